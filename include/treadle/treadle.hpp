@@ -1,0 +1,8 @@
+// The whole public interface. Names in treadle::detail are not part of it.
+#pragma once
+
+#include <treadle/core/error.hpp>
+#include <treadle/core/monoid.hpp>
+#include <treadle/scan/scan.hpp>
+#include <treadle/sparse/csr.hpp>
+#include <treadle/sparse/matrix.hpp>

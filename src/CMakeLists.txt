@@ -1,0 +1,15 @@
+add_library(treadle)
+add_library(treadle::treadle ALIAS treadle)
+target_compile_features(treadle PUBLIC cxx_std_20)
+target_include_directories(treadle PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(treadle PRIVATE $<BUILD_INTERFACE:treadle_internal> OpenMP::OpenMP_CXX
+                      hwy::hwy fmt::fmt)
+
+# Kernels hold vectors in arrays, which rules out SVE and RVV; SSSE3 and the AVX-512 extensions
+# add nothing that they use.
+target_compile_definitions(treadle_internal INTERFACE
+  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR))")
+
+add_subdirectory(core)
+add_subdirectory(scan)
+add_subdirectory(sparse)

@@ -1,0 +1,1 @@
+target_sources(treadle PRIVATE simd/sum.cpp)

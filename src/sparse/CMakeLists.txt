@@ -1,0 +1,3 @@
+target_sources(treadle PRIVATE
+  assemble.cpp csr.cpp matrix.cpp plan.cpp symmetry.cpp transpose.cpp
+  formats/compressed_rows.cpp)

@@ -1,0 +1,206 @@
+#include <treadle/sparse/matrix.hpp>
+
+#include <fmt/core.h>
+
+#include <array>
+#include <mutex>
+
+#include <treadle/core/error.hpp>
+#include <treadle/core/overlap.hpp>
+
+#include "sparse/assemble.hpp"
+#include "sparse/checked_rows.hpp"
+#include "sparse/formats/compressed_rows.hpp"
+#include "sparse/plan.hpp"
+#include "sparse/transpose.hpp"
+
+namespace treadle {
+
+using detail::Plan;
+using detail::Rows;
+using detail::Team;
+
+namespace {
+
+void check_length(const char* name, std::size_t length, std::int64_t needed, std::int64_t vectors) {
+  if (std::cmp_equal(length / vectors, needed) && length % vectors == 0) return;
+  const std::string need =
+      vectors == 1 ? fmt::format("{}", needed) : fmt::format("{} vectors of {}", vectors, needed);
+  throw Error(fmt::format("{} has {} values, but the product needs {}", name, length, need));
+}
+
+}  // namespace
+
+template <Scalar T>
+class Matrix<T>::State {
+ public:
+  /// `spare`, if given, holds the arrays of `a` and may be taken.
+  State(const Rows<T>& a, const MatrixOptions& options, Csr<T>* spare = nullptr)
+      : rows(a.rows),
+        cols(a.cols),
+        nonzeros(a.nonzeros()),
+        team(options.threads),
+        expected_products_(options.expected_products) {
+    if (expected_products_ < 0) throw Error("expected_products cannot be negative");
+    plan_ = analyse(a, spare);
+  }
+
+  detail::Wide<T> multiply(std::span<const T> x, std::span<T> y, const MultiplyOptions<T>& options,
+                           bool dot) const {
+    const bool plain = options.operation == Operation::plain;
+    if (options.vectors < 1) throw Error("a product needs at least one vector");
+    check_length("x", x.size(), plain ? cols : rows, options.vectors);
+    check_length("y", y.size(), plain ? rows : cols, options.vectors);
+    if (detail::overlap(x, y)) throw Error("x and y overlap");
+    const Plan<T>& chosen = plain ? plan() : transposed(options.operation);
+    return chosen.format->multiply({x.data(), y.data(), options.alpha, options.beta, dot},
+                                   options.vectors,
+                                   team.sized_for(chosen.cycles * options.vectors));
+  }
+
+  void update(const Rows<T>& a) {
+    if (a.rows != rows || a.cols != cols) {
+      throw Error(fmt::format("a {} x {} matrix cannot be updated from a {} x {} one", rows, cols,
+                              a.rows, a.cols));
+    }
+    transposed_ = {};
+    if (plan_.format && a.nonzeros() == nonzeros && plan_.format->refill(a, team)) return;
+    plan_ = {};  // it may hold a mixture of old and new values
+    plan_ = analyse(a, nullptr);
+    nonzeros = a.nonzeros();
+  }
+
+  const Plan<T>& plan() const {
+    if (!plan_.format)
+      throw Error("the matrix is empty, because its last update ran out of memory");
+    return plan_;
+  }
+
+  std::int64_t bytes() const {
+    const std::scoped_lock lock(transposing_);
+    std::int64_t total = plan().format->bytes();
+    for (const Plan<T>& other : transposed_) total += other.format ? other.format->bytes() : 0;
+    return total;
+  }
+
+  const std::int64_t rows;
+  const std::int64_t cols;
+  std::int64_t nonzeros;
+  const Team team;
+
+ private:
+  Plan<T> analyse(const Rows<T>& a, Csr<T>* spare) const {
+    Plan<T> made = make_plan(a, expected_products_, team);
+    if (!made.format) {
+      made.format = detail::make_compressed_rows(spare ? std::move(*spare) : copy_of(a, team));
+    }
+    return made;
+  }
+
+  const Plan<T>& transposed(Operation operation) const {
+    const bool conjugated = detail::kIsComplex<T> && operation == Operation::adjoint;
+    if (plan().symmetric && !conjugated) return plan();
+    const std::scoped_lock lock(transposing_);
+    Plan<T>& kept = transposed_[conjugated ? 1 : 0];
+    if (!kept.format) {
+      Csr<T> a = plan().format->to_csr(team);
+      a = transpose(detail::rows_of(a), team);
+      if (conjugated) std::ranges::transform(a.values(), a.values().begin(), detail::conjugate<T>);
+      kept = analyse(detail::rows_of(a), &a);
+    }
+    return kept;
+  }
+
+  std::int64_t expected_products_;
+  Plan<T> plan_;
+  mutable std::mutex transposing_;
+  mutable std::array<Plan<T>, 2> transposed_;  // the transpose and the adjoint, made on first use
+};
+
+template <Scalar T>
+Matrix<T>::Matrix(const Csr<T>& a, MatrixOptions options)
+    : state_(std::make_unique<State>(detail::rows_of(a), options)) {}
+
+template <Scalar T>
+Matrix<T>::Matrix(const CsrView<T>& a, MatrixOptions options)
+    : state_(std::make_unique<State>(detail::CheckedRows<T>(a, Team(options.threads)).rows(),
+                                     options)) {}
+
+template <Scalar T>
+Matrix<T>::Matrix(Csr<T>&& a, MatrixOptions options) {
+  Csr<T> taken = std::move(a);
+  state_ = std::make_unique<State>(detail::rows_of(taken), options, &taken);
+}
+
+template <Scalar T>
+Matrix<T>::Matrix(Matrix&&) noexcept = default;
+
+template <Scalar T>
+Matrix<T>& Matrix<T>::operator=(Matrix&&) noexcept = default;
+
+template <Scalar T>
+Matrix<T>::~Matrix() = default;
+
+template <Scalar T>
+void Matrix<T>::multiply(std::span<const T> x, std::span<T> y,
+                         const MultiplyOptions<T>& options) const {
+  state_->multiply(x, y, options, /*dot=*/false);
+}
+
+template <Scalar T>
+T Matrix<T>::multiply_dot(std::span<const T> x, std::span<T> y) const {
+  if (rows() != cols()) {
+    throw Error(fmt::format("multiply_dot needs a square matrix, not {} x {}", rows(), cols()));
+  }
+  return static_cast<T>(state_->multiply(x, y, {}, /*dot=*/true));
+}
+
+template <Scalar T>
+void Matrix<T>::update(const Csr<T>& a) {
+  state_->update(detail::rows_of(a));
+}
+
+template <Scalar T>
+void Matrix<T>::update(const CsrView<T>& a) {
+  state_->update(detail::CheckedRows<T>(a, state_->team).rows());
+}
+
+template <Scalar T>
+std::int64_t Matrix<T>::rows() const {
+  return state_->rows;
+}
+
+template <Scalar T>
+std::int64_t Matrix<T>::cols() const {
+  return state_->cols;
+}
+
+template <Scalar T>
+std::int64_t Matrix<T>::nonzeros() const {
+  return state_->nonzeros;
+}
+
+template <Scalar T>
+int Matrix<T>::threads() const {
+  return state_->team.size();
+}
+
+template <Scalar T>
+std::int64_t Matrix<T>::bytes() const {
+  return state_->bytes();
+}
+
+template <Scalar T>
+std::string Matrix<T>::format() const {
+  return state_->plan().format->name();
+}
+
+template <Scalar T>
+std::string Matrix<T>::explain() const {
+  return state_->plan().reason;
+}
+
+#define TREADLE_INSTANTIATE(T) template class Matrix<T>;
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <treadle/core/team.hpp>
+#include <treadle/sparse/csr.hpp>
+
+#include "scan/offsets.hpp"
+
+namespace treadle::detail {
+
+/// Where the entries of a valid matrix are: each row lists its columns once, in rising order.
+struct Pattern {
+  std::int64_t rows;
+  std::int64_t cols;
+  const std::int64_t* offsets;
+  const std::int32_t* columns;
+
+  std::int64_t nonzeros() const { return offsets[rows]; }
+  std::int64_t length(std::int64_t row) const { return offsets[row + 1] - offsets[row]; }
+  std::span<const std::int32_t> columns_of(std::int64_t row) const {
+    return {columns + offsets[row], columns + offsets[row + 1]};
+  }
+};
+
+/// Borrowed compressed rows that are known to be valid. All analysis reads a matrix through this.
+template <Scalar T>
+struct Rows : Pattern {
+  const T* values;
+};
+
+template <Scalar T>
+Rows<T> rows_of(const Csr<T>& a) {
+  return {{a.rows(), a.cols(), a.offsets().data(), a.columns().data()}, a.values().data()};
+}
+
+/// The team for a light pass over every entry.
+inline Team team_for(const Pattern& a, const Team& team) {
+  constexpr std::int64_t kCyclesPerEntry = 4;
+  return team.sized_for(kCyclesPerEntry * (a.nonzeros() + a.rows));
+}
+
+/// The sum of `work(first_row, end_row)` over runs of rows with about equal numbers of entries.
+template <class Work>
+auto sum_over_rows(const Pattern& a, const Team& team, const Work& work) {
+  constexpr std::int64_t kEntriesPerRun = 1 << 17;
+  const std::int64_t runs = 2 * (1 + a.nonzeros() / kEntriesPerRun);
+  const auto bounds = split_evenly({a.offsets, a.offsets + a.rows + 1}, runs);
+  return team_for(a, team).sum(runs,
+                               [&](std::int64_t r) { return work(bounds[r], bounds[r + 1]); });
+}
+
+/// Calls `work(first_row, end_row)` for the same runs.
+template <class Work>
+void for_rows(const Pattern& a, const Team& team, const Work& work) {
+  sum_over_rows(a, team, [&](std::int64_t first, std::int64_t end) {
+    work(first, end);
+    return 0;
+  });
+}
+
+}  // namespace treadle::detail

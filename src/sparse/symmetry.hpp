@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "sparse/rows.hpp"
+
+namespace treadle::detail {
+
+/// What it takes for a(i, j) to agree with a(j, i).
+enum class Mirror : std::uint8_t {
+  stored,     ///< both are stored, with the same bits: one triangle holds the whole matrix
+  equal,      ///< they are equal; an absent entry is zero
+  conjugate,  ///< they are conjugates, and the diagonal is real
+  conjugate_to_rounding,  ///< as `conjugate`, but for a few roundings of sqrt|a(i, i) a(j, j)|
+};
+
+struct Position {
+  std::int64_t row;
+  std::int64_t column;
+};
+
+/// An entry of the square matrix `a` that disagrees with its mirror image, if there is one.
+/// It is the same entry at any thread count.
+template <Scalar T>
+std::optional<Position> find_asymmetry(const Rows<T>& a, Mirror mirror, const Team& team);
+
+/// a(row, column), found by bisection.
+template <Scalar T>
+T value_at(const Rows<T>& a, std::int64_t row, std::int64_t column) {
+  const auto columns = a.columns_of(row);
+  const auto found = std::ranges::lower_bound(columns, column);
+  return found != columns.end() && *found == column ? a.values[&*found - a.columns] : T{};
+}
+
+}  // namespace treadle::detail

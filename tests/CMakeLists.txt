@@ -1,0 +1,14 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# One program a layer: treadle_add_tests(NAME SOURCE...)
+function(treadle_add_tests name)
+  add_executable(${name}_tests ${ARGN})
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name}_tests PRIVATE
+                             TREADLE_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
+  target_link_libraries(${name}_tests PRIVATE treadle::treadle treadle_internal fmt::fmt hwy::hwy
+                        GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
+endfunction()
+
