@@ -3,6 +3,7 @@
 
 #include <treadle/core/error.hpp>
 #include <treadle/core/monoid.hpp>
+#include <treadle/io/files.hpp>
 #include <treadle/scan/scan.hpp>
 #include <treadle/sparse/csr.hpp>
 #include <treadle/sparse/matrix.hpp>

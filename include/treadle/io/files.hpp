@@ -1,0 +1,60 @@
+// Matrices and vectors in files. docs/files.md lists the formats.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <ranges>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <treadle/core/scalar.hpp>
+#include <treadle/sparse/csr.hpp>
+
+namespace treadle {
+
+/// Told how much of a file is done, out of a `total` that is 0 where it is unknown, as for a pipe.
+/// It runs on the calling thread, and may throw to stop the work.
+using FileProgress = std::function<void(std::int64_t done, std::int64_t total)>;
+
+struct ReadOptions {
+  int threads = 0;  ///< 0: as many as this process may use
+  FileProgress progress;
+  /// Told, on the calling thread, where a file breaks its format in a harmless way.
+  std::function<void(std::string_view message)> warn;
+};
+
+struct WriteOptions {
+  int threads = 0;  ///< 0: as many as this process may use
+  int digits = 0;   ///< significant digits in text; 0: the fewest that read back bit for bit
+  FileProgress progress;
+};
+
+/// Reads Matrix Market text or SciPy's .npz, told apart by content, also compressed or in a
+/// SuiteSparse archive. Both triangles of a symmetric matrix are filled in. Complex values for a
+/// real T, or values beyond the range of T, are an Error.
+template <Scalar T>
+Csr<T> read_matrix(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// Reads one column or one row from Matrix Market text, NumPy's .npy, or text with a value a line.
+template <Scalar T>
+std::vector<T> read_vector(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// Writes a .mtx file, which appears whole or not at all.
+template <Scalar T>
+void write_matrix(const std::filesystem::path& path, const Csr<T>& matrix,
+                  const WriteOptions& options = {});
+
+/// Writes a .mtx, .npy or .txt file, which appears whole or not at all.
+template <Scalar T>
+void write_vector(const std::filesystem::path& path, std::span<const T> values,
+                  const WriteOptions& options = {});
+
+template <std::ranges::contiguous_range Range, Scalar T = std::ranges::range_value_t<Range>>
+void write_vector(const std::filesystem::path& path, const Range& values,
+                  const WriteOptions& options = {}) {
+  write_vector<T>(path, std::span<const T>(values), options);
+}
+
+}  // namespace treadle
