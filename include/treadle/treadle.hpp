@@ -5,5 +5,6 @@
 #include <treadle/core/monoid.hpp>
 #include <treadle/io/files.hpp>
 #include <treadle/scan/scan.hpp>
+#include <treadle/solve/solver.hpp>
 #include <treadle/sparse/csr.hpp>
 #include <treadle/sparse/matrix.hpp>
