@@ -13,3 +13,5 @@ target_compile_definitions(treadle_internal INTERFACE
 add_subdirectory(core)
 add_subdirectory(scan)
 add_subdirectory(sparse)
+add_subdirectory(precond)
+add_subdirectory(solve)

@@ -1,0 +1,1 @@
+target_sources(treadle PRIVATE jacobi.cpp)

@@ -1,0 +1,27 @@
+// What Solver chooses and computes once for a matrix, besides storing it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <treadle/solve/solver.hpp>
+
+#include "precond/jacobi.hpp"
+#include "solve/outcome.hpp"
+
+namespace treadle::detail {
+
+template <Scalar T>
+struct Setup {
+  /// Throws Error if the options or the matrix are refused.
+  Setup(const Rows<T>& a, const SolverOptions& options, const Team& team);
+
+  Method method = Method::cg;
+  Preconditioner preconditioner = Preconditioner::jacobi;
+  std::vector<std::string> choices;
+  Goal goal{};
+  DiagonalScaling<T> scaling;
+  Buffer<Real<T>> row_weights;  ///< 1 / the largest entry of each row
+};
+
+}  // namespace treadle::detail
