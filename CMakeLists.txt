@@ -20,6 +20,9 @@ target_compile_options(treadle_internal INTERFACE -Wall -Wextra -Wpedantic -Wsha
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(hwy CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
+find_package(FastFloat CONFIG REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_subdirectory(src)
 

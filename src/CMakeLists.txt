@@ -13,5 +13,6 @@ target_compile_definitions(treadle_internal INTERFACE
 add_subdirectory(core)
 add_subdirectory(scan)
 add_subdirectory(sparse)
+add_subdirectory(io)
 add_subdirectory(precond)
 add_subdirectory(solve)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <complex>
+#include <concepts>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -14,8 +15,11 @@
 
 namespace treadle::detail {
 
-using AnyCsr = std::variant<Csr<double>, Csr<std::complex<double>>>;
-using AnyVector = std::variant<std::vector<double>, std::vector<std::complex<double>>>;
+/// Real or complex, in the precision R.
+template <std::floating_point R>
+using EitherCsr = std::variant<Csr<R>, Csr<std::complex<R>>>;
+template <std::floating_point R>
+using EitherVector = std::variant<std::vector<R>, std::vector<std::complex<R>>>;
 
 struct LoadOptions {
   ReadOptions read;
@@ -24,13 +28,18 @@ struct LoadOptions {
   std::optional<std::int64_t> length;  ///< vectors: refuse any other length
 };
 
-struct LoadedMatrix {
-  AnyCsr csr;
+template <std::floating_point R>
+struct MatrixFile {
+  EitherCsr<R> csr;
   std::string_view field;     ///< as declared: "real", "integer", "pattern" or "complex"
   std::string_view symmetry;  ///< "general", "symmetric", "skew-symmetric" or "hermitian"
   /// The first column of NAME_b.mtx in a SuiteSparse archive. It has one value for each row.
-  std::optional<AnyVector> rhs;
+  std::optional<EitherVector<R>> rhs;
 };
+
+using AnyCsr = EitherCsr<double>;
+using AnyVector = EitherVector<double>;
+using LoadedMatrix = MatrixFile<double>;
 
 LoadedMatrix load_matrix(const std::filesystem::path& path, const LoadOptions& options = {});
 

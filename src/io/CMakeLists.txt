@@ -1,0 +1,9 @@
+target_link_libraries(treadle PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float>
+                      LibArchive::LibArchive ZLIB::ZLIB)
+
+target_sources(treadle PRIVATE
+  load.cpp reading.cpp save.cpp triangle.cpp writing.cpp
+  bytes/archive.cpp bytes/input_file.cpp bytes/output_file.cpp bytes/stream.cpp
+  formats/collection.cpp formats/column.cpp formats/market_header.cpp formats/market_read.cpp
+  formats/market_write.cpp formats/npy.cpp formats/npy_header.cpp formats/npz.cpp
+  text/lines.cpp text/numerals.cpp text/words.cpp)

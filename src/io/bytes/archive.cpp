@@ -1,0 +1,86 @@
+#include "io/bytes/archive.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <new>
+
+namespace treadle::detail {
+namespace {
+
+constexpr std::size_t kBlockBytes = 1 << 18;
+
+std::string path_of(archive_entry* entry) {
+  // libarchive has no name to give where the locale cannot spell it.
+  const char* const path = archive_entry_pathname(entry);
+  return path != nullptr && *path != '\0' ? path : "?";
+}
+
+}  // namespace
+
+bool Archive::recognises(std::string_view head) {
+  constexpr std::array kSignatures{"PK\3\4", "BZh", "\3757zXZ", "\x28\xb5\x2f\xfd"};
+  constexpr std::size_t kTarSignatureAt = 257;
+  return std::ranges::any_of(kSignatures, [&](auto start) { return head.starts_with(start); }) ||
+         (head.find("ustar", kTarSignatureAt) == kTarSignatureAt && head[kTarSignatureAt - 1] == 0);
+}
+
+Archive::Archive(Stream& packed)
+    : packed_(packed), block_(kBlockBytes), reader_(archive_read_new()) {
+  if (!reader_) throw std::bad_alloc();
+  archive_read_support_filter_bzip2(reader_.get());
+  archive_read_support_filter_xz(reader_.get());
+  archive_read_support_filter_zstd(reader_.get());
+  archive_read_support_format_tar(reader_.get());
+  archive_read_support_format_zip_streamable(reader_.get());
+  archive_read_support_format_raw(reader_.get());
+
+  const auto feed = [](archive*, void* erased, const void** block) -> la_ssize_t {
+    Archive& self = *static_cast<Archive*>(erased);
+    try {
+      *block = self.block_.data();
+      return self.packed_.read(self.block_);
+    } catch (...) {
+      self.failure_ = std::current_exception();
+      return ARCHIVE_FATAL;
+    }
+  };
+  if (archive_read_open(reader_.get(), this, nullptr, feed, nullptr) != ARCHIVE_OK) fail();
+}
+
+std::optional<Archive::Member> Archive::next() {
+  archive_entry* entry = nullptr;
+  while (entry == nullptr || archive_entry_filetype(entry) != AE_IFREG) {
+    const int status = archive_read_next_header(reader_.get(), &entry);
+    if (status == ARCHIVE_EOF) return std::nullopt;
+    if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail();
+  }
+  const auto source = [this](std::span<char> into) -> std::int64_t {
+    const la_ssize_t got = archive_read_data(reader_.get(), into.data(), into.size());
+    if (got < 0) fail();
+    return got;
+  };
+  if (archive_format(reader_.get()) == ARCHIVE_FORMAT_RAW) {
+    return Member{"", {packed_.name(), std::nullopt, source}};
+  }
+  const std::string path = path_of(entry);
+  std::optional<std::int64_t> size;
+  if (archive_entry_size(entry) > 0) size = archive_entry_size(entry);
+  return Member{path, {fmt::format("{} ({})", packed_.name(), printable(path)), size, source}};
+}
+
+void Archive::fail() const {
+  if (failure_) std::rethrow_exception(failure_);
+  const char* const cause = archive_error_string(reader_.get());
+  packed_.fail(fmt::format("cannot unpack it: {}",
+                           printable(cause != nullptr ? cause : "it is damaged or cut short")));
+}
+
+void Archive::Free::operator()(archive* reader) const {
+  archive_read_free(reader);
+}
+
+}  // namespace treadle::detail

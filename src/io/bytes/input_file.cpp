@@ -1,0 +1,64 @@
+#include "io/bytes/input_file.hpp"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include <treadle/core/error.hpp>
+
+namespace treadle::detail {
+namespace {
+
+constexpr unsigned kBufferBytes = 1 << 16;
+constexpr std::size_t kLongestRead = 1 << 30;  // gzread counts in int
+
+[[noreturn]] void fail_to_read(const std::string& name, int code) {
+  throw Error(fmt::format("{}: cannot read it: {}", name, std::generic_category().message(code)));
+}
+
+}  // namespace
+
+InputFile::InputFile(const std::filesystem::path& path) : name_(path.string()) {
+  file_.reset(gzopen(path.c_str(), "rbe"));
+  if (!file_) fail_to_read(name_, errno);
+  gzbuffer(file_.get(), kBufferBytes);
+  std::error_code no_size;
+  const auto size = static_cast<std::int64_t>(std::filesystem::file_size(path, no_size));
+  if (no_size == std::errc::is_a_directory) fail_to_read(name_, EISDIR);
+  if (!no_size && size > 0) size_ = size;
+}
+
+Stream InputFile::stream() {
+  const bool plain = gzdirect(file_.get()) != 0;
+  return {name_, plain ? size_ : std::nullopt, [this](std::span<char> into) { return read(into); }};
+}
+
+void InputFile::report(const FileProgress& progress) const {
+  if (!progress) return;
+  if (size_) {
+    progress(std::min<std::int64_t>(gzoffset(file_.get()), *size_), *size_);
+  } else {
+    progress(gztell(file_.get()), 0);
+  }
+}
+
+std::int64_t InputFile::read(std::span<char> into) {
+  const auto wanted = static_cast<unsigned>(std::min(into.size(), kLongestRead));
+  const int got = gzread(file_.get(), into.data(), wanted);
+  int status = Z_OK;
+  gzerror(file_.get(), &status);
+  if (status == Z_OK) return got;
+  if (status == Z_ERRNO) fail_to_read(name_, errno);
+  throw Error(fmt::format("{}: {}", name_,
+                          status == Z_BUF_ERROR ? "the file ends early: its gzip data is cut short"
+                                                : "its gzip data is damaged"));
+}
+
+void InputFile::Close::operator()(gzFile_s* file) const {
+  gzclose(file);
+}
+
+}  // namespace treadle::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "io/reading.hpp"
+#include "io/text/lines.hpp"
+#include "io/triangle.hpp"
+
+namespace treadle::detail {
+
+enum class Field : std::uint8_t { real, integer, complex, pattern };
+
+std::string_view name_of(Field field);
+
+/// What the banner and the size line of a Matrix Market file declare.
+struct MarketHeader {
+  bool is_vector = false;  ///< the `vector` object: one column, and no column indices
+  bool is_array = false;   ///< every value, column by column, without indices
+  Field field = Field::real;
+  Symmetry symmetry = Symmetry::general;
+  std::int64_t rows = 0;
+  std::int64_t cols = 1;
+  std::int64_t entries = 0;  ///< lines of data
+
+  /// Where an array's values for this column start.
+  std::int64_t first_row(std::int64_t column) const {
+    if (symmetry == Symmetry::general) return 0;
+    return symmetry == Symmetry::skew ? column + 1 : column;
+  }
+};
+
+/// Consumes the lines up to the size line, and refuses sizes that the file cannot hold.
+MarketHeader read_market_header(Lines& lines, const Reading& reading);
+
+}  // namespace treadle::detail

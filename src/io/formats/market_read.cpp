@@ -1,0 +1,212 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "io/formats/market.hpp"
+#include "io/formats/market_header.hpp"
+#include "io/text/entries.hpp"
+
+namespace treadle::detail {
+namespace {
+
+/// The lines of a file after its header.
+struct Body {
+  Lines& lines;
+  const MarketHeader& header;
+  const Reading& reading;
+
+  Expected expected() const {
+    return {header.entries, fmt::format("more entries than the {} declared", header.entries),
+            line_shape()};
+  }
+
+  std::string_view line_shape() const {
+    if (header.field == Field::pattern) return "the banner says pattern, which has no values";
+    if (header.field == Field::complex) return "a line holds one entry, with two parts";
+    return "a line holds one entry, and the banner does not say complex";
+  }
+
+  void check_count(std::int64_t found) const {
+    if (found == header.entries) return;
+    lines.fail(
+        fmt::format("the file ends early: {} entries declared, {} found", header.entries, found));
+  }
+
+  /// Call before the first entry is read, so that the size line takes the blame.
+  void check_memory(std::size_t bytes_per_entry, std::int64_t other_bytes) const {
+    const double bytes =
+        static_cast<double>(header.entries) * static_cast<double>(bytes_per_entry) +
+        static_cast<double>(other_bytes);
+    if (const auto cause = objection_to_memory(bytes)) lines.fail(*cause);
+  }
+
+  [[noreturn]] void refuse_not_finite(std::complex<double> value, std::int64_t row,
+                                      std::int64_t column) const {
+    const bool is_column = header.cols == 1 && header.rows > 1;
+    throw Error(is_column ? not_finite(value, row) : not_finite(value, row, column));
+  }
+};
+
+template <Scalar T>
+T parse_value(Words& words, Field field) {
+  using R = Real<T>;
+  if (field == Field::pattern) return 1;
+  const Words start = words;
+  const R value = words.real<R>("value");
+  if (field == Field::integer && value != std::trunc(value)) {
+    throw Error(fmt::format("{} is not an integer, which the banner says it is",
+                            printable(Words(start).word(""))));
+  }
+  if constexpr (kIsComplex<T>) {
+    if (field == Field::complex) return {value, words.real<R>("imaginary part")};
+  }
+  return value;
+}
+
+template <Scalar T>
+Triplets<T> room_for(const MarketHeader& header, std::int64_t size) {
+  return {header.rows, header.cols, Buffer<std::int32_t>(size), Buffer<std::int32_t>(size),
+          Buffer<T>(size)};
+}
+
+template <Scalar T>
+Triplets<T> read_coordinates(const Body& body) {
+  struct Entry {
+    std::int32_t row;
+    std::int32_t column;
+    T value;
+  };
+  const auto parse = [&body, header = body.header, finite_only = body.reading.options.finite_only](
+                         Words& words, std::int64_t) {
+    const std::int32_t row = words.index(header.rows, "row");
+    const std::int32_t column = header.is_vector ? 0 : words.index(header.cols, "column");
+    const T value = parse_value<T>(words, header.field);
+    if (finite_only && !is_finite(value)) body.refuse_not_finite(value, row, column);
+    return Entry{row, column, value};
+  };
+  Triplets<T> triplets = room_for<T>(body.header, body.header.entries);
+  const auto keep = [&](std::span<const Piece<Entry>> pieces) {
+    body.reading.team.for_each(std::ssize(pieces), [&](std::int64_t p) {
+      std::int64_t k = pieces[p].first;
+      for (const Entry& entry : pieces[p].entries) {
+        triplets.row_indices[k] = entry.row;
+        triplets.column_indices[k] = entry.column;
+        triplets.values[k++] = entry.value;
+      }
+    });
+  };
+  body.check_count(read_entries<Entry>(body.lines, body.expected(), body.reading, parse, keep));
+  return triplets;
+}
+
+template <Scalar T>
+std::vector<T> read_array(const Body& body) {
+  const MarketHeader& header = body.header;
+  const auto parse = [&](Words& words, std::int64_t k) {
+    const T value = parse_value<T>(words, header.field);
+    if (!body.reading.options.finite_only || is_finite(value)) return value;
+    std::int64_t column = 0;
+    while (k >= header.rows - header.first_row(column))
+      k -= header.rows - header.first_row(column++);
+    body.refuse_not_finite(value, header.first_row(column) + k, column);
+  };
+  std::vector<T> values;
+  values.reserve(header.entries);
+  read_values(body.lines, body.expected(), body.reading, parse, values);
+  body.check_count(std::ssize(values));
+  return values;
+}
+
+template <Scalar T>
+Triplets<T> nonzeros_of(const std::vector<T>& array, const MarketHeader& header) {
+  Triplets<T> triplets = room_for<T>(header, std::ssize(array) - std::ranges::count(array, T{}));
+  auto value = array.begin();
+  std::int64_t k = 0;
+  for (std::int32_t column = 0; value != array.end(); ++column) {
+    for (std::int64_t row = header.first_row(column); row < header.rows; ++row, ++value) {
+      if (*value == T{}) continue;
+      triplets.row_indices[k] = static_cast<std::int32_t>(row);
+      triplets.column_indices[k] = column;
+      triplets.values[k++] = *value;
+    }
+  }
+  return triplets;
+}
+
+template <Scalar T>
+Csr<T> read_csr(const Body& body) {
+  const MarketHeader& header = body.header;
+  constexpr std::int64_t kBytesPerRow = 2 * sizeof(std::int64_t);  // an offset and a counter
+  body.check_memory(sizeof(T) + (header.is_array ? 0 : 2 * sizeof(std::int32_t)),
+                    kBytesPerRow * header.rows);
+  Triplets<T> stored =
+      header.is_array ? nonzeros_of(read_array<T>(body), header) : read_coordinates<T>(body);
+  return whole_matrix(std::move(stored), header.symmetry, body.lines.stream(), body.reading);
+}
+
+/// The first column, or the only row.
+template <Scalar T>
+std::vector<T> read_dense(const Body& body, std::int64_t length) {
+  body.check_memory(sizeof(T), body.header.is_array ? 0 : length * std::int64_t{sizeof(T)});
+  if (body.header.is_array && body.header.symmetry == Symmetry::general) {
+    std::vector<T> values = read_array<T>(body);
+    values.resize(length);
+    return values;
+  }
+  const Csr<T> a = read_csr<T>(body);
+  std::vector<T> values(length);
+  for (std::int64_t row = 0; row < a.rows(); ++row) {
+    for (std::int64_t k = a.offsets()[row]; k < a.offsets()[row + 1]; ++k) {
+      const std::int32_t column = a.columns()[k];
+      if (column == 0 || length != a.rows()) values[row + column] = a.values()[k];
+    }
+  }
+  return values;
+}
+
+}  // namespace
+
+template <std::floating_point R>
+MatrixFile<R> read_market_matrix(Stream& in, const Reading& reading) {
+  Lines lines(in, reading.team.size());
+  const MarketHeader header = read_market_header(lines, reading);
+  const Body body{lines, header, reading};
+  MatrixFile<R> file{.field = name_of(header.field), .symmetry = name_of(header.symmetry)};
+  if (reading.yields_complex(in, header.field == Field::complex)) {
+    file.csr = read_csr<std::complex<R>>(body);
+  } else {
+    file.csr = read_csr<R>(body);
+  }
+  return file;
+}
+
+template <std::floating_point R>
+EitherVector<R> read_market_vector(Stream& in, const Reading& reading, SeveralColumns several) {
+  Lines lines(in, reading.team.size());
+  const MarketHeader header = read_market_header(lines, reading);
+  if (header.rows != 1 && header.cols != 1) {
+    if (several == SeveralColumns::refuse || header.cols == 0) {
+      lines.fail(fmt::format("a vector has one column or one row, but this is a {} x {} matrix",
+                             header.rows, header.cols));
+    }
+    reading.warn(in, fmt::format("only the first of its {} columns is used", header.cols));
+  }
+  const std::int64_t length = header.rows == 1 ? header.cols : header.rows;
+  if (const auto cause = reading.objection_to_length(length)) lines.fail(*cause);
+
+  const Body body{lines, header, reading};
+  if (reading.yields_complex(in, header.field == Field::complex)) {
+    return read_dense<std::complex<R>>(body, length);
+  }
+  return read_dense<R>(body, length);
+}
+
+template MatrixFile<float> read_market_matrix(Stream&, const Reading&);
+template MatrixFile<double> read_market_matrix(Stream&, const Reading&);
+template EitherVector<float> read_market_vector<float>(Stream&, const Reading&, SeveralColumns);
+template EitherVector<double> read_market_vector<double>(Stream&, const Reading&, SeveralColumns);
+
+}  // namespace treadle::detail

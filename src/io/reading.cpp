@@ -1,0 +1,66 @@
+#include "io/reading.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+namespace treadle::detail {
+namespace {
+
+double usable_memory() {
+  double bytes =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) == 0) {
+    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
+  }
+#ifdef __linux__
+  double container = 0;
+  if (std::ifstream("/sys/fs/cgroup/memory.max") >> container) bytes = std::min(bytes, container);
+#endif
+  return bytes;
+}
+
+}  // namespace
+
+void Reading::warn(const Stream& in, std::string_view message) const {
+  if (options.read.warn) options.read.warn(fmt::format("{}: {}", in.name(), message));
+}
+
+bool Reading::yields_complex(const Stream& in, bool stored_complex) const {
+  if (stored_complex && wanted == Wanted::real) {
+    in.fail("its values are complex, and cannot be read into a real type");
+  }
+  return stored_complex || wanted == Wanted::complex;
+}
+
+std::optional<std::string> Reading::objection_to_length(std::int64_t length) const {
+  if (!options.length || *options.length == length) return std::nullopt;
+  return fmt::format("the vector has length {}, but the matrix needs length {}", length,
+                     *options.length);
+}
+
+std::optional<std::string> objection_to_memory(double bytes) {
+  constexpr double kNotWorthAsking = 1e7;
+  constexpr double kGigabyte = 1e9;
+  if (bytes < kNotWorthAsking) return std::nullopt;
+  const double usable = usable_memory();
+  if (bytes <= usable) return std::nullopt;
+  return fmt::format("the declared size needs {:.3g} GB of memory, and there are {:.3g} GB",
+                     bytes / kGigabyte, usable / kGigabyte);
+}
+
+std::string not_finite(std::complex<double> value, std::int64_t row,
+                       std::optional<std::int64_t> column) {
+  const auto* const what =
+      std::isnan(value.real()) || std::isnan(value.imag()) ? "NaN" : "infinity";
+  return column
+             ? fmt::format("the matrix holds {} at row {}, column {}", what, row + 1, *column + 1)
+             : fmt::format("the vector holds {} at row {}", what, row + 1);
+}
+
+}  // namespace treadle::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <complex>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <treadle/core/team.hpp>
+
+#include "core/scalar.hpp"
+#include "io/bytes/stream.hpp"
+#include "io/load.hpp"
+
+namespace treadle::detail {
+
+enum class Wanted : std::uint8_t { real, complex, as_stored };
+
+/// What every format's reader is told.
+struct Reading {
+  LoadOptions options;
+  Wanted wanted;
+  Team team;
+  std::function<void()> report_progress;
+
+  void warn(const Stream& in, std::string_view message) const;
+
+  /// Whether values that are stored as given are to be read as complex numbers.
+  bool yields_complex(const Stream& in, bool stored_complex) const;
+
+  /// Why a vector cannot have this length, if it cannot.
+  std::optional<std::string> objection_to_length(std::int64_t length) const;
+};
+
+/// Why this process could never hold so many bytes, if it could not.
+std::optional<std::string> objection_to_memory(double bytes);
+
+/// The cause for refusing a value that is not finite. Row and column count from 0.
+std::string not_finite(std::complex<double> value, std::int64_t row,
+                       std::optional<std::int64_t> column = std::nullopt);
+
+}  // namespace treadle::detail

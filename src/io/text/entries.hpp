@@ -1,0 +1,126 @@
+// Parses text that has one entry a line on all threads, and still names the first bad line.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <treadle/core/error.hpp>
+
+#include "io/reading.hpp"
+#include "io/text/lines.hpp"
+#include "io/text/words.hpp"
+
+namespace treadle::detail {
+
+/// What the rest of a text should hold.
+struct Expected {
+  std::int64_t most = std::numeric_limits<std::int64_t>::max();  ///< entries
+  std::string too_many;                                          ///< the cause, for one more
+  std::string_view shape;  ///< ends the cause for a line with too many words
+};
+
+/// A run of whole lines, and what one thread made of it.
+template <class Entry>
+struct Piece {
+  std::string_view text;
+  std::int64_t first = 0;  ///< the number of entries before it, once that is known
+  std::int64_t lines = 0;  ///< parsed without fault
+  std::vector<Entry> entries;
+  std::optional<std::string> fault;
+
+  template <class Parse>
+  void parse(const Expected& expected, const Parse& parse_entry) {
+    // Locals, so that the loop keeps them in registers and off its neighbours' cache lines.
+    std::vector<Entry> found = std::move(entries);
+    found.clear();
+    fault.reset();
+    std::int64_t line = 0;
+    std::int64_t number = first;
+    try {
+      for (Words words(text); !words.at_text_end(); words.skip_line(), ++line) {
+        if (words.at_line_end()) continue;
+        if (number == expected.most) throw Error(expected.too_many);
+        found.push_back(parse_entry(words, number++));
+        if (words.at_line_end()) continue;
+        throw Error(fmt::format("'{}' is one word too many: {}", printable(words.word("")),
+                                expected.shape));
+      }
+    } catch (const Error& error) {
+      fault = error.what();
+    }
+    lines = line;
+    entries = std::move(found);
+  }
+};
+
+/// Cuts a batch into the first so many of `pieces`, which keep their memory from batch to batch.
+template <class Entry>
+std::span<Piece<Entry>> cut(std::string_view batch, std::vector<Piece<Entry>>& pieces) {
+  constexpr std::size_t kPieceBytes = 1 << 15;
+  std::size_t count = 0;
+  for (; !batch.empty(); ++count) {
+    if (count == pieces.size()) pieces.emplace_back();
+    const std::size_t size = batch.find('\n', std::min(kPieceBytes, batch.size()) - 1) + 1;
+    pieces[count].text = batch.substr(0, size);
+    pieces[count].first = 0;
+    batch.remove_prefix(size);
+  }
+  return std::span(pieces).first(count);
+}
+
+/// Makes an entry of each remaining line with `parse_entry(words, entries_before)`, hands each
+/// batch to `keep(pieces)`, and returns the number of entries.
+///
+/// A thread cannot know how many entries precede its piece, so `entries_before` is only for
+/// messages: a piece at fault is parsed again with the right count.
+template <class Entry, class Parse, class Keep>
+std::int64_t read_entries(Lines& lines, const Expected& expected, const Reading& reading,
+                          const Parse& parse_entry, const Keep& keep) {
+  constexpr std::int64_t kCyclesPerByte = 4;
+  std::vector<Piece<Entry>> storage;
+  std::int64_t count = 0;
+  for (auto batch = lines.batch(); !batch.empty(); batch = lines.batch()) {
+    const std::span pieces = cut(batch, storage);
+    const Team team = reading.team.sized_for(kCyclesPerByte * std::ssize(batch));
+    team.for_each(1 + std::ssize(pieces), [&](std::int64_t job) {
+      if (job == 0) {
+        lines.read_ahead();
+      } else {
+        pieces[job - 1].parse(expected, parse_entry);
+      }
+    });
+
+    std::int64_t line = lines.number();
+    for (Piece<Entry>& piece : pieces) {
+      piece.first = count;
+      count += std::ssize(piece.entries);
+      if (piece.fault || count > expected.most) piece.parse(expected, parse_entry);
+      line += piece.lines;
+      if (piece.fault) lines.stream().fail(line + 1, *piece.fault);
+    }
+    keep(std::span<const Piece<Entry>>(pieces));
+    lines.finish_batch(line);
+    reading.report_progress();
+  }
+  return count;
+}
+
+/// Appends the entries to `values`.
+template <class T, class Parse>
+void read_values(Lines& lines, const Expected& expected, const Reading& reading,
+                 const Parse& parse_value, std::vector<T>& values) {
+  read_entries<T>(lines, expected, reading, parse_value, [&](std::span<const Piece<T>> pieces) {
+    for (const Piece<T>& piece : pieces) {
+      values.insert(values.end(), piece.entries.begin(), piece.entries.end());
+    }
+  });
+}
+
+}  // namespace treadle::detail

@@ -1,0 +1,81 @@
+#include "io/text/lines.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "io/text/words.hpp"
+
+namespace treadle::detail {
+namespace {
+
+// A thread's share of a batch stays in its cache between being parsed and being stored.
+constexpr std::int64_t kBytesPerThread = 1 << 20;
+constexpr std::int64_t kLargestBatch = 32 << 20;
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+/// Room for a batch, and for the '\n' that the last line may lack.
+std::int64_t buffer_bytes(const Stream& in, int threads) {
+  const std::int64_t batch = std::min(kBytesPerThread * threads, kLargestBatch);
+  return 2 + std::min(batch, in.size().value_or(batch));
+}
+
+bool has_only_cr(std::string_view head) {
+  return head.find('\n') == std::string_view::npos && head.find('\r') < head.size() - 1;
+}
+
+}  // namespace
+
+Lines::Lines(Stream& in, int threads)
+    : in_(in),
+      ends_lines_with_cr_(has_only_cr(in.head())),
+      current_(buffer_bytes(in, threads)),
+      spare_(current_.size()) {
+  if (batch().starts_with(kByteOrderMark)) batch_.remove_prefix(kByteOrderMark.size());
+}
+
+std::optional<std::string_view> Lines::peek_content() {
+  for (; !batch().empty(); next()) {
+    if (!Words(batch_).at_line_end()) return batch_.substr(0, batch_.find('\n') + 1);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string_view> Lines::next() {
+  if (batch().empty()) return std::nullopt;
+  const std::string_view line = batch_.substr(0, batch_.find('\n') + 1);
+  batch_.remove_prefix(line.size());
+  ++number_;
+  return line;
+}
+
+std::string_view Lines::batch() {
+  if (!batch_.empty()) return batch_;
+  read_ahead();
+  batch_ = std::exchange(ahead_, std::nullopt).value_or("");
+  std::swap(current_, spare_);
+  if (batch_.empty() && !unfinished_.empty()) {
+    in_.fail(number_ + 1, "the line is longer than the limit of 1 MiB");
+  }
+  return batch_;
+}
+
+void Lines::read_ahead() {
+  if (ahead_) return;
+  char* const fresh = std::ranges::copy(unfinished_, spare_.begin()).out;
+  char* const full = spare_.end() - 1;
+  char* end = fresh + in_.read({fresh, full});
+  if (ends_lines_with_cr_) std::replace(fresh, end, '\r', '\n');
+  if (end != full && end != spare_.begin() && end[-1] != '\n') *end++ = '\n';
+
+  const std::string_view text(spare_.begin(), end);
+  const std::size_t whole = text.rfind('\n') + 1;  // 0 where no line ends
+  ahead_ = text.substr(0, whole);
+  unfinished_ = text.substr(whole);
+}
+
+void Lines::finish_batch(std::int64_t last_line) {
+  batch_ = {};
+  number_ = last_line;
+}
+
+}  // namespace treadle::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include <treadle/core/buffer.hpp>
+
+#include "io/bytes/stream.hpp"
+
+namespace treadle::detail {
+
+/// Text as batches of whole lines, each line with its '\n'. Two batches are held: the next can be
+/// read while other threads parse this one.
+class Lines {
+ public:
+  Lines(Stream& in, int threads);
+
+  Stream& stream() const { return in_; }
+  /// The number of the last line consumed.
+  std::int64_t number() const { return number_; }
+
+  /// The next line that holds more than blanks and a comment, which is not consumed.
+  std::optional<std::string_view> peek_content();
+  /// Consumes a line.
+  std::optional<std::string_view> next();
+
+  /// What is left of this batch. It is empty only at the end of the text.
+  std::string_view batch();
+  /// Reads the next batch, and leaves this one in place.
+  void read_ahead();
+  /// Consumes the rest of this batch, whose last line has the given number.
+  void finish_batch(std::int64_t last_line);
+
+  /// Blames the last line consumed.
+  [[noreturn]] void fail(std::string_view cause) const { in_.fail(number_, cause); }
+
+ private:
+  Stream& in_;
+  bool ends_lines_with_cr_;
+  Buffer<char> current_;
+  Buffer<char> spare_;
+  std::string_view batch_;                 // in `current_`
+  std::optional<std::string_view> ahead_;  // in `spare_`
+  std::string_view unfinished_;            // the start of the line after those
+  std::int64_t number_ = 0;
+};
+
+}  // namespace treadle::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <fast_float/fast_float.h>
+
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <string_view>
+#include <system_error>
+
+namespace treadle::detail {
+
+/// Any spelling of a real number: with a '+', with Fortran's exponents, NaN or infinity.
+/// Throws an Error that gives the cause alone.
+template <std::floating_point R>
+R parse_real(std::string_view word);
+
+/// A real number that is whole, such as "12", "+12" or "1.2e1".
+double parse_whole(std::string_view word);
+
+/// A cursor over text that ends in '\n'. Words are parted by blanks, and one that starts with '%'
+/// or '#' opens a comment. Errors give the cause alone, since the caller knows the line.
+///
+/// The inline paths take the usual spellings and leave the rest, and all errors, to calls.
+class Words {
+ public:
+  explicit Words(std::string_view text) : at_(text.data()), end_(text.data() + text.size()) {}
+
+  bool at_text_end() const { return at_ == end_; }
+
+  bool at_line_end() {
+    skip_blanks();
+    return *at_ == '\n' || *at_ == '%' || *at_ == '#';
+  }
+
+  void skip_line() {
+    while (*at_ != '\n') ++at_;
+    ++at_;
+  }
+
+  /// The next word. If the line has no more, the Error says that `what` is missing.
+  std::string_view word(std::string_view what) {
+    skip_blanks();
+    const std::string_view found = word_at(at_, what);
+    at_ += found.size();
+    return found;
+  }
+
+  /// Reads an index in [1, size], and returns it counted from 0.
+  std::int32_t index(std::int64_t size, std::string_view axis) {
+    constexpr std::ptrdiff_t kMostDigits = 10;
+    skip_blanks();
+    const char* after = at_;
+    std::uint64_t value = 0;
+    for (; is_digit(*after); ++after) value = 10 * value + (*after - '0');
+    if (ends_word(*after) && after - at_ <= kMostDigits &&
+        value - 1 < static_cast<std::uint64_t>(size)) [[likely]] {
+      at_ = after;
+      return static_cast<std::int32_t>(value - 1);
+    }
+    return parse_index(word(axis), size, axis);
+  }
+
+  template <std::floating_point R>
+  R real(std::string_view what) {
+    skip_blanks();
+    R value{};
+    const auto [after, error] = fast_float::from_chars(at_, end_, value);
+    if (error == std::errc() && ends_word(*after) && std::isfinite(value)) [[likely]] {
+      at_ = after;
+      return value;
+    }
+    return parse_real<R>(word(what));
+  }
+
+ private:
+  static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+  static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+  static bool ends_word(char c) { return c == '\n' || is_blank(c); }
+
+  static std::string_view word_at(const char* start, std::string_view what);
+  static std::int32_t parse_index(std::string_view word, std::int64_t size, std::string_view axis);
+
+  void skip_blanks() {
+    while (is_blank(*at_)) ++at_;
+  }
+
+  const char* at_;
+  const char* end_;
+};
+
+}  // namespace treadle::detail

@@ -1,0 +1,33 @@
+// Files store one triangle of a matrix that has a symmetry.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/scalar.hpp"
+#include "io/reading.hpp"
+#include "sparse/assemble.hpp"
+
+namespace treadle::detail {
+
+enum class Symmetry : std::uint8_t { general, symmetric, skew, hermitian };
+
+std::string_view name_of(Symmetry symmetry);
+
+/// a(j, i), given a(i, j).
+template <Scalar T>
+T mirrored(T value, Symmetry symmetry) {
+  if (symmetry == Symmetry::skew) return -value;
+  return symmetry == Symmetry::hermitian ? conjugate(value) : value;
+}
+
+/// The matrix of which `stored` lists the entries, or under a symmetry one of each mirrored pair.
+template <Scalar T>
+Csr<T> whole_matrix(Triplets<T> stored, Symmetry symmetry, const Stream& in,
+                    const Reading& reading);
+
+/// A symmetry under which the lower triangle gives back every bit of `a`, else `general`.
+template <Scalar T>
+Symmetry exact_symmetry(const Rows<T>& a, const Team& team);
+
+}  // namespace treadle::detail

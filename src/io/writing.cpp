@@ -1,0 +1,62 @@
+#include "io/writing.hpp"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <memory>
+#include <new>
+#include <utility>
+#include <vector>
+
+namespace treadle::detail {
+namespace {
+
+constexpr std::int64_t kItemsPerBlock = 1 << 13;
+constexpr std::int64_t kBlocksPerThread = 4;
+
+/// A whole gzip member. A gzip file may be many of them, end to end.
+std::string gzipped(const std::string& bytes) {
+  constexpr int kGzipWindow = MAX_WBITS + 16;
+  constexpr int kMemoryLevel = 8;
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindow, kMemoryLevel,
+                   Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> cleanup(&stream, deflateEnd);
+  std::string packed(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = static_cast<uInt>(packed.size());
+  deflate(&stream, Z_FINISH);  // cannot fail, given deflateBound's room
+  packed.resize(stream.total_out);
+  return packed;
+}
+
+}  // namespace
+
+void write_contents(const Contents& contents, const Destination& destination,
+                    Compression compression, const Team& team, const FileProgress& progress) {
+  const auto packed = [&](std::string bytes) {
+    return compression == Compression::gzip ? gzipped(bytes) : std::move(bytes);
+  };
+  OutputFile file(destination);
+  file.write(packed(contents.header));
+
+  const std::int64_t batch = kItemsPerBlock * kBlocksPerThread * team.size();
+  for (std::int64_t done = 0; done < contents.items;) {
+    const std::int64_t size = std::min(batch, contents.items - done);
+    std::vector<std::string> blocks(ceil_div(size, kItemsPerBlock));
+    team.for_ranges(size, kItemsPerBlock, [&](std::int64_t begin, std::int64_t end) {
+      blocks[begin / kItemsPerBlock] = packed(contents.encode(done + begin, done + end));
+    });
+    for (const std::string& block : blocks) file.write(block);
+    done += size;
+    if (progress) progress(done, contents.items);
+  }
+  file.commit();
+}
+
+}  // namespace treadle::detail
