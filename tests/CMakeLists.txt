@@ -12,3 +12,4 @@ function(treadle_add_tests name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
+add_subdirectory(io)

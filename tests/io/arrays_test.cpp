@@ -1,0 +1,135 @@
+// Vectors in every format, and SciPy's matrices.
+#include <fmt/core.h>
+
+#include <bit>
+#include <cmath>
+
+#include "io/files.hpp"
+#include "io/load.hpp"
+
+namespace treadle {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Vectors = FileTest;
+
+/// A .npy file. `type` lacks the byte order, which is this machine's unless `swapped`.
+template <class T>
+std::string npy(std::string_view type, std::string_view shape, const std::vector<T>& values,
+                bool swapped = false) {
+  const char order = (std::endian::native == std::endian::little) == swapped ? '>' : '<';
+  const std::string dictionary = fmt::format(
+      "{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}\n", order, type, shape);
+  std::string bytes = bytes_of(values);
+  for (auto at = bytes.begin(); swapped && at != bytes.end(); at += sizeof(T)) {
+    std::reverse(at, at + sizeof(T));
+  }
+  return "\x93NUMPY" + std::string{1, 0, static_cast<char>(dictionary.size()), 0} + dictionary +
+         bytes;
+}
+
+TEST_F(Vectors, ComeInEveryFormatAndShape) {
+  for (const std::string& bytes : std::vector<std::string>{
+           kArray + "3 1\n2\n0\n-5\n", kArray + "1 3\n2\n0\n-5\n",
+           kGeneral + "3 1 3\n3 1 -1\n1 1 2\n3 1 -4\n", kGeneral + "1 3 2\n1 3 -5\n1 1 2\n",
+           "%%MatrixMarket vector array integer general\n3\n2\n0\n-5\n",
+           "%%MatrixMarket vector coordinate real general\n3 2\n1 2\n3 -5\n", "2\n0\n-5",
+           "\xef\xbb\xbf# title\r\n +2.0\r\n\r\n0\r\n-.5D1\r\n",
+           npy<double>("f8", "3,", {2, 0, -5}), npy<float>("f4", "3, 1", {2, 0, -5}, true),
+           npy<std::int64_t>("i8", "1, 3", {2, 0, -5}), npy<std::int8_t>("i1", "3,", {2, 0, -5})}) {
+    EXPECT_THAT(read_vector<double>(file(bytes)), ElementsAre(2, 0, -5)) << bytes;
+    EXPECT_THAT(read_vector<std::complex<float>>(file(bytes)), ElementsAre(2.0f, 0.0f, -5.0f));
+  }
+}
+
+TEST_F(Vectors, MayBeComplex) {
+  const std::vector<Complex> values{{1, -2e-3}, {0, 4}, {5, 0}};
+  for (const std::string& bytes :
+       {std::string(" (1.0e+00-2.0e-03j)\n4j\n5\n"), std::string("1-2e-3i\n0+4i\n5+0i\n"),
+        npy<double>("c16", "3,", {1, -2e-3, 0, 4, 5, 0}, true)}) {
+    EXPECT_EQ(detail::load_vector(file(bytes)), detail::AnyVector(values));
+    EXPECT_THAT(vector_error(file(bytes)), HasSubstr("its values are complex"));
+  }
+}
+
+TEST_F(Vectors, AreRefusedWithTheCause) {
+  for (const auto& [bytes, message] : std::vector<std::pair<std::string, std::string>>{
+           {kArray + "% c\n3 1\n1\n2\n3\n",
+            "line 3: the vector has length 3, but the matrix needs length 2"},
+           {kArray + "2 2\n1\n2\n3\n4\n", "line 2: a vector has one column or one row"},
+           {kArray + "2 1\n1\nnan\n", "line 4: the vector holds NaN at row 2"},
+           {"% c\n%%MatrixMarket vector array real general\n1\n7\n", "line 1: no %%MatrixMarket"},
+           {"", "a.mtx: the vector has length 0"},
+           {"1\n", "line 1: the vector has length 1"},
+           {"1\n\n2\n3\n4\n", "line 4: the vector is longer"},
+           {"1 0.5\n2 0.5\n", "line 1: '0.5' is one word too many"},
+           {"\n1\n-inf\n", "line 3: the vector holds infinity at row 2"},
+           {"phi\n1\n", "line 1: 'phi' is not a number"},
+           {npy<double>("f8", "1,", {1}), "the vector has length 1"},
+           {npy<double>("f8", "2,", {1}), "ends early: 2 values declared, 1 found"},
+           {npy<double>("f8", "2,", {1, NAN}), "holds NaN at row 2"},
+           {npy<double>("f8", "2, 2", {1, 2, 3, 4}), "this array is 2 x 2"},
+           {npy<double>("f8", "900000000000,", {1}), "ends early"},
+           {npy<double>("f8", "9000000000000, 9000000000000", {}), "header is damaged"},
+           {npy<double>("f8", "x", {}), "header is damaged"},
+           {npy<double>("f2", "2,", {1}), "type 'f2' is not supported"},
+           {npy<double>("O", "2,", {1}), "does not hold numbers"},
+           {"\x93NUMPY\1", "inside its .npy header"}}) {
+    const auto b = file(bytes);
+    EXPECT_THAT(error_of([&] { detail::load_vector(b, {.finite_only = true, .length = 2}); }),
+                HasSubstr(message));
+  }
+  EXPECT_THAT(error_of([&] { read_vector<float>(file(npy<double>("f8", "1,", {1e39}))); }),
+              HasSubstr("beyond the range of float"));
+}
+
+class Npz : public FileTest {
+ protected:
+  /// A 2 x 3 matrix with one row out of order. `changes` replace its arrays.
+  std::filesystem::path with(const Members& changes) const {
+    Members members{{"indices.npy", npy<std::int32_t>("i4", "3,", {2, 0, 1})},
+                    {"indptr.npy", npy<std::int32_t>("i4", "3,", {0, 2, 3})},
+                    {"format.npy", npy<char>("S3", "", {'c', 's', 'r'})},
+                    {"shape.npy", npy<std::int64_t>("i8", "2,", {2, 3})},
+                    {"data.npy", npy<double>("f8", "3,", {4, 5, 6})}};
+    for (const auto& [name, bytes] : changes) {
+      std::ranges::find(members, name, &Members::value_type::first)->second = bytes;
+    }
+    return packed(members, "a.npz");
+  }
+};
+
+TEST_F(Npz, TakesTheUsualTypes) {
+  for (const Members& changes :
+       std::vector<Members>{{},
+                            {{"indices.npy", npy<std::int64_t>("i8", "3,", {2, 0, 1})}},
+                            {{"format.npy", npy<char32_t>("U3", "", {'c', 's', 'r'})}},
+                            {{"data.npy", npy<float>("f4", "3,", {4, 5, 6})}},
+                            {{"data.npy", npy<std::uint16_t>("u2", "3,", {4, 5, 6})}}}) {
+    EXPECT_THAT(dense(read_matrix<double>(with(changes))), ElementsAre(5, 0, 4, 0, 6, 0));
+  }
+  const auto columns = with({{"format.npy", npy<char>("S3", "", {'c', 's', 'c'})},
+                             {"shape.npy", npy<std::int64_t>("i8", "2,", {3, 2})}});
+  EXPECT_THAT(dense(read_matrix<double>(columns)), ElementsAre(5, 0, 0, 6, 4, 0));
+}
+
+TEST_F(Npz, IsChecked) {
+  const auto error = [&](const std::string& name, const std::string& bytes) {
+    return error_of([&] { detail::load_matrix(with({{name, bytes}}), {.finite_only = true}); });
+  };
+  EXPECT_THAT(error("indices.npy", npy<std::int32_t>("i4", "3,", {2, 0, 3})),
+              HasSubstr("a.npz: entry 2 has column index 3"));
+  EXPECT_THAT(error("indices.npy", npy<std::int64_t>("i8", "3,", {2, 0, 1LL << 32})),
+              HasSubstr("4294967296 exceeds the 32-bit index limit"));
+  EXPECT_THAT(error("indices.npy", npy<float>("f4", "3,", {2, 0, 1})), HasSubstr("for indices"));
+  EXPECT_THAT(error("indptr.npy", npy<std::int32_t>("i4", "3,", {0, 4, 3})), HasSubstr("fall"));
+  EXPECT_THAT(error("shape.npy", npy<std::int64_t>("i8", "1,", {2})), HasSubstr("2 dimensions"));
+  EXPECT_THAT(error("data.npy", npy<double>("f8", "3,", {NAN, 5, 6})),
+              HasSubstr("NaN at row 1, column 3"));
+  EXPECT_THAT(matrix_error(packed({{"arr_0.npy", npy<double>("f8", "1,", {1})}}, "b.npz")),
+              HasSubstr("save_npz"));
+}
+
+}  // namespace
+}  // namespace treadle
