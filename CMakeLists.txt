@@ -3,6 +3,7 @@ project(treadle VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Parallel scans, sparse products and solves that plan themselves")
 
 option(TREADLE_BUILD_TESTS "Build the tests" OFF)
+option(TREADLE_BUILD_BENCH "Build the benchmark, with the peers that are installed" OFF)
 option(TREADLE_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -17,16 +18,21 @@ target_compile_options(treadle_internal INTERFACE -Wall -Wextra -Wpedantic -Wsha
                        -Wno-missing-field-initializers
                        $<$<BOOL:${TREADLE_WARNINGS_AS_ERRORS}>:-Werror>)
 
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(hwy CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(FastFloat CONFIG REQUIRED)
-find_package(LibArchive REQUIRED)
-find_package(ZLIB REQUIRED)
+include(cmake/require.cmake)
+treadle_require(OpenMP g++ cxx-compiler COMPONENTS CXX)
+treadle_require(hwy libhwy-dev libhwy CONFIG)
+treadle_require(fmt libfmt-dev fmt CONFIG)
+treadle_require(FastFloat libfast-float-dev fast_float CONFIG)
+treadle_require(LibArchive libarchive-dev libarchive)
+treadle_require(ZLIB zlib1g-dev zlib)
 
 add_subdirectory(src)
 
 if(TREADLE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(TREADLE_BUILD_BENCH)
+  add_subdirectory(bench)
 endif()

@@ -1,0 +1,57 @@
+# Every peer is optional: the benchmark reports the ones that were not found as absent.
+find_package(Eigen3 CONFIG QUIET)
+
+set(MKL_INTERFACE lp64)
+set(MKL_THREADING gnu_thread) # one OpenMP runtime, shared with Treadle
+find_package(MKL CONFIG QUIET HINTS ${PROJECT_SOURCE_DIR}/build/venv)
+
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(PETSc QUIET IMPORTED_TARGET PETSc)
+endif()
+if(PETSc_FOUND)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+
+add_library(bench_harness STATIC
+  harness/child.cpp harness/problem.cpp harness/table.cpp harness/timing.cpp)
+target_include_directories(bench_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(bench_harness PUBLIC treadle::treadle treadle_internal fmt::fmt
+                      OpenMP::OpenMP_CXX)
+
+add_executable(treadle_bench main.cpp peers/absent.cpp peers/plain.cpp
+  sections/cg.cpp sections/files.cpp sections/matrix.cpp sections/product.cpp)
+target_link_libraries(treadle_bench PRIVATE bench_harness)
+if(TARGET treadle_cli)
+  add_dependencies(treadle_bench treadle_cli)
+endif()
+
+# Peers that are compiled here get every instruction of this machine. Treadle does not.
+if(NOT CMAKE_CROSSCOMPILING)
+  set_source_files_properties(peers/plain.cpp peers/eigen.cpp PROPERTIES
+                              COMPILE_OPTIONS "-O3;-march=native")
+endif()
+
+if(Eigen3_FOUND)
+  target_sources(treadle_bench PRIVATE peers/eigen.cpp)
+  target_link_libraries(treadle_bench PRIVATE Eigen3::Eigen)
+else()
+  set_property(SOURCE peers/absent.cpp APPEND PROPERTY COMPILE_DEFINITIONS BENCH_WITHOUT_EIGEN)
+endif()
+
+if(MKL_FOUND)
+  target_sources(treadle_bench PRIVATE peers/mkl.cpp)
+  target_link_libraries(treadle_bench PRIVATE MKL::MKL)
+else()
+  set_property(SOURCE peers/absent.cpp APPEND PROPERTY COMPILE_DEFINITIONS BENCH_WITHOUT_MKL)
+endif()
+
+if(PETSc_FOUND AND MPI_FOUND)
+  add_executable(petsc_ranks peers/petsc_ranks.cpp)
+  target_link_libraries(petsc_ranks PRIVATE bench_harness PkgConfig::PETSc MPI::MPI_CXX)
+  add_dependencies(treadle_bench petsc_ranks)
+  set(petsc_program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/petsc_ranks)
+endif()
+
+configure_file(bench_paths.hpp.in bench_paths.hpp @ONLY)

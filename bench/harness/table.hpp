@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace bench {
+
+struct Cell {
+  std::string column;
+  std::variant<double, std::string> value;
+};
+
+/// What a column of ratios must reach.
+struct Target {
+  std::optional<double> mean_at_least;
+  std::optional<double> each_at_least;
+  std::optional<double> each_at_most;
+};
+
+/// Prints one row a matrix, as soon as it is measured.
+class Table {
+ public:
+  /// Every row has the columns of the first.
+  void add(const std::string& file, const std::vector<Cell>& cells);
+
+  /// Prints the geometric mean and the extremes of a column beside its target, on a line that
+  /// starts with "=> ". Prints nothing where no row has the column.
+  void conclude(const std::string& column, const std::string& meaning,
+                const Target& target = {}) const;
+
+ private:
+  bool has_heading_ = false;
+  std::map<std::string, std::vector<std::pair<double, std::string>>> numbers_;  // with the matrix
+};
+
+}  // namespace bench

@@ -1,0 +1,58 @@
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <map>
+#include <string>
+
+#include <treadle/sparse/matrix.hpp>
+
+#include "sections/sections.hpp"
+
+namespace {
+
+constexpr const char* kUsage = R"(usage: treadle_bench [-r ROUNDS] [-t THREADS] SECTION FILE...
+
+  product   y = A x against MKL, PETSc, Eigen and a plain CSR loop, for large matrices
+  cached    the same, for matrices that fit in cache
+  setup     analysis, update and the size of Matrix
+  variants  transposed, four vectors, float, and four threads a core
+  cg        a Jacobi-CG iteration against PETSc's
+  reading   a .mtx file into CSR against SciPy (the python3 on PATH)
+  memory    the peak of `treadle multiply`
+)";
+
+int default_threads() {
+  return treadle::Matrix<double>(treadle::Csr<double>()).threads();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::map<std::string, void (*)(const bench::Settings&)> sections{
+      {"product", bench::product},   {"cached", bench::cached}, {"setup", bench::setup},
+      {"variants", bench::variants}, {"cg", bench::cg},         {"reading", bench::reading},
+      {"memory", bench::memory}};
+
+  bench::Settings settings{.threads = default_threads()};
+  int option = 0;
+  while ((option = getopt(argc, argv, "r:t:")) == 'r' || option == 't') {
+    (option == 'r' ? settings.rounds : settings.threads) = std::atoi(optarg);
+  }
+  if (option != -1 || settings.rounds < 1 || settings.threads < 1 || argc - optind < 2 ||
+      !sections.contains(argv[optind])) {
+    std::fputs(kUsage, stderr);
+    return 2;
+  }
+  settings.files.assign(argv + optind + 1, argv + argc);
+
+  std::signal(SIGPIPE, SIG_IGN);  // a peer that has died gets a message of its own
+  std::printf("%d threads, %d rounds. ", settings.threads, settings.rounds);
+  sections.at(argv[optind])(settings);
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "treadle_bench: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,209 @@
+// The PETSc peer: a program for mpirun that answers each line of its input.
+//   load FILE      the number of rows
+//   multiply       seconds a product, over one turn
+//   cg ITERATIONS  seconds for the whole Jacobi-CG solve, and its true relative residual
+#include <fmt/core.h>
+#include <petscksp.h>
+
+#include <array>
+#include <cstdio>
+#include <iostream>
+#include <memory>
+#include <thread>
+
+#include "harness/operands.hpp"
+#include "harness/problem.hpp"
+#include "harness/timing.hpp"
+
+namespace bench {
+namespace {
+
+static_assert(std::is_same_v<PetscInt, int> && std::is_same_v<PetscScalar, double>);
+
+struct World {
+  World() {
+    MPI_Comm_rank(PETSC_COMM_WORLD, &rank);
+    MPI_Comm_size(PETSC_COMM_WORLD, &size);
+  }
+  int rank = 0;
+  int size = 1;
+};
+
+std::vector<int> lengths(const std::vector<int>& bounds) {
+  std::vector<int> counts(bounds.size() - 1);
+  for (std::size_t i = 0; i < counts.size(); ++i) counts[i] = bounds[i + 1] - bounds[i];
+  return counts;
+}
+
+/// Gives each rank its range of an array. Only rank 0's `whole` and `bounds` count.
+template <class T>
+std::vector<T> scatter(const T* whole, const std::vector<int>& bounds) {
+  MPI_Datatype type = std::is_same_v<T, int> ? MPI_INT : MPI_DOUBLE;
+  const std::vector<int> counts = lengths(bounds);
+  int count = 0;
+  MPI_Scatter(counts.data(), 1, MPI_INT, &count, 1, MPI_INT, 0, PETSC_COMM_WORLD);
+  std::vector<T> mine(count);
+  MPI_Scatterv(whole, counts.data(), bounds.data(), type, mine.data(), count, type, 0,
+               PETSC_COMM_WORLD);
+  return mine;
+}
+
+/// The slowest rank's time, so that all ranks agree on it.
+template <class Work>
+double seconds_on_all_ranks(const Work& work, std::int64_t calls = 1) {
+  MPI_Barrier(PETSC_COMM_WORLD);
+  double seconds = seconds_of(work, calls);
+  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, PETSC_COMM_WORLD);
+  return seconds;
+}
+
+/// An AIJ matrix with its rows balanced by entries. Rank 0 reads it and checks the results.
+class System {
+ public:
+  explicit System(const std::string& file) {
+    std::vector<int> columns{0};
+    std::vector<int> entries{0};
+    const auto problem = world_.rank == 0 ? std::make_unique<Problem>(file) : nullptr;
+    if (problem) {
+      operands_ = std::make_unique<Operands<>>(problem->csr);
+      rows_ = problem->split_rows(world_.size);
+      for (int rank = 1; rank <= world_.size; ++rank) {
+        // Columns that follow the rows keep a square matrix's diagonal block local.
+        columns.push_back(rows_[rank] * problem->csr.cols() / problem->csr.rows());
+        entries.push_back(problem->offsets[rows_[rank]]);
+      }
+    }
+    const auto x = scatter(problem ? operands_->x().data() : nullptr, columns);
+    assemble(scatter(problem ? problem->offsets.data() : nullptr, rows_),
+             scatter(problem ? problem->csr.columns().data() : nullptr, entries),
+             scatter(problem ? problem->csr.values().data() : nullptr, entries), x);
+  }
+  System(const System&) = delete;
+  System& operator=(const System&) = delete;
+  ~System() {
+    KSPDestroy(&solver_);
+    VecDestroy(&y_);
+    VecDestroy(&x_);
+    MatDestroy(&a_);
+  }
+
+  int rows() const { return rows_.back(); }
+
+  double multiply() {
+    const double seconds = take_turn([&](std::int64_t calls) {
+      return seconds_on_all_ranks([&] { MatMult(a_, x_, y_); }, calls);
+    });
+    const double* y = nullptr;
+    int count = 0;
+    VecGetLocalSize(y_, &count);
+    VecGetArrayRead(y_, &y);
+    MPI_Gatherv(y, count, MPI_DOUBLE, operands_ ? operands_->y().data() : nullptr,
+                lengths(rows_).data(), rows_.data(), MPI_DOUBLE, 0, PETSC_COMM_WORLD);
+    VecRestoreArrayRead(y_, &y);
+    if (operands_) operands_->check("PETSc");
+    return seconds;
+  }
+
+  /// Solves A y = x, as far as so many iterations get.
+  double cg(int iterations) {
+    if (!solver_) {
+      PC preconditioner = nullptr;
+      KSPCreate(PETSC_COMM_WORLD, &solver_);
+      KSPSetOperators(solver_, a_, a_);
+      KSPSetType(solver_, KSPCG);
+      KSPGetPC(solver_, &preconditioner);
+      PCSetType(preconditioner, PCJACOBI);
+    }
+    KSPSetTolerances(solver_, 0, 0, PETSC_DEFAULT, iterations);
+    return seconds_on_all_ranks([&] { KSPSolve(solver_, x_, y_); });
+  }
+
+  double residual() const {
+    Vec r = nullptr;
+    VecDuplicate(x_, &r);
+    MatResidual(a_, x_, y_, r);
+    double r_norm = 0;
+    double x_norm = 0;
+    VecNorm(r, NORM_2, &r_norm);
+    VecNorm(x_, NORM_2, &x_norm);
+    VecDestroy(&r);
+    return r_norm / x_norm;
+  }
+
+ private:
+  void assemble(std::vector<int> starts, const std::vector<int>& columns,
+                const std::vector<double>& values, const std::vector<double>& x) {
+    const int first = starts.empty() ? 0 : starts.front();
+    for (int& start : starts) start -= first;
+    MatCreate(PETSC_COMM_WORLD, &a_);
+    MatSetSizes(a_, std::ssize(starts), std::ssize(x), PETSC_DETERMINE, PETSC_DETERMINE);
+    MatSetType(a_, MATAIJ);
+    starts.push_back(static_cast<int>(columns.size()));
+    // Only the call that suits the number of ranks has an effect.
+    MatSeqAIJSetPreallocationCSR(a_, starts.data(), columns.data(), values.data());
+    MatMPIAIJSetPreallocationCSR(a_, starts.data(), columns.data(), values.data());
+    MatCreateVecs(a_, &x_, &y_);
+    double* local = nullptr;
+    VecGetArray(x_, &local);
+    std::ranges::copy(x, local);
+    VecRestoreArray(x_, &local);
+  }
+
+  World world_;
+  std::vector<int> rows_{0};
+  std::unique_ptr<Operands<>> operands_;
+  Mat a_ = nullptr;
+  Vec x_ = nullptr;
+  Vec y_ = nullptr;
+  KSP solver_ = nullptr;
+};
+
+/// The next line of input on every rank, or an empty one at the end. A blocking broadcast would
+/// spin while another contender is timed, so the ranks sleep between looks.
+std::string next_request(const World& world) {
+  std::array<char, 8192> line{};
+  if (world.rank == 0) std::cin.getline(line.data(), line.size());
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Ibcast(line.data(), line.size(), MPI_CHAR, 0, PETSC_COMM_WORLD, &request);
+  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  return line.data();
+}
+
+void serve() {
+  const World world;
+  std::unique_ptr<System> system;
+  for (auto request = next_request(world); !request.empty(); request = next_request(world)) {
+    const std::string argument = request.substr(request.find(' ') + 1);
+    std::string answer;
+    if (request.starts_with("load ")) {
+      system = std::make_unique<System>(argument);
+      answer = std::to_string(system->rows());
+    } else if (system && request == "multiply") {
+      answer = fmt::format("{}", system->multiply());
+    } else if (system && request.starts_with("cg ")) {
+      const double seconds = system->cg(std::stoi(argument));
+      answer = fmt::format("{} {}", seconds, system->residual());
+    }
+    MPI_Barrier(PETSC_COMM_WORLD);
+    if (world.rank == 0) fmt::print("{}\n", answer);
+    std::fflush(stdout);
+  }
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) {
+  if (PetscInitialize(&argc, &argv, nullptr, nullptr) != 0) return 1;
+  // Any failed PETSc call ends the job, so none needs its status checked.
+  PetscPushErrorHandler(PetscMPIAbortErrorHandler, nullptr);
+  try {
+    bench::serve();
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    MPI_Abort(PETSC_COMM_WORLD, 1);
+  }
+  return PetscFinalize();
+}

@@ -1,0 +1,160 @@
+"""Runs Treadle beside its peers, and compares each ratio with its target.
+
+examples:
+  ./dev bench                           every section
+  ./dev bench --seed 2 --scale 0.8      the same, on siblings of the large matrices
+  ./dev bench product saddle powerlaw   one section on two of them
+  ./dev bench cached setup my.mtx       two sections on a file of your own
+"""
+
+import argparse
+import csv
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import scipy.io
+import scipy.sparse
+from make_matrices import MATRICES
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = ROOT / "build/release/bin/treadle_bench"
+SMALL_FOLDER = ROOT.parent / "shared/matrices"
+CONCLUSION = "=> "
+
+LARGE = tuple(MATRICES)
+DEFINITE = ("poisson27", "reservoir7", "elasticity")
+TEXT = ("convection",)  # about 600 MB as Matrix Market text
+
+
+@dataclass(frozen=True)
+class Run:
+    """A section of treadle_bench, and the matrices that it gets unless others are named."""
+
+    section: str
+    group: str
+    names: tuple[str, ...] = ()  # generated matrices; none for the small files
+    suffix: str = ".npz"
+
+
+RUNS = (
+    Run("product", "large", LARGE),
+    Run("cached", "in cache"),
+    Run("setup", "large", LARGE),
+    Run("setup", "in cache"),
+    Run("variants", "large", LARGE),
+    Run("variants", "in cache"),
+    Run("cg", "large", DEFINITE),
+    Run("reading", ".mtx", TEXT, ".mtx"),
+    Run("memory", ".npz", LARGE),
+    Run("memory", ".mtx", TEXT, ".mtx"),
+)
+SECTIONS = tuple(dict.fromkeys(run.section for run in RUNS))
+
+
+def small_files() -> dict[str, Path]:
+    """The non-complex Matrix Market files of the collection beside the repository, by name."""
+    index = SMALL_FOLDER / "index.tsv"
+    if not index.exists():
+        return {}
+    return {
+        row["file"].partition(".")[0]: SMALL_FOLDER / row["file"]
+        for row in csv.DictReader(index.read_text().splitlines(), delimiter="\t")
+        if row["format"].startswith("mm-") and row["field"] != "complex"
+    }
+
+
+def generated(name: str, suffix: str, args: argparse.Namespace) -> Path:
+    """The file of a large matrix. If it is missing it is made, and appears whole or not at all."""
+    folder: Path = args.folder or ROOT / f"build/matrices/seed-{args.seed}-scale-{args.scale:g}"
+    path = folder / (name + suffix)
+    if path.exists():
+        return path
+    print(f"Generating {path}", flush=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        if suffix == ".mtx":
+            matrix = scipy.sparse.load_npz(generated(name, ".npz", args))
+            scipy.io.mmwrite(Path(scratch, path.name), matrix, symmetry="general")
+        else:
+            script = str(ROOT / "bench/make_matrices.py")
+            options = [f"--seed={args.seed}", f"--scale={args.scale}"]
+            subprocess.run([sys.executable, script, scratch, name, *options], check=True)
+        shutil.move(Path(scratch, path.name), path)
+    return path
+
+
+def files_of(run: Run, chosen: list[str], args: argparse.Namespace) -> list[Path]:
+    if not run.names:
+        return [path for name, path in small_files().items() if not chosen or name in chosen]
+    names = [name for name in run.names if not chosen or name in chosen]
+    if run.suffix == ".mtx" and run.section in args.words:
+        names = [name for name in chosen if name in LARGE] if chosen else names
+    return [generated(name, run.suffix, args) for name in names]
+
+
+def measure(run: Run, files: list[Path], args: argparse.Namespace) -> list[str]:
+    """Shows a section's table as it grows, and returns its conclusions."""
+    print(f"\n## {run.section}, {run.group}", flush=True)
+    command = [str(PROGRAM), f"-r{args.rounds}"] + ([f"-t{args.threads}"] if args.threads else [])
+    command += [run.section, *(str(file.resolve()) for file in files)]
+    conclusions = []
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        for line in process.stdout or ():
+            if line.startswith(CONCLUSION):
+                conclusions.append(f"{run.group:<10}{line.removeprefix(CONCLUSION).rstrip()}")
+            else:
+                print(line, end="", flush=True)
+    if process.returncode != 0:
+        sys.exit(f"The section {run.section} failed with status {process.returncode}.")
+    return conclusions
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="./dev bench", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument(
+        "words",
+        nargs="*",
+        metavar="SECTION|MATRIX",
+        help=f"sections: {' '.join(SECTIONS)}\nmatrices: {' '.join(LARGE)},\n"
+        "the name of a small matrix, or a file",
+    )
+    parser.add_argument("--seed", type=int, default=1, help="of the large matrices")
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies their rows")
+    parser.add_argument("--folder", type=Path, help="holds them; files found there are reused")
+    parser.add_argument("--rounds", type=int, default=5, help="turns of each contender")
+    parser.add_argument("--threads", type=int, help="and ranks; by default all")
+    args = parser.parse_intermixed_args()
+    known = {*SECTIONS, *LARGE, *small_files()}
+    args.files = [Path(word) for word in args.words if word not in known]
+    for file in args.files:
+        if not file.is_file():
+            parser.error(f"{file} is not a section, a known matrix or a file")
+    if not args.scale > 0:
+        parser.error("--scale must be positive")
+    return args
+
+
+def main() -> None:
+    args = parse_arguments()
+    sections = [word for word in args.words if word in SECTIONS]
+    chosen = [word for word in args.words if word not in SECTIONS]
+    plan = [
+        (run, files_of(run, chosen, args))
+        for run in RUNS
+        if not sections or run.section in sections
+    ]
+    plan += [(Run(section, "yours"), args.files) for section in sections or ["product"]]
+    if not chosen and not small_files():
+        print(f"The matrices that fit in cache are skipped: there is no {SMALL_FOLDER}.")
+    conclusions = [line for run, files in plan if files for line in measure(run, files, args)]
+    print("\n## Conclusions", *conclusions or ["Nothing was compared."], sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+// One iteration of conjugate gradients with Jacobi, against PETSc's.
+#include <fmt/core.h>
+
+#include <treadle/solve/solver.hpp>
+
+#include "harness/operands.hpp"
+#include "harness/table.hpp"
+#include "peers/petsc.hpp"
+#include "sections/sections.hpp"
+
+namespace bench {
+namespace {
+
+constexpr int kFew = 3;
+constexpr int kMany = 23;
+
+/// The difference of a long and a short solve leaves out all that is not an iteration.
+template <class Solve>
+Contender per_iteration(const std::string& name, Solve solve) {
+  return {name, [solve] {
+            solve(1);  // warms up
+            const double few = solve(kFew);
+            return (solve(kMany) - few) / (kMany - kFew);
+          }};
+}
+
+double relative_residual(const treadle::Csr<double>& a, std::span<const double> b,
+                         std::span<const double> x) {
+  double r_squared = 0;
+  double b_squared = 0;
+  for (std::int64_t i = 0; i < a.rows(); ++i) {
+    double r = b[i];
+    for (auto k = a.offsets()[i]; k < a.offsets()[i + 1]; ++k)
+      r -= a.values()[k] * x[a.columns()[k]];
+    r_squared += r * r;
+    b_squared += b[i] * b[i];
+  }
+  return std::sqrt(r_squared / b_squared);
+}
+
+}  // namespace
+
+void cg(const Settings& settings) {
+  fmt::print("Milliseconds a Jacobi-CG iteration\n");
+  Table table;
+  Petsc petsc;
+  for (const std::string& file : settings.files) {
+    const Problem problem(file);
+    Operands operands(problem.csr);
+    const auto b = operands.x();
+    const auto x = operands.y();
+    const treadle::Solver<double> solver(problem.csr,
+                                         {.method = treadle::Method::cg,
+                                          .preconditioner = treadle::Preconditioner::jacobi,
+                                          .threads = settings.threads});
+    treadle::Report report;
+    std::vector contenders{per_iteration("Treadle", [&](int iterations) {
+      const auto go_on = [=](const auto& progress) { return progress.iterations < iterations; };
+      const double seconds = seconds_of([&] { report = solver.solve(b, x, {.progress = go_on}); });
+      if (report.iterations != iterations) throw std::runtime_error(file + ": " + report.message);
+      return seconds;
+    })};
+    std::vector<double> answer;
+    if (Petsc::installed()) {
+      Child& job = petsc.load(problem, settings.threads);
+      contenders.push_back(per_iteration("PETSc", [&](int iterations) {
+        answer = job.ask(fmt::format("cg {}", iterations));
+        return answer.front();
+      }));
+    }
+    const auto seconds = race(contenders, settings.rounds);
+
+    // The same iterations from the same start must leave the same residual.
+    const double ours = relative_residual(problem.csr, b, x);
+    const double theirs = answer.empty() ? report.residual : answer.back();
+    if (!(std::abs(ours - theirs) <= 1e-4 * theirs)) {
+      throw std::runtime_error(fmt::format("{}: residual {}, expected {}", file, ours, theirs));
+    }
+    std::vector<Cell> row{{"Treadle", 1e3 * seconds.at("Treadle")}, {"PETSc", "absent"}};
+    if (Petsc::installed()) {
+      row.back().value = 1e3 * seconds.at("PETSc");
+      row.push_back({"speed-up", seconds.at("PETSc") / seconds.at("Treadle")});
+    }
+    table.add(file, row);
+  }
+  table.conclude("speed-up", "Jacobi-CG iteration, speed-up over PETSc", {.each_at_least = 1.8});
+}
+
+}  // namespace bench

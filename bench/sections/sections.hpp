@@ -1,0 +1,23 @@
+// Each section prints a table with a row a file, and then its conclusions.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace bench {
+
+struct Settings {
+  std::vector<std::string> files;
+  int threads = 0;
+  int rounds = 5;
+};
+
+void product(const Settings& settings);
+void cached(const Settings& settings);
+void setup(const Settings& settings);
+void variants(const Settings& settings);
+void cg(const Settings& settings);
+void reading(const Settings& settings);
+void memory(const Settings& settings);
+
+}  // namespace bench
