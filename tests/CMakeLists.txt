@@ -1,4 +1,4 @@
-find_package(GTest CONFIG REQUIRED)
+treadle_require(GTest libgmock-dev gmock CONFIG)
 include(GoogleTest)
 
 # One program a layer: treadle_add_tests(NAME SOURCE...)

@@ -1,0 +1,18 @@
+# Builds Treadle and its tests where there is no apt. See docs/building.md.
+name: treadle
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake>=3.25
+  - ninja
+  - libhwy
+  - fmt
+  - fast_float
+  - libarchive
+  - zlib
+  - cli11
+  - nlohmann_json
+  - gtest
+  - gmock
