@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(treadle VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Parallel scans, sparse products and solves that plan themselves")
 
+option(TREADLE_BUILD_CLI "Build the treadle command" ${PROJECT_IS_TOP_LEVEL})
 option(TREADLE_BUILD_TESTS "Build the tests" OFF)
 option(TREADLE_BUILD_BENCH "Build the benchmark, with the peers that are installed" OFF)
 option(TREADLE_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
@@ -27,6 +28,10 @@ treadle_require(LibArchive libarchive-dev libarchive)
 treadle_require(ZLIB zlib1g-dev zlib)
 
 add_subdirectory(src)
+
+if(TREADLE_BUILD_CLI)
+  add_subdirectory(apps/treadle)
+endif()
 
 if(TREADLE_BUILD_TESTS)
   enable_testing()

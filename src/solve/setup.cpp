@@ -9,10 +9,6 @@
 namespace treadle::detail {
 namespace {
 
-// About the square root of epsilon.
-template <Scalar T>
-constexpr double kDefaultRtol = std::same_as<Real<T>, float> ? 1e-4 : 1e-8;
-
 // In exact arithmetic one iteration a row is enough; rounding can make it several.
 constexpr std::int64_t kDefaultIterationsPerRow = 10;
 constexpr std::int64_t kLeastDefaultIterations = 1000;

@@ -11,6 +11,10 @@
 
 namespace treadle::detail {
 
+/// About the square root of epsilon.
+template <Scalar T>
+inline constexpr double kDefaultRtol = std::same_as<Real<T>, float> ? 1e-4 : 1e-8;
+
 template <Scalar T>
 struct Setup {
   /// Throws Error if the options or the matrix are refused.

@@ -1,0 +1,166 @@
+#include "arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <vector>
+
+#include <treadle/core/error.hpp>
+
+namespace treadle::cli {
+namespace {
+
+constexpr int kMostThreads = 4096;
+constexpr std::int64_t kMostRepeats = 100'000'000;  // each time is kept, for the median
+
+constexpr const char* kOverview = R"(Examples:
+  treadle info stiffness.mtx.gz
+  treadle multiply stiffness.mtx.gz -x x.npy -o y.npy
+  treadle solve poisson3d:100
+
+'treadle COMMAND --help' lists the options of a command.
+Exit status: 0 done, 1 not solved, 2 bad input or usage.)";
+
+constexpr const char* kInfoExamples = R"(Examples:
+  treadle info 1138_bus.tar.gz
+  treadle info poisson2d:1000 --json)";
+
+constexpr const char* kMultiplyExamples = R"(Examples:
+  treadle multiply a.mtx -x x.txt -o y.txt
+  treadle multiply a.npz --transpose -o column_sums.npy
+  treadle multiply poisson3d:100 --repeat 100)";
+
+constexpr const char* kSolveExamples = R"(Examples:
+  treadle solve poisson3d:100
+  treadle solve stiffness.mtx -b load.mtx -o displacement.npy
+  treadle solve a.npz -b b.npy --x0 rough.npy --rtol 1e-12 -o x.npy --json)";
+
+void add_file(CLI::App& command, const std::string& flag, std::string& path,
+              const std::string& help) {
+  command.add_option(flag, path, help)->type_name("FILE")->check([](const std::string& text) {
+    return text.empty() ? "the file name is empty" : "";
+  });
+}
+
+/// CLI11's own conversion would read 010 as eight, and let a NaN through its range check.
+template <class Number, class Target>
+CLI::Option* add_number(CLI::App& command, const std::string& flag, Target& target, Number least,
+                        Number most, const std::string& help) {
+  const auto convert = [=, &target](const std::string& text) {
+    Number value{};
+    const char* const end = text.data() + text.size();
+    const auto [stop, fault] = std::from_chars(text.data(), end, value);
+    if (fault == std::errc{} && stop == end && least <= value && value <= most) {
+      target = value;
+      return;
+    }
+    const std::string range = most == std::numeric_limits<Number>::max()
+                                  ? fmt::format("of {} or more", least)
+                                  : fmt::format("from {} to {}", least, most);
+    throw CLI::ValidationError(flag,
+                               fmt::format("'{}' is not a {} number {}", text,
+                                           std::integral<Number> ? "whole" : "finite", range));
+  };
+  return command.add_option_function<std::string>(flag, convert, help)
+      ->type_name(std::integral<Number> ? "N" : "R");
+}
+
+template <class Enum>
+void add_choice(CLI::App& command, const std::string& flag, Enum& target,
+                const std::vector<Enum>& choices, const std::string& help) {
+  std::string names;
+  for (const Enum choice : choices) names.append(names.empty() ? "" : ", ").append(name(choice));
+  const auto convert = [=, &target](const std::string& text) {
+    const auto found = std::ranges::find(choices, text, [](Enum choice) { return name(choice); });
+    if (found == choices.end()) {
+      throw CLI::ValidationError(flag, fmt::format("'{}' is not one of: {}", text, names));
+    }
+    target = *found;
+  };
+  command.add_option_function<std::string>(flag, convert, help + ": " + names)->type_name("NAME");
+}
+
+CLI::App& add_command(CLI::App& app, Arguments& arguments, Command which, const std::string& name,
+                      const std::string& help) {
+  CLI::App& command = *app.add_subcommand(name, help)->group("Commands");
+  command.callback([&arguments, which] { arguments.command = which; });
+  add_file(command, "MATRIX", arguments.matrix,
+           "Matrix Market or .npz file, poisson2d:N or poisson3d:N");
+  command.get_option("MATRIX")->required();
+  add_number(command, "--threads", arguments.threads, 0, kMostThreads,
+             "Most threads to use (default: all)");
+  command.add_flag("--json", arguments.json, "Print one JSON object instead of the summary");
+  return command;
+}
+
+void add_multiply(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = add_command(app, arguments, Command::multiply, "multiply", "Compute y = A x");
+  command.footer(kMultiplyExamples);
+  add_file(command, "-x", arguments.x, "The vector x (default: ones)");
+  add_file(command, "-o", arguments.output, "Write y to a .mtx, .npy or .txt file");
+  command.add_flag("--transpose", arguments.transpose, "Multiply by the transpose of A");
+  add_number(command, "--repeat", arguments.repeat, std::int64_t{1}, kMostRepeats,
+             "Report the median time of N products");
+}
+
+void add_solve(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = add_command(app, arguments, Command::solve, "solve",
+                                  "Solve A x = b for a symmetric positive definite A");
+  command.footer(kSolveExamples);
+  add_file(command, "-b", arguments.b, "The vector b (default: the file's own, else A times ones)");
+  add_file(command, "-o", arguments.output, "Write x, if solved, to a .mtx, .npy or .txt file");
+  add_file(command, "--x0", arguments.x0, "The starting guess (default: zeros)");
+  SolverOptions& solver = arguments.solver;
+  add_choice(command, "--method", solver.method, {Method::automatic, Method::cg}, "The method");
+  add_choice(command, "--precond", solver.preconditioner,
+             {Preconditioner::automatic, Preconditioner::none, Preconditioner::jacobi},
+             "The preconditioner");
+  add_number(command, "--rtol", solver.rtol, 0.0, std::numeric_limits<double>::max(),
+             "Stop at |b - A x| <= R |b| (default: 1e-8)");
+  add_number(command, "--max-iterations", solver.max_iterations, std::int64_t{0},
+             std::numeric_limits<std::int64_t>::max(),
+             "Give up after N (default: 10 a row, at least 1000)");
+}
+
+std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
+  if (const auto chosen = app.get_subcommands(); !chosen.empty()) {
+    return fmt::format("{}\nSee 'treadle {} --help'.", error.what(), chosen.front()->get_name());
+  }
+  const std::vector<std::string> unknown = app.remaining();
+  return fmt::format("{}; the commands are info, multiply and solve\nSee 'treadle --help'.",
+                     unknown.empty() ? "a command is needed"
+                                     : fmt::format("'{}' is not a command", unknown.front()));
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
+  Arguments arguments;
+  CLI::App app("Fast sparse products and solves", "treadle");
+  app.set_version_flag("--version", "treadle " TREADLE_VERSION, "Print the version and exit");
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.get_formatter()->column_width(24);
+  app.footer(kOverview);
+  add_command(app, arguments, Command::info, "info",
+              "Show size, symmetry, structure and the storage format")
+      .footer(kInfoExamples);
+  add_multiply(app, arguments);
+  add_solve(app, arguments);
+  app.require_subcommand(1);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw Error(usage_message(app, error));
+  }
+  arguments.solver.threads = arguments.threads;
+  return arguments;
+}
+
+}  // namespace treadle::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <treadle/solve/solver.hpp>
+
+namespace treadle::cli {
+
+enum class Command : std::uint8_t { info, multiply, solve };
+
+/// A file that was not given is an empty string.
+struct Arguments {
+  Command command = Command::info;
+  std::string matrix;
+  std::string output;
+  int threads = 0;
+  bool json = false;
+
+  // multiply
+  std::string x;
+  bool transpose = false;
+  std::int64_t repeat = 1;
+
+  // solve
+  std::string b;
+  std::string x0;
+  SolverOptions solver;
+};
+
+/// Returns nothing if it has answered --help or --version. Bad usage throws Error.
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace treadle::cli

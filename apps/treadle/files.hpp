@@ -1,0 +1,45 @@
+// Operands in and results out, with progress and warnings shown.
+#pragma once
+
+#include <complex>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "arguments.hpp"
+#include "io/load.hpp"
+
+namespace treadle::cli {
+
+using Complex = std::complex<double>;
+
+/// The MATRIX argument: a model problem, or a file. A system to solve must be finite.
+detail::LoadedMatrix matrix_operand(const Arguments& arguments);
+
+/// Nothing if `path` is empty.
+std::optional<detail::AnyVector> vector_operand(const std::string& path, std::int64_t length,
+                                                const Arguments& arguments);
+
+/// Writes to the -o file, if there is one.
+template <Scalar T>
+void write_result(std::span<const T> values, const Arguments& arguments);
+
+inline bool is_complex(const detail::AnyCsr& a) {
+  return std::holds_alternative<Csr<Complex>>(a);
+}
+
+inline bool is_complex(const std::optional<detail::AnyVector>& vector) {
+  return vector && std::holds_alternative<std::vector<Complex>>(*vector);
+}
+
+/// The matrix as a Csr<T>. T must be complex if the matrix is.
+template <Scalar T>
+Csr<T> promoted(detail::AnyCsr a, int threads);
+
+/// The vector as T, on the huge pages that the kernels read fastest. T must be complex if it is.
+template <Scalar T>
+detail::Buffer<T> promoted(detail::AnyVector vector, int threads);
+
+}  // namespace treadle::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace treadle::cli {
+
+/// What a command has to say on standard output: lines for people, and fields for programs.
+class Summary {
+ public:
+  using Value = std::variant<bool, std::int64_t, double, std::string>;
+
+  void line(std::string_view label, std::string_view text);
+  void field(std::string_view key, Value value);
+
+  const std::string& text() const { return text_; }
+  /// Bytes that are not UTF-8 become U+FFFD, and numbers that are not finite become null.
+  std::string json() const;
+
+ private:
+  std::string text_;
+  std::vector<std::pair<std::string, Value>> fields_;
+};
+
+/// 1,234,567
+std::string count_text(std::int64_t count);
+/// "1 thread", "2,000 iterations"
+std::string count_text(std::int64_t count, std::string_view noun);
+/// 12.3 ms
+std::string seconds_text(double seconds);
+/// 12.3 MB
+std::string bytes_text(std::int64_t bytes);
+
+}  // namespace treadle::cli
