@@ -23,9 +23,7 @@ target_link_libraries(bench_harness PUBLIC treadle::treadle treadle_internal fmt
 add_executable(treadle_bench main.cpp peers/absent.cpp peers/plain.cpp
   sections/cg.cpp sections/files.cpp sections/matrix.cpp sections/product.cpp)
 target_link_libraries(treadle_bench PRIVATE bench_harness)
-if(TARGET treadle_cli)
-  add_dependencies(treadle_bench treadle_cli)
-endif()
+add_dependencies(treadle_bench treadle_cli)
 
 # Peers that are compiled here get every instruction of this machine. Treadle does not.
 if(NOT CMAKE_CROSSCOMPILING)

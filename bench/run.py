@@ -38,11 +38,12 @@ class Run:
     group: str
     names: tuple[str, ...] = ()  # generated matrices; none for the small files
     suffix: str = ".npz"
+    rounds: int = 5
 
 
 RUNS = (
     Run("product", "large", LARGE),
-    Run("cached", "in cache"),
+    Run("cached", "in cache", rounds=15),
     Run("setup", "large", LARGE),
     Run("setup", "in cache"),
     Run("variants", "large", LARGE),
@@ -99,7 +100,8 @@ def files_of(run: Run, chosen: list[str], args: argparse.Namespace) -> list[Path
 def measure(run: Run, files: list[Path], args: argparse.Namespace) -> list[str]:
     """Shows a section's table as it grows, and returns its conclusions."""
     print(f"\n## {run.section}, {run.group}", flush=True)
-    command = [str(PROGRAM), f"-r{args.rounds}"] + ([f"-t{args.threads}"] if args.threads else [])
+    command = [str(PROGRAM), f"-r{args.rounds or run.rounds}"]
+    command += [f"-t{args.threads}"] if args.threads else []
     command += [run.section, *(str(file.resolve()) for file in files)]
     conclusions = []
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
@@ -127,7 +129,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1, help="of the large matrices")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies their rows")
     parser.add_argument("--folder", type=Path, help="holds them; files found there are reused")
-    parser.add_argument("--rounds", type=int, default=5, help="turns of each contender")
+    parser.add_argument("--rounds", type=int, help="turns of each contender")
     parser.add_argument("--threads", type=int, help="and ranks; by default all")
     args = parser.parse_intermixed_args()
     known = {*SECTIONS, *LARGE, *small_files()}
