@@ -9,7 +9,13 @@ function(treadle_add_tests name)
                              TREADLE_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
   target_link_libraries(${name}_tests PRIVATE treadle::treadle treadle_internal fmt::fmt hwy::hwy
                         GTest::gmock GTest::gtest_main)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST
+                       # Tests run side by side, so idle threads must not spin.
+                       PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
 add_subdirectory(io)
+treadle_add_tests(core core/core_test.cpp scan/scan_test.cpp)
+target_link_libraries(core_tests PRIVATE OpenMP::OpenMP_CXX)
+treadle_add_tests(sparse sparse/csr_test.cpp sparse/formats_test.cpp sparse/matrix_test.cpp
+                  sparse/random_matrices.cpp)

@@ -10,8 +10,9 @@
 #include <treadle/core/scalar.hpp>
 
 /// Expands `apply(T)` for each Scalar, to instantiate templates that live in a source file.
+#define TREADLE_FOR_EACH_REAL(apply) apply(float) apply(double)
 #define TREADLE_FOR_EACH_SCALAR(apply) \
-  apply(float) apply(double) apply(std::complex<float>) apply(std::complex<double>)
+  TREADLE_FOR_EACH_REAL(apply) apply(std::complex<float>) apply(std::complex<double>)
 
 namespace treadle::detail {
 

@@ -17,17 +17,26 @@ inline std::int64_t counts_to_offsets(std::span<std::int64_t> counts, const Team
   return counts.back();
 }
 
-/// Cuts items into `parts` runs of about equal weight, given the offsets of their weights.
-/// Part p holds the items from result[p] up to result[p + 1], and may be empty.
-inline std::vector<std::int64_t> split_evenly(std::span<const std::int64_t> offsets,
-                                              std::int64_t parts) {
-  std::vector<std::int64_t> bounds(parts + 1, std::ssize(offsets) - 1);
-  const std::int64_t total = offsets.back();
+/// Cuts `items` into `parts` runs of about equal weight, where `weight_before(i)` is the exclusive
+/// scan of the weights. Part p holds the items from result[p] up to result[p + 1], and may be
+/// empty.
+template <class WeightBefore>
+std::vector<std::int64_t> split_evenly(std::int64_t items, std::int64_t parts,
+                                       const WeightBefore& weight_before) {
+  std::vector<std::int64_t> bounds(parts + 1, items);
+  const std::int64_t total = weight_before(items);
   for (std::int64_t p = 0; p < parts; ++p) {
     const std::int64_t target = total / parts * p + total % parts * p / parts;
-    auto cut = std::ranges::lower_bound(offsets, target);
-    if (cut != offsets.begin() && target - cut[-1] < *cut - target) --cut;
-    bounds[p] = cut - offsets.begin();
+    std::int64_t low = p == 0 ? 0 : bounds[p - 1];
+    for (std::int64_t high = items; low < high;) {
+      const std::int64_t middle = low + (high - low) / 2;
+      if (weight_before(middle) < target) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    bounds[p] = low;
   }
   return bounds;
 }

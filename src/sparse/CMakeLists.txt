@@ -1,4 +1,3 @@
 target_sources(treadle PRIVATE
-  assemble.cpp csr.cpp matrix.cpp plan.cpp symmetry.cpp transpose.cpp
-  formats/compressed_rows.cpp)
-target_sources(treadle PRIVATE model_problems.cpp)
+  assemble.cpp csr.cpp locality.cpp matrix.cpp model_problems.cpp plan.cpp symmetry.cpp transpose.cpp)
+add_subdirectory(formats)

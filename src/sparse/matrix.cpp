@@ -48,13 +48,16 @@ class Matrix<T>::State {
   detail::Wide<T> multiply(std::span<const T> x, std::span<T> y, const MultiplyOptions<T>& options,
                            bool dot) const {
     const bool plain = options.operation == Operation::plain;
+    const std::int64_t x_length = plain ? cols : rows;
+    const std::int64_t y_length = plain ? rows : cols;
     if (options.vectors < 1) throw Error("a product needs at least one vector");
-    check_length("x", x.size(), plain ? cols : rows, options.vectors);
-    check_length("y", y.size(), plain ? rows : cols, options.vectors);
+    check_length("x", x.size(), x_length, options.vectors);
+    check_length("y", y.size(), y_length, options.vectors);
     if (detail::overlap(x, y)) throw Error("x and y overlap");
     const Plan<T>& chosen = plain ? plan() : transposed(options.operation);
-    return chosen.format->multiply({x.data(), y.data(), options.alpha, options.beta, dot},
-                                   options.vectors,
+    const detail::Operands<T> operands{x.data(),      y.data(),     y_length, x_length,
+                                       options.alpha, options.beta, dot};
+    return chosen.format->multiply(operands, options.vectors,
                                    team.sized_for(chosen.cycles * options.vectors));
   }
 
@@ -64,7 +67,8 @@ class Matrix<T>::State {
                               a.rows, a.cols));
     }
     transposed_ = {};
-    if (plan_.format && a.nonzeros() == nonzeros && plan_.format->refill(a, team)) return;
+    if (plan_.format && a.nonzeros() == nonzeros && plan_.format->refill(a, team_for(a, team)))
+      return;
     plan_ = {};  // it may hold a mixture of old and new values
     plan_ = analyse(a, nullptr);
     nonzeros = a.nonzeros();
@@ -103,7 +107,7 @@ class Matrix<T>::State {
     const std::scoped_lock lock(transposing_);
     Plan<T>& kept = transposed_[conjugated ? 1 : 0];
     if (!kept.format) {
-      Csr<T> a = plan().format->to_csr(team);
+      Csr<T> a = plan().format->to_csr(team.sized_for(plan().cycles));
       a = transpose(detail::rows_of(a), team);
       if (conjugated) std::ranges::transform(a.values(), a.values().begin(), detail::conjugate<T>);
       kept = analyse(detail::rows_of(a), &a);
@@ -192,7 +196,7 @@ std::int64_t Matrix<T>::bytes() const {
 
 template <Scalar T>
 std::string Matrix<T>::format() const {
-  return state_->plan().format->name();
+  return state_->plan().name;
 }
 
 template <Scalar T>

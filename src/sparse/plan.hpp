@@ -3,8 +3,10 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
-#include "sparse/formats/format.hpp"
+#include "sparse/formats/candidate.hpp"
+#include "sparse/formats/coded_values.hpp"
 
 namespace treadle::detail {
 
@@ -13,8 +15,14 @@ struct Plan {
   std::unique_ptr<Format<T>> format;  ///< null where the matrix should stay in compressed rows
   std::int64_t cycles = 0;            ///< of one product on one core, roughly
   bool symmetric = false;             ///< known to equal its transpose, entry for entry
+  std::string name;
   std::string reason;
 };
+
+/// Every format that could hold `a`, but for compressed rows. `codings` must outlive the offers.
+template <std::floating_point T>
+std::vector<Candidate<T>> all_offers(const Rows<T>& a, const std::vector<Coding<T>>& codings,
+                                     const Team& team);
 
 /// Depends on the matrix alone, never on the team or a timer.
 template <Scalar T>

@@ -42,12 +42,19 @@ inline Team team_for(const Pattern& a, const Team& team) {
   return team.sized_for(kCyclesPerEntry * (a.nonzeros() + a.rows));
 }
 
+/// Cuts the rows into `parts` runs of about equal weight, which is entries plus `row_weight` a row.
+inline std::vector<std::int64_t> split_rows(const Pattern& a, std::int64_t row_weight,
+                                            std::int64_t parts) {
+  return split_evenly(a.rows, parts,
+                      [&](std::int64_t row) { return a.offsets[row] + row_weight * row; });
+}
+
 /// The sum of `work(first_row, end_row)` over runs of rows with about equal numbers of entries.
 template <class Work>
 auto sum_over_rows(const Pattern& a, const Team& team, const Work& work) {
   constexpr std::int64_t kEntriesPerRun = 1 << 17;
   const std::int64_t runs = 2 * (1 + a.nonzeros() / kEntriesPerRun);
-  const auto bounds = split_evenly({a.offsets, a.offsets + a.rows + 1}, runs);
+  const auto bounds = split_rows(a, 1, runs);
   return team_for(a, team).sum(runs,
                                [&](std::int64_t r) { return work(bounds[r], bounds[r + 1]); });
 }

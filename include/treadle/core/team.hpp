@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <numeric>
 #include <type_traits>
@@ -64,6 +65,16 @@ class Team {
     return sum(ceil_div(size, grain), [&](std::int64_t block) {
       return work(block * grain, std::min(size, (block + 1) * grain));
     });
+  }
+
+  /// Whether `test(block)` holds for every block. After a failure, other blocks may be left out.
+  template <class Test>
+  bool all_of(std::int64_t blocks, const Test& test) const {
+    std::atomic<bool> holds = true;
+    for_each(blocks, [&](std::int64_t block) {
+      if (holds && !test(block)) holds = false;
+    });
+    return holds;
   }
 
  private:

@@ -52,18 +52,16 @@ class CompressedRows final : public Format<T> {
   Wide<T> multiply(const Operands<T>& operands, std::int64_t vectors,
                    const Team& team) const override {
     const std::int64_t parts = std::ssize(cuts_) - 1;
-    const auto vector = [&](std::int64_t v) {
-      return operands.vector(v, csr_.rows(), csr_.cols());
-    };
     std::vector<Ends> ends(parts * vectors);
     Wide<T> dot = team.sum(parts, [&](std::int64_t p) {
       Wide<T> part_dot{};
       for (std::int64_t v = 0; v < vectors; ++v) {
-        part_dot += multiply_part(cuts_[p], cuts_[p + 1], vector(v), ends[v * parts + p]);
+        part_dot += multiply_part(cuts_[p], cuts_[p + 1], operands.vector(v), ends[v * parts + p]);
       }
       return part_dot;
     });
-    for (std::int64_t v = 0; v < vectors; ++v) dot += join(ends.data() + v * parts, vector(v));
+    for (std::int64_t v = 0; v < vectors; ++v)
+      dot += join(ends.data() + v * parts, operands.vector(v));
     return dot;
   }
 
@@ -81,8 +79,6 @@ class CompressedRows final : public Format<T> {
   }
 
   Csr<T> to_csr(const Team& team) const override { return copy_of(rows_of(csr_), team); }
-
-  std::string name() const override { return "csr"; }
 
   std::int64_t bytes() const override {
     return csr_.offsets().size_bytes() + csr_.columns().size_bytes() + csr_.values().size_bytes();

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "core/scalar.hpp"
 #include "sparse/rows.hpp"
@@ -14,13 +13,15 @@ template <Scalar T>
 struct Operands {
   const T* x;
   T* y;
+  std::int64_t rows;
+  std::int64_t cols;
   T alpha = 1;
   T beta = 0;
-  bool dot = false;  ///< also return conj(x) . y; asked only with alpha = 1 and beta = 0
+  bool dot = false;  ///< also return conj(x) . y; asked only with one vector, alpha 1 and beta 0
 
   /// The same for the vector that lies `index` places on.
-  Operands vector(std::int64_t index, std::int64_t rows, std::int64_t cols) const {
-    return {x + index * cols, y + index * rows, alpha, beta, dot};
+  Operands vector(std::int64_t index) const {
+    return {x + index * cols, y + index * rows, rows, cols, alpha, beta, dot};
   }
 
   /// Stores the row whose entries came to `sum`, and returns its term of the dot product.
@@ -53,8 +54,21 @@ class Format {
   /// Exactly the entries that were stored.
   virtual Csr<T> to_csr(const Team& team) const = 0;
 
-  virtual std::string name() const = 0;
   virtual std::int64_t bytes() const = 0;
 };
+
+/// Runs `multiply_part(part, operands of one vector)` for parts that own their rows of y, and sums
+/// the results if a dot product is wanted. All vectors pass over a part while it is in cache.
+template <Scalar T, class MultiplyPart>
+Wide<T> sum_over_parts(std::int64_t parts, const Operands<T>& operands, std::int64_t vectors,
+                       const Team& team, const MultiplyPart& multiply_part) {
+  if (operands.dot) {
+    return team.sum(parts, [=](std::int64_t part) { return multiply_part(part, operands); });
+  }
+  team.for_each(parts, [=](std::int64_t part) {
+    for (std::int64_t v = 0; v < vectors; ++v) multiply_part(part, operands.vector(v));
+  });
+  return {};
+}
 
 }  // namespace treadle::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <mutex>
+
+#include <treadle/core/buffer.hpp>
+
+namespace treadle::detail {
+
+/// Work arrays for const calls that may run at the same time. They are kept between calls, because
+/// touching fresh pages costs more than the pass that uses them.
+template <class T>
+class Pool {
+ public:
+  /// At least `size` elements with any contents, the holder's alone while it lives.
+  class Loan {
+   public:
+    Loan(const Pool& pool, std::int64_t size) : pool_(pool) {
+      {
+        const std::scoped_lock lock(pool_.mutex_);
+        if (!pool_.idle_.empty()) held_.splice(held_.end(), pool_.idle_, pool_.idle_.begin());
+      }
+      if (held_.empty()) held_.emplace_back();
+      if (held_.front().size() < size) held_.front() = Buffer<T>(size);
+    }
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+    ~Loan() {
+      const std::scoped_lock lock(pool_.mutex_);
+      pool_.idle_.splice(pool_.idle_.begin(), held_);
+    }
+
+    T* data() { return held_.front().data(); }
+
+   private:
+    const Pool& pool_;
+    std::list<Buffer<T>> held_;  // a list, so that giving it back cannot fail
+  };
+
+  Loan borrow(std::int64_t size) const { return {*this, size}; }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::list<Buffer<T>> idle_;
+};
+
+}  // namespace treadle::detail

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "sparse/formats/entries.hpp"
+#include "sparse/formats/simd/blocks_kernel.hpp"
+
+namespace treadle::detail {
+
+// A strip's values stay in the second-level cache while several vectors pass over them.
+inline constexpr std::int64_t kValuesPerStrip = 1 << 14;
+
+/// Rows of square blocks, each stored row by row with zeros where it has no entry.
+template <std::floating_point T>
+class DenseBlocks : public Format<T> {
+ public:
+  DenseBlocks(const Rows<T>& a, BlockShape shape, const Team& team)
+      : cols_(a.cols),
+        pattern_(a, shape, team),
+        values_(pattern_.columns.size() * shape.area()),
+        strips_(split_evenly(pattern_.nodes(), 2 * (1 + values_.size() / (2 * kValuesPerStrip)),
+                             [&](std::int64_t node) { return pattern_.offsets[node] + node; })) {
+    store(a, team);
+  }
+
+  double multiply(const Operands<T>& operands, std::int64_t vectors,
+                  const Team& team) const override {
+    return sum_over_parts(strips(), operands, vectors, team,
+                          [this](std::int64_t s, const Operands<T>& one) {
+                            return multiply_strip(nodes(strips_[s], strips_[s + 1]), one);
+                          });
+  }
+
+  bool refill(const Rows<T>& a, const Team& team) override { return store(a, team); }
+
+  Csr<T> to_csr(const Team& team) const override {
+    return csr_from_entries<T>(
+        rows(), cols_, strips(), team,
+        [&](std::int64_t s, const auto& emit) { list(strips_[s], strips_[s + 1], emit); });
+  }
+
+  std::int64_t bytes() const override { return pattern_.bytes() + values_.bytes(); }
+
+ protected:
+  int size() const { return pattern_.shape.size; }
+  std::int64_t rows() const { return pattern_.nodes() * size(); }
+
+  BlockStrip<T> nodes(std::int64_t first, std::int64_t end) const {
+    return {&pattern_, values_.data(), first, end};
+  }
+
+  /// Where the strip that holds `node` ends.
+  std::int64_t strip_end(std::int64_t node) const {
+    return *std::ranges::upper_bound(strips_, node);
+  }
+
+  template <class Emit>
+  void list(std::int64_t node, std::int64_t end, const Emit& emit) const {
+    for (; node < end; ++node) {
+      for (std::int64_t b = pattern_.offsets[node]; b < pattern_.offsets[node + 1]; ++b) {
+        const T* value = values_.data() + b * pattern_.shape.area();
+        for (int r = 0; r < size(); ++r) {
+          for (int c = 0; c < size(); ++c, ++value) {
+            if (pattern_.has_entry(b, r, c))
+              emit(node * size() + r, pattern_.columns[b] + c, *value);
+          }
+        }
+      }
+    }
+  }
+
+ private:
+  std::int64_t strips() const { return std::ssize(strips_) - 1; }
+
+  /// False if the pattern differs.
+  bool store(const Rows<T>& a, const Team& team) {
+    return team.all_of(strips(), [&](std::int64_t s) {
+      for (std::int64_t node = strips_[s]; node < strips_[s + 1]; ++node) {
+        for (int r = 0; r < size(); ++r) {
+          if (!store_row(a, node, r)) return false;
+        }
+      }
+      return true;
+    });
+  }
+
+  bool store_row(const Rows<T> a, std::int64_t node, int r) {
+    const int width = size();
+    std::int64_t k = a.offsets[node * width + r];
+    const std::int64_t end = a.offsets[node * width + r + 1];
+    for (std::int64_t b = pattern_.offsets[node], last = pattern_.offsets[node + 1]; b < last;
+         ++b) {
+      T* const row = values_.data() + (b * width + r) * width;
+      const std::int32_t column = pattern_.columns[b];
+      unsigned present = pattern_.row_mask(b, r);
+      for (int c = 0; c < width; ++c, present >>= 1) {
+        if ((present & 1) == 0) {
+          row[c] = 0;
+        } else if (k < end && a.columns[k] == column + c) {
+          row[c] = a.values[k++];
+        } else {
+          return false;
+        }
+      }
+    }
+    return k == end || (pattern_.shape.symmetric && a.columns[k] >= (node + 1) * width);
+  }
+
+  std::int64_t cols_;
+  BlockPattern pattern_;
+  Buffer<T> values_;
+  std::vector<std::int64_t> strips_;
+};
+
+}  // namespace treadle::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sparse/rows.hpp"
+
+namespace treadle::detail {
+
+template <class T>
+struct FoundDiagonal {
+  std::int64_t offset;  ///< column less row
+  std::int64_t first_row;
+  std::int64_t last_row;
+  T value;        ///< one of its values
+  bool constant;  ///< they are all that one, and finite
+};
+
+/// The diagonals that hold entries, by rising offset; none if there are more than `limit`.
+template <std::floating_point T>
+std::vector<FoundDiagonal<T>> find_diagonals(const Rows<T>& a, std::int64_t limit,
+                                             const Team& team);
+
+}  // namespace treadle::detail

@@ -1,0 +1,214 @@
+#include "sparse/formats/diagonals.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "sparse/formats/diagonal_survey.hpp"
+#include "sparse/formats/entries.hpp"
+#include "sparse/formats/simd/diagonals_kernel.hpp"
+#include "sparse/symmetry.hpp"
+
+namespace treadle::detail {
+namespace {
+
+// Enough for a 5 x 5 x 5 stencil.
+constexpr std::int64_t kMaxDiagonals = 128;
+// With more diagonals than this for each entry of an average row, most places would be empty.
+constexpr std::int64_t kMaxPlacesPerEntry = 3;
+// A strip's values stay in the second-level cache while several vectors pass over them.
+constexpr std::int64_t kPlacesPerStrip = 1 << 15;
+// A diagonal finds x in cache if another lies at most this many columns to its right.
+constexpr std::int64_t kCachedColumns = 2048;
+
+enum class Triangles : std::uint8_t { both, upper };
+
+template <std::floating_point T>
+class Diagonals final : public Format<T> {
+ public:
+  Diagonals(const Rows<T>& a, const std::vector<FoundDiagonal<T>>& found, Triangles kept,
+            const Team& team)
+      : rows_(a.rows),
+        cols_(a.cols),
+        kept_(kept),
+        tiles_(ceil_div(rows_, kTileRows)),
+        strips_(2 * ceil_div(tiles_ * kTileRows * std::ssize(found), 2 * kPlacesPerStrip)),
+        masks_(tiles_ * std::ssize(found)),
+        diagonals_(found.size()),
+        arrays_(found.size()) {
+    for (std::int64_t d = count() - 1; d >= 0; --d) {
+      const std::int64_t offset = found[d].offset;
+      const bool leads = d == count() - 1 || found[d + 1].offset - offset > kCachedColumns;
+      diagonals_[d] = {offset, nullptr, 0, found[d].value, leads};
+      if (found[d].constant) continue;
+      if (kept == Triangles::upper && offset < 0) {
+        const Diagonal<T>& image = diagonals_[count() - 1 - d];
+        diagonals_[d].values = image.values;
+        diagonals_[d].shift = image.shift + offset;
+      } else {
+        add_array(d, found[d]);
+      }
+    }
+    store(a, team);
+  }
+
+  double multiply(const Operands<T>& operands, std::int64_t vectors,
+                  const Team& team) const override {
+    return sum_over_parts(
+        strips_, operands, vectors, team,
+        [this](std::int64_t s, const Operands<T>& one) { return multiply_strip(strip(s), one); });
+  }
+
+  // The masks are made anew, so the pattern may change within the diagonals.
+  bool refill(const Rows<T>& a, const Team& team) override {
+    if (kept_ == Triangles::upper && find_asymmetry(a, Mirror::stored, team)) return false;
+    for (std::int64_t d = 0; d < count(); ++d) {
+      Diagonal<T>& diagonal = diagonals_[d];
+      if (diagonal.values != nullptr) continue;
+      std::int64_t row = 0;
+      while (row < rows_ && !present(row, d)) ++row;
+      if (row == rows_) return false;
+      diagonal.constant = value_at(a, row, row + diagonal.offset);
+      if (!is_finite(diagonal.constant)) return false;
+    }
+    return store(a, team);
+  }
+
+  Csr<T> to_csr(const Team& team) const override {
+    return csr_from_entries<T>(rows_, cols_, strips_, team, [&](std::int64_t s, const auto& emit) {
+      for (std::int64_t row = strip(s).first_row, end = strip(s).end_row; row < end; ++row) {
+        for (std::int64_t d = 0; d < count(); ++d) {
+          if (!present(row, d)) continue;
+          const Diagonal<T>& on = diagonals_[d];
+          emit(row, row + on.offset, on.values ? on.values[row + on.shift] : on.constant);
+        }
+      }
+    });
+  }
+
+  std::int64_t bytes() const override {
+    std::int64_t total = masks_.bytes();
+    for (const Buffer<T>& array : arrays_) total += array.bytes();
+    return total;
+  }
+
+ private:
+  std::int64_t count() const { return std::ssize(diagonals_); }
+
+  bool present(std::int64_t row, std::int64_t d) const {
+    return (masks_[row / kTileRows * count() + d] >> (row % kTileRows) & 1) != 0;
+  }
+
+  DiagonalStrip<T> strip(std::int64_t s) const {
+    const std::int64_t first_tile = tiles_ * s / strips_;
+    return {first_tile * kTileRows, std::min(rows_, tiles_ * (s + 1) / strips_ * kTileRows),
+            diagonals_, masks_.data() + first_tile * count()};
+  }
+
+  /// The array covers the tiles that the diagonal touches, and a tile of zeros at each end.
+  void add_array(std::int64_t d, const FoundDiagonal<T>& found) {
+    const std::int64_t first_tile = found.first_row / kTileRows - 1;
+    arrays_[d] = Buffer<T>((found.last_row / kTileRows + 2 - first_tile) * kTileRows);
+    std::fill_n(arrays_[d].begin(), kTileRows, 0);
+    std::fill_n(arrays_[d].end() - kTileRows, kTileRows, 0);
+    diagonals_[d].values = arrays_[d].data();
+    diagonals_[d].shift = -first_tile * kTileRows;
+  }
+
+  /// False if an entry has no place, or departs from a constant one.
+  bool store(const Rows<T>& a, const Team& team) {
+    return team.all_of(strips_, [&](std::int64_t s) {
+      for (std::int64_t row = strip(s).first_row, end = strip(s).end_row; row < end;
+           row += kTileRows) {
+        if (!store_tile(a, row)) return false;
+      }
+      return true;
+    });
+  }
+
+  // Diagonal by diagonal, each row giving up its next entry if that lies on it.
+  bool store_tile(const Rows<T> a, std::int64_t first_row) {
+    const std::int64_t height = std::min(kTileRows, rows_ - first_row);
+    const std::int64_t* const ends = a.offsets + first_row + 1;
+    std::array<std::int64_t, kTileRows> next{};
+    std::copy_n(a.offsets + first_row, height, next.begin());
+    TileMask* const masks = masks_.data() + first_row / kTileRows * count();
+    for (std::int64_t d = 0; d < count(); ++d) {
+      const Diagonal<T> diagonal = diagonals_[d];
+      std::array<T, kTileRows> values{};
+      TileMask mask = 0;
+      for (std::int64_t r = 0; r < height; ++r) {
+        if (next[r] == ends[r] || a.columns[next[r]] != first_row + r + diagonal.offset) continue;
+        values[r] = a.values[next[r]++];
+        mask |= TileMask{1} << r;
+        if (diagonal.values == nullptr && !same_bits(values[r], diagonal.constant)) return false;
+      }
+      masks[d] = mask;
+      if (arrays_[d].empty()) continue;
+      const std::int64_t to = first_row + diagonal.shift;
+      if (to >= kTileRows && to < arrays_[d].size() - kTileRows) {
+        std::ranges::copy(values, arrays_[d].data() + to);
+      } else if (mask != 0) {
+        return false;
+      }
+    }
+    return std::equal(ends, ends + height, next.begin());
+  }
+
+  std::int64_t rows_;
+  std::int64_t cols_;
+  Triangles kept_;
+  std::int64_t tiles_;
+  std::int64_t strips_;
+  Buffer<TileMask> masks_;
+  std::vector<Diagonal<T>> diagonals_;
+  std::vector<Buffer<T>> arrays_;  // empty for a constant diagonal or a mirror image
+};
+
+template <class T>
+Candidate<T> offer(const Rows<T>& a, const std::vector<FoundDiagonal<T>>& found, Triangles kept) {
+  std::int64_t constants = 0;
+  double places = 0;
+  double stored = 0;
+  for (const FoundDiagonal<T>& diagonal : found) {
+    const auto length = static_cast<double>(diagonal.last_row - diagonal.first_row + 3 * kTileRows);
+    places += length;
+    constants += diagonal.constant ? 1 : 0;
+    stored += !diagonal.constant && (kept == Triangles::both || diagonal.offset >= 0) ? length : 0;
+  }
+  const double masks = static_cast<double>(ceil_div(a.rows, kTileRows) * std::ssize(found));
+  return {
+      .name = kept == Triangles::upper ? "symmetric-diagonals" : "diagonals",
+      .finding = fmt::format("all entries lie on {} diagonals, {} of them constant", found.size(),
+                             constants),
+      .bytes = masks * sizeof(TileMask) + stored * sizeof(T),
+      .cycles = cycles::kDiagonalPlace * places + cycles::kDiagonalMask * masks,
+      .needs_symmetry = kept == Triangles::upper,
+      .build =
+          [a, found, kept](const Team& team) {
+            return std::make_unique<Diagonals<T>>(a, found, kept, team);
+          },
+  };
+}
+
+}  // namespace
+
+template <std::floating_point T>
+std::vector<Candidate<T>> offer_diagonals(const Rows<T>& a, const Team& team) {
+  if (a.nonzeros() == 0) return {};
+  const auto found =
+      find_diagonals(a, std::min(kMaxDiagonals, kMaxPlacesPerEntry * a.nonzeros() / a.rows), team);
+  if (found.empty()) return {};
+  std::vector<Candidate<T>> offers{offer(a, found, Triangles::both)};
+  const auto saved = [](const FoundDiagonal<T>& d) { return d.offset < 0 && !d.constant; };
+  if (a.rows == a.cols && std::ranges::any_of(found, saved)) {
+    offers.push_back(offer(a, found, Triangles::upper));
+  }
+  return offers;
+}
+
+#define TREADLE_INSTANTIATE(T) \
+  template std::vector<Candidate<T>> offer_diagonals(const Rows<T>&, const Team&);
+TREADLE_FOR_EACH_REAL(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

@@ -1,0 +1,214 @@
+// A 3 x 3 block of doubles moves 76 bytes, and in a symmetric matrix serves 18 entries; CSR moves
+// 216 for those.
+#include "sparse/formats/simd/blocks_kernel.hpp"
+
+#include <array>
+#include <bit>
+#include <numeric>
+
+#include "core/prefetch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sparse/formats/simd/blocks_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace treadle::detail::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr std::size_t kBytesAhead = 2048;
+
+/// Exactly N values in registers: the widest vector that they fill, and then the rest. Loads and
+/// stores never overlap a neighbour's, which would stall them.
+template <class T, int N>
+struct Short {
+  using D = hn::CappedTag<T, std::bit_floor(unsigned{N})>;
+  static constexpr int kLanes = hn::MaxLanes(D());
+  using Rest = Short<T, N - kLanes>;
+
+  hn::Vec<D> head;
+  Rest rest;
+
+  static HWY_INLINE Short all(T value) { return {hn::Set(D(), value), Rest::all(value)}; }
+  static HWY_INLINE Short load(const T* from) {
+    return {hn::LoadU(D(), from), Rest::load(from + kLanes)};
+  }
+  HWY_INLINE void store(T* to) const {
+    hn::StoreU(head, D(), to);
+    rest.store(to + kLanes);
+  }
+  HWY_INLINE void add_product(const Short& a, const Short& b) {
+    head = hn::MulAdd(a.head, b.head, head);
+    rest.add_product(a.rest, b.rest);
+  }
+  HWY_INLINE T plus_lanes(T sum) const {
+    return rest.plus_lanes(sum + hn::GetLane(hn::SumOfLanes(D(), head)));
+  }
+};
+
+template <class T>
+struct Short<T, 1> {
+  T head;
+
+  static HWY_INLINE Short all(T value) { return {value}; }
+  static HWY_INLINE Short load(const T* from) { return {*from}; }
+  HWY_INLINE void store(T* to) const { *to = head; }
+  HWY_INLINE void add_product(const Short& a, const Short& b) { head += a.head * b.head; }
+  HWY_INLINE T plus_lanes(T sum) const { return sum + head; }
+};
+
+template <class T>
+struct Short<T, 0> {
+  static HWY_INLINE Short all(T /*value*/) { return {}; }
+  static HWY_INLINE Short load(const T* /*from*/) { return {}; }
+  HWY_INLINE void store(T* /*to*/) const {}
+  HWY_INLINE void add_product(const Short& /*a*/, const Short& /*b*/) {}
+  HWY_INLINE T plus_lanes(T sum) const { return sum; }
+};
+
+/// The products of one node's rows.
+template <class T, int B>
+class NodeSums {
+ public:
+  using Row = Short<T, B>;
+
+  HWY_INLINE NodeSums() {
+    for (Row& sum : sums_) sum = Row::all(0);
+  }
+
+  /// sums += block x
+  HWY_INLINE void add(const T* block, const T* x) {
+    prefetch<sizeof(T) * B * B>(block, kBytesAhead);
+    const Row theirs = Row::load(x);
+    for (int r = 0; r < B; ++r) sums_[r].add_product(Row::load(block + r * B), theirs);
+  }
+
+  /// The same, and y += transpose(block) own
+  HWY_INLINE void add_both_ways(const T* block, const T* x, const std::array<T, B>& own, T* y) {
+    add(block, x);
+    Row total = Row::load(y);
+    for (int r = 0; r < B; ++r) total.add_product(Row::load(block + r * B), Row::all(own[r]));
+    total.store(y);
+  }
+
+  HWY_INLINE std::array<T, B> totals() const {
+    std::array<T, B> result{};
+    for (int r = 0; r < B; ++r) result[r] = sums_[r].plus_lanes(-T{0});
+    return result;
+  }
+
+ private:
+  std::array<Row, B> sums_;
+};
+
+template <class T, std::size_t B>
+HWY_INLINE bool all_finite(const std::array<T, B>& values) {
+  return std::isfinite(std::accumulate(values.begin() + 1, values.end(), values[0]));
+}
+
+// Padding times an infinity is NaN, so rows that meet one are done entry by entry instead.
+
+template <class T>
+HWY_NOINLINE T sum_entries(const BlockStrip<T>& strip, std::int64_t node, int r, const T* x) {
+  const BlockPattern& pattern = *strip.pattern;
+  const int size = pattern.shape.size;
+  T sum = 0;
+  for (std::int64_t b = pattern.offsets[node]; b < pattern.offsets[node + 1]; ++b) {
+    const T* const values = strip.values + (b * size + r) * size;
+    for (int c = 0; c < size; ++c) {
+      if (pattern.has_entry(b, r, c)) sum += values[c] * x[pattern.columns[b] + c];
+    }
+  }
+  return sum;
+}
+
+template <class T>
+HWY_NOINLINE void mirror_entries(const BlockStrip<T>& strip, std::int64_t node, int r, T own,
+                                 T* y) {
+  const BlockPattern& pattern = *strip.pattern;
+  const int size = pattern.shape.size;
+  for (std::int64_t b = pattern.offsets[node]; b < pattern.offsets[node + 1] - 1; ++b) {
+    const std::int64_t j = pattern.columns[b];
+    T* const to = j < strip.first_own ? strip.spill_end + (j - strip.first_own) : y + j;
+    for (int c = 0; c < size; ++c) {
+      if (pattern.has_entry(b, r, c)) to[c] += strip.values[(b * size + r) * size + c] * own;
+    }
+  }
+}
+
+template <class T, int B, bool kSymmetric>
+HWY_NOINLINE double multiply_nodes(const BlockStrip<T>& strip, const Operands<T> operands) {
+  const std::int64_t* const offsets = strip.pattern->offsets.data();
+  const std::int32_t* const columns = strip.pattern->columns.data();
+  const T* const values = strip.values;
+  const T* const x = operands.x;
+  const std::int64_t first_own = strip.first_own;
+  double dot = 0;
+  for (std::int64_t node = strip.first_node; node < strip.end_node; ++node) {
+    NodeSums<T, B> sums;
+    std::int64_t b = offsets[node];
+    const std::int64_t end = offsets[node + 1];
+    prefetch(columns + b, kBytesAhead / 4);
+    if constexpr (kSymmetric) {
+      std::array<T, B> own{};
+      for (int r = 0; r < B; ++r) own[r] = operands.alpha * x[node * B + r];
+      if (HWY_LIKELY(all_finite(own))) {
+        for (; columns[b] < first_own; ++b) {
+          sums.add_both_ways(values + b * B * B, x + columns[b], own,
+                             strip.spill_end + (columns[b] - first_own));
+        }
+        for (; b < end - 1; ++b) {
+          sums.add_both_ways(values + b * B * B, x + columns[b], own, operands.y + columns[b]);
+        }
+        sums.add(values + b++ * B * B, x + node * B);
+      } else {
+        for (int r = 0; r < B; ++r) mirror_entries(strip, node, r, own[r], operands.y);
+      }
+    }
+    for (; b < end; ++b) sums.add(values + b * B * B, x + columns[b]);
+    std::array<T, B> totals = sums.totals();
+    if (HWY_UNLIKELY(!all_finite(totals))) {
+      for (int r = 0; r < B; ++r) totals[r] = sum_entries(strip, node, r, x);
+    }
+    for (int r = 0; r < B; ++r) dot += operands.finish(node * B + r, totals[r]);
+  }
+  return dot;
+}
+
+template <class T, int B = kMaxBlockSize>
+HWY_INLINE double multiply(const BlockStrip<T>& strip, const Operands<T>& operands) {
+  if constexpr (B == 1) {
+    return multiply_nodes<T, 1, true>(strip, operands);
+  } else {
+    if (strip.pattern->shape.size < B) return multiply<T, B - 1>(strip, operands);
+    return strip.pattern->shape.symmetric ? multiply_nodes<T, B, true>(strip, operands)
+                                          : multiply_nodes<T, B, false>(strip, operands);
+  }
+}
+
+double blocks_float(const BlockStrip<float>& strip, const Operands<float>& operands) {
+  return multiply(strip, operands);
+}
+double blocks_double(const BlockStrip<double>& strip, const Operands<double>& operands) {
+  return multiply(strip, operands);
+}
+
+}  // namespace treadle::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace treadle::detail {
+
+HWY_EXPORT(blocks_float);
+HWY_EXPORT(blocks_double);
+
+double multiply_strip(const BlockStrip<float>& strip, const Operands<float>& operands) {
+  return HWY_DYNAMIC_DISPATCH(blocks_float)(strip, operands);
+}
+double multiply_strip(const BlockStrip<double>& strip, const Operands<double>& operands) {
+  return HWY_DYNAMIC_DISPATCH(blocks_double)(strip, operands);
+}
+
+}  // namespace treadle::detail
+#endif

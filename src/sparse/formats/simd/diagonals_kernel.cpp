@@ -1,0 +1,143 @@
+// A row of a symmetric 7-point stencil moves 33 bytes of matrix in double precision, or 1 if the
+// coefficients are constant; CSR moves 88.
+#include "sparse/formats/simd/diagonals_kernel.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/prefetch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sparse/formats/simd/diagonals_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "sparse/formats/simd/finish-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace treadle::detail::HWY_NAMESPACE {
+
+constexpr std::size_t kBytesAhead = 512;
+// Mask registers make masking free; without them it pays to branch round it.
+constexpr bool kMasksAreFree = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
+
+template <class T>
+using Tile = std::array<T, kTileRows>;
+
+/// The tile of x that starts at `column`, for tiles that hang over an end of x.
+template <class T>
+HWY_INLINE const T* clipped(const Operands<T>& operands, std::int64_t column, Tile<T>& spare) {
+  for (std::int64_t r = 0; r < kTileRows; ++r) {
+    spare[r] = column + r >= 0 && column + r < operands.cols ? operands.x[column + r] : 0;
+  }
+  return spare.data();
+}
+
+template <class T>
+class TileSums {
+ public:
+  using D = hn::CappedTag<T, kTileRows>;
+
+  HWY_INLINE TileSums() {
+    for (auto& sum : sums_) sum = hn::Zero(D());
+  }
+
+  /// x is zeroed where there is no entry, because 0 times an infinity there would be NaN.
+  template <bool kMasked>
+  HWY_INLINE void add(const Diagonal<T>& diagonal, std::int64_t row, const T* x, TileMask mask) {
+    if (diagonal.values == nullptr) {
+      const auto constant = hn::Set(D(), diagonal.constant);
+      for (int v = 0; v < kVectors; ++v) {
+        sums_[v] = hn::MulAdd(constant, load<kMasked>(x, mask, v), sums_[v]);
+      }
+    } else {
+      const T* const values = diagonal.values + (row + diagonal.shift);
+      prefetch<sizeof(Tile<T>)>(values, kBytesAhead);
+      for (int v = 0; v < kVectors; ++v) {
+        sums_[v] =
+            hn::MulAdd(hn::LoadU(D(), values + v * kLanes), load<kMasked>(x, mask, v), sums_[v]);
+      }
+    }
+  }
+
+  HWY_INLINE void store(T* to) const {
+    for (int v = 0; v < kVectors; ++v) hn::StoreU(sums_[v], D(), to + v * kLanes);
+  }
+
+ private:
+  static constexpr std::int64_t kLanes = hn::MaxLanes(D());
+  static constexpr int kVectors = kTileRows / kLanes;
+
+  template <bool kMasked>
+  static HWY_INLINE hn::Vec<D> load(const T* x, TileMask mask, int v) {
+    const auto all = hn::LoadU(D(), x + v * kLanes);
+    if constexpr (!kMasked) return all;
+    const TileMask rest = mask >> (v * kLanes);
+    const std::array<std::uint8_t, 8> bits{static_cast<std::uint8_t>(rest),
+                                           static_cast<std::uint8_t>(rest >> 8)};
+    return hn::IfThenElseZero(hn::LoadMaskBits(D(), bits.data()), all);
+  }
+
+  hn::Vec<D> sums_[kVectors];  // NOLINT(*-avoid-c-arrays): std::array would drop the alignment
+};
+
+template <class T>
+HWY_INLINE double multiply(const DiagonalStrip<T>& strip, const Operands<T> operands) {
+  const TileMask* masks = strip.masks;
+  Tile<T> spare{};
+  double dot = 0;
+  for (std::int64_t row = strip.first_row; row < strip.end_row; row += kTileRows) {
+    TileSums<T> tile;
+    prefetch(masks, kBytesAhead);
+    for (const Diagonal<T>& diagonal : strip.diagonals) {
+      const TileMask mask = *masks++;
+      if (mask == 0) continue;
+      const std::int64_t column = row + diagonal.offset;
+      const bool inside = column >= 0 && column + kTileRows <= operands.cols;
+      const T* const x =
+          HWY_LIKELY(inside) ? operands.x + column : clipped(operands, column, spare);
+      if (diagonal.leads) prefetch<sizeof(Tile<T>)>(x, kBytesAhead);
+      if (kMasksAreFree || mask != ~TileMask{0}) {
+        tile.template add<true>(diagonal, row, x, mask);
+      } else {
+        tile.template add<false>(diagonal, row, x, mask);
+      }
+    }
+    prefetch<sizeof(Tile<T>)>(operands.y + row, kBytesAhead);
+    if (row + kTileRows <= strip.end_row) {
+      T* const sums = place_for_sums(operands, row, spare.data());
+      tile.store(sums);
+      dot += finish_rows(typename TileSums<T>::D(), operands, row, kTileRows, sums);
+    } else {
+      tile.store(spare.data());
+      for (std::int64_t r = row; r < strip.end_row; ++r) dot += operands.finish(r, spare[r - row]);
+    }
+  }
+  return dot;
+}
+
+double diagonals_float(const DiagonalStrip<float>& strip, const Operands<float>& operands) {
+  return multiply(strip, operands);
+}
+double diagonals_double(const DiagonalStrip<double>& strip, const Operands<double>& operands) {
+  return multiply(strip, operands);
+}
+
+}  // namespace treadle::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace treadle::detail {
+
+HWY_EXPORT(diagonals_float);
+HWY_EXPORT(diagonals_double);
+
+double multiply_strip(const DiagonalStrip<float>& strip, const Operands<float>& operands) {
+  return HWY_DYNAMIC_DISPATCH(diagonals_float)(strip, operands);
+}
+double multiply_strip(const DiagonalStrip<double>& strip, const Operands<double>& operands) {
+  return HWY_DYNAMIC_DISPATCH(diagonals_double)(strip, operands);
+}
+
+}  // namespace treadle::detail
+#endif

@@ -1,0 +1,110 @@
+#include <gmock/gmock.h>
+#include <omp.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include <treadle/core/buffer.hpp>
+#include <treadle/core/error.hpp>
+#include <treadle/core/team.hpp>
+
+#include "core/pool.hpp"
+#include "core/processors.hpp"
+
+namespace treadle::detail {
+namespace {
+
+std::int64_t sum_below(std::int64_t n, const Team& team) {
+  return team.sum(n, [](std::int64_t block) { return block; });
+}
+
+TEST(Team, RunsEachBlockOnce) {
+  for (const int threads : {1, 2, 3, 7}) {
+    for (const int blocks : {0, 1, 5, 1000}) {
+      std::vector<std::atomic<int>> runs(blocks);
+      Team(threads).for_each(blocks, [&](std::int64_t block) { ++runs[block]; });
+      EXPECT_EQ(std::count(runs.begin(), runs.end(), 1), blocks);
+    }
+  }
+}
+
+TEST(Team, UsesTheThreadsAskedFor) {
+  std::vector<int> ran_on(3);
+  Team(3).for_each(3, [&](std::int64_t block) { ran_on[block] = omp_get_thread_num(); });
+  EXPECT_THAT(ran_on, ::testing::ElementsAre(0, 1, 2));
+}
+
+TEST(Team, KeepsSmallWorkOnTheCallingThread) {
+  EXPECT_EQ(Team(7).sized_for(100).size(), 1);
+  EXPECT_EQ(Team(7).sized_for(1'000'000'000).size(), 7);
+}
+
+TEST(Team, ThrowsWhatTheLowestFailingBlockThrew) {
+  const auto fail = [](std::int64_t block) {
+    if (block % 100 == 42) throw Error(std::to_string(block));
+  };
+  for (const int threads : {1, 2, 7}) {
+    EXPECT_THAT([&] { Team(threads).for_each(1000, fail); },
+                ::testing::ThrowsMessage<Error>(::testing::StrEq("42")));
+  }
+}
+
+TEST(Team, WorksInsideTheCallersParallelRegion) {
+  std::vector<std::int64_t> sums(2);
+#pragma omp parallel for num_threads(2)
+  for (int i = 0; i < 2; ++i) sums[i] = sum_below(1000, Team(3));
+  EXPECT_THAT(sums, ::testing::Each(499'500));
+}
+
+TEST(Team, WorksInAForkedChild) {
+  EXPECT_EQ(sum_below(1000, Team(2)), 499'500);
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);  // ends a hang
+    _exit(sum_below(1000, Team(2)) == 499'500 ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
+TEST(Processors, TakeTheTightestQuotaOfAGroupAndItsParents) {
+  const auto mount =
+      std::filesystem::path(::testing::TempDir()) / ("groups" + std::to_string(getpid()));
+  std::filesystem::create_directories(mount / "pod/box");
+  EXPECT_EQ(cpu_quota(mount, "/pod/box"), std::nullopt);
+  std::ofstream(mount / "pod/box/cpu.max") << "max 100000\n";
+  std::ofstream(mount / "pod/cpu.max") << "250000 100000\n";
+  EXPECT_EQ(cpu_quota(mount, "/pod/box"), 3);
+  std::ofstream(mount / "cpu.cfs_quota_us") << "50000\n";
+  std::ofstream(mount / "cpu.cfs_period_us") << "100000\n";
+  EXPECT_EQ(cpu_quota(mount, "/pod/box"), 1);
+  std::filesystem::remove_all(mount);
+}
+
+TEST(Buffer, StartsOnACacheLineAndCopiesDeeply) {
+  for (const std::int64_t size : {1, 1000, 1'000'000}) {
+    Buffer<double> buffer(size, 2.0);
+    EXPECT_EQ(reinterpret_cast<std::uintptr_t>(buffer.data()) % 64, 0);
+    const Buffer<double> copy = buffer;
+    buffer[size - 1] = 3;
+    EXPECT_EQ(copy[size - 1], 2);
+  }
+  EXPECT_THROW(Buffer<double>(INT64_MAX), std::bad_alloc);
+}
+
+TEST(Pool, LendsSeparateArraysAndReusesThem) {
+  const Pool<int> pool;
+  const int* first = nullptr;
+  {
+    auto one = pool.borrow(10);
+    auto other = pool.borrow(10);
+    first = one.data();
+    EXPECT_NE(first, other.data());
+  }
+  EXPECT_EQ(pool.borrow(5).data(), first);
+}
+
+}  // namespace
+}  // namespace treadle::detail
