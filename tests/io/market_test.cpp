@@ -44,6 +44,16 @@ TEST_F(Market, ReadsTextAsPeopleSaveIt) {
   }
 }
 
+TEST_F(Market, ReadsIndicesOfEveryLength) {
+  const std::vector<std::int32_t> indices{9,      98,      907,      9076,      90765,
+                                          907654, 9076543, 90765432, 907654321, 2147483647};
+  std::string text = kGeneral + "1 2147483647 10\n";
+  for (const std::int32_t index : indices) text += fmt::format("1 {} 1\n", index);
+  const auto a = read_matrix<double>(file(text));
+  EXPECT_TRUE(std::ranges::equal(a.columns(), indices, {}, {}, [](int i) { return i - 1; }));
+  EXPECT_THAT(matrix_error(file(kGeneral + "99 99 1\n1: 1 1.00000\n")), HasSubstr("'1:' is not"));
+}
+
 TEST_F(Market, WarnsOfHarmlessFaults) {
   for (const char* first_line :
        {"%MatrixMarket matrix coordinate real general", "%%MatrixMarket matrix coordinate general",
