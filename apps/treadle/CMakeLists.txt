@@ -1,5 +1,5 @@
-find_package(CLI11 CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
+treadle_require(CLI11 libcli11-dev cli11 CONFIG)
+treadle_require(nlohmann_json nlohmann-json3-dev nlohmann_json CONFIG)
 
 add_executable(treadle_cli arguments.cpp console.cpp files.cpp info.cpp main.cpp multiply.cpp
                solve.cpp summary.cpp)

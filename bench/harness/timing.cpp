@@ -25,9 +25,11 @@ double take_turn(const std::function<double(std::int64_t)>& time_batch) {
   std::int64_t calls = 1;
   double last = time_batch(calls);
   if (last > kLongCallSeconds) return last;
-  for (double warm = last; warm < kWarmUpSeconds; warm += last) {
+  double warm = last;
+  while (warm < kWarmUpSeconds) {
     if (last < kBatchSeconds) calls *= 2;
     last = time_batch(calls);
+    warm += last;
   }
   std::vector<double> batches(kBatches);
   for (double& seconds : batches) seconds = time_batch(calls) / static_cast<double>(calls);

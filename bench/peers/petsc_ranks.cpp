@@ -165,9 +165,11 @@ std::string next_request(const World& world) {
   if (world.rank == 0) std::cin.getline(line.data(), line.size());
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Ibcast(line.data(), line.size(), MPI_CHAR, 0, PETSC_COMM_WORLD, &request);
-  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) {
+  int done = 0;
+  while (MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
   return line.data();
 }
 
