@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <tuple>
 
 #include "krylov/cycle.hpp"
 #include "krylov/space.hpp"
@@ -33,6 +34,7 @@ struct UpdateResidual {
   Real<T> alpha;
   double factor;
 
+  constexpr auto inputs() const { return std::tuple(r, q, m); }
   constexpr Sums<2> operator()(std::int64_t i) const {
     const T next = r[i] - alpha * q[i];
     const T z = m[i] * next;
@@ -51,6 +53,7 @@ struct Advance {
   Real<T> alpha;
   Real<T> beta;
 
+  constexpr auto inputs() const { return std::tuple(x, p, r, m); }
   constexpr void operator()(std::int64_t i) const {
     const T direction = p[i];
     p[i] = m[i] * r[i] + beta * direction;

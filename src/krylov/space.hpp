@@ -4,12 +4,13 @@
 //
 //   space.vector()            a work vector, whose elements are at data()
 //   space.run(step)           step(i) for every element, as one pass; a Partial if it returns Sums
-//   space.multiply(x, y)      y = A x
+//   space.residual(b, x, r)   r = b - A x, summed in double precision
 //   space.multiply_dot(x, y)  y = A x, and the real part of conj(x) . y as a Partial
 //   space.total(partial)      the Sums over the whole space
 //
 // A step is a small struct of pointers and numbers with a constexpr call operator, so that a device
-// can run it too. step(i) touches only element i of each vector.
+// can run it too. step(i) touches only element i of each vector. A step that runs in every
+// iteration also lists the vectors that it reads in `inputs()`, for the space to fetch ahead.
 #pragma once
 
 #include <array>
@@ -18,6 +19,9 @@
 #include "core/scalar.hpp"
 
 namespace treadle::detail {
+
+template <Scalar T>
+inline constexpr bool kIsSingle = !std::same_as<T, Wide<T>>;
 
 template <std::size_t N>
 using Sums = std::array<double, N>;

@@ -1,1 +1,2 @@
-target_sources(treadle PRIVATE checks.cpp outcome.cpp report.cpp setup.cpp solver.cpp)
+target_sources(treadle PRIVATE checks.cpp outcome.cpp report.cpp row_weights.cpp setup.cpp
+               solver.cpp)

@@ -10,6 +10,7 @@
 #include "krylov/space.hpp"
 #include "solve/simd/pass.hpp"
 #include "solve/vector_pool.hpp"
+#include "sparse/rows.hpp"
 
 namespace treadle::detail {
 
@@ -17,27 +18,48 @@ namespace treadle::detail {
 template <Scalar T>
 class HostSpace {
  public:
-  HostSpace(const Matrix<T>& a, const Team& team)
-      : a_(a), size_(a.rows()), team_(team.sized_for(kCyclesPerElement * size_)), pool_(size_) {}
+  /// `entries` is read only in single precision, and then holds the same matrix as `a`.
+  HostSpace(const Matrix<T>& a, const Csr<T>& entries, const Team& team)
+      : a_(a),
+        entries_(entries),
+        size_(a.rows()),
+        team_(team.sized_for(kCyclesPerElement * size_)),
+        pool_(size_) {}
 
   auto vector() const { return typename VectorPool<T>::Loan(pool_); }
 
   template <class Step>
     requires std::is_void_v<StepResult<Step>>
   void run(const Step& step) const {
-    team_.for_ranges(size_, kBlock,
-                     [&](std::int64_t begin, std::int64_t end) { run_block(step, begin, end); });
+    team_.for_ranges(size_, kBlock, [&](std::int64_t begin, std::int64_t end) {
+      run_block(step, {begin, end, size_});
+    });
   }
 
   template <class Step, std::size_t N = std::tuple_size<StepResult<Step>>::value>
   Partial<HostSpace, N> run(const Step& step) const {
     const auto block = [&](std::int64_t begin, std::int64_t end) {
-      return BlockSums<N>{sum_block(step, begin, end)};
+      return BlockSums<N>{run_block(step, {begin, end, size_})};
     };
     return Partial<HostSpace, N>(team_.sum_ranges(size_, kBlock, block).sums);
   }
 
-  void multiply(const T* x, T* y) const { a_.multiply({x, x + size_}, {y, y + size_}); }
+  void residual(const T* b, const T* x, T* r) const {
+    if constexpr (kIsSingle<T>) {
+      // The rounding errors of a single-precision product can exceed the tolerance, and hide it.
+      const Rows<T> a = rows_of(entries_);
+      run([=](std::int64_t i) {
+        Wide<T> rest = b[i];
+        for (std::int64_t k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+          rest -= Wide<T>(a.values[k]) * Wide<T>(x[a.columns[k]]);
+        }
+        r[i] = static_cast<T>(rest);
+      });
+    } else {
+      a_.multiply({x, x + size_}, {r, r + size_});
+      run([=](std::int64_t i) { r[i] = b[i] - r[i]; });
+    }
+  }
 
   Partial<HostSpace, 1> multiply_dot(const T* x, T* y) const {
     return Partial<HostSpace, 1>({std::real(a_.multiply_dot({x, x + size_}, {y, y + size_}))});
@@ -64,6 +86,7 @@ class HostSpace {
   };
 
   const Matrix<T>& a_;
+  const Csr<T>& entries_;
   std::int64_t size_;
   Team team_;
   mutable VectorPool<T> pool_;

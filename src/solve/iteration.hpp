@@ -106,8 +106,7 @@ class Iteration {
   }
 
   void recompute_residual() {
-    space_.multiply(system_.x, r_.data());
-    space_.run(residual_steps::SubtractFrom<T>{r_.data(), system_.b});
+    space_.residual(system_.b, system_.x, r_.data());
     true_norms_ = norms_of(space_, r_.data(), system_.row_weights);
     r_is_b_ = false;
   }

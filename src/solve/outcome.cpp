@@ -50,7 +50,7 @@ std::string describe(const Outcome& outcome, const Goal& goal, Preconditioner pr
   if (outcome.reason == Reason::converged) return fmt::format("Converged {}.", reached);
   const std::string hidden =
       plain <= goal.tolerance.rtol
-          ? fmt::format(", but {:.2g} once the rows are scaled to equal size", equilibrated)
+          ? fmt::format(", but {:.2g} once the huge rows are scaled down", equilibrated)
           : "";
   return fmt::format("Not solved {}{}. {}", reached, hidden,
                      cause_and_advice(outcome, goal, preconditioner));

@@ -1,4 +1,4 @@
-// True residuals and their norms, on any space.
+// Steps on residuals, and their norms, on any space.
 #pragma once
 
 #include <cmath>
@@ -15,14 +15,6 @@ template <Scalar T>
 struct Clear {
   T* x;
   constexpr void operator()(std::int64_t i) const { x[i] = T{}; }
-};
-
-/// r = b - r
-template <Scalar T>
-struct SubtractFrom {
-  T* r;
-  const T* b;
-  constexpr void operator()(std::int64_t i) const { r[i] = b[i] - r[i]; }
 };
 
 /// to = factor from, which may be in place

@@ -1,10 +1,11 @@
 #include "solve/setup.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "solve/checks.hpp"
+#include "solve/row_weights.hpp"
+#include "sparse/assemble.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -20,29 +21,6 @@ Goal goal_for(std::int64_t rows, const SolverOptions& options) {
                         .epsilon = std::numeric_limits<Real<T>>::epsilon()},
           .max_iterations = options.max_iterations.value_or(
               std::max(kLeastDefaultIterations, kDefaultIterationsPerRow * rows))};
-}
-
-/// A row of zeros gets the greatest weight of any, so that its part of b is not hidden either.
-template <Scalar T>
-Buffer<Real<T>> weigh_rows(const Rows<T>& a, const Team& team) {
-  using R = Real<T>;
-  Buffer<R> weights(a.rows);
-  const auto zero_rows = sum_over_rows(a, team, [&](std::int64_t i, std::int64_t end) {
-    std::int64_t zeros = 0;
-    for (; i < end; ++i) {
-      R largest = 0;
-      for (std::int64_t k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-        largest = std::max(largest, std::abs(a.values[k]));
-      }
-      weights[i] = largest == 0 ? 0 : finite_inverse(largest);
-      zeros += largest == 0 ? 1 : 0;
-    }
-    return zeros;
-  });
-  if (zero_rows > 0) {
-    std::ranges::replace(weights, R{0}, zero_rows == a.rows ? R{1} : std::ranges::max(weights));
-  }
-  return weights;
 }
 
 }  // namespace
@@ -66,6 +44,7 @@ Setup<T>::Setup(const Rows<T>& a, const SolverOptions& options, const Team& team
   scaling = preconditioner == Preconditioner::jacobi ? DiagonalScaling<T>::jacobi(a, team)
                                                      : DiagonalScaling<T>::identity(a, team);
   row_weights = weigh_rows(a, team);
+  if constexpr (kIsSingle<T>) entries = copy_of(a, team);
 }
 
 #define TREADLE_INSTANTIATE(T) template struct Setup<T>;

@@ -6,6 +6,7 @@
 
 #include <treadle/solve/solver.hpp>
 
+#include "krylov/space.hpp"
 #include "precond/jacobi.hpp"
 #include "solve/outcome.hpp"
 
@@ -13,7 +14,7 @@ namespace treadle::detail {
 
 /// About the square root of epsilon.
 template <Scalar T>
-inline constexpr double kDefaultRtol = std::same_as<Real<T>, float> ? 1e-4 : 1e-8;
+inline constexpr double kDefaultRtol = kIsSingle<T> ? 1e-4 : 1e-8;
 
 template <Scalar T>
 struct Setup {
@@ -25,7 +26,8 @@ struct Setup {
   std::vector<std::string> choices;
   Goal goal{};
   DiagonalScaling<T> scaling;
-  Buffer<Real<T>> row_weights;  ///< 1 / the largest entry of each row
+  Buffer<Real<T>> row_weights;
+  Csr<T> entries;  ///< kept only in single precision, to compute residuals in double
 };
 
 }  // namespace treadle::detail

@@ -29,7 +29,7 @@ class Solver<T>::State {
         team_(options.threads),
         setup_(a, options, team_),
         matrix_(source, {.threads = options.threads}),
-        space_(matrix_, team_) {}
+        space_(matrix_, setup_.entries, team_) {}
 
   template <class Source>
   void update(const Rows<T>& a, const Source& source) {

@@ -6,8 +6,8 @@
 
 namespace treadle::detail {
 
-/// The 2-norm of a vector, and its 2-norm with each element divided by the largest entry in that
-/// row of A. A few huge rows can dominate the first, but not the second.
+/// The 2-norm of a vector, and its 2-norm after each element is multiplied by the weight of its row
+/// (see row_weights.hpp). A few huge rows can dominate the first, but not the second.
 struct Norms {
   double plain = 0;
   double equilibrated = 0;

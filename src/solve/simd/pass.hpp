@@ -1,8 +1,13 @@
 // Runs a step over a block of elements, in loops that the compiler turns into vector code.
+//
+// Steps are templates, which Highway cannot dispatch. The wider form uses no fused multiply-add, so
+// both forms give the same bits.
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <tuple>
 #include <type_traits>
 
 // Steps touch only their own element, which the compiler cannot see through their pointers.
@@ -17,37 +22,90 @@ namespace treadle::detail {
 template <class Step>
 using StepResult = std::invoke_result_t<Step, std::int64_t>;
 
-// Steps are passed by value, so that a store cannot be taken to change their members.
-template <class Step>
-void run_block(const Step step, std::int64_t begin, std::int64_t end) {
-  TREADLE_INDEPENDENT_ITERATIONS
-  for (std::int64_t i = begin; i < end; ++i) step(i);
+/// The elements from `begin` up to `end`, of vectors that have `size`.
+struct ElementBlock {
+  std::int64_t begin;
+  std::int64_t end;
+  std::int64_t size;
+};
+
+namespace pass {
+
+constexpr int kLanes = 32;
+// The hardware's own prefetcher stops at each 4 KiB boundary.
+constexpr std::int64_t kElementsAhead = 256;
+constexpr int kCacheLine = 64;
+
+// Unless these are inlined at once, GCC finds that they have no effect and drops the calls.
+template <class Input>
+[[gnu::always_inline]] inline void prefetch(Input input, std::int64_t first) {
+  if constexpr (std::is_pointer_v<Input>) {
+    constexpr int kPerLine = kCacheLine / sizeof(*input);
+    for (int k = 0; k < kLanes; k += kPerLine) __builtin_prefetch(input + first + k);
+  }
 }
 
-/// Element i goes to running sum i mod kLanes. The order of additions is thus written out, needs no
-/// licence to reassociate, and is the same for vectors of any width.
-template <class Step>
-StepResult<Step> sum_block(const Step step, std::int64_t begin, std::int64_t end) {
-  constexpr int kLanes = 32;
-  constexpr std::size_t kSums = std::tuple_size_v<StepResult<Step>>;
-  std::array<std::array<double, kLanes>, kSums> lanes{};
-  std::int64_t i = begin;
-  for (; i + kLanes <= end; i += kLanes) {
-    TREADLE_INDEPENDENT_ITERATIONS
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const auto terms = step(i + lane);
-      for (std::size_t s = 0; s < kSums; ++s) lanes[s][lane] += terms[s];
+template <std::size_t kIndex = 0, class Inputs>
+[[gnu::always_inline]] inline void prefetch_each(const Inputs& inputs, std::int64_t first) {
+  prefetch(std::get<kIndex>(inputs), first);
+  if constexpr (kIndex + 1 < std::tuple_size_v<Inputs>) prefetch_each<kIndex + 1>(inputs, first);
+}
+
+/// Calls `visit(i, lane)` for each element, kLanes at a time.
+template <class Step, class Visit>
+void for_lanes(const Step& step, ElementBlock block, const Visit& visit) {
+  std::int64_t i = block.begin;
+  for (; i + kLanes <= block.end; i += kLanes) {
+    if constexpr (requires { step.inputs(); }) {
+      if (i + kElementsAhead + kLanes <= block.size)
+        prefetch_each(step.inputs(), i + kElementsAhead);
     }
+    TREADLE_INDEPENDENT_ITERATIONS
+    for (int lane = 0; lane < kLanes; ++lane) visit(i + lane, lane);
   }
-  StepResult<Step> sums{};
-  for (; i < end; ++i) {
-    const auto terms = step(i);
-    for (std::size_t s = 0; s < kSums; ++s) sums[s] += terms[s];
+  for (; i < block.end; ++i) visit(i, 0);
+}
+
+/// Each lane has its own running sums. The order of additions is thus written out, needs no licence
+/// to reassociate, and is the same for vectors of any width. The step is a copy, so that no store
+/// can be taken to change its members.
+template <class Step>
+[[gnu::flatten]] StepResult<Step> run(const Step step, ElementBlock block) {
+  if constexpr (std::is_void_v<StepResult<Step>>) {
+    for_lanes(step, block, [&](std::int64_t i, int /*lane*/) { step(i); });
+  } else {
+    constexpr std::size_t kSums = std::tuple_size_v<StepResult<Step>>;
+    std::array<std::array<double, kLanes>, kSums> lanes{};
+    for_lanes(step, block, [&](std::int64_t i, int lane) {
+      const auto terms = step(i);
+      for (std::size_t s = 0; s < kSums; ++s) lanes[s][lane] += terms[s];
+    });
+    StepResult<Step> sums{};
+    for (int lane = 0; lane < kLanes; ++lane) {
+      for (std::size_t s = 0; s < kSums; ++s) sums[s] += lanes[s][lane];
+    }
+    return sums;
   }
-  for (int lane = 0; lane < kLanes; ++lane) {
-    for (std::size_t s = 0; s < kSums; ++s) sums[s] += lanes[s][lane];
+}
+
+#ifdef __x86_64__
+template <class Step>
+[[gnu::target("avx2"), gnu::flatten]] StepResult<Step> run_wide(const Step step,
+                                                                ElementBlock block) {
+  return run(step, block);
+}
+#endif
+
+}  // namespace pass
+
+template <class Step>
+StepResult<Step> run_block(const Step& step, ElementBlock block) {
+#ifdef __x86_64__
+  if constexpr (requires { step.inputs(); }) {
+    if (__builtin_cpu_supports("avx2")) return pass::run_wide(step, block);
   }
-  return sums;
+#endif
+  return pass::run(step, block);
 }
 
 }  // namespace treadle::detail

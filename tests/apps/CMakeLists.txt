@@ -1,0 +1,10 @@
+treadle_require(nlohmann_json nlohmann-json3-dev nlohmann_json CONFIG)
+
+treadle_add_tests(apps program.cpp command_test.cpp failure_test.cpp)
+add_dependencies(apps_tests treadle_cli)
+target_link_libraries(apps_tests PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(apps_tests PRIVATE
+                           TREADLE_PROGRAM="$<TARGET_FILE:treadle_cli>"
+                           TREADLE_TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
+# The time goes in the program under test.
+target_compile_options(apps_tests PRIVATE -O0)
