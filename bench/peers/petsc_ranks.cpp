@@ -2,7 +2,7 @@
 //   load FILE      the number of rows
 //   multiply       seconds a product, over one turn
 //   cg ITERATIONS  seconds for the whole Jacobi-CG solve, and its true relative residual
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <petscksp.h>
 
 #include <array>

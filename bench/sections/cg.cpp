@@ -1,5 +1,5 @@
 // One iteration of conjugate gradients with Jacobi, against PETSc's.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <treadle/solve/solver.hpp>
 

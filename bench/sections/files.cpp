@@ -1,5 +1,5 @@
 // From a file to a product: the time to read, and the memory that it all takes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <stdexcept>

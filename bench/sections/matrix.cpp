@@ -1,5 +1,5 @@
 // What Matrix costs besides its plain product.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

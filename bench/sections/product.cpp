@@ -1,5 +1,5 @@
 // y = A x, against the fastest peer on each matrix.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 
