@@ -9,9 +9,7 @@ function(treadle_add_tests name)
                              TREADLE_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
   target_link_libraries(${name}_tests PRIVATE treadle::treadle treadle_internal fmt::fmt hwy::hwy
                         GTest::gmock GTest::gtest_main)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST
-                       # Tests run side by side, so idle threads must not spin.
-                       PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
 add_subdirectory(io)

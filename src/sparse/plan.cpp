@@ -19,9 +19,9 @@ constexpr double kMaxGrowth = 1.1;
 // A matrix of up to kCachedBytes in CSR stays in cache between products, and one of kStreamedBytes
 // comes from memory, which all cores share.
 constexpr double kCachedBytes = 2e6;
-constexpr double kStreamedBytes = 30e6;
+constexpr double kStreamedBytes = 20e6;
 constexpr double kCyclesPerCachedByte = 0.06;
-constexpr double kCyclesPerStreamedByte = 0.3;
+constexpr double kCyclesPerStreamedByte = 0.22;
 // Of computing and moving bytes, the shorter is hidden behind the longer but for this share.
 constexpr double kExposedShare = 0.25;
 

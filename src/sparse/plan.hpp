@@ -19,7 +19,8 @@ struct Plan {
   std::string reason;
 };
 
-/// Every format that could hold `a`, but for compressed rows. `codings` must outlive the offers.
+/// Every format that could hold `a`, which has entries, but for compressed rows. `codings` must
+/// outlive the offers.
 template <std::floating_point T>
 std::vector<Candidate<T>> all_offers(const Rows<T>& a, const std::vector<Coding<T>>& codings,
                                      const Team& team);

@@ -71,6 +71,8 @@ constexpr auto kCases = std::to_array<Case>({
     {"blocks_4", mesh<4>, Values::symmetric, "symmetric-blocks-4x4"},
     {"blocks_5", mesh<5>, Values::symmetric, "symmetric-blocks-5x5"},
     {"blocks_6", mesh<6>, Values::symmetric, "symmetric-blocks-6x6"},
+    {"short_nodes", [] { return constrained(blocked(stencil(7, 6, 5), 4, 1, 1), 11); },
+     Values::symmetric, "symmetric-blocks-4x4"},
     {"wide_blocks", [] { return blocked(band(301, 503, 9, 40, 7), 3, 1, 7); }, Values::random,
      "blocks-3x3"},
     {"one_entry", [] { return stencil(1, 1, 1); }, Values::random, "slices"},
@@ -92,6 +94,9 @@ std::set<std::string> for_each_format(const Csr<T>& a, const Check& check) {
   std::set<std::string> names;
   for (const auto& offer : offers) {
     if (offer.needs_symmetry && !symmetric) continue;
+    // Blocks that are nearly all padding are slow to test, and the small cases cover them.
+    if (offer.name.find("blocks") != std::string::npos && offer.bytes > 1e6 + 24.0 * a.nonzeros())
+      continue;
     SCOPED_TRACE(offer.name + (sizeof(T) == 4 ? " of float" : " of double"));
     check(*offer.build(team));
     names.insert(offer.name);
@@ -253,7 +258,8 @@ TEST(LargeFormats, PanelsSpanSeveralTilesAndRunOutOfSlots) {
 
 TEST(LargeFormats, SpillsReachAcrossSeveralChunks) {
   const auto a =
-      filled<float>(mirrored(blocked(band(2503, 2503, 16, 1500, 1), 3, 1, 1)), Values::symmetric);
+      filled<float>(constrained(mirrored(blocked(band(2503, 2503, 16, 1500, 1), 3, 1, 1)), 17),
+                    Values::symmetric);
   EXPECT_THAT(check_products(a), ::testing::Contains("symmetric-blocks-3x3"));
 }
 

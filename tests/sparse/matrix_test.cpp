@@ -126,6 +126,7 @@ TEST(Matrix, ChoosesItsFormatFromTheEntries) {
   EXPECT_EQ(format_of(stencil(40, 40, 30), Values::by_diagonal), "diagonals");
   EXPECT_EQ(format_of(stencil(40, 40, 30), Values::symmetric), "symmetric-diagonals");
   EXPECT_EQ(format_of(mesh(), Values::symmetric), "symmetric-blocks-3x3");
+  EXPECT_EQ(format_of(constrained(mesh(), 100), Values::symmetric), "symmetric-blocks-3x3");
   EXPECT_EQ(format_of(mesh(), Values::random), "blocks-3x3");
   EXPECT_EQ(format_of(band(40'000, 40'000, 14, 500, 1), Values::random), "slices");
   EXPECT_EQ(format_of(band(70'000, 70'000, 60, 500, 1), Values::few), "slices+dictionary");

@@ -74,6 +74,17 @@ Shape blocked(const Shape& nodes, int size, double kept, unsigned seed) {
   return shape;
 }
 
+Shape constrained(const Shape& shape, int period) {
+  const auto renumbered = [&](std::int64_t index) { return index - (index + period - 1) / period; };
+  Shape kept{renumbered(shape.rows), renumbered(shape.cols)};
+  for (std::size_t k = 0; k < shape.i.size(); ++k) {
+    if (shape.i[k] % period != 0 && shape.j[k] % period != 0) {
+      kept.add(renumbered(shape.i[k]), renumbered(shape.j[k]));
+    }
+  }
+  return kept;
+}
+
 Shape mirrored(Shape shape) {
   for (std::size_t k = 0, size = shape.i.size(); k < size; ++k) shape.add(shape.j[k], shape.i[k]);
   return shape;

@@ -26,6 +26,8 @@ Shape band(int rows, int cols, int most, int reach, unsigned seed);
 Shape power_law(int rows, int cols, int entries, unsigned seed);
 /// Each entry of `nodes` becomes a block, of which about the share `kept` is present.
 Shape blocked(const Shape& nodes, int size, double kept, unsigned seed);
+/// Without one in `period` of its rows and the same columns, as constraints leave a mesh.
+Shape constrained(const Shape& shape, int period);
 Shape mirrored(Shape shape);
 /// The entries of both, in a matrix that is large enough.
 Shape joined(Shape a, const Shape& b);

@@ -1,4 +1,4 @@
-// A matrix seen as square blocks. A node is the rows, or the columns, that a block spans.
+// A matrix seen as square blocks, one wherever a node of rows meets a node of columns in an entry.
 #pragma once
 
 #include <array>
@@ -6,18 +6,17 @@
 
 #include <treadle/core/buffer.hpp>
 
-#include "sparse/rows.hpp"
+#include "sparse/formats/nodes.hpp"
 
 namespace treadle::detail {
 
-inline constexpr int kMaxBlockSize = 6;
-
-struct BlockShape {
-  int size;
+struct Blocking {
+  Nodes rows;
+  Nodes columns;
   /// Only blocks up to the diagonal are kept, and each node's row ends with its diagonal block.
-  bool symmetric;
+  bool symmetric = false;
 
-  int area() const { return size * size; }
+  int size() const { return rows.size(); }
 };
 
 /// Bit c of byte r is set if the block has an entry at (r, c). The other places are padding.
@@ -25,46 +24,55 @@ using BlockMask = std::uint64_t;
 
 /// Calls `visit(first column, mask)` for the blocks in the rows of `node`, from left to right.
 template <class Visit>
-void for_blocks_of(const Pattern& a, BlockShape shape, std::int64_t node, const Visit& visit) {
-  const std::int64_t first_row = node * shape.size;
-  const std::int64_t* const ends = a.offsets + first_row + 1;
+void for_blocks_of(const Pattern& a, const Blocking& blocking, std::int64_t node,
+                   const Visit& visit) {
+  const int size = blocking.size();
+  const std::int64_t top = blocking.rows.block_start(node);
+  const std::int64_t padding = blocking.rows.start(node) - top;
+  const std::int64_t* const ends = a.offsets + top + 1;
   std::array<std::int64_t, kMaxBlockSize> next{};
-  std::copy_n(a.offsets + first_row, shape.size, next.begin());
-  const auto last = static_cast<std::int32_t>(shape.symmetric ? first_row : a.cols);
-  for (std::int32_t start = -1; start != last;) {
-    start = last;
-    for (int r = 0; r < shape.size; ++r) {
-      if (next[r] < ends[r]) start = std::min(start, a.columns[next[r]]);
+  std::copy_n(a.offsets + top, size, next.begin());
+  const auto last = static_cast<std::int32_t>(blocking.symmetric ? top + padding : a.cols);
+  for (std::int32_t lowest = -1; lowest != last;) {
+    lowest = last;
+    for (auto r = padding; r < size; ++r) {
+      if (next[r] < ends[r]) lowest = std::min(lowest, a.columns[next[r]]);
     }
-    if (start == a.cols) return;
-    start -= start % shape.size;
+    if (lowest == a.cols) return;
+    const std::int64_t left = blocking.columns.block_start(blocking.columns.containing(lowest));
     BlockMask mask = 0;
-    for (int r = 0; r < shape.size; ++r) {
+    for (auto r = padding; r < size; ++r) {
       std::int64_t k = next[r];
-      for (; k < ends[r] && a.columns[k] - start < shape.size; ++k) {
-        mask |= BlockMask{1} << (8 * r + (a.columns[k] - start));
+      for (; k < ends[r] && a.columns[k] - left < size; ++k) {
+        mask |= BlockMask{1} << (8 * r + a.columns[k] - left);
       }
       next[r] = k;
     }
-    visit(start, mask);
+    visit(static_cast<std::int32_t>(left), mask);
   }
 }
 
 struct BlockPattern {
-  BlockPattern(const Pattern& a, BlockShape block_shape, const Team& team);
+  BlockPattern(const Pattern& a, const Blocking& blocking, const Team& team);
 
   std::int64_t nodes() const { return offsets.size() - 1; }
-  std::int64_t bytes() const { return offsets.bytes() + columns.bytes() + masks.bytes(); }
+  std::int64_t bytes() const {
+    return first_rows.bytes() + offsets.bytes() + columns.bytes() + masks.bytes();
+  }
 
-  unsigned row_mask(std::int64_t block, int r) const { return masks[block * shape.size + r]; }
+  /// The row of the matrix in which the node's blocks begin.
+  std::int64_t top(std::int64_t node) const { return first_rows[node + 1] - size; }
+  unsigned row_mask(std::int64_t block, int r) const { return masks[block * size + r]; }
   bool has_entry(std::int64_t block, int r, int c) const {
     return (row_mask(block, r) >> c & 1) != 0;
   }
 
-  BlockShape shape;
-  Buffer<std::int64_t> offsets;  ///< of each node's blocks
-  Buffer<std::int32_t> columns;  ///< the first of each block
-  Buffer<std::uint8_t> masks;    ///< a product reads these only where it meets an infinity or NaN
+  int size;
+  bool symmetric;
+  Buffer<std::int32_t> first_rows;  ///< of each node, and then the number of rows
+  Buffer<std::int64_t> offsets;     ///< of each node's blocks
+  Buffer<std::int32_t> columns;     ///< the first of each block
+  Buffer<std::uint8_t> masks;  ///< a product reads these only where it meets an infinity or NaN
 };
 
 }  // namespace treadle::detail

@@ -16,11 +16,11 @@ struct BlockSample {
   double irregular;  // the share of nodes with another number of blocks than the next one
 };
 
-BlockSample sample_blocks(const Pattern& a, int size) {
-  constexpr std::int64_t kMinSamples = 8;
+BlockSample sample_blocks(const Pattern& a, const Blocking& blocking) {
+  constexpr std::int64_t kMinSamples = 2;
   constexpr std::int64_t kMaxSamples = 256;
-  constexpr std::int64_t kNodesPerSample = 128;
-  const std::int64_t nodes = a.rows / size;
+  constexpr std::int64_t kNodesPerSample = 64;
+  const std::int64_t nodes = blocking.rows.count();
   const auto samples =
       std::min(nodes, std::clamp(nodes / kNodesPerSample, kMinSamples, kMaxSamples));
   double blocks = 0;
@@ -28,7 +28,7 @@ BlockSample sample_blocks(const Pattern& a, int size) {
   double irregular = 0;
   const auto count_blocks = [&](std::int64_t node) {
     const double before = blocks;
-    for_blocks_of(a, {size, false}, node, [&](std::int32_t, BlockMask mask) {
+    for_blocks_of(a, blocking, node, [&](std::int32_t, BlockMask mask) {
       blocks += 1;
       entries += std::popcount(mask);
     });
@@ -36,66 +36,86 @@ BlockSample sample_blocks(const Pattern& a, int size) {
   };
   for (std::int64_t s = 0; s < samples; ++s) {
     const std::int64_t node = sample_at(s, samples, nodes);
-    irregular += count_blocks(node) != count_blocks((node + 1) % nodes) ? 1 : 0;
+    const double own = count_blocks(node);
+    irregular += own != count_blocks((node + 1) % nodes) ? 1 : 0;
   }
   return {blocks == 0 ? 1 : entries / blocks, irregular / static_cast<double>(samples)};
 }
 
-std::string name_of(BlockShape shape) {
-  if (shape.size == 1) return "symmetric-rows";
-  return fmt::format("{0}blocks-{1}x{1}", shape.symmetric ? "symmetric-" : "", shape.size);
+std::string name_of(const Blocking& blocking) {
+  if (blocking.size() == 1) return "symmetric-rows";
+  return fmt::format("{0}blocks-{1}x{1}", blocking.symmetric ? "symmetric-" : "", blocking.size());
 }
 
 template <class T>
-Candidate<T> offer(const Rows<T>& a, BlockShape shape, const BlockSample& sample) {
-  const double nodes = static_cast<double>(a.rows) / shape.size;
+Candidate<T> estimate(const Rows<T>& a, const Blocking& blocking, const BlockSample& sample) {
+  const int size = blocking.size();
+  const auto nodes = static_cast<double>(blocking.rows.count());
   const double all_blocks = static_cast<double>(a.nonzeros()) / sample.entries_per_block;
-  const double blocks = shape.symmetric ? (all_blocks + nodes) / 2 : all_blocks;
+  const double blocks = blocking.symmetric ? (all_blocks + nodes) / 2 : all_blocks;
   // The kernel loads each row of a block in pieces whose lengths are powers of two.
-  const double loads = shape.size * std::popcount(static_cast<unsigned>(shape.size));
-  const double per_block = shape.symmetric
+  const double loads = size * std::popcount(static_cast<unsigned>(size));
+  const double per_block = blocking.symmetric
                                ? cycles::kSymmetricBlock + cycles::kSymmetricBlockLoad * loads
                                : cycles::kBlock + cycles::kBlockLoad * loads;
   const double per_node =
-      cycles::kBlockRow * shape.size + cycles::kMisprediction * sample.irregular;
-  const double percent_filled = 100 * sample.entries_per_block / shape.area();
+      cycles::kNode + cycles::kNodeRow * size + cycles::kMisprediction * sample.irregular;
+  const double percent_filled = 100 * sample.entries_per_block / (size * size);
   return {
-      .name = name_of(shape),
-      .finding = shape.size == 1
-                     ? "the rows are long enough to be used both ways"
-                     : fmt::format("the entries fill about {0:.0f}% of {1} x {1} blocks",
-                                   percent_filled, shape.size),
-      .bytes = blocks * (4.0 + shape.area() * sizeof(T)) + 8 * nodes,
+      .name = name_of(blocking),
+      .finding = size == 1 ? "the rows are long enough to be used both ways"
+                           : fmt::format("the entries fill about {0:.0f}% of {1} x {1} blocks",
+                                         percent_filled, size),
+      .bytes = blocks * (4.0 + size + size * size * sizeof(T)) + 12 * nodes,
       .cycles = blocks * per_block + nodes * per_node,
-      .needs_symmetry = shape.symmetric,
+      .needs_symmetry = blocking.symmetric,
   };
+}
+
+template <class T>
+Candidate<T> offer_all(const Rows<T>& a, const Blocking& blocking, const BlockSample& sample) {
+  Candidate<T> offer = estimate(a, blocking, sample);
+  offer.build = [=](const Team& team) {
+    return std::make_unique<DenseBlocks<T>>(a, blocking, team);
+  };
+  return offer;
+}
+
+template <class T>
+Candidate<T> offer_lower(const Rows<T>& a, const Nodes& nodes, const BlockSample& sample,
+                         const LowerReach& reach) {
+  const Blocking blocking{nodes, nodes, true};
+  const auto chunks = reach.chunks(nodes);
+  Candidate<T> offer = estimate(a, blocking, sample);
+  // A spill is cleared, added to and read, and then y is read and written.
+  offer.bytes += 5.0 * sizeof(T) * static_cast<double>(chunks.back().spill_end());
+  offer.build = [=](const Team& team) {
+    return std::make_unique<SymmetricBlocks<T>>(a, blocking, chunks, team);
+  };
+  return offer;
 }
 
 }  // namespace
 
 template <std::floating_point T>
 std::vector<Candidate<T>> offer_blocks(const Rows<T>& a, const Team& team) {
+  std::vector<Blocking> blockings;
+  for (int size = 1; size <= std::min({a.rows, a.cols, std::int64_t{kMaxBlockSize}}); ++size) {
+    blockings.push_back({Nodes(a.rows, size), Nodes(a.cols, size)});
+  }
+  std::optional<LowerReach> reach;
+  if (a.rows == a.cols) {
+    reach.emplace(a, team);
+    if (const auto nodes = Nodes::natural(a, team)) blockings.push_back({*nodes, *nodes});
+  }
+  std::vector<BlockSample> samples(blockings.size());
+  team.for_each(std::ssize(samples),
+                [&](std::int64_t b) { samples[b] = sample_blocks(a, blockings[b]); });
+
   std::vector<Candidate<T>> offers;
-  if (a.nonzeros() == 0) return offers;
-  const LowerReach reach(a, team);
-  for (int size = 1; size <= kMaxBlockSize; ++size) {
-    if (a.rows % size != 0 || a.cols % size != 0) continue;
-    const BlockSample sample = sample_blocks(a, size);
-    if (size > 1) {
-      offers.push_back(offer(a, {size, false}, sample));
-      offers.back().build = [a, size](const Team& builders) {
-        return std::make_unique<DenseBlocks<T>>(a, BlockShape{size, false}, builders);
-      };
-    }
-    if (a.rows == a.cols) {
-      const auto chunks = reach.chunks(size);
-      offers.push_back(offer(a, {size, true}, sample));
-      // A spill is cleared, added to and read, and then y is read and written.
-      offers.back().bytes += 5.0 * sizeof(T) * static_cast<double>(chunks.back().spill_end);
-      offers.back().build = [a, size, chunks](const Team& builders) {
-        return std::make_unique<SymmetricBlocks<T>>(a, size, chunks, builders);
-      };
-    }
+  for (std::size_t b = 0; b < blockings.size(); ++b) {
+    if (blockings[b].size() > 1) offers.push_back(offer_all(a, blockings[b], samples[b]));
+    if (reach) offers.push_back(offer_lower(a, blockings[b].rows, samples[b], *reach));
   }
   return offers;
 }

@@ -9,7 +9,7 @@
 
 namespace treadle::detail {
 
-/// Offers for each block size that divides the matrix.
+/// Offers for each block size, and for nodes that follow the mesh. `a` must have entries.
 template <std::floating_point T>
 std::vector<Candidate<T>> offer_blocks(const Rows<T>& a, const Team& team);
 

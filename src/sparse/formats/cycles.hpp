@@ -30,7 +30,8 @@ inline constexpr double kBlock = 2;
 inline constexpr double kBlockLoad = 0.9;
 inline constexpr double kSymmetricBlock = 0.8;
 inline constexpr double kSymmetricBlockLoad = 1.9;
-inline constexpr double kBlockRow = 4;
+inline constexpr double kNode = 6;
+inline constexpr double kNodeRow = 4;
 
 inline constexpr double kPanelEntry = 3;
 /// Renumbering an element of x, or fetching a row's sum.

@@ -15,10 +15,10 @@ inline constexpr std::int64_t kValuesPerStrip = 1 << 14;
 template <std::floating_point T>
 class DenseBlocks : public Format<T> {
  public:
-  DenseBlocks(const Rows<T>& a, BlockShape shape, const Team& team)
+  DenseBlocks(const Rows<T>& a, const Blocking& blocking, const Team& team)
       : cols_(a.cols),
-        pattern_(a, shape, team),
-        values_(pattern_.columns.size() * shape.area()),
+        pattern_(a, blocking, team),
+        values_(pattern_.columns.size() * size() * size()),
         strips_(split_evenly(pattern_.nodes(), 2 * (1 + values_.size() / (2 * kValuesPerStrip)),
                              [&](std::int64_t node) { return pattern_.offsets[node] + node; })) {
     store(a, team);
@@ -35,16 +35,18 @@ class DenseBlocks : public Format<T> {
   bool refill(const Rows<T>& a, const Team& team) override { return store(a, team); }
 
   Csr<T> to_csr(const Team& team) const override {
-    return csr_from_entries<T>(
-        rows(), cols_, strips(), team,
-        [&](std::int64_t s, const auto& emit) { list(strips_[s], strips_[s + 1], emit); });
+    return csr_from_entries<T>(rows(), cols_, strips(), team,
+                               [&](std::int64_t s, const auto& emit) {
+                                 for (auto node = strips_[s]; node < strips_[s + 1]; ++node)
+                                   list(node, emit);
+                               });
   }
 
   std::int64_t bytes() const override { return pattern_.bytes() + values_.bytes(); }
 
  protected:
-  int size() const { return pattern_.shape.size; }
-  std::int64_t rows() const { return pattern_.nodes() * size(); }
+  const BlockPattern& pattern() const { return pattern_; }
+  std::int64_t rows() const { return pattern_.first_rows[pattern_.nodes()]; }
 
   BlockStrip<T> nodes(std::int64_t first, std::int64_t end) const {
     return {&pattern_, values_.data(), first, end};
@@ -56,21 +58,20 @@ class DenseBlocks : public Format<T> {
   }
 
   template <class Emit>
-  void list(std::int64_t node, std::int64_t end, const Emit& emit) const {
-    for (; node < end; ++node) {
-      for (std::int64_t b = pattern_.offsets[node]; b < pattern_.offsets[node + 1]; ++b) {
-        const T* value = values_.data() + b * pattern_.shape.area();
-        for (int r = 0; r < size(); ++r) {
-          for (int c = 0; c < size(); ++c, ++value) {
-            if (pattern_.has_entry(b, r, c))
-              emit(node * size() + r, pattern_.columns[b] + c, *value);
-          }
+  void list(std::int64_t node, const Emit& emit) const {
+    for (std::int64_t b = pattern_.offsets[node]; b < pattern_.offsets[node + 1]; ++b) {
+      const T* value = values_.data() + b * size() * size();
+      for (int r = 0; r < size(); ++r) {
+        for (int c = 0; c < size(); ++c, ++value) {
+          if (pattern_.has_entry(b, r, c))
+            emit(pattern_.top(node) + r, pattern_.columns[b] + c, *value);
         }
       }
     }
   }
 
  private:
+  int size() const { return pattern_.size; }
   std::int64_t strips() const { return std::ssize(strips_) - 1; }
 
   /// False if the pattern differs.
@@ -87,8 +88,9 @@ class DenseBlocks : public Format<T> {
 
   bool store_row(const Rows<T> a, std::int64_t node, int r) {
     const int width = size();
-    std::int64_t k = a.offsets[node * width + r];
-    const std::int64_t end = a.offsets[node * width + r + 1];
+    const std::int64_t i = pattern_.top(node) + r;
+    const std::int64_t end = a.offsets[i + 1];
+    std::int64_t k = i < pattern_.first_rows[node] ? end : a.offsets[i];  // padding takes nothing
     for (std::int64_t b = pattern_.offsets[node], last = pattern_.offsets[node + 1]; b < last;
          ++b) {
       T* const row = values_.data() + (b * width + r) * width;
@@ -104,7 +106,7 @@ class DenseBlocks : public Format<T> {
         }
       }
     }
-    return k == end || (pattern_.shape.symmetric && a.columns[k] >= (node + 1) * width);
+    return k == end || (pattern_.symmetric && a.columns[k] >= pattern_.first_rows[node + 1]);
   }
 
   std::int64_t cols_;

@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "sparse/formats/block_pattern.hpp"
-
 namespace treadle::detail {
 namespace {
 
@@ -22,33 +20,41 @@ LowerReach::LowerReach(const Pattern& a, const Team& team) : entries_(a.nonzeros
   bounds_ = split_rows(a, kMaxBlockSize, runs);
   lowest_.resize(runs);
   team.for_each(runs, [&](std::int64_t run) {
-    // Bounds may yet move down to the start of a block.
+    // Bounds may yet move down to the start of a node.
     std::int64_t row = std::max<std::int64_t>(0, bounds_[run] - kMaxBlockSize);
     std::int64_t lowest = row;
     for (; row < bounds_[run + 1]; ++row) {
       if (a.length(row) > 0) lowest = std::min<std::int64_t>(lowest, a.columns[a.offsets[row]]);
     }
-    lowest_[run] = lowest;
+    lowest_[run] = static_cast<std::int32_t>(lowest);
   });
 }
 
-std::vector<LowerChunk> LowerReach::joined(std::int64_t count, std::int64_t block_size) const {
-  const auto aligned = [&](std::int64_t row) { return row - row % block_size; };
+std::vector<LowerChunk> LowerReach::joined(std::int64_t count, const Nodes& nodes) const {
+  const auto node_at = [&](std::int64_t row) {
+    return row == bounds_.back() ? nodes.count() : nodes.containing(static_cast<std::int32_t>(row));
+  };
   const std::int64_t runs = std::ssize(lowest_) / count;
-  std::vector<LowerChunk> result(count);
-  std::int64_t spilled = 0;
+  std::vector<LowerChunk> result;
   for (std::int64_t c = 0; c < count; ++c) {
-    const std::int64_t lowest = std::ranges::min(std::span(lowest_).subspan(c * runs, runs));
-    result[c] = {aligned(lowest), aligned(bounds_[c * runs]), aligned(bounds_[(c + 1) * runs]), 0};
-    result[c].spill_end = spilled += result[c].spill_size();
+    const std::int64_t first = node_at(bounds_[c * runs]);
+    const std::int64_t end = node_at(bounds_[(c + 1) * runs]);
+    const std::int32_t lowest = std::ranges::min(std::span(lowest_).subspan(c * runs, runs));
+    result.push_back({.first_node = first,
+                      .end_node = end,
+                      .first_row = nodes.start(first),
+                      .end_row = nodes.start(end),
+                      .first_spilled = nodes.block_start(nodes.containing(lowest)),
+                      .end_spilled = nodes.start(first) + nodes.size() - 1,
+                      .spill_start = c == 0 ? 0 : result.back().spill_end()});
   }
   return result;
 }
 
-std::vector<LowerChunk> LowerReach::chunks(std::int64_t block_size) const {
+std::vector<LowerChunk> LowerReach::chunks(const Nodes& nodes) const {
   for (std::int64_t count = std::ssize(lowest_);; count /= 2) {
-    auto result = joined(count, block_size);
-    if (count <= kMinChunks || result.back().spill_end <= entries_ / kEntriesPerSpilledRow) {
+    auto result = joined(count, nodes);
+    if (count <= kMinChunks || result.back().spill_end() <= entries_ / kEntriesPerSpilledRow) {
       return result;
     }
   }

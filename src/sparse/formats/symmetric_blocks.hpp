@@ -14,8 +14,9 @@ namespace treadle::detail {
 template <std::floating_point T>
 class SymmetricBlocks final : public DenseBlocks<T> {
  public:
-  SymmetricBlocks(const Rows<T>& a, int size, std::vector<LowerChunk> chunks, const Team& team)
-      : DenseBlocks<T>(a, {size, true}, team), chunks_(std::move(chunks)) {}
+  SymmetricBlocks(const Rows<T>& a, const Blocking& blocking, std::vector<LowerChunk> chunks,
+                  const Team& team)
+      : DenseBlocks<T>(a, blocking, team), chunks_(std::move(chunks)) {}
 
   double multiply(const Operands<T>& operands, std::int64_t vectors,
                   const Team& team) const override {
@@ -38,14 +39,16 @@ class SymmetricBlocks final : public DenseBlocks<T> {
 
   // Mirror images land in any earlier row, so this is one part.
   Csr<T> to_csr(const Team& team) const override {
-    const int size = this->size();
-    return csr_from_entries<T>(
-        this->rows(), this->rows(), 1, team, [&](std::int64_t, const auto& emit) {
-          this->list(0, this->rows() / size, [&](std::int64_t i, std::int64_t j, T value) {
-            emit(i, j, value);
-            if (j < i - i % size) emit(j, i, value);
-          });
-        });
+    const BlockPattern& pattern = this->pattern();
+    return csr_from_entries<T>(this->rows(), this->rows(), 1, team,
+                               [&](std::int64_t, const auto& emit) {
+                                 for (std::int64_t node = 0; node < pattern.nodes(); ++node) {
+                                   this->list(node, [&](std::int64_t i, std::int64_t j, T value) {
+                                     emit(i, j, value);
+                                     if (j < pattern.first_rows[node]) emit(j, i, value);
+                                   });
+                                 }
+                               });
   }
 
   std::int64_t bytes() const override {
@@ -53,21 +56,21 @@ class SymmetricBlocks final : public DenseBlocks<T> {
   }
 
  private:
-  std::int64_t spilled() const { return chunks_.back().spill_end; }
+  std::int64_t spilled() const { return chunks_.back().spill_end(); }
 
   void multiply_chunk(const LowerChunk& chunk, Operands<T> operands, std::int64_t vectors,
                       T* spills) const {
     operands.dot = false;  // the rows are not final yet
-    const auto spill_end = [&](std::int64_t v) { return spills + v * spilled() + chunk.spill_end; };
     for (std::int64_t v = 0; v < vectors; ++v) {
-      std::fill(spill_end(v) - chunk.spill_size(), spill_end(v), 0);
+      std::fill(spills + v * spilled() + chunk.spill_start,
+                spills + v * spilled() + chunk.spill_end(), 0);
     }
-    const std::int64_t end = chunk.end_row / this->size();
-    for (std::int64_t node = chunk.first_row / this->size(); node < end;) {
-      BlockStrip<T> strip = this->nodes(node, std::min(end, this->strip_end(node)));
+    for (std::int64_t node = chunk.first_node; node < chunk.end_node;) {
+      BlockStrip<T> strip = this->nodes(node, std::min(chunk.end_node, this->strip_end(node)));
       strip.first_own = chunk.first_row;
       for (std::int64_t v = 0; v < vectors; ++v) {
-        strip.spill_end = spill_end(v);
+        strip.spill =
+            spills + v * spilled() + chunk.spill_start + (chunk.first_row - chunk.first_spilled);
         multiply_strip(strip, operands.vector(v));
       }
       node = strip.end_node;
@@ -75,10 +78,10 @@ class SymmetricBlocks final : public DenseBlocks<T> {
   }
 
   void add_spills(std::int64_t c, const T* spills, T* y) const {
-    const LowerChunk own = chunks_[c];
-    for (const LowerChunk later : std::span(chunks_).subspan(c + 1)) {
-      for (auto row = std::max(own.first_row, later.first_reached); row < own.end_row; ++row) {
-        y[row] += spills[later.spill_end - later.first_row + row];
+    for (const LowerChunk from : std::span(chunks_).subspan(c)) {
+      const std::int64_t end = std::min(chunks_[c].end_row, from.end_spilled);
+      for (auto row = std::max(chunks_[c].first_row, from.first_spilled); row < end; ++row) {
+        y[row] += spills[from.spill_start + row - from.first_spilled];
       }
     }
   }

@@ -79,7 +79,7 @@ class NodeSums {
 
   /// sums += block x
   HWY_INLINE void add(const T* block, const T* x) {
-    prefetch<sizeof(T) * B * B>(block, kBytesAhead);
+    if constexpr (B > 1) prefetch<sizeof(T) * B * B>(block, kBytesAhead);
     const Row theirs = Row::load(x);
     for (int r = 0; r < B; ++r) sums_[r].add_product(Row::load(block + r * B), theirs);
   }
@@ -112,7 +112,7 @@ HWY_INLINE bool all_finite(const std::array<T, B>& values) {
 template <class T>
 HWY_NOINLINE T sum_entries(const BlockStrip<T>& strip, std::int64_t node, int r, const T* x) {
   const BlockPattern& pattern = *strip.pattern;
-  const int size = pattern.shape.size;
+  const int size = pattern.size;
   T sum = 0;
   for (std::int64_t b = pattern.offsets[node]; b < pattern.offsets[node + 1]; ++b) {
     const T* const values = strip.values + (b * size + r) * size;
@@ -127,10 +127,10 @@ template <class T>
 HWY_NOINLINE void mirror_entries(const BlockStrip<T>& strip, std::int64_t node, int r, T own,
                                  T* y) {
   const BlockPattern& pattern = *strip.pattern;
-  const int size = pattern.shape.size;
+  const int size = pattern.size;
   for (std::int64_t b = pattern.offsets[node]; b < pattern.offsets[node + 1] - 1; ++b) {
     const std::int64_t j = pattern.columns[b];
-    T* const to = j < strip.first_own ? strip.spill_end + (j - strip.first_own) : y + j;
+    T* const to = j < strip.first_own ? strip.spill + (j - strip.first_own) : y + j;
     for (int c = 0; c < size; ++c) {
       if (pattern.has_entry(b, r, c)) to[c] += strip.values[(b * size + r) * size + c] * own;
     }
@@ -139,6 +139,7 @@ HWY_NOINLINE void mirror_entries(const BlockStrip<T>& strip, std::int64_t node, 
 
 template <class T, int B, bool kSymmetric>
 HWY_NOINLINE double multiply_nodes(const BlockStrip<T>& strip, const Operands<T> operands) {
+  const std::int32_t* const first_rows = strip.pattern->first_rows.data();
   const std::int64_t* const offsets = strip.pattern->offsets.data();
   const std::int32_t* const columns = strip.pattern->columns.data();
   const T* const values = strip.values;
@@ -149,19 +150,21 @@ HWY_NOINLINE double multiply_nodes(const BlockStrip<T>& strip, const Operands<T>
     NodeSums<T, B> sums;
     std::int64_t b = offsets[node];
     const std::int64_t end = offsets[node + 1];
+    const std::int64_t top = first_rows[node + 1] - B;
+    if constexpr (B == 1) prefetch<2 * kCacheLine>(values + b, kBytesAhead);
     prefetch(columns + b, kBytesAhead / 4);
     if constexpr (kSymmetric) {
       std::array<T, B> own{};
-      for (int r = 0; r < B; ++r) own[r] = operands.alpha * x[node * B + r];
+      for (int r = 0; r < B; ++r) own[r] = operands.alpha * x[top + r];
       if (HWY_LIKELY(all_finite(own))) {
-        for (; columns[b] < first_own; ++b) {
+        for (; b < end - 1 && columns[b] < first_own; ++b) {
           sums.add_both_ways(values + b * B * B, x + columns[b], own,
-                             strip.spill_end + (columns[b] - first_own));
+                             strip.spill + (columns[b] - first_own));
         }
         for (; b < end - 1; ++b) {
           sums.add_both_ways(values + b * B * B, x + columns[b], own, operands.y + columns[b]);
         }
-        sums.add(values + b++ * B * B, x + node * B);
+        sums.add(values + b++ * B * B, x + top);
       } else {
         for (int r = 0; r < B; ++r) mirror_entries(strip, node, r, own[r], operands.y);
       }
@@ -171,7 +174,9 @@ HWY_NOINLINE double multiply_nodes(const BlockStrip<T>& strip, const Operands<T>
     if (HWY_UNLIKELY(!all_finite(totals))) {
       for (int r = 0; r < B; ++r) totals[r] = sum_entries(strip, node, r, x);
     }
-    for (int r = 0; r < B; ++r) dot += operands.finish(node * B + r, totals[r]);
+    for (int r = 0; r < B; ++r) {
+      if (B == 1 || top + r >= first_rows[node]) dot += operands.finish(top + r, totals[r]);
+    }
   }
   return dot;
 }
@@ -181,9 +186,9 @@ HWY_INLINE double multiply(const BlockStrip<T>& strip, const Operands<T>& operan
   if constexpr (B == 1) {
     return multiply_nodes<T, 1, true>(strip, operands);
   } else {
-    if (strip.pattern->shape.size < B) return multiply<T, B - 1>(strip, operands);
-    return strip.pattern->shape.symmetric ? multiply_nodes<T, B, true>(strip, operands)
-                                          : multiply_nodes<T, B, false>(strip, operands);
+    if (strip.pattern->size < B) return multiply<T, B - 1>(strip, operands);
+    return strip.pattern->symmetric ? multiply_nodes<T, B, true>(strip, operands)
+                                    : multiply_nodes<T, B, false>(strip, operands);
   }
 }
 

@@ -12,11 +12,11 @@ struct BlockStrip {
   const T* values;
   std::int64_t first_node;
   std::int64_t end_node;
-  /// In a symmetric matrix each block also adds to the rows of its columns. Those from `first_own`
-  /// on are rows of y that this thread has already set. An earlier row j goes to the spill, at
-  /// `spill_end[j - first_own]`.
+  /// In a symmetric matrix each block also adds to the rows of its columns. From `first_own` on,
+  /// those are rows of y that this thread has already set. A block that starts in an earlier
+  /// column j adds to `spill[j - first_own]` and on.
   std::int64_t first_own = 0;
-  T* spill_end = nullptr;
+  T* spill = nullptr;
 };
 
 /// Sets the strip's rows of y. Returns their part of the dot product.
