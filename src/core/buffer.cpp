@@ -7,10 +7,11 @@
 #include <sys/mman.h>
 #endif
 
+#include "core/prefetch.hpp"
+
 namespace treadle::detail {
 namespace {
 
-constexpr std::size_t kCacheLine = 64;
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 // Arrays that all began on a huge page would compete for the same cache sets when a loop walks

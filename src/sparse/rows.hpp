@@ -7,6 +7,7 @@
 #include <treadle/core/team.hpp>
 #include <treadle/sparse/csr.hpp>
 
+#include "core/prefetch.hpp"
 #include "scan/offsets.hpp"
 
 namespace treadle::detail {
@@ -34,6 +35,18 @@ struct Rows : Pattern {
 template <Scalar T>
 Rows<T> rows_of(const Csr<T>& a) {
   return {{a.rows(), a.cols(), a.offsets().data(), a.columns().data()}, a.values().data()};
+}
+
+/// For a pass that jumps about within rows: asks for as many entries as these rows hold, from
+/// further on.
+template <Scalar T>
+[[gnu::always_inline]] inline void prefetch_entries(const Rows<T>& a, std::int64_t first_row,
+                                                    std::int64_t end_row) {
+  constexpr std::int64_t kEntriesAhead = 1024;
+  for (auto k = a.offsets[first_row]; k < a.offsets[end_row]; k += kCacheLine / sizeof(T)) {
+    prefetch(a.columns + k, kEntriesAhead * sizeof(std::int32_t));
+    prefetch(a.values + k, kEntriesAhead * sizeof(T));
+  }
 }
 
 /// The team for a light pass over every entry.

@@ -1,8 +1,9 @@
 #include "sparse/symmetry.hpp"
 
-#include <array>
 #include <atomic>
+#include <bit>
 #include <limits>
+#include <vector>
 
 #include "core/scalar.hpp"
 
@@ -12,29 +13,38 @@ namespace {
 // Assembly in another order leaves a(i, j) and a(j, i) this many roundings apart at most.
 constexpr int kRoundings = 64;
 
-/// Finds a(j, i) for rising i. Those entries follow each other in row j, so a small table of where
-/// each recent row was left saves nearly all of the bisections.
+/// Finds a(j, i) for rising i. Those entries follow each other in row j, so a table of where each
+/// recent row was left saves nearly all of the bisections.
 class MirrorFinder {
  public:
-  explicit MirrorFinder(const Pattern& a) : a_(a) {}
+  explicit MirrorFinder(const Pattern& a)
+      : a_(a),
+        mask_(std::bit_ceil<std::uint64_t>(std::min(a.rows, kMaxHints)) - 1),
+        hints_(mask_ + 1) {}
+
+  /// The entry of row j that will be wanted next is at this position among the entries.
+  void expect(std::int64_t j, std::int64_t at) {
+    hints_[j & mask_] = static_cast<std::uint32_t>(at - a_.offsets[j]);
+  }
 
   /// The position of a(j, i) among the entries, or -1.
   std::int64_t find(std::int64_t i, std::int64_t j) {
-    std::uint16_t& hint = hints_[j % hints_.size()];
-    const auto row = a_.columns_of(j);
-    // Counted from the end of the row, where the upper triangle is.
-    std::int64_t at = std::ssize(row) - hint;
-    if (hint == 0 || at < 0 || row[at] != i) {
-      at = std::ranges::lower_bound(row, i) - row.begin();
-      if (at == std::ssize(row) || row[at] != i) return -1;
+    std::int64_t at = a_.offsets[j] + hints_[j & mask_];
+    if (at >= a_.offsets[j + 1] || a_.columns[at] != i) [[unlikely]] {
+      at = std::lower_bound(a_.columns + a_.offsets[j], a_.columns + a_.offsets[j + 1], i) -
+           a_.columns;
+      if (at == a_.offsets[j + 1] || a_.columns[at] != i) return -1;
     }
-    hint = static_cast<std::uint16_t>(std::ssize(row) - at - 1);
-    return a_.offsets[j] + at;
+    expect(j, at + 1);
+    return at;
   }
 
  private:
+  static constexpr std::int64_t kMaxHints = 1 << 17;
+
   Pattern a_;
-  std::array<std::uint16_t, 1 << 14> hints_{};
+  std::uint64_t mask_;
+  std::vector<std::uint32_t> hints_;
 };
 
 struct Tally {
@@ -50,15 +60,20 @@ enum class Triangle : std::uint8_t { lower, both };
 
 /// `agrees(i, j, value, mirror)` gets a null mirror where a(j, i) is not stored.
 template <Scalar T, class Agrees>
-Tally compare(const Rows<T>& a, Triangle triangle, const Team& team, const Agrees& agrees) {
-  std::atomic<std::int64_t> faulty_row = a.rows;
-  return sum_over_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+Tally compare(const Rows<T>& whole, Triangle triangle, const Team& whole_team,
+              const Agrees& agrees) {
+  // The hints pay only on long runs of rows. The first fault is the same however they are cut.
+  const Team team = team_for(whole, whole_team);
+  const auto bounds = split_rows(whole, 1, team.size());
+  std::atomic<std::int64_t> faulty_row = whole.rows;
+  return team.sum(team.size(), [&](std::int64_t run) {
+    const Rows<T> a = whole;
     Tally tally;
-    if (faulty_row < i) return tally;
     MirrorFinder finder(a);
-    for (; i < end; ++i) {
+    for (std::int64_t i = bounds[run]; i < bounds[run + 1] && faulty_row > i; ++i) {
       const std::int64_t last_column = triangle == Triangle::lower ? i : a.cols;
       std::int64_t k = a.offsets[i];
+      prefetch_entries(a, i, i + 1);
       for (; k < a.offsets[i + 1] && a.columns[k] <= last_column; ++k) {
         const std::int64_t j = a.columns[k];
         const std::int64_t at = j == i ? k : finder.find(i, j);
@@ -68,6 +83,7 @@ Tally compare(const Rows<T>& a, Triangle triangle, const Team& team, const Agree
         }
         if (at >= 0 && j != i) --tally.unvisited;
       }
+      finder.expect(i, k);
       tally.unvisited += a.offsets[i + 1] - k;
     }
     return tally;

@@ -89,6 +89,7 @@ class DenseBlocks : public Format<T> {
   bool store_row(const Rows<T> a, std::int64_t node, int r) {
     const int width = size();
     const std::int64_t i = pattern_.top(node) + r;
+    prefetch_entries(a, i, i + 1);
     const std::int64_t end = a.offsets[i + 1];
     std::int64_t k = i < pattern_.first_rows[node] ? end : a.offsets[i];  // padding takes nothing
     for (std::int64_t b = pattern_.offsets[node], last = pattern_.offsets[node + 1]; b < last;

@@ -130,6 +130,7 @@ class Diagonals final : public Format<T> {
   bool store_tile(const Rows<T> a, std::int64_t first_row) {
     const std::int64_t height = std::min(kTileRows, rows_ - first_row);
     const std::int64_t* const ends = a.offsets + first_row + 1;
+    prefetch_entries(a, first_row, first_row + height);
     std::array<std::int64_t, kTileRows> next{};
     std::copy_n(a.offsets + first_row, height, next.begin());
     TileMask* const masks = masks_.data() + first_row / kTileRows * count();
