@@ -50,7 +50,8 @@ def suspects(batch: Batch, joined: Path) -> list[Path]:
     if len(batch.files) == 1:
         return batch.files
     joined.write_text("\n".join(file.read_text() for file in batch.files))
-    text = findings(joined, batch.flags, "--checks=-readability-duplicate-include")
+    flags = (*batch.flags, "-Wno-macro-redefined")
+    text = findings(joined, flags, "--checks=-readability-duplicate-include")
     if not text:
         return []
     first = re.search("error: (.*)", text)
