@@ -56,6 +56,7 @@ TEST(Refusal, NamesABadOption) {
   EXPECT_THAT(refusal(a, {.atol = HUGE_VAL}), HasSubstr("atol"));
   EXPECT_THAT(refusal(a, {.max_iterations = -1}), HasSubstr("max_iterations"));
   EXPECT_THAT(refusal(a, {.threads = -1}), HasSubstr("threads"));
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the misuse under test
   EXPECT_THAT(refusal(a, {.method = Method{99}}), HasSubstr("99 is not a method"));
 }
 
