@@ -4,6 +4,8 @@
 
 #include <array>
 #include <mutex>
+#include <optional>
+#include <utility>
 
 #include <treadle/core/error.hpp>
 #include <treadle/core/overlap.hpp>
@@ -12,6 +14,7 @@
 #include "sparse/checked_rows.hpp"
 #include "sparse/formats/compressed_rows.hpp"
 #include "sparse/plan.hpp"
+#include "sparse/symmetry.hpp"
 #include "sparse/transpose.hpp"
 
 namespace treadle {
@@ -83,7 +86,8 @@ class Matrix<T>::State {
   std::int64_t bytes() const {
     const std::scoped_lock lock(transposing_);
     std::int64_t total = plan().format->bytes();
-    for (const Plan<T>& other : transposed_) total += other.format ? other.format->bytes() : 0;
+    for (const auto& other : transposed_)
+      total += other && other->format ? other->format->bytes() : 0;
     return total;
   }
 
@@ -105,20 +109,25 @@ class Matrix<T>::State {
     const bool conjugated = detail::kIsComplex<T> && operation == Operation::adjoint;
     if (plan().symmetric && !conjugated) return plan();
     const std::scoped_lock lock(transposing_);
-    Plan<T>& kept = transposed_[conjugated ? 1 : 0];
-    if (!kept.format) {
-      Csr<T> a = plan().format->to_csr(team.sized_for(plan().cycles));
-      a = transpose(detail::rows_of(a), team);
-      if (conjugated) std::ranges::transform(a.values(), a.values().begin(), detail::conjugate<T>);
-      kept = analyse(detail::rows_of(a), &a);
-    }
-    return kept;
+    std::optional<Plan<T>>& kept = transposed_[conjugated ? 1 : 0];
+    if (!kept) kept = plan_transpose(conjugated);
+    return kept->format ? *kept : plan();
+  }
+
+  /// The plan has no format if the matrix is its own transpose.
+  Plan<T> plan_transpose(bool conjugated) const {
+    Csr<T> a = plan().format->to_csr(team.sized_for(plan().cycles));
+    const auto mirror = conjugated ? detail::Mirror::conjugate : detail::Mirror::stored;
+    if (rows == cols && !find_asymmetry(detail::rows_of(a), mirror, team)) return {};
+    a = transpose(detail::rows_of(a), team);
+    if (conjugated) std::ranges::transform(a.values(), a.values().begin(), detail::conjugate<T>);
+    return analyse(detail::rows_of(a), &a);
   }
 
   std::int64_t expected_products_;
   Plan<T> plan_;
   mutable std::mutex transposing_;
-  mutable std::array<Plan<T>, 2> transposed_;  // the transpose and the adjoint, made on first use
+  mutable std::array<std::optional<Plan<T>>, 2> transposed_;  // and adjoint; made on first use
 };
 
 template <Scalar T>

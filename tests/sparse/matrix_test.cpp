@@ -173,6 +173,16 @@ TEST(Matrix, UpdatesToAnotherPattern) {
   }
 }
 
+TEST(Matrix, KeepsNoTransposeOfASymmetricMatrix) {
+  for (const Values values : {Values::symmetric, Values::random}) {
+    const auto a = filled<double>(mirrored(band(500, 500, 4, 200, 1)), values);
+    const Matrix matrix(a);
+    const std::int64_t before = matrix.bytes();
+    expect_holds(matrix, a);
+    EXPECT_EQ(matrix.bytes() == before, values == Values::symmetric);
+  }
+}
+
 TEST(Matrix, OwnsItsData) {
   auto a = filled<double>(band(100, 100, 5, 9, 1), Values::random);
   const auto original = a;
