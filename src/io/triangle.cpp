@@ -69,17 +69,23 @@ void refuse_mirrored_pairs(const Rows<T>& a, Symmetry symmetry, const Stream& in
   });
 }
 
+/// One count a row, and a spare element.
+template <Scalar T>
+Buffer<std::int64_t> off_diagonal_counts(const Rows<T>& a, const Team& team) {
+  Buffer<std::int64_t> counts(a.rows + 1);
+  for_rows(a, team, [&](std::int64_t row, std::int64_t end) {
+    for (; row < end; ++row) counts[row] = a.length(row) - (find(a, row, row) != nullptr ? 1 : 0);
+  });
+  return counts;
+}
+
 /// `half` and its mirror image. This is a transpose that leaves a gap beside each row for the
 /// row's own entries: after the transposed ones if `half` is an upper triangle, else before them.
 /// The diagonal comes with the transposed entries.
 template <Scalar T>
 CsrArrays<T> with_mirror_image(const Rows<T>& half, Symmetry symmetry, bool upper,
                                const Team& team) {
-  Buffer<std::int64_t> gaps(half.rows + 1);
-  for_rows(half, team, [&](std::int64_t row, std::int64_t end) {
-    for (; row < end; ++row)
-      gaps[row] = half.length(row) - (find(half, row, row) != nullptr ? 1 : 0);
-  });
+  Buffer<std::int64_t> gaps = off_diagonal_counts(half, team);
   const std::int64_t size = half.nonzeros() + counts_to_offsets(gaps, team);
   CsrArrays<T> whole{half.cols, {}, Buffer<std::int32_t>(size), Buffer<T>(size)};
 
@@ -132,14 +138,15 @@ bool has_exactly(const Rows<T>& a, Symmetry symmetry, const Team& team) {
     const T* const image = find(a, a.columns[k], row);
     return image != nullptr && same_bits(*image, mirrored(a.values[k], symmetry));
   };
-  return 0 == sum_over_rows(a, team, [&](std::int64_t row, std::int64_t end) {
-           for (; row < end; ++row) {
-             for (std::int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
-               if (!agrees(row, k)) return 1;
-             }
-           }
-           return 0;
-         });
+  const auto disagreements = [&](std::int64_t row, std::int64_t end) {
+    for (; row < end; ++row) {
+      for (std::int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
+        if (!agrees(row, k)) return 1;
+      }
+    }
+    return 0;
+  };
+  return sum_over_rows(a, team, disagreements) == 0;
 }
 
 }  // namespace

@@ -32,8 +32,8 @@ std::string read_dictionary(Stream& in) {
   }
   const std::string length_bytes = take(in, major_version == 1 ? 2 : 4);
   std::size_t length = 0;
-  for (auto byte = length_bytes.rbegin(); byte != length_bytes.rend(); ++byte) {
-    length = length << 8U | static_cast<unsigned char>(*byte);
+  for (std::size_t i = 0; i < length_bytes.size(); ++i) {
+    length |= std::size_t{static_cast<unsigned char>(length_bytes[i])} << 8 * i;
   }
   if (length > kLongestDictionary) fail_as_damaged(in);
   std::string dictionary = take(in, length);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <variant>
 
@@ -100,7 +101,7 @@ Csr<T> checked_matrix(std::string_view format, std::int64_t rows, CsrArrays<T> a
     a = Csr<T>::from_csc(view.rows, view.cols, view.offsets, view.columns, view.values,
                          {.threads = reading.team.size()});
   } else {
-    CheckedRows<T>{view, reading.team};
+    std::ignore = CheckedRows<T>(view, reading.team);  // throws at the first fault
     a = assemble(std::move(arrays), reading.team);
   }
   if (reading.options.finite_only) check_finite(a);
