@@ -7,17 +7,11 @@
 #include <utility>
 
 #include "scan/counting_sort.hpp"
+#include "sparse/symmetry.hpp"
 #include "sparse/transpose.hpp"
 
 namespace treadle::detail {
 namespace {
-
-template <Scalar T>
-const T* find(const Rows<T>& a, std::int64_t row, std::int64_t column) {
-  const auto columns = a.columns_of(row);
-  const auto found = std::ranges::lower_bound(columns, column);
-  return found != columns.end() && *found == column ? a.values + (&*found - a.columns) : nullptr;
-}
 
 template <Scalar T>
 bool suits_diagonal(T value, Symmetry symmetry) {
@@ -45,7 +39,7 @@ Census census_of(const Rows<T>& a, Symmetry symmetry, const Team& team) {
       if (columns.empty()) continue;
       census.below += columns.front() < row ? 1 : 0;
       census.above += columns.back() > row ? 1 : 0;
-      const T* const diagonal = symmetry == Symmetry::symmetric ? nullptr : find(a, row, row);
+      const T* const diagonal = symmetry == Symmetry::symmetric ? nullptr : find_entry(a, row, row);
       if (diagonal != nullptr && !suits_diagonal(*diagonal, symmetry)) ++census.odd_diagonal;
     }
     return census;
@@ -59,7 +53,7 @@ void refuse_mirrored_pairs(const Rows<T>& a, Symmetry symmetry, const Stream& in
   for_rows(a, team, [&](std::int64_t row, std::int64_t end) {
     for (; row < end; ++row) {
       for (const std::int32_t column : a.columns_of(row)) {
-        if (column >= row || find(a, column, row) == nullptr) continue;
+        if (column >= row || find_entry(a, column, row) == nullptr) continue;
         in.fail(fmt::format(
             "it is declared {0}, yet stores both ({1}, {2}) and ({2}, {1}); if it lists the whole "
             "matrix, declare it general",
@@ -74,7 +68,8 @@ template <Scalar T>
 Buffer<std::int64_t> off_diagonal_counts(const Rows<T>& a, const Team& team) {
   Buffer<std::int64_t> counts(a.rows + 1);
   for_rows(a, team, [&](std::int64_t row, std::int64_t end) {
-    for (; row < end; ++row) counts[row] = a.length(row) - (find(a, row, row) != nullptr ? 1 : 0);
+    for (; row < end; ++row)
+      counts[row] = a.length(row) - (find_entry(a, row, row) != nullptr ? 1 : 0);
   });
   return counts;
 }
@@ -135,7 +130,7 @@ bool has_exactly(const Rows<T>& a, Symmetry symmetry, const Team& team) {
   const auto agrees = [&](std::int64_t row, std::int64_t k) {
     if (a.columns[k] == row)
       return symmetry != Symmetry::skew && suits_diagonal(a.values[k], symmetry);
-    const T* const image = find(a, a.columns[k], row);
+    const T* const image = find_entry(a, a.columns[k], row);
     return image != nullptr && same_bits(*image, mirrored(a.values[k], symmetry));
   };
   const auto disagreements = [&](std::int64_t row, std::int64_t end) {
@@ -186,7 +181,7 @@ Symmetry exact_symmetry(const Rows<T>& a, const Team& team) {
   if (a.rows != a.cols || census_of(a, Symmetry::symmetric, team).below == 0) {
     return Symmetry::general;
   }
-  if (has_exactly(a, Symmetry::symmetric, team)) return Symmetry::symmetric;
+  if (!find_asymmetry(a, Mirror::stored, team)) return Symmetry::symmetric;
   if (has_exactly(a, Symmetry::skew, team)) return Symmetry::skew;
   if (kIsComplex<T> && has_exactly(a, Symmetry::hermitian, team)) return Symmetry::hermitian;
   return Symmetry::general;

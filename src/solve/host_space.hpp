@@ -7,9 +7,9 @@
 #include <treadle/core/team.hpp>
 #include <treadle/sparse/matrix.hpp>
 
+#include "core/pool.hpp"
 #include "krylov/space.hpp"
 #include "solve/simd/pass.hpp"
-#include "solve/vector_pool.hpp"
 #include "sparse/rows.hpp"
 
 namespace treadle::detail {
@@ -23,23 +23,21 @@ class HostSpace {
       : a_(a),
         entries_(entries),
         size_(a.rows()),
-        team_(team.sized_for(kCyclesPerElement * size_)),
-        pool_(size_) {}
+        team_(team.sized_for(kCyclesPerElement * size_)) {}
 
-  auto vector() const { return typename VectorPool<T>::Loan(pool_); }
+  auto vector() const { return pool_.borrow(size_); }
 
   template <class Step>
     requires std::is_void_v<StepResult<Step>>
   void run(const Step& step) const {
-    team_.for_ranges(size_, kBlock, [&](std::int64_t begin, std::int64_t end) {
-      run_block(step, {begin, end, size_});
-    });
+    team_.for_ranges(size_, kBlock,
+                     [&](std::int64_t begin, std::int64_t end) { run_block(step, {begin, end}); });
   }
 
   template <class Step, std::size_t N = std::tuple_size<StepResult<Step>>::value>
   Partial<HostSpace, N> run(const Step& step) const {
     const auto block = [&](std::int64_t begin, std::int64_t end) {
-      return BlockSums<N>{run_block(step, {begin, end, size_})};
+      return BlockSums<N>{run_block(step, {begin, end})};
     };
     return Partial<HostSpace, N>(team_.sum_ranges(size_, kBlock, block).sums);
   }
@@ -89,7 +87,7 @@ class HostSpace {
   const Csr<T>& entries_;
   std::int64_t size_;
   Team team_;
-  mutable VectorPool<T> pool_;
+  Pool<T> pool_;
 };
 
 }  // namespace treadle::detail

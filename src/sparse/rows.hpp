@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -35,6 +36,20 @@ struct Rows : Pattern {
 template <Scalar T>
 Rows<T> rows_of(const Csr<T>& a) {
   return {{a.rows(), a.cols(), a.offsets().data(), a.columns().data()}, a.values().data()};
+}
+
+/// Where a(row, column) is stored, or null.
+template <Scalar T>
+const T* find_entry(const Rows<T>& a, std::int64_t row, std::int64_t column) {
+  const auto columns = a.columns_of(row);
+  const auto found = std::ranges::lower_bound(columns, column);
+  return found != columns.end() && *found == column ? a.values + (&*found - a.columns) : nullptr;
+}
+
+template <Scalar T>
+T value_at(const Rows<T>& a, std::int64_t row, std::int64_t column) {
+  const T* const entry = find_entry(a, row, column);
+  return entry ? *entry : T{};
 }
 
 /// For a pass that jumps about within rows: asks for as many entries as these rows hold, from

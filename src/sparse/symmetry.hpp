@@ -25,12 +25,4 @@ struct Position {
 template <Scalar T>
 std::optional<Position> find_asymmetry(const Rows<T>& a, Mirror mirror, const Team& team);
 
-/// a(row, column), found by bisection.
-template <Scalar T>
-T value_at(const Rows<T>& a, std::int64_t row, std::int64_t column) {
-  const auto columns = a.columns_of(row);
-  const auto found = std::ranges::lower_bound(columns, column);
-  return found != columns.end() && *found == column ? a.values[&*found - a.columns] : T{};
-}
-
 }  // namespace treadle::detail

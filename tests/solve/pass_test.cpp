@@ -23,8 +23,8 @@ TEST(Pass, MatchesAPlainLoopAndHasTheSameBitsAtEachWidth) {
 
     double r_z = 0;
     for (std::int64_t i = 3; i < size; ++i) r_z += on(plain)(i)[0];
-    const auto sums = detail::pass::run(on(narrow), {3, size, size});
-    EXPECT_EQ(detail::run_block(on(widest), {3, size, size}), sums);
+    const auto sums = detail::pass::run(on(narrow), {3, size});
+    EXPECT_EQ(detail::run_block(on(widest), {3, size}), sums);
     EXPECT_NEAR(sums[0], r_z, 1e-13 * r_z);
     EXPECT_EQ(narrow, plain);
     EXPECT_EQ(widest, plain);

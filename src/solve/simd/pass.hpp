@@ -10,6 +10,8 @@
 #include <tuple>
 #include <type_traits>
 
+#include "core/prefetch.hpp"
+
 // Steps touch only their own element, which the compiler cannot see through their pointers.
 #ifdef __clang__
 #define TREADLE_INDEPENDENT_ITERATIONS
@@ -22,33 +24,29 @@ namespace treadle::detail {
 template <class Step>
 using StepResult = std::invoke_result_t<Step, std::int64_t>;
 
-/// The elements from `begin` up to `end`, of vectors that have `size`.
+/// The elements from `begin` up to `end`.
 struct ElementBlock {
   std::int64_t begin;
   std::int64_t end;
-  std::int64_t size;
 };
 
 namespace pass {
 
 constexpr int kLanes = 32;
-// The hardware's own prefetcher stops at each 4 KiB boundary.
-constexpr std::int64_t kElementsAhead = 256;
-constexpr int kCacheLine = 64;
+constexpr std::size_t kElementsAhead = 256;
 
 // Unless these are inlined at once, GCC finds that they have no effect and drops the calls.
 template <class Input>
-[[gnu::always_inline]] inline void prefetch(Input input, std::int64_t first) {
+[[gnu::always_inline]] inline void fetch_ahead(Input input, std::int64_t i) {
   if constexpr (std::is_pointer_v<Input>) {
-    constexpr int kPerLine = kCacheLine / sizeof(*input);
-    for (int k = 0; k < kLanes; k += kPerLine) __builtin_prefetch(input + first + k);
+    prefetch<kLanes * sizeof(*input)>(input + i, kElementsAhead * sizeof(*input));
   }
 }
 
 template <std::size_t kIndex = 0, class Inputs>
-[[gnu::always_inline]] inline void prefetch_each(const Inputs& inputs, std::int64_t first) {
-  prefetch(std::get<kIndex>(inputs), first);
-  if constexpr (kIndex + 1 < std::tuple_size_v<Inputs>) prefetch_each<kIndex + 1>(inputs, first);
+[[gnu::always_inline]] inline void fetch_each_ahead(const Inputs& inputs, std::int64_t i) {
+  fetch_ahead(std::get<kIndex>(inputs), i);
+  if constexpr (kIndex + 1 < std::tuple_size_v<Inputs>) fetch_each_ahead<kIndex + 1>(inputs, i);
 }
 
 /// Calls `visit(i, lane)` for each element, kLanes at a time.
@@ -56,10 +54,7 @@ template <class Step, class Visit>
 void for_lanes(const Step& step, ElementBlock block, const Visit& visit) {
   std::int64_t i = block.begin;
   for (; i + kLanes <= block.end; i += kLanes) {
-    if constexpr (requires { step.inputs(); }) {
-      if (i + kElementsAhead + kLanes <= block.size)
-        prefetch_each(step.inputs(), i + kElementsAhead);
-    }
+    if constexpr (requires { step.inputs(); }) fetch_each_ahead(step.inputs(), i);
     TREADLE_INDEPENDENT_ITERATIONS
     for (int lane = 0; lane < kLanes; ++lane) visit(i + lane, lane);
   }
