@@ -3,8 +3,7 @@
 usage: tidy.py BUILD_FOLDER FILE...
 
 Nearly all of clang-tidy's time goes into the system headers, again for each file. So the files of
-one folder are first checked joined into one. Only if that fails are they checked one by one, which
-gives findings their true place, and clears files whose private names merely clash.
+one layer are checked joined into one, and one by one only if their private names clash.
 """
 
 import json
@@ -27,15 +26,21 @@ class Batch:
     files: list[Path]
 
 
+def layer_of(file: Path) -> Path:
+    """Such as src/io, tests/io or bench."""
+    top, below, *_ = file.relative_to(ROOT).parts
+    return ROOT / top / below if top in ("src", "tests") else ROOT / top
+
+
 def batches(build: Path, wanted: set[Path]) -> list[Batch]:
-    """Files that share a folder and compiler flags, the longest batch first."""
+    """Files that share a layer and compiler flags, the longest batch first."""
     groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text()):
         file = Path(entry["file"]).resolve()
         if file in wanted:
             words = shlex.split(entry["command"])
-            groups[file.parent, tuple(words[1 : words.index("-o")])].append(file)
-    found = [Batch((*flags, f"-I{folder}"), files) for (folder, flags), files in groups.items()]
+            groups[layer_of(file), tuple(words[1 : words.index("-o")])].append(file)
+    found = [Batch((*flags, f"-I{layer}"), files) for (layer, flags), files in groups.items()]
     return sorted(found, key=lambda batch: -sum(file.stat().st_size for file in batch.files))
 
 
@@ -45,33 +50,37 @@ def findings(file: Path, flags: tuple[str, ...], *options: str) -> str:
     return "" if result.returncode == 0 else f"{result.stdout}{result.stderr}{file} failed\n"
 
 
-def suspects(batch: Batch, joined: Path) -> list[Path]:
-    """The files of a batch that still have to be checked alone."""
-    if len(batch.files) == 1:
-        return batch.files
-    joined.write_text("\n".join(file.read_text() for file in batch.files))
-    flags = (*batch.flags, "-Wno-macro-redefined")
-    text = findings(joined, flags, "--checks=-readability-duplicate-include")
-    if not text:
-        return []
-    first = re.search("error: (.*)", text)
-    print(f"Checking {batch.files[0].parent} file by file: {first[1] if first else text}")
-    return batch.files
+def in_place(report: str, joined: Path, files: list[Path]) -> str:
+    """The report on a joined file, with each line number turned into its own file's."""
+    places = [
+        f"{file}:{line + 1}" for file in files for line in range(file.read_text().count("\n"))
+    ]
+    return re.sub(rf"{re.escape(str(joined))}:(\d+)", lambda at: places[int(at[1]) - 1], report)
+
+
+def check(batch: Batch, joined: Path) -> str:
+    programs = sum("\nint main(" in file.read_text() for file in batch.files)
+    if len(batch.files) > 1 and programs <= 1:
+        joined.write_text("".join(file.read_text() for file in batch.files))
+        flags = (*batch.flags, "-Wno-macro-redefined")
+        report = findings(joined, flags, "--checks=-readability-duplicate-include")
+        clash = re.search(r"error: (.*) \[clang-diagnostic-error", report)
+        if not clash:
+            return in_place(report, joined, batch.files)
+        print(f"Checking {layer_of(batch.files[0])} file by file: {clash[1]}", flush=True)
+    return "".join(findings(file, batch.flags) for file in batch.files)
 
 
 def main() -> int:
     build, *files = (Path(word).resolve() for word in sys.argv[1:])
     work = batches(build, set(files))
     joined = [build / f"tidy-{number}.cpp" for number in range(len(work))]
+    failed = False
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        alone = [
-            pool.submit(findings, file, batch.flags)
-            for batch, left in zip(work, pool.map(suspects, work, joined), strict=True)
-            for file in left
-        ]
-    report = "".join(check.result() for check in alone)
-    print(report, end="")
-    return 1 if report else 0
+        for report in pool.map(check, work, joined):
+            print(report, end="", flush=True)
+            failed |= bool(report)
+    return int(failed)
 
 
 if __name__ == "__main__":

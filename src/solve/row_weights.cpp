@@ -52,7 +52,6 @@ Buffer<Real<T>> weigh_rows(const Rows<T>& a, const Team& team) {
   return weights;
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): T is a type
 #define TREADLE_INSTANTIATE(T) template Buffer<Real<T>> weigh_rows(const Rows<T>&, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 

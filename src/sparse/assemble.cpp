@@ -100,10 +100,11 @@ CsrArrays<T> grouped_by_row(Triplets<T> in, const Team& whole_team) {
 }  // namespace
 
 bool is_sorted(const Pattern& a, const Team& team) {
-  return 0 == sum_over_rows(a, team, [&](std::int64_t row, std::int64_t end) {
-           while (row < end && rises(a.columns_of(row))) ++row;
-           return end - row;
-         });
+  const auto rows_from_first_fault = [&](std::int64_t row, std::int64_t end) {
+    while (row < end && rises(a.columns_of(row))) ++row;
+    return end - row;
+  };
+  return sum_over_rows(a, team, rows_from_first_fault) == 0;
 }
 
 template <Scalar T>

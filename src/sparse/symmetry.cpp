@@ -27,16 +27,17 @@ class MirrorFinder {
     hints_[j & mask_] = static_cast<std::uint32_t>(at - a_.offsets[j]);
   }
 
-  /// The position of a(j, i) among the entries, or -1.
-  std::int64_t find(std::int64_t i, std::int64_t j) {
+  /// The place of a(j, i) among `values`, or null.
+  template <class T>
+  const T* find(std::int64_t i, std::int64_t j, const T* values) {
     std::int64_t at = a_.offsets[j] + hints_[j & mask_];
     if (at >= a_.offsets[j + 1] || a_.columns[at] != i) [[unlikely]] {
       at = std::lower_bound(a_.columns + a_.offsets[j], a_.columns + a_.offsets[j + 1], i) -
            a_.columns;
-      if (at == a_.offsets[j + 1] || a_.columns[at] != i) return -1;
+      if (at == a_.offsets[j + 1] || a_.columns[at] != i) return nullptr;
     }
     expect(j, at + 1);
-    return at;
+    return values + at;
   }
 
  private:
@@ -76,12 +77,12 @@ Tally compare(const Rows<T>& whole, Triangle triangle, const Team& whole_team,
       prefetch_entries(a, i, i + 1);
       for (; k < a.offsets[i + 1] && a.columns[k] <= last_column; ++k) {
         const std::int64_t j = a.columns[k];
-        const std::int64_t at = j == i ? k : finder.find(i, j);
-        if (!agrees(i, j, a.values[k], at < 0 ? nullptr : a.values + at)) {
+        const T* const mirror = j == i ? a.values + k : finder.find(i, j, a.values);
+        if (!agrees(i, j, a.values[k], mirror)) {
           faulty_row = i;
           return Tally{Position{i, j}};
         }
-        if (at >= 0 && j != i) --tally.unvisited;
+        if (mirror && j != i) --tally.unvisited;
       }
       finder.expect(i, k);
       tally.unvisited += a.offsets[i + 1] - k;

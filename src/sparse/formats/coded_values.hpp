@@ -64,7 +64,10 @@ struct Coding {
   }
 
   int distinct() const { return dictionary ? dictionary->size() : 0; }
-  int bytes_per_value() const { return !dictionary ? int{sizeof(T)} : distinct() > 1 ? 1 : 0; }
+  int bytes_per_value() const {
+    if (!dictionary) return sizeof(T);
+    return distinct() > 1 ? 1 : 0;
+  }
   double cycles_per_value() const { return distinct() > 1 ? cycles::kDecode : 0; }
   std::string suffix() const { return dictionary ? "+dictionary" : ""; }
 

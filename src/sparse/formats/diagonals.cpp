@@ -177,7 +177,7 @@ Candidate<T> offer(const Rows<T>& a, const std::vector<FoundDiagonal<T>>& found,
     constants += diagonal.constant ? 1 : 0;
     stored += !diagonal.constant && (kept == Triangles::both || diagonal.offset >= 0) ? length : 0;
   }
-  const double masks = static_cast<double>(ceil_div(a.rows, kTileRows) * std::ssize(found));
+  const auto masks = static_cast<double>(ceil_div(a.rows, kTileRows) * std::ssize(found));
   return {
       .name = kept == Triangles::upper ? "symmetric-diagonals" : "diagonals",
       .finding = fmt::format("all entries lie on {} diagonals, {} of them constant", found.size(),

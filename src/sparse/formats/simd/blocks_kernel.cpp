@@ -15,6 +15,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace treadle::detail::HWY_NAMESPACE {
+namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::size_t kBytesAhead = 2048;
@@ -137,14 +138,42 @@ HWY_NOINLINE void mirror_entries(const BlockStrip<T>& strip, std::int64_t node, 
   }
 }
 
+/// Adds a node's blocks left of the diagonal to `sums`, and their mirror images to earlier rows.
+/// Returns the first block that it has not added.
+template <class T, int B>
+HWY_INLINE std::int64_t add_lower_blocks(const BlockStrip<T>& strip, std::int64_t node,
+                                         const Operands<T>& operands, NodeSums<T, B>& sums) {
+  const std::int32_t* const columns = strip.pattern->columns.data();
+  const T* const values = strip.values;
+  const T* const x = operands.x;
+  const std::int64_t first_own = strip.first_own;
+  const std::int64_t top = strip.pattern->first_rows[node + 1] - B;
+  const std::int64_t diagonal = strip.pattern->offsets[node + 1] - 1;
+  std::int64_t b = strip.pattern->offsets[node];
+  std::array<T, B> own{};
+  for (int r = 0; r < B; ++r) own[r] = operands.alpha * x[top + r];
+  if (HWY_UNLIKELY(!all_finite(own))) {
+    for (int r = 0; r < B; ++r) mirror_entries(strip, node, r, own[r], operands.y);
+    return b;
+  }
+  for (; b < diagonal && columns[b] < first_own; ++b) {
+    sums.add_both_ways(values + b * B * B, x + columns[b], own,
+                       strip.spill + (columns[b] - first_own));
+  }
+  for (; b < diagonal; ++b) {
+    sums.add_both_ways(values + b * B * B, x + columns[b], own, operands.y + columns[b]);
+  }
+  sums.add(values + b * B * B, x + top);
+  return b + 1;
+}
+
 template <class T, int B, bool kSymmetric>
-HWY_NOINLINE double multiply_nodes(const BlockStrip<T>& strip, const Operands<T> operands) {
+HWY_NOINLINE double multiply_nodes(const BlockStrip<T> strip, const Operands<T> operands) {
   const std::int32_t* const first_rows = strip.pattern->first_rows.data();
   const std::int64_t* const offsets = strip.pattern->offsets.data();
   const std::int32_t* const columns = strip.pattern->columns.data();
   const T* const values = strip.values;
   const T* const x = operands.x;
-  const std::int64_t first_own = strip.first_own;
   double dot = 0;
   for (std::int64_t node = strip.first_node; node < strip.end_node; ++node) {
     NodeSums<T, B> sums;
@@ -153,22 +182,7 @@ HWY_NOINLINE double multiply_nodes(const BlockStrip<T>& strip, const Operands<T>
     const std::int64_t top = first_rows[node + 1] - B;
     if constexpr (B == 1) prefetch<2 * kCacheLine>(values + b, kBytesAhead);
     prefetch(columns + b, kBytesAhead / 4);
-    if constexpr (kSymmetric) {
-      std::array<T, B> own{};
-      for (int r = 0; r < B; ++r) own[r] = operands.alpha * x[top + r];
-      if (HWY_LIKELY(all_finite(own))) {
-        for (; b < end - 1 && columns[b] < first_own; ++b) {
-          sums.add_both_ways(values + b * B * B, x + columns[b], own,
-                             strip.spill + (columns[b] - first_own));
-        }
-        for (; b < end - 1; ++b) {
-          sums.add_both_ways(values + b * B * B, x + columns[b], own, operands.y + columns[b]);
-        }
-        sums.add(values + b++ * B * B, x + top);
-      } else {
-        for (int r = 0; r < B; ++r) mirror_entries(strip, node, r, own[r], operands.y);
-      }
-    }
+    if constexpr (kSymmetric) b = add_lower_blocks(strip, node, operands, sums);
     for (; b < end; ++b) sums.add(values + b * B * B, x + columns[b]);
     std::array<T, B> totals = sums.totals();
     if (HWY_UNLIKELY(!all_finite(totals))) {
@@ -199,6 +213,7 @@ double blocks_double(const BlockStrip<double>& strip, const Operands<double>& op
   return multiply(strip, operands);
 }
 
+}  // namespace
 }  // namespace treadle::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -16,8 +16,9 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace treadle::detail::HWY_NAMESPACE {
+namespace {
 
-constexpr std::size_t kBytesAhead = 512;
+constexpr std::size_t kDiagonalBytesAhead = 512;
 // Mask registers make masking free; without them it pays to branch round it.
 constexpr bool kMasksAreFree = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
 
@@ -52,7 +53,7 @@ class TileSums {
       }
     } else {
       const T* const values = diagonal.values + (row + diagonal.shift);
-      prefetch<sizeof(Tile<T>)>(values, kBytesAhead);
+      prefetch<sizeof(Tile<T>)>(values, kDiagonalBytesAhead);
       for (int v = 0; v < kVectors; ++v) {
         sums_[v] =
             hn::MulAdd(hn::LoadU(D(), values + v * kLanes), load<kMasked>(x, mask, v), sums_[v]);
@@ -88,7 +89,7 @@ HWY_INLINE double multiply(const DiagonalStrip<T>& strip, const Operands<T> oper
   double dot = 0;
   for (std::int64_t row = strip.first_row; row < strip.end_row; row += kTileRows) {
     TileSums<T> tile;
-    prefetch(masks, kBytesAhead);
+    prefetch(masks, kDiagonalBytesAhead);
     for (const Diagonal<T>& diagonal : strip.diagonals) {
       const TileMask mask = *masks++;
       if (mask == 0) continue;
@@ -96,14 +97,14 @@ HWY_INLINE double multiply(const DiagonalStrip<T>& strip, const Operands<T> oper
       const bool inside = column >= 0 && column + kTileRows <= operands.cols;
       const T* const x =
           HWY_LIKELY(inside) ? operands.x + column : clipped(operands, column, spare);
-      if (diagonal.leads) prefetch<sizeof(Tile<T>)>(x, kBytesAhead);
+      if (diagonal.leads) prefetch<sizeof(Tile<T>)>(x, kDiagonalBytesAhead);
       if (kMasksAreFree || mask != ~TileMask{0}) {
         tile.template add<true>(diagonal, row, x, mask);
       } else {
         tile.template add<false>(diagonal, row, x, mask);
       }
     }
-    prefetch<sizeof(Tile<T>)>(operands.y + row, kBytesAhead);
+    prefetch<sizeof(Tile<T>)>(operands.y + row, kDiagonalBytesAhead);
     if (row + kTileRows <= strip.end_row) {
       T* const sums = place_for_sums(operands, row, spare.data());
       tile.store(sums);
@@ -123,6 +124,7 @@ double diagonals_double(const DiagonalStrip<double>& strip, const Operands<doubl
   return multiply(strip, operands);
 }
 
+}  // namespace
 }  // namespace treadle::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

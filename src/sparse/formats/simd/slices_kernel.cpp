@@ -15,6 +15,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace treadle::detail::HWY_NAMESPACE {
+namespace {
 
 // Entries ahead of the one in use that are already on their way from memory.
 constexpr std::size_t kEntriesAhead = 256;
@@ -260,6 +261,7 @@ double slices_double(const SliceWindow<double>& window, const Operands<double>& 
   return multiply(window, operands);
 }
 
+}  // namespace
 }  // namespace treadle::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
