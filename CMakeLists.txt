@@ -40,6 +40,7 @@ endif()
 if(TREADLE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(examples)
 endif()
 
 if(TREADLE_BUILD_BENCH)

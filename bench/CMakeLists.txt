@@ -1,5 +1,6 @@
 # Every peer is optional: the benchmark reports the ones that were not found as absent.
 find_package(Eigen3 CONFIG QUIET)
+find_package(TBB CONFIG QUIET)
 
 set(MKL_INTERFACE lp64)
 set(MKL_THREADING gnu_thread) # one OpenMP runtime, shared with Treadle
@@ -20,14 +21,15 @@ target_include_directories(bench_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(bench_harness PUBLIC treadle::treadle treadle_internal fmt::fmt
                       OpenMP::OpenMP_CXX)
 
-add_executable(treadle_bench main.cpp peers/absent.cpp peers/plain.cpp
-  sections/cg.cpp sections/files.cpp sections/matrix.cpp sections/product.cpp)
+add_executable(treadle_bench main.cpp peers/absent.cpp peers/plain.cpp peers/scans.cpp
+  sections/cg.cpp sections/files.cpp sections/matrix.cpp sections/product.cpp
+  sections/scan_uses.cpp sections/scans.cpp)
 target_link_libraries(treadle_bench PRIVATE bench_harness)
 add_dependencies(treadle_bench treadle_cli)
 
 # Peers that are compiled here get every instruction of this machine. Treadle does not.
 if(NOT CMAKE_CROSSCOMPILING)
-  set_source_files_properties(peers/plain.cpp peers/eigen.cpp PROPERTIES
+  set_source_files_properties(peers/plain.cpp peers/eigen.cpp peers/scans.cpp PROPERTIES
                               COMPILE_OPTIONS "-O3;-march=native")
 endif()
 
@@ -36,6 +38,11 @@ if(Eigen3_FOUND)
   target_link_libraries(treadle_bench PRIVATE Eigen3::Eigen)
 else()
   set_property(SOURCE peers/absent.cpp APPEND PROPERTY COMPILE_DEFINITIONS BENCH_WITHOUT_EIGEN)
+endif()
+
+if(TBB_FOUND)
+  target_link_libraries(treadle_bench PRIVATE TBB::tbb)
+  target_compile_definitions(treadle_bench PRIVATE BENCH_WITH_TBB)
 endif()
 
 if(MKL_FOUND)

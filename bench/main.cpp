@@ -13,7 +13,7 @@
 
 namespace {
 
-constexpr const char* kUsage = R"(usage: treadle_bench [-r ROUNDS] [-t THREADS] SECTION FILE...
+constexpr const char* kUsage = R"(usage: treadle_bench [-r ROUNDS] [-t THREADS] SECTION [FILE...]
 
   product   y = A x against MKL, PETSc, Eigen and a plain CSR loop, for large matrices
   cached    the same, for matrices that fit in cache
@@ -22,6 +22,13 @@ constexpr const char* kUsage = R"(usage: treadle_bench [-r ROUNDS] [-t THREADS] 
   cg        a Jacobi-CG iteration against PETSc's
   reading   a .mtx file into CSR against SciPy (the python3 on PATH)
   memory    the peak of `treadle multiply`
+
+These take no file:
+  scan      sum scans of 512 MiB against their peers and a copy
+  sizes     the same from 16 elements up
+  segments  segmented sums against the plain loop
+  sort      radix sort against std::stable_sort
+  uses      linear recurrence, compaction and list ranking against plain loops
 )";
 
 int default_threads() {
@@ -34,14 +41,14 @@ int main(int argc, char** argv) try {
   const std::map<std::string, void (*)(const bench::Settings&)> sections{
       {"product", bench::product},   {"cached", bench::cached}, {"setup", bench::setup},
       {"variants", bench::variants}, {"cg", bench::cg},         {"reading", bench::reading},
-      {"memory", bench::memory}};
+      {"memory", bench::memory}, {"scan", bench::scan}, {"sizes", bench::sizes}, {"segments", bench::segments}, {"sort", bench::sort}, {"uses", bench::uses}};
 
   bench::Settings settings{.threads = default_threads()};
   int option = 0;
   while ((option = getopt(argc, argv, "r:t:")) == 'r' || option == 't') {
     (option == 'r' ? settings.rounds : settings.threads) = std::atoi(optarg);
   }
-  if (option != -1 || settings.rounds < 1 || settings.threads < 1 || argc - optind < 2 ||
+  if (option != -1 || settings.rounds < 1 || settings.threads < 1 || optind == argc ||
       !sections.contains(argv[optind])) {
     std::fputs(kUsage, stderr);
     return 2;

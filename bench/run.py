@@ -4,6 +4,7 @@ examples:
   ./dev bench                           every section
   ./dev bench --seed 2 --scale 0.8      the same, on siblings of the large matrices
   ./dev bench product saddle powerlaw   one section on two of them
+  ./dev bench scan sort                 two sections that need no matrix
   ./dev bench cached setup my.mtx       two sections on a file of your own
 """
 
@@ -39,6 +40,7 @@ class Run:
     names: tuple[str, ...] = ()  # generated matrices; none for the small files
     suffix: str = ".npz"
     rounds: int = 5
+    takes_matrices: bool = True
 
 
 RUNS = (
@@ -52,6 +54,11 @@ RUNS = (
     Run("reading", ".mtx", TEXT, ".mtx"),
     Run("memory", ".npz", LARGE),
     Run("memory", ".mtx", TEXT, ".mtx"),
+    Run("scan", "large", takes_matrices=False),
+    Run("sizes", "any size", rounds=9, takes_matrices=False),
+    Run("segments", "large", takes_matrices=False),
+    Run("sort", "large", rounds=3, takes_matrices=False),
+    Run("uses", "large", takes_matrices=False),
 )
 SECTIONS = tuple(dict.fromkeys(run.section for run in RUNS))
 
@@ -146,15 +153,18 @@ def main() -> None:
     args = parse_arguments()
     sections = [word for word in args.words if word in SECTIONS]
     chosen = [word for word in args.words if word not in SECTIONS]
-    plan = [
-        (run, files_of(run, chosen, args))
-        for run in RUNS
-        if not sections or run.section in sections
+    runs = [run for run in RUNS if not sections or run.section in sections]
+    plan = [(run, files_of(run, chosen, args)) for run in runs if run.takes_matrices]
+    others = [run for run in runs if not run.takes_matrices and (sections or not chosen)]
+    plan += [
+        (Run(section, "yours"), args.files)
+        for section in sections or ["product"]
+        if all(run.section != section for run in others)
     ]
-    plan += [(Run(section, "yours"), args.files) for section in sections or ["product"]]
+    plan = [(run, files) for run, files in plan if files] + [(run, []) for run in others]
     if not chosen and not small_files():
         print(f"The matrices that fit in cache are skipped: there is no {SMALL_FOLDER}.")
-    conclusions = [line for run, files in plan if files for line in measure(run, files, args)]
+    conclusions = [line for run, files in plan for line in measure(run, files, args)]
     print("\n## Conclusions", *conclusions or ["Nothing was compared."], sep="\n")
 
 

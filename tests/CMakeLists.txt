@@ -13,10 +13,11 @@ function(treadle_add_tests name)
 endfunction()
 
 add_subdirectory(io)
-treadle_add_tests(core core/core_test.cpp scan/scan_test.cpp)
+treadle_add_tests(core core/core_test.cpp)
 target_link_libraries(core_tests PRIVATE OpenMP::OpenMP_CXX)
 treadle_add_tests(sparse sparse/csr_test.cpp sparse/formats_test.cpp sparse/matrix_test.cpp
                   sparse/random_matrices.cpp)
+add_subdirectory(scan)
 add_subdirectory(solve)
 if(TREADLE_BUILD_CLI)
   add_subdirectory(apps)

@@ -2,7 +2,7 @@ treadle_require(CLI11 libcli11-dev cli11 CONFIG)
 treadle_require(nlohmann_json nlohmann-json3-dev nlohmann_json CONFIG)
 
 add_executable(treadle_cli arguments.cpp console.cpp files.cpp info.cpp main.cpp multiply.cpp
-               solve.cpp summary.cpp)
+               scan.cpp solve.cpp summary.cpp)
 set_target_properties(treadle_cli PROPERTIES OUTPUT_NAME treadle)
 target_link_libraries(treadle_cli PRIVATE treadle::treadle treadle_internal fmt::fmt CLI11::CLI11
                       nlohmann_json::nlohmann_json)

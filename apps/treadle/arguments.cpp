@@ -20,6 +20,7 @@ constexpr const char* kOverview = R"(Examples:
   treadle info stiffness.mtx.gz
   treadle multiply stiffness.mtx.gz -x x.npy -o y.npy
   treadle solve poisson3d:100
+  treadle scan amounts.txt -o balances.txt
 
 'treadle COMMAND --help' lists the options of a command.
 Exit status: 0 done, 1 not solved, 2 bad input or usage.)";
@@ -38,9 +39,14 @@ constexpr const char* kSolveExamples = R"(Examples:
   treadle solve stiffness.mtx -b load.mtx -o displacement.npy
   treadle solve a.npz -b b.npy --x0 rough.npy --rtol 1e-12 -o x.npy --json)";
 
-void add_file(CLI::App& command, const std::string& flag, std::string& path,
+constexpr const char* kScanExamples = R"(Examples:
+  seq 1 20 | treadle scan - --op product
+  treadle scan counts.npy --exclusive -o offsets.npy
+  treadle scan amounts.txt --by accounts.txt -o balances.txt)";
+
+CLI::Option* add_file(CLI::App& command, const std::string& flag, std::string& path,
               const std::string& help) {
-  command.add_option(flag, path, help)->type_name("FILE")->check([](const std::string& text) {
+  return command.add_option(flag, path, help)->type_name("FILE")->check([](const std::string& text) {
     return text.empty() ? "the file name is empty" : "";
   });
 }
@@ -87,9 +93,14 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command which, const 
                       const std::string& help) {
   CLI::App& command = *app.add_subcommand(name, help)->group("Commands");
   command.callback([&arguments, which] { arguments.command = which; });
-  add_file(command, "MATRIX", arguments.matrix,
-           "Matrix Market or .npz file, poisson2d:N or poisson3d:N");
-  command.get_option("MATRIX")->required();
+  if (which == Command::scan) {
+    add_file(command, "FILE", arguments.column, "Text, .npy or .mtx file; - is standard input")
+        ->required();
+  } else {
+    add_file(command, "MATRIX", arguments.matrix,
+             "Matrix Market or .npz file, poisson2d:N or poisson3d:N")
+        ->required();
+  }
   add_number(command, "--threads", arguments.threads, 0, kMostThreads,
              "Most threads to use (default: all)");
   command.add_flag("--json", arguments.json, "Print one JSON object instead of the summary");
@@ -125,12 +136,24 @@ void add_solve(CLI::App& app, Arguments& arguments) {
              "Give up after N (default: 10 a row, at least 1000)");
 }
 
+void add_scan(CLI::App& app, Arguments& arguments) {
+  using enum detail::ScanOperation;
+  CLI::App& command =
+      add_command(app, arguments, Command::scan, "scan", "Running totals of a column of numbers");
+  command.footer(kScanExamples);
+  add_file(command, "-o", arguments.output,
+           "Write to a .mtx, .npy or .txt file (default: standard output)");
+  add_choice(command, "--op", arguments.operation, {sum, product, min, max}, "The operation");
+  command.add_flag("--exclusive", arguments.exclusive, "Leave each value out of its own total");
+  add_file(command, "--by", arguments.keys, "A key for each value: start again where it changes");
+}
+
 std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
   if (const auto chosen = app.get_subcommands(); !chosen.empty()) {
     return fmt::format("{}\nSee 'treadle {} --help'.", error.what(), chosen.front()->get_name());
   }
   const std::vector<std::string> unknown = app.remaining();
-  return fmt::format("{}; the commands are info, multiply and solve\nSee 'treadle --help'.",
+  return fmt::format("{}; the commands are info, multiply, solve and scan\nSee 'treadle --help'.",
                      unknown.empty() ? "a command is needed"
                                      : fmt::format("'{}' is not a command", unknown.front()));
 }
@@ -139,7 +162,7 @@ std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   Arguments arguments;
-  CLI::App app("Fast sparse products and solves", "treadle");
+  CLI::App app("Fast sparse products, solves and scans", "treadle");
   app.set_version_flag("--version", "treadle " TREADLE_VERSION, "Print the version and exit");
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.get_formatter()->column_width(24);
@@ -149,6 +172,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
       .footer(kInfoExamples);
   add_multiply(app, arguments);
   add_solve(app, arguments);
+  add_scan(app, arguments);
   app.require_subcommand(1);
 
   try {

@@ -6,9 +6,11 @@
 
 #include <treadle/solve/solver.hpp>
 
+#include "scan/running_totals.hpp"
+
 namespace treadle::cli {
 
-enum class Command : std::uint8_t { info, multiply, solve };
+enum class Command : std::uint8_t { info, multiply, solve, scan };
 
 /// A file that was not given is an empty string.
 struct Arguments {
@@ -27,6 +29,12 @@ struct Arguments {
   std::string b;
   std::string x0;
   SolverOptions solver;
+
+  // scan
+  std::string column;
+  std::string keys;
+  detail::ScanOperation operation = detail::ScanOperation::sum;
+  bool exclusive = false;
 };
 
 /// Returns nothing if it has answered --help or --version. Bad usage throws Error.

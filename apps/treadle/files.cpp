@@ -30,12 +30,7 @@ FileProgress shown_on(ProgressBar& bar) {
 }
 
 detail::LoadOptions load_options(const Arguments& arguments, ProgressBar& bar) {
-  const auto warn = [&bar](std::string_view message) {
-    bar.erase();
-    tell(fmt::format("warning: {}", message));
-  };
-  return {.read = {.threads = arguments.threads, .progress = shown_on(bar), .warn = warn},
-          .finite_only = arguments.command == Command::solve};
+  return {.read = read_options(arguments, bar), .finite_only = arguments.command == Command::solve};
 }
 
 Csr<double> model_problem(int dimensions, const Arguments& arguments) {
@@ -60,6 +55,14 @@ Csr<double> model_problem(int dimensions, const Arguments& arguments) {
 }
 
 }  // namespace
+
+ReadOptions read_options(const Arguments& arguments, ProgressBar& bar) {
+  const auto warn = [&bar](std::string_view message) {
+    bar.erase();
+    tell(fmt::format("warning: {}", message));
+  };
+  return {.threads = arguments.threads, .progress = shown_on(bar), .warn = warn};
+}
 
 detail::LoadedMatrix matrix_operand(const Arguments& arguments) {
   for (const int dimensions : {2, 3}) {

@@ -9,11 +9,15 @@
 #include <vector>
 
 #include "arguments.hpp"
+#include "console.hpp"
 #include "io/load.hpp"
 
 namespace treadle::cli {
 
 using Complex = std::complex<double>;
+
+/// Shows progress on `bar`, and warnings above it.
+ReadOptions read_options(const Arguments& arguments, ProgressBar& bar);
 
 /// The MATRIX argument: a model problem, or a file. A system to solve must be finite.
 detail::LoadedMatrix matrix_operand(const Arguments& arguments);

@@ -26,6 +26,7 @@ void add_size(const Csr<T>& a, const std::string& matrix_name, Summary& summary)
 }
 
 Status run_command(const Arguments& arguments, Summary& summary) try {
+  if (arguments.command == Command::scan) return scan(arguments, summary);
   if (!arguments.output.empty()) detail::check_vector_output(arguments.output);
   const Stopwatch reading;
   detail::LoadedMatrix matrix = matrix_operand(arguments);
@@ -36,7 +37,7 @@ Status run_command(const Arguments& arguments, Summary& summary) try {
   if (arguments.command == Command::solve) return solve(std::move(matrix), arguments, summary);
   return multiply(std::move(matrix), arguments, summary);
 } catch (const std::bad_alloc&) {
-  throw Error(fmt::format("{}: out of memory", arguments.matrix));
+  throw Error(fmt::format("{}: out of memory", arguments.matrix + arguments.column));
 }
 
 Status run(int argc, const char* const* argv) {

@@ -23,14 +23,14 @@ std::string three_digits(double value) {
 
 void Table::add(const std::string& file, const std::vector<Cell>& cells) {
   const std::string matrix = matrix_name(file);
-  std::string heading = fmt::format("{:<20}", "matrix");
+  std::string heading = fmt::format("{:<20}", subject_);
   std::string row = fmt::format("{:<20}", matrix);
   for (const auto& [column, value] : cells) {
     if (const double* number = std::get_if<double>(&value)) {
       const auto width = std::max<std::size_t>(column.size(), 6);
       heading += fmt::format("  {:>{}}", column, width);
       row += fmt::format("  {:>{}}", three_digits(*number), width);
-      numbers_[column].emplace_back(*number, matrix);
+      note(matrix, column, *number);
     } else {
       heading += "  " + column;
       row += fmt::format("  {:<{}}", std::get<std::string>(value), column.size());

@@ -24,8 +24,15 @@ struct Target {
 /// Prints one row a matrix, as soon as it is measured.
 class Table {
  public:
+  explicit Table(std::string subject = "matrix") : subject_(std::move(subject)) {}
+
   /// Every row has the columns of the first.
   void add(const std::string& file, const std::vector<Cell>& cells);
+
+  /// Keeps a number for `conclude`, in a column that is not printed.
+  void note(const std::string& name, const std::string& column, double number) {
+    numbers_[column].emplace_back(number, name);
+  }
 
   /// Prints the geometric mean and the extremes of a column beside its target, on a line that
   /// starts with "=> ". Prints nothing where no row has the column.
@@ -33,6 +40,7 @@ class Table {
                 const Target& target = {}) const;
 
  private:
+  std::string subject_;
   bool has_heading_ = false;
   std::map<std::string, std::vector<std::pair<double, std::string>>> numbers_;  // with the matrix
 };

@@ -20,4 +20,11 @@ void cg(const Settings& settings);
 void reading(const Settings& settings);
 void memory(const Settings& settings);
 
+// These make their own data.
+void scan(const Settings& settings);
+void sizes(const Settings& settings);
+void segments(const Settings& settings);
+void sort(const Settings& settings);
+void uses(const Settings& settings);
+
 }  // namespace bench

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #endif
 
-#include "core/prefetch.hpp"
+#include <treadle/core/prefetch.hpp>
 
 namespace treadle::detail {
 namespace {

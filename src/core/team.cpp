@@ -69,10 +69,13 @@ Team::Team(int threads) : size_(threads == 0 ? default_size() : threads) {
   }
 }
 
+Team Team::one_a_processor() const {
+  return Team(std::min(size_, usable_processors()));
+}
+
 // There are no sizes in between, because libgomp ends the threads that a smaller team leaves out.
 Team Team::sized_for(std::int64_t cycles) const {
-  Team team = *this;
-  if (cycles < kOversubscribeCycles) team.size_ = std::min(size_, usable_processors());
+  Team team = cycles < kOversubscribeCycles ? one_a_processor() : *this;
   if (cycles < kWakeCycles + kWakeCyclesPerThread * team.size_) team.size_ = 1;
   return team;
 }

@@ -2,8 +2,9 @@ target_link_libraries(treadle PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float>
                       LibArchive::LibArchive ZLIB::ZLIB)
 
 target_sources(treadle PRIVATE
-  load.cpp reading.cpp save.cpp triangle.cpp writing.cpp
+  load.cpp reading.cpp save.cpp triangle.cpp unpack.cpp writing.cpp
   bytes/archive.cpp bytes/input_file.cpp bytes/output_file.cpp bytes/stream.cpp
+  columns/cells.cpp columns/column_reader.cpp columns/column_writer.cpp columns/key_reader.cpp
   formats/collection.cpp formats/column.cpp formats/market_header.cpp formats/market_read.cpp
   formats/market_write.cpp formats/npy.cpp formats/npy_header.cpp formats/npz.cpp
   text/lines.cpp text/numerals.cpp text/words.cpp)

@@ -1,7 +1,6 @@
 // Finds out from a file's first bytes which reader it needs.
 #include "io/load.hpp"
 
-#include <array>
 #include <new>
 #include <utility>
 
@@ -12,40 +11,11 @@
 #include "io/formats/market.hpp"
 #include "io/formats/npy.hpp"
 #include "io/formats/npz.hpp"
+#include "io/unpack.hpp"
 
 namespace treadle {
 namespace detail {
 namespace {
-
-using namespace std::string_view_literals;
-
-/// Its third line starts with a type such as RSA.
-bool looks_like_harwell_boeing(std::string_view head) {
-  for (int line = 0; line < 2; ++line) head.remove_prefix(head.find('\n') + 1);
-  const std::string type = lower_case(head.substr(0, 4));
-  return type.size() == 4 && "rcpiq"sv.find(type[0]) != std::string_view::npos &&
-         "suhzr"sv.find(type[1]) != std::string_view::npos &&
-         (type.ends_with("a ") || type.ends_with("e "));
-}
-
-/// Refuses by name the formats that people may well bring and that have no reader.
-void refuse_unsupported(Stream& in) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kSignatures{{
-      {"\0\x12\x7b"sv, "PETSc binary files are not supported; use Matrix Market"},
-      {"\0\0\0\0\0\x12\x7b"sv, "PETSc binary files are not supported; use Matrix Market"},
-      {"MATLAB ", "MATLAB files are not supported; use Matrix Market"},
-      {"\x89HDF", "HDF5 files are not supported; use Matrix Market"},
-      {"\xff\xfe", "the text is UTF-16; save it as UTF-8"},
-      {"\xfe\xff", "the text is UTF-16; save it as UTF-8"},
-  }};
-  const std::string_view head = in.head();
-  for (const auto& [signature, cause] : kSignatures) {
-    if (head.starts_with(signature)) in.fail(cause);
-  }
-  if (!looks_like_market(head) && looks_like_harwell_boeing(head)) {
-    in.fail("Harwell-Boeing and Rutherford-Boeing files are not supported; use Matrix Market");
-  }
-}
 
 template <std::floating_point R>
 MatrixFile<R> unpacked_matrix(Stream& in, const Reading& reading) {
@@ -54,21 +24,6 @@ MatrixFile<R> unpacked_matrix(Stream& in, const Reading& reading) {
     in.fail("a .npy array is read only as a vector; save a matrix with scipy.sparse.save_npz");
   }
   return read_market_matrix<R>(in, reading);
-}
-
-template <std::floating_point R>
-EitherVector<R> unpacked_vector(Stream& in, const Reading& reading) {
-  refuse_unsupported(in);
-  if (in.head().starts_with(kNpySignature)) return read_npy_vector<R>(in, reading);
-  if (looks_like_market(in.head()))
-    return read_market_vector<R>(in, reading, SeveralColumns::refuse);
-  return read_column<R>(in, reading);
-}
-
-Archive::Member first_member(Archive& archive, const Stream& in) {
-  std::optional<Archive::Member> member = archive.next();
-  if (!member) in.fail("the archive is empty");
-  return std::move(*member);
 }
 
 template <std::floating_point R>
@@ -82,14 +37,12 @@ MatrixFile<R> matrix_in(Stream& in, const Reading& reading) {
 }
 
 template <std::floating_point R>
-EitherVector<R> vector_in(Stream& in, const Reading& reading) {
-  if (!Archive::recognises(in.head())) return unpacked_vector<R>(in, reading);
-  Archive archive(in);
-  Archive::Member first = first_member(archive, in);
-  if (!first.path.empty()) {
-    in.fail("it is an archive or a workbook; a vector is read from a .mtx, .npy or text file");
-  }
-  return unpacked_vector<R>(first.stream, reading);
+EitherVector<R> vector_in(Stream& file, const Reading& reading) {
+  UnpackedVector unpacked(file);
+  Stream& in = unpacked.stream();
+  if (in.head().starts_with(kNpySignature)) return read_npy_vector<R>(in, reading);
+  if (!looks_like_market(in.head())) return read_column<R>(in, reading);
+  return read_market_vector<R>(in, reading, SeveralColumns::refuse);
 }
 
 template <class Result>

@@ -1,8 +1,6 @@
 // Finds out from a path's ending which writer it needs.
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <initializer_list>
 #include <string>
 
 #include <treadle/core/error.hpp>
@@ -17,34 +15,8 @@ namespace treadle {
 namespace detail {
 namespace {
 
-struct Output {
-  Destination destination;
-  std::string ending;
-  Compression compression = Compression::none;
-
-  /// A stream with no ending, such as /dev/stdout, takes the first of `endings`.
-  Output(const std::filesystem::path& path, std::initializer_list<std::string_view> endings,
-         std::string_view advice)
-      : destination(path), ending(lower_case(path.extension().string())) {
-    if (ending == ".gz") {
-      compression = Compression::gzip;
-      ending = lower_case(path.stem().extension().string());
-    }
-    if (ending.empty() && destination.is_stream) ending = *endings.begin();
-    if (std::ranges::find(endings, ending) == endings.end()) {
-      throw Error(fmt::format("{}: its ending gives no format: {}", destination.name, advice));
-    }
-  }
-};
-
 Output matrix_output(const std::filesystem::path& path) {
   return {path, {".mtx"}, "a matrix is written as .mtx or .mtx.gz"};
-}
-
-Output vector_output(const std::filesystem::path& path) {
-  return {path,
-          {".txt", ".mtx", ".npy"},
-          "a vector is written as .mtx, .npy or .txt, with or without .gz"};
 }
 
 int digits_of(const WriteOptions& options) {
@@ -74,8 +46,7 @@ void write_matrix(const std::filesystem::path& path, const Csr<T>& matrix,
   using namespace detail;
   const Output output = matrix_output(path);
   const Team team(options.threads);
-  write_contents(as_market(rows_of(matrix), digits_of(options), team), output.destination,
-                 output.compression, team, options.progress);
+  write_contents(as_market(rows_of(matrix), digits_of(options), team), output, team, options.progress);
 }
 
 template <Scalar T>
@@ -83,8 +54,7 @@ void write_vector(const std::filesystem::path& path, std::span<const T> values,
                   const WriteOptions& options) {
   using namespace detail;
   const Output output = vector_output(path);
-  write_contents(vector_as(output.ending, values, digits_of(options)), output.destination,
-                 output.compression, Team(options.threads), options.progress);
+  write_contents(vector_as(output.ending, values, digits_of(options)), output, Team(options.threads), options.progress);
 }
 
 #define TREADLE_INSTANTIATE(T)                                                                  \

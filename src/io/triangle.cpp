@@ -6,7 +6,8 @@
 #include <array>
 #include <utility>
 
-#include "scan/counting_sort.hpp"
+#include <treadle/scan/detail/counting_sort.hpp>
+
 #include "sparse/symmetry.hpp"
 #include "sparse/transpose.hpp"
 

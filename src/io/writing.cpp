@@ -1,6 +1,7 @@
 #include "io/writing.hpp"
 
 #define ZLIB_CONST
+#include <fmt/core.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -8,6 +9,10 @@
 #include <new>
 #include <utility>
 #include <vector>
+
+#include <treadle/core/error.hpp>
+
+#include "io/bytes/stream.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -37,12 +42,30 @@ std::string gzipped(const std::string& bytes) {
 
 }  // namespace
 
-void write_contents(const Contents& contents, const Destination& destination,
-                    Compression compression, const Team& team, const FileProgress& progress) {
+Output::Output(const std::filesystem::path& path, std::initializer_list<std::string_view> endings,
+               std::string_view advice)
+    : destination(path), ending(lower_case(path.extension().string())) {
+  if (ending == ".gz") {
+    compression = Compression::gzip;
+    ending = lower_case(path.stem().extension().string());
+  }
+  if (ending.empty() && destination.is_stream) ending = *endings.begin();
+  if (std::ranges::find(endings, ending) == endings.end()) {
+    throw Error(fmt::format("{}: its ending gives no format: {}", destination.name, advice));
+  }
+}
+
+Output vector_output(const std::filesystem::path& path) {
+  return {path,
+          {".txt", ".mtx", ".npy"},
+          "a vector is written as .mtx, .npy or .txt, with or without .gz"};
+}
+
+void append_contents(const Contents& contents, OutputFile& file, Compression compression,
+                     const Team& team, const FileProgress& progress) {
   const auto packed = [&](std::string bytes) {
     return compression == Compression::gzip ? gzipped(bytes) : std::move(bytes);
   };
-  OutputFile file(destination);
   file.write(packed(contents.header));
 
   const std::int64_t batch = kItemsPerBlock * kBlocksPerThread * team.size();
@@ -56,6 +79,12 @@ void write_contents(const Contents& contents, const Destination& destination,
     done += size;
     if (progress) progress(done, contents.items);
   }
+}
+
+void write_contents(const Contents& contents, const Output& output, const Team& team,
+                    const FileProgress& progress) {
+  OutputFile file(output.destination);
+  append_contents(contents, file, output.compression, team, progress);
   file.commit();
 }
 

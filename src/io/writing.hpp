@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -22,8 +23,24 @@ struct Contents {
 
 enum class Compression : std::uint8_t { none, gzip };
 
+/// Where a file goes, and the format that its name asks for.
+struct Output {
+  /// A stream with no ending, such as /dev/stdout, takes the first of `endings`.
+  Output(const std::filesystem::path& path, std::initializer_list<std::string_view> endings,
+         std::string_view advice);
+
+  Destination destination;
+  std::string ending;
+  Compression compression = Compression::none;
+};
+
+Output vector_output(const std::filesystem::path& path);
+
 /// Writes a few blocks a thread at a time, so the file is never held whole.
-void write_contents(const Contents& contents, const Destination& destination,
-                    Compression compression, const Team& team, const FileProgress& progress);
+void append_contents(const Contents& contents, OutputFile& file, Compression compression,
+                     const Team& team, const FileProgress& progress = {});
+
+void write_contents(const Contents& contents, const Output& output, const Team& team,
+                    const FileProgress& progress);
 
 }  // namespace treadle::detail

@@ -1,1 +1,2 @@
-target_sources(treadle PRIVATE simd/sum.cpp)
+target_sources(treadle PRIVATE arrays.cpp balance.cpp euler_tour.cpp list_ranking.cpp
+               running_totals.cpp simd/kernels.cpp)

@@ -4,8 +4,9 @@
 #include <utility>
 #include <vector>
 
+#include <treadle/scan/detail/counting_sort.hpp>
+
 #include "core/scalar.hpp"
-#include "scan/counting_sort.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/prefetch.hpp"
+#include <treadle/core/prefetch.hpp>
 
 namespace treadle::detail {
 namespace {

@@ -7,9 +7,8 @@
 
 #include <treadle/core/team.hpp>
 #include <treadle/sparse/csr.hpp>
-
-#include "core/prefetch.hpp"
-#include "scan/offsets.hpp"
+#include <treadle/core/prefetch.hpp>
+#include <treadle/scan/detail/offsets.hpp>
 
 namespace treadle::detail {
 

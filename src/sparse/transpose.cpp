@@ -1,7 +1,8 @@
 #include "sparse/transpose.hpp"
 
+#include <treadle/scan/detail/counting_sort.hpp>
+
 #include "core/scalar.hpp"
-#include "scan/counting_sort.hpp"
 #include "sparse/assemble.hpp"
 
 namespace treadle::detail {

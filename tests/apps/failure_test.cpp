@@ -8,19 +8,11 @@ namespace {
 
 using testing::HasSubstr;
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-constexpr bool kSanitized = true;
-#elif defined(__has_feature)
-constexpr bool kSanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
-#else
-constexpr bool kSanitized = false;
-#endif
-
 class Failure : public Program {
  protected:
   Result run_over_old_output(Words arguments, const std::string& limit = "") const {
     arguments.insert(arguments.end(), {"--json", "-o", write("old.txt", "precious")});
-    Result result = run(arguments, limit);
+    Result result = run(arguments, limit.empty() ? "" : "ulimit " + limit);
     EXPECT_EQ(read("old.txt"), "precious");
     return result;
   }
@@ -37,7 +29,7 @@ class Failure : public Program {
 };
 
 TEST_F(Failure, BadUsage) {
-  expect_refusal(run({}), {"info, multiply and solve"});
+  expect_refusal(run({}), {"info, multiply, solve and scan"});
   expect_refusal(run({"slove", "a.mtx"}), {"'slove' is not a command"});
   expect_refused({"solve"}, {"MATRIX", "treadle solve --help"});
   expect_refused({"solve", "poisson2d:3", "--method", "newton"}, {"newton", "auto, cg"});

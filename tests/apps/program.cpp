@@ -60,10 +60,10 @@ Program::~Program() {
   std::filesystem::remove_all(folder_, ignored);
 }
 
-Result Program::run(const Words& arguments, const std::string& limit) const {
+Result Program::run(const Words& arguments, const std::string& prelude) const {
   Words command = joined({TREADLE_PROGRAM}, arguments);
-  if (!limit.empty()) {
-    command = joined({"/bin/sh", "-c", "ulimit " + limit + R"( && exec "$0" "$@")"}, command);
+  if (!prelude.empty()) {
+    command = joined({"/bin/sh", "-c", prelude + R"( && exec "$0" "$@")"}, command);
   }
   const int status = wait_for(start(command, path("stderr")));
   return {status, read("stdout"), read("stderr")};

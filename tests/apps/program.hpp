@@ -9,6 +9,14 @@
 
 namespace treadle::test {
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool kSanitized = true;
+#elif defined(__has_feature)
+inline constexpr bool kSanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+#else
+inline constexpr bool kSanitized = false;
+#endif
+
 using Words = std::vector<std::string>;
 
 struct Result {
@@ -28,8 +36,8 @@ class Program : public testing::Test {
   Program();
   ~Program() override;
 
-  /// `limit`, if given, is an option of the shell's ulimit.
-  Result run(const Words& arguments, const std::string& limit = "") const;
+  /// `prelude`, if given, is run first by a shell that then becomes the program.
+  Result run(const Words& arguments, const std::string& prelude = "") const;
 
   /// What the program writes to a terminal on standard error, until it ends or has written
   /// `enough`.

@@ -1,13 +1,15 @@
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <cmath>
 #include <numeric>
-#include <random>
+#include <string>
+#include <thread>
 
+#include <treadle/core/error.hpp>
 #include <treadle/scan/scan.hpp>
 
-#include "scan/offsets.hpp"
-#include "support/instruction_sets.hpp"
+#include "scan/serial.hpp"
 
 namespace treadle::testing {
 namespace {
@@ -15,97 +17,218 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::IsNan;
 
-template <class T>
-void check_sums(std::size_t size) {
-  std::mt19937_64 random(size);
-  std::vector<T> in(size);
-  // Unsigned sums wrap, and signed ones stay small.
-  for (T& value : in) value = static_cast<T>(std::is_signed_v<T> ? random() % 200 - 100 : random());
-  std::vector<T> inclusive(size);
-  std::vector<T> exclusive(size);
-  std::inclusive_scan(in.begin(), in.end(), inclusive.begin());
-  std::exclusive_scan(in.begin(), in.end(), exclusive.begin(), T{5});
-  std::vector<T> out(size);
-  treadle::inclusive_scan(in, out);
-  EXPECT_EQ(out, inclusive) << size;
-  treadle::exclusive_scan(in, in, 5);
-  EXPECT_EQ(in, exclusive) << size;
+constexpr std::array kAlgorithms{ScanAlgorithm::single_pass, ScanAlgorithm::two_level,
+                                 ScanAlgorithm::hillis_steele, ScanAlgorithm::work_efficient};
+
+template <class T, class Op>
+void check_entry_points(const std::vector<T>& in, const T& init, const Op& op, ScanOptions options) {
+  SCOPED_TRACE(std::to_string(in.size()) + " by " + std::to_string(static_cast<int>(options.algorithm)));
+  const auto inclusive = serial_scan(in, op);
+  const auto exclusive = serial_scan(in, op, init);
+  std::vector<T> out(in.size(), init);
+  treadle::inclusive_scan(in, out, op, options);
+  EXPECT_TRUE(out == inclusive);
+  treadle::exclusive_scan(in, out, init, op, options);
+  EXPECT_TRUE(out == exclusive);
+  treadle::inclusive_scan(out = in, out, op, options);
+  EXPECT_TRUE(out == inclusive);
+  treadle::exclusive_scan(out = in, out, init, op, options);
+  EXPECT_TRUE(out == exclusive);
+  EXPECT_TRUE(treadle::reduce(in, init, op, {options.threads}) ==
+              (in.empty() ? init : op(init, inclusive.back())));
 }
 
-TEST(Scan, SumsIntegersAroundLaneAndBlockBorders) {
-  on_each_instruction_set([] {
-    for (const std::size_t size : {0, 1, 3, 15, 16, 17, 100, 16'384, 16'385, 70'001}) {
-      check_sums<std::uint32_t>(size);
-      check_sums<std::int32_t>(size);
-      check_sums<std::uint64_t>(size);
-      check_sums<std::int64_t>(size);
+TEST(Scan, MatchesAPlainLoopByEveryAlgorithm) {
+  for (const ScanAlgorithm algorithm : kAlgorithms) {
+    for (const std::int64_t size : kSizes) {
+      check_entry_points(random_values<std::int64_t>(size), std::int64_t{5}, Sum{}, {3, algorithm});
+      check_entry_points(random_maps(size), Affine(3, 4), Then{}, {3, algorithm});
     }
-  });
-}
-
-TEST(Scan, KeepsTheOrderOfAnOperationThatDoesNotCommute) {
-  using Affine = std::pair<unsigned, unsigned>;
-  const auto then = [](Affine f, Affine g) {
-    return Affine(f.first * g.first, f.second * g.first + g.second);
-  };
-  std::vector<Affine> in(70'001);
-  for (unsigned i = 0; i < in.size(); ++i) in[i] = {2 * i + 1, i % 7};
-  std::vector<Affine> expected(in.size());
-  std::vector<Affine> out(in.size());
-  std::inclusive_scan(in.begin(), in.end(), expected.begin(), then);
-  treadle::inclusive_scan(in, out, then);
-  EXPECT_EQ(out, expected);
-  std::exclusive_scan(in.begin(), in.end(), expected.begin(), Affine(3, 4), then);
-  treadle::exclusive_scan(in, out, {3, 4}, then);
-  EXPECT_EQ(out, expected);
-}
-
-TEST(Scan, GivesTheSameFloatingPointBitsAtAnyThreadCount) {
-  std::vector<double> in(100'001);
-  for (int i = 0; i < std::ssize(in); ++i) in[i] = (i % 2 == 0 ? 1 : -1) * (1 + i % 1000) / 7.0;
-  std::vector<double> serial(in.size());
-  std::vector<double> out(in.size());
-  treadle::inclusive_scan(in, serial, Sum{}, {.threads = 1});
-  for (const int threads : {2, 3, 7}) {
-    treadle::inclusive_scan(in, out, Sum{}, {.threads = threads});
-    EXPECT_EQ(out, serial);
   }
 }
 
-TEST(Scan, KeepsTotalsInTheOutputType) {
-  std::vector<std::int32_t> out(3);
-  treadle::inclusive_scan(std::vector<std::uint8_t>{200, 100, 250}, out);
-  EXPECT_THAT(out, ElementsAre(200, 300, 550));
-  std::vector<std::int64_t> large{3'000'000'000, 4'000'000'000, 5};
-  treadle::exclusive_scan(large, large, 0);
-  EXPECT_THAT(large, ElementsAre(0, 3'000'000'000, 7'000'000'000));
+TEST(Scan, MatchesAPlainLoopOnThreads) {
+  for (const ScanAlgorithm algorithm : {ScanAlgorithm::single_pass, ScanAlgorithm::two_level}) {
+    for (const int threads : {1, 2, 7}) {
+      const ScanOptions options{threads, algorithm};
+      check_entry_points(random_values<std::int64_t>(kThreadedSize), std::int64_t{5}, Sum{}, options);
+      check_entry_points(random_values<double>(kThreadedSize), 5.0, Max{}, options);
+      check_entry_points(random_maps(kThreadedSize), Affine(3, 4), Then{}, options);
+    }
+  }
 }
 
-TEST(Scan, RefusesOutputsOfAnotherLengthOrPartlyOverlapping) {
-  std::vector<int> values(4);
+TEST(Scan, WritesPastTheCacheWhenTheOutputIsLarge) {
+  const std::vector<std::int64_t> ones(5'000'003, 1);
+  std::vector<std::int64_t> out(ones.size());
+  treadle::exclusive_scan(ones, out, 0);
+  std::int64_t next = 0;
+  EXPECT_TRUE(std::ranges::all_of(out, [&](std::int64_t total) { return total == next++; }));
+}
+
+/// It owns memory, and has no default value.
+class Tail {
+ public:
+  explicit Tail(const std::string& text)
+      : text_(text.substr(text.size() - std::min<std::size_t>(text.size(), 20))) {}
+  Tail operator+(const Tail& other) const { return Tail(text_ + other.text_); }
+  bool operator==(const Tail&) const = default;
+
+ private:
+  std::string text_;
+};
+
+TEST(Scan, TakesAnyCopyableType) {
+  for (const ScanAlgorithm algorithm : kAlgorithms) {
+    std::vector<Tail> in;
+    const std::int64_t size = algorithm == ScanAlgorithm::single_pass ? 2 * kBlock + 9 : 100;
+    for (const auto digits : random_values<std::uint8_t>(size)) in.emplace_back(std::to_string(digits));
+    check_entry_points(in, Tail("^"), Sum{}, {.algorithm = algorithm});
+  }
+}
+
+TEST(Scan, GivesTheWorkedExamples) {
+  std::vector<std::int64_t> values{4, 0, 7, 2, 5};
+  treadle::exclusive_scan(values, values, 10);
+  EXPECT_THAT(values, ElementsAre(10, 14, 14, 21, 23));
+  values = {3'000'000'000, 4'000'000'000, 5};
+  EXPECT_EQ(treadle::reduce(values, 0), 7'000'000'005);
+  treadle::exclusive_scan(values, values, 0);
+  EXPECT_THAT(values, ElementsAre(0, 3'000'000'000, 7'000'000'000));
+
+  std::vector<std::int32_t> wider(3);
+  treadle::inclusive_scan(std::array<std::uint8_t, 3>{200, 100, 250}, wider);
+  EXPECT_THAT(wider, ElementsAre(200, 300, 550));
+
+  std::vector<Affine> maps{{2, 1}, {3, 0}, {1, 5}, {-1, 2}};
+  treadle::inclusive_scan(maps, maps, Then{});
+  EXPECT_THAT(maps, ElementsAre(Affine(2, 1), Affine(6, 3), Affine(6, 8), Affine(-6, -6)));
+
+  std::vector<double> reals{-2, 6, NAN, 9, 0};
+  treadle::inclusive_scan(reals, reals, Max{});
+  EXPECT_THAT(reals, ElementsAre(-2, 6, IsNan(), IsNan(), IsNan()));
+}
+
+TEST(Scan, HasTheSameBitsOnEveryRunForAnOperationThatRounds) {
+  std::vector<double> in(kThreadedSize);
+  for (int i = 0; i < std::ssize(in); ++i) in[i] = (i % 2 == 0 ? 1 : -1) * (1 + i % 1000) / 7.0;
+  const auto plus = [](double a, double b) { return a + b; };
+  std::vector<double> serial(in.size());
+  std::vector<double> out(in.size());
+  treadle::inclusive_scan(in, serial, plus, {.threads = 1});
+  for (int run = 0; run < 20; ++run) {
+    treadle::inclusive_scan(in, out, plus, {2 + run % 6, kAlgorithms.at(run % 2)});
+    EXPECT_TRUE(out == serial) << run;
+  }
+}
+
+using AnyOperation = std::function<int(int, int)>;
+
+TEST(Scan, NeverMakesUpAnOperand) {
+  std::atomic<bool> saw_another = false;
+  const AnyOperation first = [&](int a, int b) {
+    if (a != 41 || b != 41) saw_another = true;
+    return a;
+  };
+  for (const ScanAlgorithm algorithm : kAlgorithms) {
+    for (const std::int64_t size : {std::int64_t{5003}, 3 * kBlock}) {
+      std::vector<int> values(size, 41);
+      treadle::inclusive_scan(values, values, first, {.algorithm = algorithm});
+    }
+  }
+  EXPECT_FALSE(saw_another);
+}
+
+/// Each value is the depth of the circuit that made it.
+std::pair<int, int> operations_and_depth(ScanAlgorithm algorithm) {
+  int operations = 0;
+  std::vector<int> depths(16);
+  const AnyOperation deepen = [&](int a, int b) {
+    ++operations;
+    return 1 + std::max(a, b);
+  };
+  treadle::inclusive_scan(depths, depths, deepen, {1, algorithm});
+  return {operations, std::ranges::max(depths)};
+}
+
+TEST(Scan, NetworksHaveTheirTextbookSizeAndDepth) {
+  EXPECT_EQ(operations_and_depth(ScanAlgorithm::hillis_steele), std::pair(49, 4));
+  EXPECT_EQ(operations_and_depth(ScanAlgorithm::work_efficient), std::pair(26, 6));
+}
+
+TEST(Scan, PassesOnWhatTheOperationThrows) {
+  std::vector<int> values(kThreadedSize);
+  values[3 * kBlock + 1] = 1;
+  const AnyOperation fussy = [](int a, int b) { return b == 1 ? throw std::range_error("one") : a; };
+  EXPECT_THROW(treadle::inclusive_scan(values, values, fussy), std::range_error);
+}
+
+TEST(SinglePass, GoesOnWhileAThreadIsHeldUp) {
+  // The thread with the first block stands still until the last block has been reached.
+  std::vector<int> values(kThreadedSize, 1);
+  values[1] = 2;
+  values.back() = 3;
+  const auto expected = serial_scan(values, Sum{});
+  std::atomic<bool> reached_end = false;
+  const AnyOperation plus = [&](int a, int b) {
+    if (b == 3) reached_end = true;
+    while (b == 2 && !reached_end) std::this_thread::yield();
+    return a + b;
+  };
+  const auto scanner = detail::scanner_for<detail::ScanKind::inclusive>(values.data(), values.data(), plus);
+  detail::single_pass(scanner, kThreadedSize, {}, detail::Team(7));
+  EXPECT_TRUE(values == expected);
+}
+
+TEST(Scan, TakesMoreThanTwoBillionElements) {
+#ifndef NDEBUG
+  GTEST_SKIP() << "too slow without optimisation";
+#endif
+  constexpr std::int64_t kSize = (std::int64_t{1} << 31) + kBlock + 3;
+  detail::Buffer<std::uint8_t> values(kSize, 1);
+  EXPECT_EQ(treadle::reduce(values, std::int64_t{0}), kSize);
+  treadle::inclusive_scan(values, values);
+  for (std::int64_t i = kSize - 1; i >= 0; i -= 9973) ASSERT_EQ(values[i], (i + 1) % 256) << i;
+}
+
+TEST(AdjacentDifference, UndoesASumAndKeepsTheOrderOfOperands) {
+  std::vector sizes(kSizes.begin(), kSizes.end());
+  sizes.push_back(kThreadedSize);
+  for (const std::int64_t size : sizes) {
+    const auto values = random_values<std::int32_t>(size);
+    auto totals = serial_scan(values, Sum{});
+    treadle::adjacent_difference(totals, totals);
+    EXPECT_TRUE(totals == values) << size;
+
+    const auto maps = random_maps(size);
+    std::vector<Affine> expected(size);
+    std::vector<Affine> out(size);
+    std::adjacent_difference(maps.begin(), maps.end(), expected.begin(), Then{});
+    treadle::adjacent_difference(maps, out, Then{});
+    EXPECT_TRUE(out == expected) << size;
+  }
+  std::vector<int> wider(2);
+  treadle::adjacent_difference(std::array<std::uint8_t, 2>{200, 100}, wider);
+  EXPECT_THAT(wider, ElementsAre(200, -100));
+}
+
+TEST(Scan, RefusesBadArraysAndThreadCounts) {
+  std::vector<std::int64_t> values(4);
   const std::span all(values);
   EXPECT_THROW(treadle::inclusive_scan(all.first(1), all.last(2)), Error);
   EXPECT_THROW(treadle::inclusive_scan(all.first(3), all.last(3)), Error);
+  EXPECT_THROW(treadle::adjacent_difference(all.last(3), all.first(3)), Error);
+  EXPECT_THROW(treadle::inclusive_scan(all, all, Sum{}, {.threads = -1}), Error);
 }
 
-TEST(Monoids, CarryTheirIdentityAndPassNanOn) {
-  const std::vector<double> in{-2, 6, NAN, 9};
-  std::vector<double> out(4);
-  treadle::exclusive_scan(in, out, Max::identity<double>(), Max{});
-  EXPECT_THAT(out, ElementsAre(-INFINITY, -2, 6, IsNan()));
-  treadle::inclusive_scan(in, out, Min{});
-  EXPECT_THAT(out, ElementsAre(-2, -2, IsNan(), IsNan()));
+TEST(Monoids, CarryTheirIdentityAndWrap) {
   EXPECT_EQ(Min{}(Min::identity<int>(), 7), 7);
-  EXPECT_EQ(Sum{}(Sum::identity<int>(), 7), 7);
+  EXPECT_EQ(Max{}(Max::identity<double>(), -1e300), -1e300);
   EXPECT_EQ(Product{}(Product::identity<int>(), 7), 7);
-}
-
-TEST(SplitEvenly, CutsByWeight) {
-  const std::vector<std::int64_t> offsets{0, 6, 7, 8, 9, 10, 11, 12};
-  const auto before = [&](std::int64_t i) { return offsets[i]; };
-  EXPECT_THAT(detail::split_evenly(7, 2, before), ElementsAre(0, 1, 7));
-  EXPECT_THAT(detail::split_evenly(7, 4, before), ElementsAre(0, 1, 1, 4, 7));
-  EXPECT_THAT(detail::split_evenly(0, 2, before), ElementsAre(0, 0, 0));
+  EXPECT_EQ(Xor{}(Xor::identity<int>(), 7), 7);
+  EXPECT_EQ(Sum{}(INT32_MAX, 1), INT32_MIN);
+  EXPECT_EQ(Product{}(std::uint16_t{65'535}, std::uint16_t{65'535}), 1);
+  EXPECT_THAT(Min{}(1.0f, NAN), IsNan());
 }
 
 }  // namespace

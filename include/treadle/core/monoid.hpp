@@ -1,9 +1,25 @@
 // Associative operations that know their identity.
 #pragma once
 
+#include <concepts>
 #include <limits>
+#include <type_traits>
 
 namespace treadle {
+namespace detail {
+
+/// Integers compute modulo 2^bits. A scan groups its operands freely, and a group may overflow
+/// where no running total does.
+template <class T>
+constexpr decltype(auto) wrapping(const T& value) {
+  if constexpr (std::integral<T>) {
+    return static_cast<std::make_unsigned_t<decltype(+value)>>(+value);
+  } else {
+    return value;
+  }
+}
+
+}  // namespace detail
 
 struct Sum {
   template <class T>
@@ -12,7 +28,7 @@ struct Sum {
   }
   template <class T>
   constexpr T operator()(const T& a, const T& b) const {
-    return static_cast<T>(a + b);
+    return static_cast<T>(detail::wrapping(a) + detail::wrapping(b));
   }
 };
 
@@ -23,7 +39,7 @@ struct Product {
   }
   template <class T>
   constexpr T operator()(const T& a, const T& b) const {
-    return static_cast<T>(a * b);
+    return static_cast<T>(detail::wrapping(a) * detail::wrapping(b));
   }
 };
 
@@ -50,6 +66,25 @@ struct Max {
   template <class T>
   constexpr T operator()(const T& a, const T& b) const {
     return a < b || b != b ? b : a;  // NOLINT(misc-redundant-expression): true of NaN
+  }
+};
+
+struct Xor {
+  template <class T>
+  static constexpr T identity() {
+    return T{};
+  }
+  template <class T>
+  constexpr T operator()(const T& a, const T& b) const {
+    return static_cast<T>(a ^ b);
+  }
+};
+
+/// No monoid, but what undoes Sum: the default of adjacent_difference.
+struct Difference {
+  template <class T>
+  constexpr T operator()(const T& a, const T& b) const {
+    return static_cast<T>(detail::wrapping(a) - detail::wrapping(b));
   }
 };
 

@@ -24,6 +24,9 @@ class Team {
 
   int size() const { return size_; }
 
+  /// No more threads than there are processors.
+  Team one_a_processor() const;
+
   /// The part of this team worth waking for a job of about `cycles` on one core.
   Team sized_for(std::int64_t cycles) const;
 
@@ -37,6 +40,15 @@ class Team {
     }
     run(blocks, &work,
         [](const void* erased, std::int64_t block) { (*static_cast<const Work*>(erased))(block); });
+  }
+
+  /// The same for blocks of very different cost: each thread takes the next that is left.
+  template <class Work>
+  void as_they_come(std::int64_t blocks, const Work& work) const {
+    std::atomic<std::int64_t> taken = 0;
+    for_each(std::min<std::int64_t>(size_, blocks), [&](std::int64_t) {
+      for (std::int64_t block = taken++; block < blocks; block = taken++) work(block);
+    });
   }
 
   /// Calls `work(begin, end)` for consecutive ranges of `grain` indices that cover [0, size).

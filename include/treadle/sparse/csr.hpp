@@ -2,15 +2,12 @@
 
 #include <cstdint>
 #include <span>
-#include <variant>
 
 #include <treadle/core/buffer.hpp>
+#include <treadle/core/indices.hpp>
 #include <treadle/core/scalar.hpp>
 
 namespace treadle {
-
-/// A borrowed array of 32- or 64-bit indices that count from 0.
-using Indices = std::variant<std::span<const std::int32_t>, std::span<const std::int64_t>>;
 
 /// The caller's own compressed rows, lent without a copy and checked by whatever receives them.
 /// A row may list its columns in any order; values of a repeated column are summed.

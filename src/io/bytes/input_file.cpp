@@ -1,11 +1,13 @@
 #include "io/bytes/input_file.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include <treadle/core/error.hpp>
 
@@ -21,10 +23,17 @@ constexpr std::size_t kLongestRead = 1 << 30;  // gzread counts in int
 
 }  // namespace
 
-InputFile::InputFile(const std::filesystem::path& path) : name_(path.string()) {
-  file_.reset(gzopen(path.c_str(), "rbe"));
+InputFile::InputFile(std::string name, gzFile_s* file) : name_(std::move(name)), file_(file) {
   if (!file_) fail_to_read(name_, errno);
   gzbuffer(file_.get(), kBufferBytes);
+}
+
+InputFile InputFile::standard_input() {
+  return {"standard input", gzdopen(dup(STDIN_FILENO), "rb")};
+}
+
+InputFile::InputFile(const std::filesystem::path& path)
+    : InputFile{path.string(), gzopen(path.c_str(), "rbe")} {
   std::error_code no_size;
   const auto size = static_cast<std::int64_t>(std::filesystem::file_size(path, no_size));
   if (no_size == std::errc::is_a_directory) fail_to_read(name_, EISDIR);

@@ -22,6 +22,7 @@ namespace treadle::detail {
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);
+  static InputFile standard_input();
 
   /// Call once. The stream must not outlive this object.
   Stream stream();
@@ -32,6 +33,8 @@ class InputFile {
   struct Close {
     void operator()(gzFile_s* file) const;
   };
+
+  InputFile(std::string name, gzFile_s* file);
 
   std::int64_t read(std::span<char> into);
 

@@ -170,4 +170,17 @@ MarketHeader read_market_header(Lines& lines, const Reading& reading) {
   return header;
 }
 
+Expected expected_entries(const MarketHeader& header) {
+  std::string_view shape = "a line holds one entry, and the banner does not say complex";
+  if (header.field == Field::pattern) shape = "the banner says pattern, which has no values";
+  if (header.field == Field::complex) shape = "a line holds one entry, with two parts";
+  return {header.entries, fmt::format("more entries than the {} declared", header.entries), shape};
+}
+
+void check_entry_count(const Lines& lines, const MarketHeader& header, std::int64_t found) {
+  if (found == header.entries) return;
+  lines.fail(
+      fmt::format("the file ends early: {} entries declared, {} found", header.entries, found));
+}
+
 }  // namespace treadle::detail

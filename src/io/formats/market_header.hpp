@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "io/reading.hpp"
+#include "io/text/entries.hpp"
 #include "io/text/lines.hpp"
 #include "io/triangle.hpp"
 
@@ -32,5 +33,11 @@ struct MarketHeader {
 
 /// Consumes the lines up to the size line, and refuses sizes that the file cannot hold.
 MarketHeader read_market_header(Lines& lines, const Reading& reading);
+
+/// What the lines after the size line should hold.
+Expected expected_entries(const MarketHeader& header);
+
+/// Refuses a file that has ended after too few entries.
+void check_entry_count(const Lines& lines, const MarketHeader& header, std::int64_t found);
 
 }  // namespace treadle::detail

@@ -18,22 +18,8 @@ struct Body {
   const MarketHeader& header;
   const Reading& reading;
 
-  Expected expected() const {
-    return {header.entries, fmt::format("more entries than the {} declared", header.entries),
-            line_shape()};
-  }
-
-  std::string_view line_shape() const {
-    if (header.field == Field::pattern) return "the banner says pattern, which has no values";
-    if (header.field == Field::complex) return "a line holds one entry, with two parts";
-    return "a line holds one entry, and the banner does not say complex";
-  }
-
-  void check_count(std::int64_t found) const {
-    if (found == header.entries) return;
-    lines.fail(
-        fmt::format("the file ends early: {} entries declared, {} found", header.entries, found));
-  }
+  Expected expected() const { return expected_entries(header); }
+  void check_count(std::int64_t found) const { check_entry_count(lines, header, found); }
 
   /// Call before the first entry is read, so that the size line takes the blame.
   void check_memory(std::size_t bytes_per_entry, std::int64_t other_bytes) const {

@@ -30,7 +30,8 @@ template <class To, class From>
 To converted(From value, const Stream& in) {
   if constexpr (std::integral<To>) {
     if (!std::in_range<To>(value)) {
-      in.fail(fmt::format("{} exceeds the {}-bit index limit", value, 8 * sizeof(To)));
+      in.fail(fmt::format("{} exceeds the {}", value,
+                          sizeof(To) == 4 ? "32-bit index limit" : "range of 64-bit integers"));
     }
     return static_cast<To>(value);
   } else if constexpr (std::integral<From>) {
@@ -46,18 +47,6 @@ To converted(From value, const Stream& in) {
   }
 }
 
-/// Reads the elements that follow the first `done`, in this machine's byte order.
-void read_raw(Stream& in, const NpyHeader& header, std::int64_t done, std::span<char> bytes) {
-  const std::int64_t got = in.read(bytes);
-  if (got < std::ssize(bytes)) {
-    in.fail(fmt::format("the file ends early: {} values declared, {} found", header.elements,
-                        done + got / header.width));
-  }
-  if (!header.swapped) return;
-  const std::int64_t part = header.kind == 'c' ? header.width / 2 : header.width;
-  for (auto at = bytes.begin(); at != bytes.end(); at += part) std::reverse(at, at + part);
-}
-
 template <class T>
 std::span<char> bytes_of(std::span<T> elements) {
   return {reinterpret_cast<char*>(elements.data()), elements.size_bytes()};
@@ -65,30 +54,24 @@ std::span<char> bytes_of(std::span<T> elements) {
 
 /// Reads the elements if they are stored as From, and says whether they were.
 template <class From, class To>
-bool read_if_stored_as(Stream& in, const NpyHeader& header, const Reading& reading,
-                       std::span<To> into) {
+bool read_if_stored_as(Stream& in, const NpyHeader& header, std::int64_t done, std::span<To> into) {
   if constexpr (kConverts<To, From>) {
     const char kind = header.kind == 'b' ? 'u' : header.kind;
     if (kind != kind_of<From>() || header.width != sizeof(From)) return false;
-    for (std::int64_t done = 0; done < header.elements; done += kElementsPerStep) {
-      const auto step = into.subspan(done, std::min(kElementsPerStep, header.elements - done));
-      if constexpr (std::same_as<From, To>) {
-        read_raw(in, header, done, bytes_of(step));
-      } else {
-        Buffer<From> stored(std::ssize(step));
-        read_raw(in, header, done, bytes_of(std::span(stored)));
-        std::ranges::transform(stored, step.begin(), [&](From v) { return converted<To>(v, in); });
-      }
-      reading.report_progress();
+    if constexpr (std::same_as<From, To>) {
+      read_npy_bytes(in, header, done, bytes_of(into));
+    } else {
+      Buffer<From> stored(std::ssize(into));
+      read_npy_bytes(in, header, done, bytes_of(std::span(stored)));
+      std::ranges::transform(stored, into.begin(), [&](From v) { return converted<To>(v, in); });
     }
   }
   return kConverts<To, From>;
 }
 
 template <class... From, class To>
-bool read_if_any_of(Stream& in, const NpyHeader& header, const Reading& reading,
-                    std::span<To> into) {
-  return (read_if_stored_as<From>(in, header, reading, into) || ...);
+bool read_if_any_of(Stream& in, const NpyHeader& header, std::int64_t done, std::span<To> into) {
+  return (read_if_stored_as<From>(in, header, done, into) || ...);
 }
 
 template <Scalar T>
@@ -110,14 +93,41 @@ void check_memory(const Stream& in, const NpyHeader& header, std::size_t bytes_e
   if (const auto cause = objection_to_memory(bytes)) in.fail(*cause);
 }
 
+void check_is_vector(const Stream& in, const NpyHeader& header) {
+  if (std::ranges::count_if(header.shape, [](std::int64_t size) { return size != 1; }) < 2) return;
+  std::string shape;
+  for (const auto size : header.shape) shape += fmt::format("{}{}", shape.empty() ? "" : " x ", size);
+  in.fail(fmt::format("a vector has one column or one row, but this array is {}", shape));
+}
+
+void read_npy_bytes(Stream& in, const NpyHeader& header, std::int64_t done, std::span<char> bytes) {
+  const std::int64_t got = in.read(bytes);
+  if (got < std::ssize(bytes)) {
+    in.fail(fmt::format("the file ends early: {} values declared, {} found", header.elements,
+                        done + got / header.width));
+  }
+  if (!header.swapped) return;
+  const std::int64_t part = header.kind == 'c' ? header.width / 2 : header.width;
+  for (auto at = bytes.begin(); at != bytes.end(); at += part) std::reverse(at, at + part);
+}
+
+template <class T>
+void read_npy_part(Stream& in, const NpyHeader& header, std::int64_t done, std::span<T> into) {
+  if (!read_if_any_of<double, float, std::complex<double>, std::complex<float>, std::int64_t,
+                      std::int32_t, std::int16_t, std::int8_t, std::uint64_t, std::uint32_t,
+                      std::uint16_t, std::uint8_t>(in, header, done, into)) {
+    in.fail(fmt::format("NumPy type '{}{}' is not supported for {}", header.kind, header.width,
+                        std::integral<T> ? "indices" : "values; save them as float64"));
+  }
+}
+
 template <class T>
 void read_npy_elements(Stream& in, const NpyHeader& header, const Reading& reading,
                        std::span<T> into) {
-  if (!read_if_any_of<double, float, std::complex<double>, std::complex<float>, std::int64_t,
-                      std::int32_t, std::int16_t, std::int8_t, std::uint64_t, std::uint32_t,
-                      std::uint16_t, std::uint8_t>(in, header, reading, into)) {
-    in.fail(fmt::format("NumPy type '{}{}' is not supported for {}", header.kind, header.width,
-                        std::integral<T> ? "indices" : "values; save them as float64"));
+  for (std::int64_t done = 0; done <= header.elements; done += kElementsPerStep) {
+    read_npy_part(in, header, done,
+                  into.subspan(done, std::min(kElementsPerStep, header.elements - done)));
+    reading.report_progress();
   }
   in.drain();
 }
@@ -125,12 +135,7 @@ void read_npy_elements(Stream& in, const NpyHeader& header, const Reading& readi
 template <std::floating_point R>
 EitherVector<R> read_npy_vector(Stream& in, const Reading& reading) {
   const NpyHeader header = read_npy_header(in);
-  if (std::ranges::count_if(header.shape, [](std::int64_t size) { return size != 1; }) > 1) {
-    std::string shape;
-    for (const auto size : header.shape)
-      shape += fmt::format("{}{}", shape.empty() ? "" : " x ", size);
-    in.fail(fmt::format("a vector has one column or one row, but this array is {}", shape));
-  }
+  check_is_vector(in, header);
   if (const auto cause = reading.objection_to_length(header.elements)) in.fail(*cause);
   if (reading.yields_complex(in, header.kind == 'c')) {
     return read_as<std::complex<R>>(in, header, reading);
@@ -138,7 +143,7 @@ EitherVector<R> read_npy_vector(Stream& in, const Reading& reading) {
   return read_as<R>(in, header, reading);
 }
 
-template <Scalar T>
+template <class T>
 Contents as_npy(std::span<const T> values) {
   const auto encode = [=](std::int64_t begin, std::int64_t end) {
     return std::string(reinterpret_cast<const char*>(&values[begin]), (end - begin) * sizeof(T));
@@ -150,6 +155,9 @@ template EitherVector<float> read_npy_vector<float>(Stream&, const Reading&);
 template EitherVector<double> read_npy_vector<double>(Stream&, const Reading&);
 template void read_npy_elements(Stream&, const NpyHeader&, const Reading&, std::span<std::int32_t>);
 template void read_npy_elements(Stream&, const NpyHeader&, const Reading&, std::span<std::int64_t>);
+template void read_npy_part(Stream&, const NpyHeader&, std::int64_t, std::span<std::int64_t>);
+template void read_npy_part(Stream&, const NpyHeader&, std::int64_t, std::span<double>);
+template Contents as_npy(std::span<const std::int64_t>);
 #define TREADLE_INSTANTIATE(T)                                                              \
   template void read_npy_elements(Stream&, const NpyHeader&, const Reading&, std::span<T>); \
   template Contents as_npy(std::span<const T>);

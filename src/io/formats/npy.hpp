@@ -13,7 +13,17 @@ namespace treadle::detail {
 /// Refuses an array whose elements, at so many bytes each, would not fit in memory.
 void check_memory(const Stream& in, const NpyHeader& header, std::size_t bytes_each);
 
-/// Reads every element, converted to T: a Scalar, or a 32- or 64-bit index.
+/// Refuses an array with several rows and several columns.
+void check_is_vector(const Stream& in, const NpyHeader& header);
+
+/// Reads the elements that follow the first `done`, in this machine's byte order.
+void read_npy_bytes(Stream& in, const NpyHeader& header, std::int64_t done, std::span<char> bytes);
+
+/// The same, converted to T: a Scalar, or a 32- or 64-bit integer.
+template <class T>
+void read_npy_part(Stream& in, const NpyHeader& header, std::int64_t done, std::span<T> into);
+
+/// Reads every element.
 template <class T>
 void read_npy_elements(Stream& in, const NpyHeader& header, const Reading& reading,
                        std::span<T> into);
@@ -21,8 +31,8 @@ void read_npy_elements(Stream& in, const NpyHeader& header, const Reading& readi
 template <std::floating_point R>
 EitherVector<R> read_npy_vector(Stream& in, const Reading& reading);
 
-/// It borrows the values.
-template <Scalar T>
+/// Of Scalars or 64-bit integers. It borrows the values.
+template <class T>
 Contents as_npy(std::span<const T> values);
 
 }  // namespace treadle::detail

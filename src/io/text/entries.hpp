@@ -75,41 +75,66 @@ std::span<Piece<Entry>> cut(std::string_view batch, std::vector<Piece<Entry>>& p
   return std::span(pieces).first(count);
 }
 
-/// Makes an entry of each remaining line with `parse_entry(words, entries_before)`, hands each
-/// batch to `keep(pieces)`, and returns the number of entries.
-///
-/// A thread cannot know how many entries precede its piece, so `entries_before` is only for
-/// messages: a piece at fault is parsed again with the right count.
-template <class Entry, class Parse, class Keep>
-std::int64_t read_entries(Lines& lines, const Expected& expected, const Reading& reading,
-                          const Parse& parse_entry, const Keep& keep) {
-  constexpr std::int64_t kCyclesPerByte = 4;
-  std::vector<Piece<Entry>> storage;
-  std::int64_t count = 0;
-  for (auto batch = lines.batch(); !batch.empty(); batch = lines.batch()) {
-    const std::span pieces = cut(batch, storage);
-    const Team team = reading.team.sized_for(kCyclesPerByte * std::ssize(batch));
+/// Makes an entry of each remaining line, a batch of lines at a time.
+template <class Entry>
+class EntryReader {
+ public:
+  EntryReader(Lines& lines, Expected expected, const Reading& reading)
+      : lines_(lines), expected_(std::move(expected)), reading_(reading) {}
+
+  const Lines& lines() const { return lines_; }
+  /// The entries read so far.
+  std::int64_t count() const { return count_; }
+
+  /// The next batch, made with `parse_entry(words, entries_before)`. It is empty at the end.
+  ///
+  /// A thread cannot know how many entries precede its piece, so `entries_before` is only for
+  /// messages: a piece at fault is parsed again with the right count.
+  template <class Parse>
+  std::span<const Piece<Entry>> next(const Parse& parse_entry) {
+    constexpr std::int64_t kCyclesPerByte = 4;
+    const std::string_view batch = lines_.batch();
+    if (batch.empty()) return {};
+    const std::span pieces = cut(batch, storage_);
+    const Team team = reading_.team.sized_for(kCyclesPerByte * std::ssize(batch));
     team.for_each(1 + std::ssize(pieces), [&](std::int64_t job) {
       if (job == 0) {
-        lines.read_ahead();
+        lines_.read_ahead();
       } else {
-        pieces[job - 1].parse(expected, parse_entry);
+        pieces[job - 1].parse(expected_, parse_entry);
       }
     });
 
-    std::int64_t line = lines.number();
+    std::int64_t line = lines_.number();
     for (Piece<Entry>& piece : pieces) {
-      piece.first = count;
-      count += std::ssize(piece.entries);
-      if (piece.fault || count > expected.most) piece.parse(expected, parse_entry);
+      piece.first = count_;
+      count_ += std::ssize(piece.entries);
+      if (piece.fault || count_ > expected_.most) piece.parse(expected_, parse_entry);
       line += piece.lines;
-      if (piece.fault) lines.stream().fail(line + 1, *piece.fault);
+      if (piece.fault) lines_.stream().fail(line + 1, *piece.fault);
     }
-    keep(std::span<const Piece<Entry>>(pieces));
-    lines.finish_batch(line);
-    reading.report_progress();
+    lines_.finish_batch(line);
+    reading_.report_progress();
+    return pieces;
   }
-  return count;
+
+ private:
+  Lines& lines_;
+  Expected expected_;
+  const Reading& reading_;
+  std::vector<Piece<Entry>> storage_;
+  std::int64_t count_ = 0;
+};
+
+/// Hands each batch to `keep(pieces)`, and returns the number of entries.
+template <class Entry, class Parse, class Keep>
+std::int64_t read_entries(Lines& lines, const Expected& expected, const Reading& reading,
+                          const Parse& parse_entry, const Keep& keep) {
+  EntryReader<Entry> reader(lines, expected, reading);
+  for (auto batch = reader.next(parse_entry); !batch.empty(); batch = reader.next(parse_entry)) {
+    keep(batch);
+  }
+  return reader.count();
 }
 
 /// Appends the entries to `values`.

@@ -10,7 +10,7 @@
 #include <tuple>
 #include <type_traits>
 
-#include "core/prefetch.hpp"
+#include <treadle/core/prefetch.hpp>
 
 // Steps touch only their own element, which the compiler cannot see through their pointers.
 #ifdef __clang__

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include <treadle/core/buffer.hpp>
+#include <treadle/core/prefetch.hpp>
 
-#include "core/prefetch.hpp"
 #include "sparse/formats/cycles.hpp"
 #include "sparse/formats/dictionary.hpp"
 #include "sparse/rows.hpp"

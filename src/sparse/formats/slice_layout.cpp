@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
+
+#include <treadle/scan/scan.hpp>
 
 #include "core/scalar.hpp"
 #include "sparse/formats/candidate.hpp"
@@ -89,9 +90,9 @@ void add_loose_rows(const Pattern& a, std::int64_t first_row, std::span<const st
                                           columns.back() - layout.columns.base >= kNearColumns);
     keys[row] =
         static_cast<std::uint8_t>(std::min(std::ssize(columns), kLongRow) + (far ? kLengths : 0));
-    ++starts[keys[row] + 1];
+    ++starts[keys[row]];
   }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  exclusive_scan(starts, starts, 0);
   layout.row_numbers.resize(layout.row_numbers.size() + rows.size());
   const auto sorted = std::span(layout.row_numbers).last(rows.size());
   auto next = starts;

@@ -6,7 +6,7 @@
 #include <bit>
 #include <numeric>
 
-#include "core/prefetch.hpp"
+#include <treadle/core/prefetch.hpp>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sparse/formats/simd/blocks_kernel.cpp"

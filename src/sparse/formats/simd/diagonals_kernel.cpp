@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/prefetch.hpp"
+#include <treadle/core/prefetch.hpp>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sparse/formats/simd/diagonals_kernel.cpp"

@@ -6,14 +6,14 @@
 #include <span>
 #include <vector>
 
-#include <treadle/scan/blocked.hpp>
+#include <treadle/scan/detail/choose.hpp>
 
 namespace treadle::detail {
 
 /// Turns n counts, followed by one spare element, into n + 1 offsets. Returns the total.
 inline std::int64_t counts_to_offsets(std::span<std::int64_t> counts, const Team& team) {
   counts.back() = 0;
-  scan<ScanKind::exclusive, std::int64_t, std::int64_t>(counts, counts, 0, Sum{}, team);
+  scan_on<ScanKind::exclusive, std::int64_t, std::int64_t>(team, counts, counts, 0, Sum{});
   return counts.back();
 }
 
@@ -26,7 +26,7 @@ std::vector<std::int64_t> split_evenly(std::int64_t items, std::int64_t parts,
   std::vector<std::int64_t> bounds(parts + 1, items);
   const std::int64_t total = weight_before(items);
   for (std::int64_t p = 0; p < parts; ++p) {
-    const std::int64_t target = total / parts * p + total % parts * p / parts;
+    const std::int64_t target = total / parts * p + ceil_div(total % parts * p, parts);
     std::int64_t low = p == 0 ? 0 : bounds[p - 1];
     for (std::int64_t high = items; low < high;) {
       const std::int64_t middle = low + (high - low) / 2;

@@ -2,21 +2,20 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
+#include <utility>
 
 #include <treadle/core/buffer.hpp>
 #include <treadle/core/team.hpp>
-
-#include "scan/offsets.hpp"
+#include <treadle/scan/detail/offsets.hpp>
 
 namespace treadle::detail {
 
 /// A stable sort of items by keys in [0, key_count): count, scan, place. Returns where each key's
-/// items start, and then their total.
+/// items start, and then their total. `keys` is a span, or a view like one.
 ///
 /// `move_items(begin, end, place)` must move each item i of that range, in order, to `place(i)`.
-template <class MoveItems>
-Buffer<std::int64_t> counting_sort(std::span<const std::int32_t> keys, std::int64_t key_count,
+template <class Keys, class MoveItems>
+Buffer<std::int64_t> counting_sort(const Keys& keys, std::int64_t key_count,
                                    const Team& whole_team, const MoveItems& move_items) {
   constexpr std::int64_t kCyclesPerItem = 8;
   constexpr std::int64_t kItemsPerCounter = 3;  // bounds the memory of the parts' histograms
@@ -31,8 +30,9 @@ Buffer<std::int64_t> counting_sort(std::span<const std::int32_t> keys, std::int6
   Buffer<std::int64_t> counters(parts * key_count);
   team.for_each(parts, [&](std::int64_t part) {
     std::int64_t* const count = counters.data() + part * key_count;
+    const Keys own = keys;  // which no count can be taken to change
     std::fill_n(count, key_count, 0);
-    for (auto i = start_of(part), end = start_of(part + 1); i < end; ++i) ++count[keys[i]];
+    for (auto i = start_of(part), end = start_of(part + 1); i < end; ++i) ++count[own[i]];
   });
 
   Buffer<std::int64_t> offsets(key_count + 1);
@@ -50,7 +50,7 @@ Buffer<std::int64_t> counting_sort(std::span<const std::int32_t> keys, std::int6
   team.for_each(parts, [&](std::int64_t part) {
     std::int64_t* const next = counters.data() + part * key_count;
     for (std::int64_t key = 0; key < key_count; ++key) next[key] += offsets[key];
-    move_items(start_of(part), start_of(part + 1), [&](std::int64_t i) { return next[keys[i]]++; });
+    move_items(start_of(part), start_of(part + 1), [=](std::int64_t i) { return next[keys[i]]++; });
   });
   return offsets;
 }

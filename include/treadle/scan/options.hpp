@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+namespace treadle {
+
+/// The default is the fastest. The others are there to be compared with it.
+enum class ScanAlgorithm : std::uint8_t {
+  single_pass,     ///< cache-sized blocks: each element is read once and written once
+  two_level,       ///< one part a thread, and one more: about two reads an element
+  hillis_steele,   ///< n log n operations at depth log n; needs a copy of the array
+  work_efficient,  ///< 2 n operations at depth 2 log n
+};
+
+struct ScanOptions {
+  int threads = 0;  ///< 0: as many as this process may use
+  ScanAlgorithm algorithm = ScanAlgorithm::single_pass;
+};
+
+/// For what is built on scans.
+struct ThreadOptions {
+  int threads = 0;  ///< 0: as many as this process may use
+};
+
+}  // namespace treadle

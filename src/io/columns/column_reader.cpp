@@ -1,0 +1,51 @@
+#include "io/columns/column_reader.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace treadle::detail {
+namespace {
+
+constexpr std::int64_t kBatch = 1 << 18;
+
+template <class T>
+std::vector<T> each(std::span<const Cell> cells, T Cell::* member) {
+  std::vector<T> values(cells.size());
+  std::ranges::transform(cells, values.begin(), member);
+  return values;
+}
+
+}  // namespace
+
+ColumnReader::ColumnReader(const std::filesystem::path& path, const ReadOptions& options)
+    : file_(path, options), cells_(cells_of(file_.stream(), file_.reading())) {}
+
+std::optional<Numbers> ColumnReader::next() {
+  if (batch_size_ > 0) place_before_ = waiting_[batch_size_ - 1].place;
+  waiting_.erase(waiting_.begin(), waiting_.begin() + batch_size_);
+  while (!ended_ && std::ssize(waiting_) < kBatch) {
+    ended_ = !cells_->read(waiting_);
+    if (ended_) file_.finish();
+    file_.reading().report_progress();
+  }
+  batch_size_ = std::min(kBatch, std::ssize(waiting_));
+  if (batch_size_ == 0) return std::nullopt;
+
+  const auto batch = std::span(waiting_).first(batch_size_);
+  const auto first = [&](Cell::Spelling spelling) {
+    return std::ranges::find(batch, spelling, &Cell::spelling) - batch.begin();
+  };
+  is_real_ = is_real_ || first(Cell::Spelling::real) < batch_size_;
+  if (is_real_) return each(batch, &Cell::real);
+  if (const auto huge = first(Cell::Spelling::huge_integer); huge < batch_size_) {
+    fail(huge, "the value overflows 64-bit integers");
+  }
+  return each(batch, &Cell::integer);
+}
+
+void ColumnReader::fail(std::int64_t index, std::string_view cause) const {
+  cells_->fail(index < 0 ? place_before_ : waiting_[index].place, cause);
+  __builtin_unreachable();  // compilers do not trust [[noreturn]] on a virtual function
+}
+
+}  // namespace treadle::detail

@@ -1,0 +1,88 @@
+#include "io/columns/key_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "io/columns/cells.hpp"
+#include "io/formats/market.hpp"
+#include "io/formats/npy.hpp"
+#include "io/text/lines.hpp"
+
+namespace treadle::detail {
+namespace {
+
+// Each source returns the bytes of its next key, which last until it is called again.
+using Key = std::optional<std::string_view>;
+
+auto keys_in_text(Stream& in) {
+  return [lines = std::make_shared<Lines>(in, 1)]() -> Key {
+    constexpr std::string_view kBlanks = " \t\r\n";
+    if (!lines->peek_content()) return std::nullopt;
+    std::string_view line = lines->next().value_or("");
+    line.remove_prefix(line.find_first_not_of(kBlanks));
+    return line.substr(0, line.find_last_not_of(kBlanks) + 1);
+  };
+}
+
+auto keys_in_npy(Stream& in) {
+  constexpr std::int64_t kBytesAtOnce = 1 << 20;
+  const NpyHeader header = read_npy_header(in);
+  check_is_vector(in, header);
+  if (header.width < 1 || header.width > kBytesAtOnce) in.fail("a key must have 1 byte to 1 MiB");
+  return [&in, header, bytes = std::string(), done = std::int64_t{0}]() mutable -> Key {
+    if (done == header.elements) return std::nullopt;
+    const std::int64_t at_once = kBytesAtOnce / header.width;
+    if (done % at_once == 0) {
+      bytes.resize(std::min(at_once, header.elements - done) * header.width);
+      read_npy_bytes(in, header, done, bytes);
+    }
+    return std::string_view(bytes).substr(done++ % at_once * header.width, header.width);
+  };
+}
+
+auto keys_in_market(Stream& in, const Reading& reading) {
+  return [source = std::shared_ptr(cells_of(in, reading)), cells = std::vector<Cell>(),
+          used = std::size_t{0}]() mutable -> Key {
+    for (; used == cells.size(); used = 0) {
+      cells.clear();
+      if (!source->read(cells)) return std::nullopt;
+    }
+    const Cell& cell = cells[used++];
+    const bool whole = cell.spelling == Cell::Spelling::integer;
+    const void* const bytes = whole ? static_cast<const void*>(&cell.integer) : &cell.real;
+    return std::string_view(static_cast<const char*>(bytes), sizeof(double));
+  };
+}
+
+}  // namespace
+
+KeyReader::KeyReader(const std::filesystem::path& path, const ReadOptions& options)
+    : file_(path, options) {
+  Stream& in = file_.stream();
+  if (in.head().starts_with(kNpySignature)) {
+    next_ = keys_in_npy(in);
+  } else if (looks_like_market(in.head())) {
+    next_ = keys_in_market(in, file_.reading());
+  } else {
+    next_ = keys_in_text(in);
+  }
+}
+
+void KeyReader::mark_changes(std::span<std::uint8_t> heads) {
+  for (std::uint8_t& head : heads) {
+    const Key key = next_();
+    if (!key) file_.stream().fail(fmt::format("it has {} keys, but there are more values", count_));
+    head = count_++ == 0 || *key != last_ ? 1 : 0;
+    if (head != 0) last_ = *key;
+  }
+}
+
+void KeyReader::finish() {
+  if (next_()) file_.stream().fail(fmt::format("it has more keys than the {} values", count_));
+  file_.finish();
+}
+
+}  // namespace treadle::detail

@@ -1,0 +1,94 @@
+#include "scan/running_totals.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <treadle/scan/segmented.hpp>
+
+namespace treadle::detail {
+namespace {
+
+template <class T, class Op>
+bool overflows(T before, T value, T total) {
+  if constexpr (std::floating_point<T>) {
+    return !std::isfinite(total) && std::isfinite(before) && std::isfinite(value);
+  } else if constexpr (std::same_as<Op, Sum>) {
+    return __builtin_add_overflow(before, value, &total);
+  } else {
+    return std::same_as<Op, Product> && __builtin_mul_overflow(before, value, &total);
+  }
+}
+
+/// The inclusive totals of a batch. Its first `lead` values continue from `carry`.
+template <class T, class Op>
+std::vector<T> totals_of(const std::vector<T>& values, std::span<const std::uint8_t> heads,
+                         std::int64_t lead, CarryOf<T, Op>& carry, const Team& team) {
+  std::vector<T> totals(values.size());
+  if constexpr (std::same_as<Op, Product>) {
+    // In another grouping, a product may overflow although no running total does.
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (heads[i] != 0) carry = {};
+      totals[i] = carry.value = carry.apply(values[i]);
+    }
+  } else {
+    inclusive_scan_by_flag(heads, values, totals, Op{}, {team.size()});
+    const T last = totals.back();
+    for (std::int64_t i = 0; i < lead; ++i) totals[i] = carry.apply(totals[i]);
+    if (lead < std::ssize(values)) carry = {};
+    carry.absorb(last);
+  }
+  return totals;
+}
+
+}  // namespace
+
+std::string_view name(ScanOperation operation) {
+  constexpr std::array kNames{"sum", "product", "min", "max"};
+  return kNames.at(static_cast<std::size_t>(operation));
+}
+
+template <class T>
+std::optional<T> RunningTotals::carry() const {
+  if (const auto* const integer = std::get_if<std::int64_t>(&last_)) return static_cast<T>(*integer);
+  if (const auto* const real = std::get_if<double>(&last_)) return static_cast<T>(*real);
+  return std::nullopt;
+}
+
+template <class T, class Op>
+std::optional<std::int64_t> RunningTotals::scan_as(std::vector<T>& values,
+                                                   std::span<const std::uint8_t> heads) {
+  const T identity = Op::template identity<T>();
+  T before = carry<T>().value_or(identity);
+  CarryOf<T, Op> running{before};
+  if constexpr (Compensated<T, Op>) running.lost = lost_;
+  const std::int64_t lead = std::ranges::find(heads, 1) - heads.begin();
+  const std::vector<T> totals = totals_of<T, Op>(values, heads, lead, running, team_);
+
+  for (std::int64_t i = 0; i < std::ssize(values); ++i) {
+    if (heads[i] != 0) {
+      before = identity;
+    } else if (last_overflowed_) {
+      return i - 1;
+    }
+    last_overflowed_ = overflows<T, Op>(before, values[i], totals[i]);
+    if (last_overflowed_ && kind_ == ScanKind::inclusive) return i;
+    values[i] = kind_ == ScanKind::inclusive ? totals[i] : before;
+    before = totals[i];
+  }
+  last_ = running.value;
+  if constexpr (Compensated<T, Op>) lost_ = running.lost;
+  return std::nullopt;
+}
+
+std::optional<std::int64_t> RunningTotals::scan(Numbers& values,
+                                                std::span<const std::uint8_t> heads) {
+  const auto by_operation = [&]<class T>(std::vector<T>& batch) {
+    if (operation_ == ScanOperation::sum) return scan_as<T, Sum>(batch, heads);
+    if (operation_ == ScanOperation::product) return scan_as<T, Product>(batch, heads);
+    return operation_ == ScanOperation::min ? scan_as<T, Min>(batch, heads)
+                                            : scan_as<T, Max>(batch, heads);
+  };
+  return std::visit(by_operation, values);
+}
+
+}  // namespace treadle::detail
