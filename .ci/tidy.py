@@ -32,13 +32,19 @@ def layer_of(file: Path) -> Path:
     return ROOT / top / below if top in ("src", "tests") else ROOT / top
 
 
+def sources_of(compiled: Path) -> set[Path]:
+    """The file itself, or those that a unity build has gathered in it."""
+    if compiled.parent.name != "Unity":
+        return {compiled.resolve()}
+    return {Path(name).resolve() for name in re.findall('#include "(.*)"', compiled.read_text())}
+
+
 def batches(build: Path, wanted: set[Path]) -> list[Batch]:
     """Files that share a layer and compiler flags, the longest batch first."""
     groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        file = Path(entry["file"]).resolve()
-        if file in wanted:
-            words = shlex.split(entry["command"])
+        words = shlex.split(entry["command"])
+        for file in sorted(sources_of(Path(entry["file"])) & wanted):
             groups[layer_of(file), tuple(words[1 : words.index("-o")])].append(file)
     found = [Batch((*flags, f"-I{layer}"), files) for (layer, flags), files in groups.items()]
     return sorted(found, key=lambda batch: -sum(file.stat().st_size for file in batch.files))

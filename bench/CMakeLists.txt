@@ -1,6 +1,5 @@
 # Every peer is optional: the benchmark reports the ones that were not found as absent.
 find_package(Eigen3 CONFIG QUIET)
-find_package(TBB CONFIG QUIET)
 
 set(MKL_INTERFACE lp64)
 set(MKL_THREADING gnu_thread) # one OpenMP runtime, shared with Treadle
@@ -9,6 +8,7 @@ find_package(MKL CONFIG QUIET HINTS ${PROJECT_SOURCE_DIR}/build/venv)
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
   pkg_check_modules(PETSc QUIET IMPORTED_TARGET PETSc)
+  pkg_check_modules(TBB QUIET tbb)
 endif()
 if(PETSc_FOUND)
   set(MPI_CXX_SKIP_MPICXX ON)
@@ -41,7 +41,8 @@ else()
 endif()
 
 if(TBB_FOUND)
-  target_link_libraries(treadle_bench PRIVATE TBB::tbb)
+  # By name, because MKL brings a copy of its own, and either will do.
+  target_link_libraries(treadle_bench PRIVATE ${TBB_LDFLAGS})
   target_compile_definitions(treadle_bench PRIVATE BENCH_WITH_TBB)
 endif()
 

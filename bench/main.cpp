@@ -41,7 +41,8 @@ int main(int argc, char** argv) try {
   const std::map<std::string, void (*)(const bench::Settings&)> sections{
       {"product", bench::product},   {"cached", bench::cached}, {"setup", bench::setup},
       {"variants", bench::variants}, {"cg", bench::cg},         {"reading", bench::reading},
-      {"memory", bench::memory}, {"scan", bench::scan}, {"sizes", bench::sizes}, {"segments", bench::segments}, {"sort", bench::sort}, {"uses", bench::uses}};
+      {"memory", bench::memory},     {"scan", bench::scan},     {"sizes", bench::sizes},
+      {"segments", bench::segments}, {"sort", bench::sort},     {"uses", bench::uses}};
 
   bench::Settings settings{.threads = default_threads()};
   int option = 0;

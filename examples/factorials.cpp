@@ -23,7 +23,8 @@ int main() {
   const auto inverse_factorial = [&](std::uint64_t n) {
     return times(factorial[kPrime - 1 - n], n % 2 == 1 ? 1 : kPrime - 1);
   };
-  const std::uint64_t choices = times(factorial[20], times(inverse_factorial(7), inverse_factorial(13)));
+  const std::uint64_t choices =
+      times(factorial[20], times(inverse_factorial(7), inverse_factorial(13)));
   std::cout << "20 choose 7 = " << choices << '\n';
 
   const bool right = small[5] == 720 && small.back() == 2'432'902'008'176'640'000 &&

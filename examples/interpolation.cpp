@@ -48,7 +48,8 @@ Vector hermite_differences(const Vector& x, const Vector& f, const Vector& slope
     treadle::inclusive_scan(products, products, treadle::Product{});
     treadle::inclusive_scan(sums, sums);
     c[i] += f[i] / products[i];
-    for (std::size_t k = i + 1; k < x.size(); ++k) c[k] += (slope[i] - f[i] * sums[k]) / products[k];
+    for (std::size_t k = i + 1; k < x.size(); ++k)
+      c[k] += (slope[i] - f[i] * sums[k]) / products[k];
   }
   return c;
 }
@@ -57,8 +58,8 @@ double evaluate(const Vector& x, const Vector& c, double t) {
   return std::inner_product(c.begin(), c.end(), newton_basis(x, t).begin(), 0.0);
 }
 
-/// From Newton's form to powers of t, which solves V a = f for V(i, k) = x[i]^k. The power t^k takes
-/// one linear recurrence, from the last coefficient down: a[j] = c[j] - x[j - k] a[j + 1].
+/// From Newton's form to powers of t, which solves V a = f for V(i, k) = x[i]^k. The power t^k
+/// takes one linear recurrence, from the last coefficient down: a[j] = c[j] - x[j - k] a[j + 1].
 Vector solve_vandermonde(const Vector& x, const Vector& f) {
   Vector a = divided_differences(x, f);
   std::ranges::reverse(a);
@@ -88,8 +89,9 @@ int main() {
   const Vector six{-2, -1, 0.5, 1, 2, 3};
   const Vector three_twice{-1, -1, 0.5, 0.5, 2, 2};
   const double newton = evaluate(six, divided_differences(six, at(six, p)), 1.7);
-  const double hermite = evaluate(
-      three_twice, hermite_differences(three_twice, at(three_twice, p), at(three_twice, p_slope)), 1.7);
+  const double hermite =
+      evaluate(three_twice,
+               hermite_differences(three_twice, at(three_twice, p), at(three_twice, p_slope)), 1.7);
   const Vector powers = solve_vandermonde(six, at(six, p));
 
   std::cout << "p(1.7) = " << p(1.7) << "; Newton " << newton << ", Hermite " << hermite << '\n';

@@ -1,5 +1,5 @@
-// A carry-lookahead adder. Each pair of digits stops a carry, passes it on, or makes one, and a scan
-// of those three finds every carry at once.
+// A carry-lookahead adder. Each pair of digits stops a carry, passes it on, or makes one, and a
+// scan of those three finds every carry at once.
 #include <cstdint>
 #include <iostream>
 #include <random>

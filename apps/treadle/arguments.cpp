@@ -45,10 +45,10 @@ constexpr const char* kScanExamples = R"(Examples:
   treadle scan amounts.txt --by accounts.txt -o balances.txt)";
 
 CLI::Option* add_file(CLI::App& command, const std::string& flag, std::string& path,
-              const std::string& help) {
-  return command.add_option(flag, path, help)->type_name("FILE")->check([](const std::string& text) {
-    return text.empty() ? "the file name is empty" : "";
-  });
+                      const std::string& help) {
+  return command.add_option(flag, path, help)
+      ->type_name("FILE")
+      ->check([](const std::string& text) { return text.empty() ? "the file name is empty" : ""; });
 }
 
 /// CLI11's own conversion would read 010 as eight, and let a NaN through its range check.

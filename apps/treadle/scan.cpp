@@ -34,7 +34,8 @@ std::string overflow_of(const Numbers& batch, const Arguments& arguments) {
                               : "double precision");
 }
 
-/// Totals are kept in double precision, and may not fit the single precision that they are written in.
+/// Totals are kept in double precision, and may not fit the single precision that they are written
+/// in.
 void check_fit_single(const std::vector<double>& totals, const detail::ColumnReader& column,
                       const Arguments& arguments) {
   const auto overflows = [](double total) {
@@ -67,7 +68,8 @@ Tally scan_column(const Arguments& arguments, const std::string& output) {
   for (auto batch = column.next(); batch; batch = column.next()) {
     heads.assign(std::visit([](const auto& values) { return values.size(); }, *batch), 0);
     if (keys) keys->mark_changes(heads);
-    if (const auto at = totals.scan(*batch, heads)) column.fail(*at, overflow_of(*batch, arguments));
+    if (const auto at = totals.scan(*batch, heads))
+      column.fail(*at, overflow_of(*batch, arguments));
     if (shape && shape->type == detail::NumberType::single) {
       check_fit_single(std::get<std::vector<double>>(*batch), column, arguments);
     }
@@ -93,7 +95,8 @@ Status scan(const Arguments& arguments, Summary& summary) {
   if (prints_totals) return Status::done;
 
   const std::string operation(name(arguments.operation));
-  summary.line("column", fmt::format("{}: {}", arguments.column, count_text(tally.values, "value")));
+  summary.line("column",
+               fmt::format("{}: {}", arguments.column, count_text(tally.values, "value")));
   summary.line("scan", fmt::format("{} {}, in {}", arguments.exclusive ? "exclusive" : "inclusive",
                                    operation, seconds_text(stopwatch.seconds())));
   summary.field("values", tally.values);
@@ -101,7 +104,8 @@ Status scan(const Arguments& arguments, Summary& summary) {
   summary.field("exclusive", arguments.exclusive);
   summary.field("seconds", stopwatch.seconds());
   if (!arguments.keys.empty()) {
-    summary.line("keys", fmt::format("{}: {}", arguments.keys, count_text(tally.segments, "segment")));
+    summary.line("keys",
+                 fmt::format("{}: {}", arguments.keys, count_text(tally.segments, "segment")));
     summary.field("segments", tally.segments);
   }
   if (tally.values > 0) {

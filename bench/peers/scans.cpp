@@ -81,7 +81,9 @@ std::vector<Pass<T>> peer_scans([[maybe_unused]] int threads) {
 
 template <class T>
 std::vector<Pass<T>> copies(int threads) {
-  const auto by_memcpy = [](const T* in, T* out, std::size_t n) { std::memcpy(out, in, n * sizeof(T)); };
+  const auto by_memcpy = [](const T* in, T* out, std::size_t n) {
+    std::memcpy(out, in, n * sizeof(T));
+  };
   const auto by_loop = [](const T* in, T* out, std::size_t n) {
     for (std::size_t i = 0; i < n; ++i) out[i] = in[i];
   };
@@ -117,7 +119,7 @@ bool stable_sort_by_key(std::span<Pair> pairs, [[maybe_unused]] int threads) {
 #endif
 }
 
-#define BENCH_INSTANTIATE(T)                    \
+#define BENCH_INSTANTIATE(T)                     \
   template std::vector<Pass<T>> peer_scans(int); \
   template std::vector<Pass<T>> copies(int);     \
   template std::vector<Pass<T>> segmented_loops(const std::uint8_t*);

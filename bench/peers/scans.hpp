@@ -18,8 +18,8 @@ struct Pass {
   std::function<double(std::span<const T> in, std::span<T> out, std::int64_t calls)> time;
 };
 
-/// Builds `work(in, out)` into the timing loop, as a user's own code would have it. The compiler may
-/// assume nothing of the arrays from one call to the next.
+/// Builds `work(in, out)` into the timing loop, as a user's own code would have it. The compiler
+/// may assume nothing of the arrays from one call to the next.
 template <class T, class Work>
 Pass<T> pass(std::string name, Work work) {
   return {std::move(name), [work](std::span<const T> in, std::span<T> out, std::int64_t calls) {

@@ -22,7 +22,8 @@ void require(bool right, const std::string& what) {
 }
 
 template <class Ours, class Loop>
-void add_race(Table& table, const std::string& name, int rounds, const Ours& ours, const Loop& loop) {
+void add_race(Table& table, const std::string& name, int rounds, const Ours& ours,
+              const Loop& loop) {
   const auto timed = [](const auto& work) {
     return [&] { return take_turn([&](auto calls) { return seconds_of(work, calls); }); };
   };
@@ -51,11 +52,13 @@ void add_recurrence_and_compaction(Table& table, const Settings& settings) {
         double y = 0;
         for (std::int64_t i = 0; i < kElements; ++i) plain[i] = y = a[i] * y + b[i];
       });
-  require(std::ranges::equal(ours, plain, [](double x, double y) { return std::abs(x - y) < 1e-10; }),
-          "the recurrence");
+  require(
+      std::ranges::equal(ours, plain, [](double x, double y) { return std::abs(x - y) < 1e-10; }),
+      "the recurrence");
   plain = ours;
   add_race(
-      table, "compaction", settings.rounds, [&] { treadle::compact(keep, a, ours, {settings.threads}); },
+      table, "compaction", settings.rounds,
+      [&] { treadle::compact(keep, a, ours, {settings.threads}); },
       [&] {
         for (std::int64_t i = 0, k = 0; i < kElements; ++i) {
           if (keep[i] != 0) plain[k++] = a[i];
@@ -73,9 +76,11 @@ void add_list_ranking(Table& table, const Settings& settings) {
   std::vector<std::int64_t> ours;
   std::vector<std::int64_t> plain(kElements);
   add_race(
-      table, "list ranking", settings.rounds, [&] { ours = treadle::rank_list(next, {settings.threads}); },
+      table, "list ranking", settings.rounds,
+      [&] { ours = treadle::rank_list(next, {settings.threads}); },
       [&] {
-        for (std::int32_t node = nodes[0], rank = 0; node >= 0; node = next[node]) plain[node] = rank++;
+        for (std::int32_t node = nodes[0], rank = 0; node >= 0; node = next[node])
+          plain[node] = rank++;
       });
   require(ours == plain, "the list ranking");
 }

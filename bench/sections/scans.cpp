@@ -123,7 +123,8 @@ void sizes(const Settings& settings) {
       row.insert(row.end(), {{"speed-up", speed_up}, {"over loop", seconds.at("loop") / ours}});
       const std::string name = fmt::format("{} x {}", type, size);
       table.add(name, row);
-      if (type == "uint32" && (size == 4096 || size == 65'536)) table.note(name, "cached", speed_up);
+      if (type == "uint32" && (size == 4096 || size == 65'536))
+        table.note(name, "cached", speed_up);
     }
   });
   table.conclude("cached", "scan in cache, speed-up over the fastest peer", {.each_at_least = 3});

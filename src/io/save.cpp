@@ -46,7 +46,8 @@ void write_matrix(const std::filesystem::path& path, const Csr<T>& matrix,
   using namespace detail;
   const Output output = matrix_output(path);
   const Team team(options.threads);
-  write_contents(as_market(rows_of(matrix), digits_of(options), team), output, team, options.progress);
+  write_contents(as_market(rows_of(matrix), digits_of(options), team), output, team,
+                 options.progress);
 }
 
 template <Scalar T>
@@ -54,7 +55,8 @@ void write_vector(const std::filesystem::path& path, std::span<const T> values,
                   const WriteOptions& options) {
   using namespace detail;
   const Output output = vector_output(path);
-  write_contents(vector_as(output.ending, values, digits_of(options)), output, Team(options.threads), options.progress);
+  write_contents(vector_as(output.ending, values, digits_of(options)), output,
+                 Team(options.threads), options.progress);
 }
 
 #define TREADLE_INSTANTIATE(T)                                                                  \

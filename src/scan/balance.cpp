@@ -17,7 +17,8 @@ template <class T>
 void check_each(std::span<T> values, const Team& team, const char* complaint) {
   team.for_ranges(std::ssize(values), kScanBlock, [&](std::int64_t i, std::int64_t end) {
     for (; i < end; ++i) {
-      if (values[i] < 0 || !std::isfinite(values[i])) throw Error(fmt::format(fmt::runtime(complaint), i));
+      if (values[i] < 0 || !std::isfinite(values[i]))
+        throw Error(fmt::format(fmt::runtime(complaint), i));
     }
   });
 }

@@ -43,10 +43,11 @@ template <class Index>
 Buffer<std::int64_t> link_events(const Families<Index>& family_of, const Team& team) {
   const std::int64_t nodes = family_of.size();
   Buffer<std::int32_t> members(nodes);
-  const auto starts = counting_sort(
-      family_of, nodes + 1, team, [&](std::int64_t node, std::int64_t end, const auto& place) {
-        for (; node < end; ++node) members[place(node)] = static_cast<std::int32_t>(node);
-      });
+  const auto starts = counting_sort(family_of, nodes + 1, team,
+                                    [&](std::int64_t node, std::int64_t end, const auto& place) {
+                                      for (; node < end; ++node)
+                                        members[place(node)] = static_cast<std::int32_t>(node);
+                                    });
 
   Buffer<std::int64_t> next(2 * nodes);
   for_nodes(nodes, team, [&](std::int64_t node) {

@@ -1,5 +1,5 @@
-// After Helman and JaJa: the lists are cut at sampled nodes, threads walk the pieces, and the pieces
-// are then ranked as a much shorter list.
+// After Helman and JaJa: the lists are cut at sampled nodes, threads walk the pieces, and the
+// pieces are then ranked as a much shorter list.
 #include "scan/list_ranking.hpp"
 
 #include <fmt/core.h>
@@ -181,7 +181,8 @@ std::vector<std::int64_t> rank_list(Indices next, ThreadOptions options) {
   const auto rank = [&](auto links) {
     check_links("next", links, detail::kMostListNodes, team);
     std::vector<std::int64_t> ranks(links.size());
-    if (!rank_lists(links, ranks, team)) throw Error("the links form a cycle, so they are not lists");
+    if (!rank_lists(links, ranks, team))
+      throw Error("the links form a cycle, so they are not lists");
     return ranks;
   };
   return std::visit(rank, next);

@@ -49,7 +49,8 @@ std::string_view name(ScanOperation operation) {
 
 template <class T>
 std::optional<T> RunningTotals::carry() const {
-  if (const auto* const integer = std::get_if<std::int64_t>(&last_)) return static_cast<T>(*integer);
+  if (const auto* const integer = std::get_if<std::int64_t>(&last_))
+    return static_cast<T>(*integer);
   if (const auto* const real = std::get_if<double>(&last_)) return static_cast<T>(*real);
   return std::nullopt;
 }

@@ -49,9 +49,8 @@ double cost_of(const Candidate<T>& offer, const Candidate<T>& csr, double misses
 template <Scalar T>
 Plan<T> stay_in_csr(const Pattern& a, const char* reason) {
   const Candidate<T> csr = offer_csr<T>(a);
-  return {.cycles = static_cast<std::int64_t>(cost_of(csr, csr, 0)),
-          .name = "csr",
-          .reason = reason};
+  return {
+      .cycles = static_cast<std::int64_t>(cost_of(csr, csr, 0)), .name = "csr", .reason = reason};
 }
 
 template <std::floating_point T>

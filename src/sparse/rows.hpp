@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include <treadle/core/team.hpp>
-#include <treadle/sparse/csr.hpp>
 #include <treadle/core/prefetch.hpp>
+#include <treadle/core/team.hpp>
 #include <treadle/scan/detail/offsets.hpp>
+#include <treadle/sparse/csr.hpp>
 
 namespace treadle::detail {
 

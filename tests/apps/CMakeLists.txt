@@ -6,5 +6,3 @@ target_link_libraries(apps_tests PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE
                            TREADLE_PROGRAM="$<TARGET_FILE:treadle_cli>"
                            TREADLE_TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
-# The time goes in the program under test.
-target_compile_options(apps_tests PRIVATE -O0)

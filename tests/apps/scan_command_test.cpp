@@ -24,7 +24,8 @@ class ScanCommand : public Program {
   }
 
   std::string refusal(const std::string& contents, Words options = {}) const {
-    options.insert(options.begin(), {"scan", write("in", contents), "-o", write("old.npy", "precious")});
+    options.insert(options.begin(),
+                   {"scan", write("in", contents), "-o", write("old.npy", "precious")});
     const Result result = run(options);
     EXPECT_EQ(result.status, 2);
     EXPECT_EQ(read("old.npy"), "precious");
@@ -70,8 +71,9 @@ TEST_F(ScanCommand, ReadsStandardInputAndReportsInJson) {
 TEST_F(ScanCommand, KeepsIntegersExactInEveryFormat) {
   const std::string market = "%%MatrixMarket matrix array integer general\n2 1\n";
   const std::vector<std::int64_t> right{9'007'199'254'740'993, 9'007'199'254'740'995};
-  for (const std::string& in : {std::string("9007199254740993\n2\n"), market + "9007199254740993\n2.0\n",
-                                npy<std::uint64_t>('u', {9'007'199'254'740'993, 2})}) {
+  for (const std::string& in :
+       {std::string("9007199254740993\n2\n"), market + "9007199254740993\n2.0\n",
+        npy<std::uint64_t>('u', {9'007'199'254'740'993, 2})}) {
     totals(in, {"-o", path("out.npy")});
     EXPECT_EQ(read("out.npy"), npy('i', right));
     totals(in, {"-o", path("out.mtx")});
@@ -82,15 +84,18 @@ TEST_F(ScanCommand, KeepsIntegersExactInEveryFormat) {
 }
 
 TEST_F(ScanCommand, NamesTheLineOfAnOverflowOrOfText) {
-  EXPECT_THAT(refusal("# n\n\n" + up_to(25), {"--op", "product"}), HasSubstr("in:23: the product overflows"));
-  EXPECT_THAT(totals(up_to(21), {"--op", "product", "--exclusive"}), EndsWith("\n2432902008176640000\n"));
+  EXPECT_THAT(refusal("# n\n\n" + up_to(25), {"--op", "product"}),
+              HasSubstr("in:23: the product overflows"));
+  EXPECT_THAT(totals(up_to(21), {"--op", "product", "--exclusive"}),
+              EndsWith("\n2432902008176640000\n"));
   EXPECT_THAT(refusal("1\n9223372036854775807\n-5\n"), HasSubstr("in:2: the sum overflows"));
   EXPECT_THAT(refusal("1\n9223372036854775808\n"), HasSubstr("in:2: the value overflows"));
   EXPECT_THAT(refusal("1e308\n1e308\n"), HasSubstr("in:2: the sum overflows"));
   EXPECT_THAT(refusal(npy<float>('f', {3e38f, 3e38f})), HasSubstr("value 2: the sum overflows"));
   EXPECT_THAT(refusal("1\n\ntwo\n"), HasSubstr("in:3: 'two' is not a number"));
   EXPECT_THAT(refusal("1,5\n"), HasSubstr("decimal point"));
-  EXPECT_THAT(refusal("%%MatrixMarket matrix array real general\n3 1\n1\n"), HasSubstr("ends early"));
+  EXPECT_THAT(refusal("%%MatrixMarket matrix array real general\n3 1\n1\n"),
+              HasSubstr("ends early"));
   EXPECT_THAT(refusal(repeated("1\n", kBatch - 1) + "9223372036854775807\n1\n", {"--exclusive"}),
               HasSubstr("in:262144: the sum overflows"));
 }
@@ -108,23 +113,25 @@ TEST_F(ScanCommand, CarriesTotalsFromBatchToBatch) {
 }
 
 TEST_F(ScanCommand, StartsAgainWhereTheKeyChanges) {
-  for (const std::string& keys : {std::string("New York\r\nNew York \r\nNew Delhi\r\nNew York"),
-                                  npy<std::int32_t>('i', {7, 7, 8, 7}),
-                                  std::string("%%MatrixMarket matrix array real general\n4 1\n1\n1.0\n2\n1\n")}) {
+  for (const std::string& keys :
+       {std::string("New York\r\nNew York \r\nNew Delhi\r\nNew York"),
+        npy<std::int32_t>('i', {7, 7, 8, 7}),
+        std::string("%%MatrixMarket matrix array real general\n4 1\n1\n1.0\n2\n1\n")}) {
     EXPECT_EQ(totals(up_to(4), {"--by", write("keys", keys)}), "1\n3\n3\n4\n");
     EXPECT_EQ(totals(up_to(4), {"--by", path("keys"), "--exclusive"}), "0\n1\n0\n0\n");
   }
   EXPECT_THAT(refusal(up_to(5), {"--by", path("keys")}), HasSubstr("keys: it has 4 keys"));
   EXPECT_THAT(refusal(up_to(3), {"--by", path("keys")}), HasSubstr("more keys than the 3 values"));
-  EXPECT_THAT(totals(repeated("1\n", kBatch + 2), {"--by", write("keys", "a\n" + repeated("b\n", kBatch) + "c\n")}),
+  EXPECT_THAT(totals(repeated("1\n", kBatch + 2),
+                     {"--by", write("keys", "a\n" + repeated("b\n", kBatch) + "c\n")}),
               EndsWith("\n262144\n1\n"));
 }
 
 TEST_F(ScanCommand, TakesInputLargerThanItsMemory) {
   if (kSanitized) GTEST_SKIP() << "the sanitizers need far more address space";
   const Result result = run({"scan", "-", "--json", "--threads", "1"},
-                            "mkfifo " + path("pipe") + "; yes 1 | head -n 30000000 >" + path("pipe") +
-                                " & exec <" + path("pipe") + "; ulimit -v 200000");
+                            "mkfifo " + path("pipe") + "; yes 1 | head -n 30000000 >" +
+                                path("pipe") + " & exec <" + path("pipe") + "; ulimit -v 200000");
   EXPECT_EQ(result.number("last"), 30'000'000) << result.err;
 }
 

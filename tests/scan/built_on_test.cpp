@@ -129,7 +129,8 @@ void check_radix_sort(const std::vector<Key>& keys) {
   for (std::size_t i = 0; i < keys.size(); ++i) {
     using Bytes = std::array<char, sizeof(Key)>;
     const auto right = std::bit_cast<Bytes>(keys[order[i]]);
-    ASSERT_TRUE(std::bit_cast<Bytes>(sorted[i]) == right && std::bit_cast<Bytes>(alone[i]) == right);
+    ASSERT_TRUE(std::bit_cast<Bytes>(sorted[i]) == right &&
+                std::bit_cast<Bytes>(alone[i]) == right);
   }
 }
 
@@ -173,7 +174,8 @@ TEST(BalanceLoad, FollowsItsFormula) {
       }
       expected = serial_scan(expected, Sum{});
       EXPECT_EQ(balance_load(weights, workers), expected);
-      EXPECT_EQ(balance_load(std::vector<float>(weights.begin(), weights.end()), workers), expected);
+      EXPECT_EQ(balance_load(std::vector<float>(weights.begin(), weights.end()), workers),
+                expected);
     }
   }
 }
@@ -203,7 +205,8 @@ TEST(FenwickTree, FollowsAnArrayThatChanges) {
     const Longs totals = serial_scan(values, Sum{});
     for (std::int64_t i = 0; i < size; i += 1 + i / 100) {
       ASSERT_EQ(tree.prefix(i + 1), totals[i]);
-      ASSERT_EQ(tree.search(totals[i]), std::ranges::upper_bound(totals, totals[i]) - totals.begin());
+      ASSERT_EQ(tree.search(totals[i]),
+                std::ranges::upper_bound(totals, totals[i]) - totals.begin());
     }
     EXPECT_EQ(tree.prefix(0), 0);
     EXPECT_EQ(tree.search(INT64_MAX), size);

@@ -45,9 +45,10 @@ std::string faults_on(const std::vector<T>& in, std::int64_t misalignment) {
   kernels.hand_over({.prefixes = prefixes.data(), .in = in.data(), .in_size = size});
   for (const bool bypass_cache : {false, true}) {
     for (const ScanKind kind : {ScanKind::inclusive, ScanKind::exclusive}) {
-      const auto next = static_cast<T>(
-          kernels.hand_over({prefixes.data(), kind, bypass_cache, out, size, {init}, in.data(), size}));
-      if (!same_bytes(kind == ScanKind::inclusive ? inclusive : exclusive, out)) faults += " written";
+      const auto next = static_cast<T>(kernels.hand_over(
+          {prefixes.data(), kind, bypass_cache, out, size, {init}, in.data(), size}));
+      if (!same_bytes(kind == ScanKind::inclusive ? inclusive : exclusive, out))
+        faults += " written";
       if (!same_bytes({total}, &next)) faults += " read";
     }
   }
@@ -88,7 +89,8 @@ std::vector<T> hard_weights(std::int64_t size) {
   std::vector<T> weights(size);
   for (T& weight : weights) {
     const auto exponent = -static_cast<int>(random() % 4 * 18);
-    weight = random() % 3 == 0 ? 0 : std::ldexp(std::uniform_real_distribution<T>()(random), exponent);
+    weight =
+        random() % 3 == 0 ? 0 : std::ldexp(std::uniform_real_distribution<T>()(random), exponent);
   }
   return weights;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <thread>
 
+#include <treadle/core/buffer.hpp>
 #include <treadle/core/error.hpp>
 #include <treadle/scan/scan.hpp>
 
@@ -21,8 +22,10 @@ constexpr std::array kAlgorithms{ScanAlgorithm::single_pass, ScanAlgorithm::two_
                                  ScanAlgorithm::hillis_steele, ScanAlgorithm::work_efficient};
 
 template <class T, class Op>
-void check_entry_points(const std::vector<T>& in, const T& init, const Op& op, ScanOptions options) {
-  SCOPED_TRACE(std::to_string(in.size()) + " by " + std::to_string(static_cast<int>(options.algorithm)));
+void check_entry_points(const std::vector<T>& in, const T& init, const Op& op,
+                        ScanOptions options) {
+  SCOPED_TRACE(std::to_string(in.size()) + " by " +
+               std::to_string(static_cast<int>(options.algorithm)));
   const auto inclusive = serial_scan(in, op);
   const auto exclusive = serial_scan(in, op, init);
   std::vector<T> out(in.size(), init);
@@ -51,7 +54,8 @@ TEST(Scan, MatchesAPlainLoopOnThreads) {
   for (const ScanAlgorithm algorithm : {ScanAlgorithm::single_pass, ScanAlgorithm::two_level}) {
     for (const int threads : {1, 2, 7}) {
       const ScanOptions options{threads, algorithm};
-      check_entry_points(random_values<std::int64_t>(kThreadedSize), std::int64_t{5}, Sum{}, options);
+      check_entry_points(random_values<std::int64_t>(kThreadedSize), std::int64_t{5}, Sum{},
+                         options);
       check_entry_points(random_values<double>(kThreadedSize), 5.0, Max{}, options);
       check_entry_points(random_maps(kThreadedSize), Affine(3, 4), Then{}, options);
     }
@@ -82,7 +86,8 @@ TEST(Scan, TakesAnyCopyableType) {
   for (const ScanAlgorithm algorithm : kAlgorithms) {
     std::vector<Tail> in;
     const std::int64_t size = algorithm == ScanAlgorithm::single_pass ? 2 * kBlock + 9 : 100;
-    for (const auto digits : random_values<std::uint8_t>(size)) in.emplace_back(std::to_string(digits));
+    for (const auto digits : random_values<std::uint8_t>(size))
+      in.emplace_back(std::to_string(digits));
     check_entry_points(in, Tail("^"), Sum{}, {.algorithm = algorithm});
   }
 }
@@ -159,7 +164,9 @@ TEST(Scan, NetworksHaveTheirTextbookSizeAndDepth) {
 TEST(Scan, PassesOnWhatTheOperationThrows) {
   std::vector<int> values(kThreadedSize);
   values[3 * kBlock + 1] = 1;
-  const AnyOperation fussy = [](int a, int b) { return b == 1 ? throw std::range_error("one") : a; };
+  const AnyOperation fussy = [](int a, int b) {
+    return b == 1 ? throw std::range_error("one") : a;
+  };
   EXPECT_THROW(treadle::inclusive_scan(values, values, fussy), std::range_error);
 }
 
@@ -175,7 +182,8 @@ TEST(SinglePass, GoesOnWhileAThreadIsHeldUp) {
     while (b == 2 && !reached_end) std::this_thread::yield();
     return a + b;
   };
-  const auto scanner = detail::scanner_for<detail::ScanKind::inclusive>(values.data(), values.data(), plus);
+  const auto scanner =
+      detail::scanner_for<detail::ScanKind::inclusive>(values.data(), values.data(), plus);
   detail::single_pass(scanner, kThreadedSize, {}, detail::Team(7));
   EXPECT_TRUE(values == expected);
 }

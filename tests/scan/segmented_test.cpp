@@ -24,7 +24,8 @@ void for_segmentings(const Check& check) {
 }
 
 template <class T, class Op>
-void check_by_flag(const std::vector<std::uint8_t>& heads, std::vector<T> in, T init, const Op& op) {
+void check_by_flag(const std::vector<std::uint8_t>& heads, std::vector<T> in, T init,
+                   const Op& op) {
   std::vector<T> out(in.size());
   inclusive_scan_by_flag(heads, in, out, op);
   EXPECT_TRUE(out == serial_scan(in, op, {}, heads)) << in.size();
@@ -37,7 +38,8 @@ TEST(SegmentedScan, SumsMatchAPlainLoopOnEachInstructionSet) {
   on_each_instruction_set([] {
     for_segmentings([](const auto& heads) {
       check_by_flag(heads, random_values<std::int32_t>(std::ssize(heads)), 3, Sum{});
-      check_by_flag(heads, random_values<std::uint64_t>(std::ssize(heads)), std::uint64_t{3}, Sum{});
+      check_by_flag(heads, random_values<std::uint64_t>(std::ssize(heads)), std::uint64_t{3},
+                    Sum{});
       check_by_flag(heads, random_values<float>(std::ssize(heads)), 3.0f, Sum{});
       check_by_flag(heads, random_values<double>(std::ssize(heads)), 3.0, Sum{});
     });
@@ -54,7 +56,8 @@ TEST(SegmentedScan, OtherOperationsMatchAPlainLoop) {
 TEST(SegmentedScan, StartsAgainWhereAKeyChanges) {
   for_segmentings([](const auto& heads) {
     std::vector<std::int16_t> keys(heads.size());  // two of them, in turn
-    for (std::size_t i = 1; i < keys.size(); ++i) keys[i] = static_cast<std::int16_t>(keys[i - 1] ^ heads[i]);
+    for (std::size_t i = 1; i < keys.size(); ++i)
+      keys[i] = static_cast<std::int16_t>(keys[i - 1] ^ heads[i]);
     const auto in = random_values<float>(std::ssize(heads));
     const std::vector<double> wide(in.begin(), in.end());
     std::vector<double> out(in.size());
@@ -84,7 +87,8 @@ TEST(SegmentedScan, HasTheSameBitsAtAnyThreadCountAndNeverStepsDown) {
   for (double& value : in) value = std::exp(4 * value);
   std::vector<double> serial(in.size());
   inclusive_scan_by_flag(heads, in, serial, Sum{}, {.threads = 1});
-  for (std::size_t i = 1; i < in.size(); ++i) ASSERT_TRUE(heads[i] == 1 || serial[i] >= serial[i - 1]);
+  for (std::size_t i = 1; i < in.size(); ++i)
+    ASSERT_TRUE(heads[i] == 1 || serial[i] >= serial[i - 1]);
   inclusive_scan_by_flag(heads, in, in, Sum{}, {.threads = 3});
   EXPECT_TRUE(in == serial);
 }

@@ -69,7 +69,8 @@ struct Then {
 inline std::vector<Affine> random_maps(std::int64_t size) {
   std::vector<Affine> maps;
   // Odd slopes, so that no map forgets what came before it.
-  for (const auto bits : random_values<std::uint64_t>(size)) maps.emplace_back(bits | 1, bits >> 32);
+  for (const auto bits : random_values<std::uint64_t>(size))
+    maps.emplace_back(bits | 1, bits >> 32);
   return maps;
 }
 

@@ -23,7 +23,8 @@ std::vector<std::int64_t> balance(std::span<double> weights, std::int64_t worker
 
 /// Cuts items into runs of about equal weight: item i goes to the worker
 /// floor(workers * weight before i / total weight), or else to the last. Worker w gets the items
-/// from result[w] up to result[w + 1]. Weights may not be negative; if all are zero, they count alike.
+/// from result[w] up to result[w + 1]. Weights may not be negative; if all are zero, they count
+/// alike.
 template <detail::Array Weights>
   requires std::is_arithmetic_v<detail::ValueOf<Weights>>
 std::vector<std::int64_t> balance_load(const Weights& weights, std::int64_t workers,

@@ -12,7 +12,8 @@
 namespace treadle {
 
 /// Copies the elements whose flag is not zero to the start of `out`, in order, and returns how many
-/// there are. The rest of `out` is untouched. It may be the input itself, at the speed of one thread.
+/// there are. The rest of `out` is untouched. It may be the input itself, at the speed of one
+/// thread.
 template <detail::Array Flags, detail::Array In, detail::Array Out>
 std::int64_t compact(const Flags& keep, const In& in, Out&& out, ThreadOptions options = {}) {
   using namespace detail;

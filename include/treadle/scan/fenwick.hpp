@@ -47,8 +47,8 @@ class FenwickTree {
     return sum;
   }
 
-  /// The first index at which the running sum exceeds `target`, or size() if it never does. No value
-  /// may be negative. A target drawn evenly below the total picks an index by its weight.
+  /// The first index at which the running sum exceeds `target`, or size() if it never does. No
+  /// value may be negative. A target drawn evenly below the total picks an index by its weight.
   std::int64_t search(const T& target) const {
     std::int64_t count = 0;
     T sum{};

@@ -17,9 +17,10 @@ namespace detail {
 
 /// A literal 0 must not narrow a total to int.
 template <class Init, class Value>
-using Reduced = typename std::conditional_t<
-    std::is_arithmetic_v<Init> && (std::is_arithmetic_v<Value> || kRounds<Value>),
-    std::common_type<Init, Value>, std::type_identity<Init>>::type;
+using Reduced =
+    typename std::conditional_t<std::is_arithmetic_v<Init> &&
+                                    (std::is_arithmetic_v<Value> || kRounds<Value>),
+                                std::common_type<Init, Value>, std::type_identity<Init>>::type;
 
 }  // namespace detail
 
@@ -80,8 +81,8 @@ void adjacent_difference(const In& in, Out&& out, const Op& op = {}, ThreadOptio
   const Team team = Team(options.threads).sized_for(size / 4);
   team.for_ranges(size, kScanBlock, [&, at, to](std::int64_t begin, std::int64_t end) {
     for (std::int64_t i = end - 1; i > begin; --i) to[i] = op(at(i), at(i - 1));
-    to[begin] = begin == 0 ? at(0)
-                           : static_cast<To>(op(at(begin), before[begin / kScanBlock - 1].value()));
+    to[begin] =
+        begin == 0 ? at(0) : static_cast<To>(op(at(begin), before[begin / kScanBlock - 1].value()));
   });
 }
 

@@ -46,8 +46,8 @@ std::vector<std::int64_t> counting_sort(const Keys& keys, std::int64_t key_count
   return {offsets.begin(), offsets.end()};
 }
 
-/// Sorts integers, floats or doubles in place. 0 and -0 count as equal, and NaNs come last. It takes
-/// memory for a second array.
+/// Sorts integers, floats or doubles in place. 0 and -0 count as equal, and NaNs come last. It
+/// takes memory for a second array.
 template <detail::Array Keys>
   requires detail::RadixKey<detail::ValueOf<Keys>>
 void radix_sort(Keys&& keys, ThreadOptions options = {}) {

@@ -108,7 +108,8 @@ void ColumnWriter::write_header(ColumnShape shape) {
   const bool integers = type_ == NumberType::integer;
   Contents header;
   if (output_.ending == ".npy") {
-    header.header = npy_header(integers ? 'i' : 'f', type_ == NumberType::single ? 4 : 8, shape.length);
+    header.header =
+        npy_header(integers ? 'i' : 'f', type_ == NumberType::single ? 4 : 8, shape.length);
   } else if (output_.ending == ".mtx") {
     header.header = fmt::format("%%MatrixMarket matrix array {} general\n{} 1\n",
                                 integers ? "integer" : "real", shape.length);

@@ -96,7 +96,8 @@ void check_memory(const Stream& in, const NpyHeader& header, std::size_t bytes_e
 void check_is_vector(const Stream& in, const NpyHeader& header) {
   if (std::ranges::count_if(header.shape, [](std::int64_t size) { return size != 1; }) < 2) return;
   std::string shape;
-  for (const auto size : header.shape) shape += fmt::format("{}{}", shape.empty() ? "" : " x ", size);
+  for (const auto size : header.shape)
+    shape += fmt::format("{}{}", shape.empty() ? "" : " x ", size);
   in.fail(fmt::format("a vector has one column or one row, but this array is {}", shape));
 }
 

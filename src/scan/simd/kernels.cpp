@@ -1,6 +1,6 @@
 // Scans of whole blocks, a vector at a time.
-#include <treadle/scan/detail/kernels.hpp>
 #include <treadle/core/prefetch.hpp>
+#include <treadle/scan/detail/kernels.hpp>
 
 #include <hwy/cache_control.h>
 
@@ -17,6 +17,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace treadle::detail::HWY_NAMESPACE {
+namespace {
 
 template <class T, class Op>
 struct Scans {
@@ -51,9 +52,8 @@ struct Scans {
       return along<kind>(Singles(), in, range.begin, range.end, sum, emit_own);
     };
     if constexpr (Compensated<T, Op>) {
-      carry.absorb(from(0, [&, base = carry](auto d, std::int64_t i, auto own) HWY_ATTR {
-        emit(d, i, apply(d, base, own));
-      }));
+      carry.absorb(from(0, [&, base = carry](auto d, std::int64_t i, auto own)
+                               HWY_ATTR { emit(d, i, apply(d, base, own)); }));
     } else {
       carry.value = from(carry.value, emit);
     }
@@ -81,14 +81,14 @@ struct Scans {
         });
       }
       for (std::int64_t b = 0; b < scan_blocks(size); ++b) {
-        carry.absorb(
-            walk<kind>(in, scan_block(b, size), [=](auto d, std::int64_t i, auto own) HWY_ATTR {
-              store_as(d, apply(d, carry, own), out + i);
-            }));
+        carry.absorb(walk<kind>(in, scan_block(b, size),
+                                [=](auto d, std::int64_t i, auto own)
+                                    HWY_ATTR { store_as(d, apply(d, carry, own), out + i); }));
       }
     } else {
-      advance<kind>(carry, in, {0, size},
-                    [out](auto d, std::int64_t i, auto sums) HWY_ATTR { store_as(d, sums, out + i); });
+      advance<kind>(carry, in, {0, size}, [out](auto d, std::int64_t i, auto sums) HWY_ATTR {
+        store_as(d, sums, out + i);
+      });
     }
   }
 
@@ -135,8 +135,8 @@ struct Scans {
     const Handover<T, Op> h = given;
     Total* const fresh = h.prefixes + 1;
     const Total* const old = h.kind == ScanKind::inclusive ? fresh : h.prefixes;
-    const auto to_line = static_cast<std::int64_t>(
-        -reinterpret_cast<std::uintptr_t>(h.out) % kCacheLine / sizeof(T));
+    const auto to_line = static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(h.out) %
+                                                   kCacheLine / sizeof(T));
 
     Carry own;
     Range written;
@@ -174,6 +174,7 @@ const AllKernels* all_kernels() {
   return &kAll;
 }
 
+}  // namespace
 }  // namespace treadle::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -1,8 +1,8 @@
 // Running totals within one vector.
 //
-// The circuit is Sklansky's: in groups of 2, 4, 8... lanes, the upper half takes in the last lane of
-// the lower half. It is as shallow as Hillis and Steele's, but each total is built on the one before
-// it, so a rounded sum of non-negative values cannot step down.
+// The circuit is Sklansky's: in groups of 2, 4, 8... lanes, the upper half takes in the last lane
+// of the lower half. It is as shallow as Hillis and Steele's, but each total is built on the one
+// before it, so a rounded sum of non-negative values cannot step down.
 #if defined(TREADLE_PREFIXES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TREADLE_PREFIXES_INL
 #undef TREADLE_PREFIXES_INL
@@ -109,7 +109,7 @@ HWY_INLINE hn::Vec<D> from_lower_half(D d, hn::Vec<D> v) {
   if constexpr (kHalf == 1 && sizeof(hn::TFromD<D>) == 4) {
     return hn::BitCast(d, hn::ShiftLeft<32>(hn::BitCast(hn::Repartition<std::uint64_t, D>(), v)));
   } else if constexpr (kHalf == 1) {
-    return hn::ShiftLeftLanes<1>(d, v);
+    return ShiftLeftLanes<1>(d, v);  // unqualified, since the scalar target has none
   } else {
     const hn::RebindToUnsigned<D> du;
     const auto upper = hn::RebindMask(d, hn::TestBit(hn::Iota(du, 0), hn::Set(du, kHalf)));

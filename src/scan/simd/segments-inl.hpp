@@ -6,8 +6,8 @@
 #define TREADLE_SEGMENTS_INL
 #endif
 
-#include <treadle/scan/detail/scanner.hpp>
 #include <treadle/core/prefetch.hpp>
+#include <treadle/scan/detail/scanner.hpp>
 
 #include "scan/simd/prefixes-inl.hpp"
 

@@ -107,7 +107,7 @@ PanelSorter::PanelSorter(const Pattern& a, const PanelNumbering& numbering, cons
     if (column < 0) return;
     ++next_[bucket_of(column)];
   }
-  scan<ScanKind::exclusive, std::int64_t, std::int64_t>(next_, next_, first, Sum{}, Team(1));
+  scan_on<ScanKind::exclusive, std::int64_t, std::int64_t>(Team(1), next_, next_, first, Sum{});
   for (std::int64_t column = 0; column < numbering.used_columns; column += kTileColumns) {
     tile_starts_.push_back(next_[bucket_of(column)]);
   }

@@ -53,7 +53,7 @@ class Slices final : public Format<T> {
       layouts[w] = lay_out_window(a, first_rows_[w], first_rows_[w + 1]);
       starts_[w + 1] = layouts[w].counts;
     });
-    scan<ScanKind::inclusive, SliceCounts, SliceCounts>(starts_, starts_, {}, Sum{}, team);
+    scan_on<ScanKind::inclusive, SliceCounts, SliceCounts>(team, starts_, starts_, {}, Sum{});
     const SliceCounts& total = starts_.back();
     groups_ = Buffer<RowGroup>(total.groups);
     row_numbers_ = Buffer<std::uint16_t>(total.row_numbers);

@@ -28,7 +28,7 @@ inline constexpr Op kOperation{};
 /// The standard library's names for an operation get the same kernels and guarantees as ours.
 template <class T, class Op>
 const auto& recognised(const Op& op) {
-  if constexpr ((std::integral<T> || kRounds<T>)&&Spells<Op, std::plus, T>) {
+  if constexpr ((std::integral<T> || kRounds<T>) && Spells<Op, std::plus, T>) {
     return kOperation<Sum>;
   } else if constexpr (std::integral<T> && Spells<Op, std::multiplies, T>) {
     return kOperation<Product>;

@@ -15,8 +15,8 @@ namespace treadle::detail {
 ///
 /// `move_items(begin, end, place)` must move each item i of that range, in order, to `place(i)`.
 template <class Keys, class MoveItems>
-Buffer<std::int64_t> counting_sort(const Keys& keys, std::int64_t key_count,
-                                   const Team& whole_team, const MoveItems& move_items) {
+Buffer<std::int64_t> counting_sort(const Keys& keys, std::int64_t key_count, const Team& whole_team,
+                                   const MoveItems& move_items) {
   constexpr std::int64_t kCyclesPerItem = 8;
   constexpr std::int64_t kItemsPerCounter = 3;  // bounds the memory of the parts' histograms
   constexpr std::int64_t kKeyGrain = 1 << 14;

@@ -15,11 +15,11 @@ namespace treadle::detail {
 /// In round k, x[j] = x[j - 2^k] op x[j] for all j >= 2^k.
 template <class T, class Op>
 void hillis_steele(std::span<T> x, const Op& op, const Team& team) {
-  struct Cell {  // since a std::vector<bool> is no array
+  struct Boxed {  // since a std::vector<bool> is no array
     T value;
   };
   const std::int64_t n = std::ssize(x);
-  std::vector<Cell> copy(x.size(), Cell{x.front()});
+  std::vector<Boxed> copy(x.size(), Boxed{x.front()});
   const auto in_x = [&](std::int64_t j) -> T& { return x[j]; };
   const auto in_copy = [&](std::int64_t j) -> T& { return copy[j].value; };
   const auto round = [&](const auto& from, const auto& to, std::int64_t reach) {

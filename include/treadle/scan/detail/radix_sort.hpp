@@ -1,4 +1,5 @@
-// Sorts by the highest digit until the pieces fit in cache, and each piece from the lowest digit up.
+// Sorts by the highest digit until the pieces fit in cache, and each piece from the lowest digit
+// up.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +26,8 @@ template <RadixKey Key>
 auto ordered_bits(Key key) {
   if constexpr (std::integral<Key>) {
     using Bits = std::make_unsigned_t<Key>;
-    return static_cast<Bits>(static_cast<Bits>(key) - static_cast<Bits>(std::numeric_limits<Key>::min()));
+    return static_cast<Bits>(static_cast<Bits>(key) -
+                             static_cast<Bits>(std::numeric_limits<Key>::min()));
   } else {
     using Bits = std::conditional_t<sizeof(Key) == 4, std::uint32_t, std::uint64_t>;
     constexpr Bits kSign = Bits{1} << (8 * sizeof(Key) - 1);
