@@ -85,19 +85,19 @@ TEST_F(ScanCommand, KeepsIntegersExactInEveryFormat) {
 
 TEST_F(ScanCommand, NamesTheLineOfAnOverflowOrOfText) {
   EXPECT_THAT(refusal("# n\n\n" + up_to(25), {"--op", "product"}),
-              HasSubstr("in:23: the product overflows"));
+              HasSubstr("in, line 23: the product overflows"));
   EXPECT_THAT(totals(up_to(21), {"--op", "product", "--exclusive"}),
               EndsWith("\n2432902008176640000\n"));
-  EXPECT_THAT(refusal("1\n9223372036854775807\n-5\n"), HasSubstr("in:2: the sum overflows"));
-  EXPECT_THAT(refusal("1\n9223372036854775808\n"), HasSubstr("in:2: the value overflows"));
-  EXPECT_THAT(refusal("1e308\n1e308\n"), HasSubstr("in:2: the sum overflows"));
+  EXPECT_THAT(refusal("1\n9223372036854775807\n-5\n"), HasSubstr("in, line 2: the sum overflows"));
+  EXPECT_THAT(refusal("1\n9223372036854775808\n"), HasSubstr("in, line 2: the value overflows"));
+  EXPECT_THAT(refusal("1e308\n1e308\n"), HasSubstr("in, line 2: the sum overflows"));
   EXPECT_THAT(refusal(npy<float>('f', {3e38f, 3e38f})), HasSubstr("value 2: the sum overflows"));
-  EXPECT_THAT(refusal("1\n\ntwo\n"), HasSubstr("in:3: 'two' is not a number"));
+  EXPECT_THAT(refusal("1\n\ntwo\n"), HasSubstr("in, line 3: 'two' is not a number"));
   EXPECT_THAT(refusal("1,5\n"), HasSubstr("decimal point"));
   EXPECT_THAT(refusal("%%MatrixMarket matrix array real general\n3 1\n1\n"),
               HasSubstr("ends early"));
   EXPECT_THAT(refusal(repeated("1\n", kBatch - 1) + "9223372036854775807\n1\n", {"--exclusive"}),
-              HasSubstr("in:262144: the sum overflows"));
+              HasSubstr("in, line 262144: the sum overflows"));
 }
 
 TEST_F(ScanCommand, CarriesTotalsFromBatchToBatch) {

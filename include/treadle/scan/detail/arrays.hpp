@@ -18,12 +18,12 @@ using ValueOf = std::ranges::range_value_t<R>;
 
 template <Array R>
 std::span<const ValueOf<R>> reading(const R& array) {
-  return {std::ranges::data(array), std::ranges::size(array)};
+  return {std::ranges::data(array), static_cast<std::size_t>(std::ranges::size(array))};
 }
 
 template <Array R>
 std::span<ValueOf<R>> writing(R& array) {
-  return {std::ranges::data(array), std::ranges::size(array)};
+  return {std::ranges::data(array), static_cast<std::size_t>(std::ranges::size(array))};
 }
 
 [[noreturn]] void refuse_length(const char* name, std::size_t length, std::size_t needed);
