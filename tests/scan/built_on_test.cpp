@@ -64,9 +64,13 @@ TEST(LinearRecurrence, FollowsThePlainLoopWhereProductsOfSlopesLeaveTheRange) {
     const auto expected = serial_recurrence(a, b, init);
     std::vector<double> y(a.size());
     linear_recurrence(a, b, y, init, {.threads = 1});
-    EXPECT_TRUE(std::ranges::equal(y, expected, [](double found, double right) {
-      return std::abs(found - right) <= 1e-9 * std::abs(right) + (right == 0 ? 0 : 1e-300);
-    })) << slope;
+    EXPECT_TRUE(std::ranges::equal(y, expected,
+                                   [size = std::abs(offset)](double found, double right) {
+                                     return std::abs(found - right) <=
+                                            1e-11 * (std::abs(right) + size) +
+                                                (right == 0 ? 0 : 1e-300);
+                                   }))
+        << slope;
     std::vector<double> threaded(a.size());
     linear_recurrence(a, b, threaded, init, {.threads = 3});
     EXPECT_TRUE(threaded == y) << slope;

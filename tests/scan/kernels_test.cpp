@@ -115,7 +115,8 @@ void check_rounded_sums() {
 
   std::vector<T> other(in.size() + 1);
   for (const int threads : {2, 3, 7}) {
-    const auto scanner = detail::scanner_for<ScanKind::inclusive>(in.data(), &other[1], Sum{});
+    const auto scanner =
+        detail::scanner_for<ScanKind::inclusive>(detail::reading(in), &other[1], Sum{});
     detail::single_pass(scanner, kThreadedSize, {}, detail::Team(threads));
     EXPECT_TRUE(same_bytes(out, &other[1])) << threads;
   }

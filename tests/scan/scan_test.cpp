@@ -182,8 +182,8 @@ TEST(SinglePass, GoesOnWhileAThreadIsHeldUp) {
     while (b == 2 && !reached_end) std::this_thread::yield();
     return a + b;
   };
-  const auto scanner =
-      detail::scanner_for<detail::ScanKind::inclusive>(values.data(), values.data(), plus);
+  const auto scanner = detail::scanner_for<detail::ScanKind::inclusive>(detail::reading(values),
+                                                                        values.data(), plus);
   detail::single_pass(scanner, kThreadedSize, {}, detail::Team(7));
   EXPECT_TRUE(values == expected);
 }

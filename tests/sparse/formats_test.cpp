@@ -62,7 +62,7 @@ constexpr auto kCases = std::to_array<Case>({
     {"band", [] { return band(3001, 2999, 20, 200, 2); }, Values::random, "slices"},
     {"long_rows", [] { return band(60, 4000, 400, 2000, 3); }, Values::few, "slices+dictionary"},
     {"far_columns", [] { return band(1500, 150'001, 12, 45'000, 4); }, Values::random, "slices"},
-    {"arrow", arrow, Values::symmetric, "symmetric-rows"},
+    {"arrow", arrow, Values::symmetric, "symmetric-blocks-2x2"},
     {"power_law", [] { return power_law(3001, 5003, 20'000, 5); }, Values::random, "panels"},
     {"graph", [] { return power_law(2003, 2003, 15'000, 6); }, Values::uniform,
      "panels+dictionary"},

@@ -48,8 +48,8 @@ auto reduce(const In& in, const Init& init = {}, const Op& op = {}, ThreadOption
   using namespace detail;
   using To = Reduced<Init, ValueOf<In>>;
   const std::int64_t size = std::ranges::ssize(in);
-  const auto scanner = scanner_for<ScanKind::inclusive>(
-      std::ranges::data(in), static_cast<To*>(nullptr), recognised<To>(op));
+  const auto scanner =
+      scanner_for<ScanKind::inclusive>(reading(in), static_cast<To*>(nullptr), recognised<To>(op));
   using Scanner = decltype(scanner);
   const Team team = team_for_scan<Scanner>(size, Team(options.threads));
   const auto total_of = [&](std::int64_t b) { return scanner.total(scan_block(b, size)); };

@@ -2,16 +2,16 @@
 #include <treadle/core/prefetch.hpp>
 #include <treadle/scan/detail/kernels.hpp>
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "scan/simd/kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "scan/simd/output-inl.hpp"
 #include "scan/simd/prefixes-inl.hpp"
 #include "scan/simd/segments-inl.hpp"
 
@@ -26,36 +26,55 @@ struct Scans {
   using Vectors = hn::ScalableTag<Total>;
   using Singles = hn::CappedTag<Total, 1>;
   static constexpr std::int64_t kLanes = hn::MaxLanes(Vectors());
-  static constexpr std::size_t kBytesAhead = 2048;
 
-  /// Continues `sum` over the whole vectors from `i` on, calling `emit(d, i, running totals)`.
+  /// Continues `sum` over a range of at least one vector, calling `emit(d, i, running totals)`.
   template <ScanKind kind, class D, class Emit>
-  static HWY_INLINE Total along(D d, const T* in, std::int64_t& i, std::int64_t end, Total sum,
-                                const Emit& emit) {
+  static HWY_INLINE Total along(D d, const T* in, Range range, Total sum, const Emit& emit) {
     constexpr std::int64_t kStep = hn::MaxLanes(D());
     auto before = hn::Set(d, sum);
-    for (; i + kStep <= end; i += kStep) {
-      const auto own = prefixes<Op>(d, load_as(d, in + i));
+    const auto totals_of = [&](auto values) HWY_ATTR {
+      const auto own = prefixes<Op>(d, values);
       const auto sums = combine(Op{}, before, own);
-      emit(d, i, kind == ScanKind::inclusive ? sums : shifted(d, before, sums));
-      // The same value either way. Integers save an operation, and the others its latency.
-      before = std::integral<T> ? last_lane(d, sums) : combine(Op{}, before, last_lane(d, own));
+      const auto totals = kind == ScanKind::inclusive ? sums : shifted(d, before, sums);
+      before = combine(Op{}, before, last_lane(d, own));  // the last of `sums`, but sooner
+      return totals;
+    };
+
+    std::int64_t i = range.begin;
+    for (; i + 2 * kStep <= range.end; i += kStep) emit(d, i, totals_of(load_as(d, in + i)));
+    const auto last_whole = totals_of(load_as(d, in + i));
+    // A part of a vector at the end is filled from the front, and the whole one is emitted over
+    // that.
+    if (const std::int64_t filled = i + 2 * kStep - range.end; kStep > 1 && filled < kStep) {
+      const auto rest = hn::IfThenElse(hn::FirstN(d, filled), hn::Set(d, Carry{}.value),
+                                       load_as(d, in + range.end - kStep));
+      emit(d, range.end - kStep, totals_of(rest));
     }
+    emit(d, i, last_whole);
     return hn::GetLane(before);
+  }
+
+  /// The same for any range.
+  template <ScanKind kind, class Emit>
+  static HWY_INLINE Total plainly(const T* in, Range range, Total sum, const Emit& emit) {
+    if (range.size() >= kLanes) [[likely]]
+      return along<kind>(Vectors(), in, range, sum, emit);
+    for (std::int64_t i = range.begin; i < range.end; ++i) {
+      const Total before = std::exchange(sum, Op{}(sum, Total{in[i]}));
+      emit(Singles(), i, hn::Set(Singles(), kind == ScanKind::inclusive ? sum : before));
+    }
+    return sum;
   }
 
   /// Moves `carry` over a range, which for a compensated sum is one run, and emits on the way.
   template <ScanKind kind, class Emit>
   static HWY_INLINE void advance(Carry& carry, const T* in, Range range, const Emit& emit) {
-    const auto from = [&](Total sum, const auto& emit_own) HWY_ATTR {
-      sum = along<kind>(Vectors(), in, range.begin, range.end, sum, emit_own);
-      return along<kind>(Singles(), in, range.begin, range.end, sum, emit_own);
-    };
     if constexpr (Compensated<T, Op>) {
-      carry.absorb(from(0, [&, base = carry](auto d, std::int64_t i, auto own)
-                               HWY_ATTR { emit(d, i, apply(d, base, own)); }));
+      const auto carried = [&, base = carry](auto d, std::int64_t i, auto own)
+                               HWY_ATTR { emit(d, i, apply(d, base, own)); };
+      carry.absorb(plainly<kind>(in, range, 0, carried));
     } else {
-      carry.value = from(carry.value, emit);
+      carry.value = plainly<kind>(in, range, carry.value, emit);
     }
   }
 
@@ -70,26 +89,26 @@ struct Scans {
     return own.value;
   }
 
+  /// As a single pass would round them.
+  template <ScanKind kind>
+  static HWY_NOINLINE HWY_FLATTEN void scan_by_blocks(const T* in, T* out, std::int64_t size,
+                                                      Carry carry) {
+    for (std::int64_t b = 0; b < scan_blocks(size); ++b) {
+      carry.absorb(walk<kind>(in, scan_block(b, size),
+                              [=](auto d, std::int64_t i, auto own)
+                                  HWY_ATTR { store_as(d, apply(d, carry, own), out + i); }));
+    }
+  }
+
   template <ScanKind kind>
   static HWY_FLATTEN void scan(const T* in, T* out, std::int64_t size, Carry carry) {
     if constexpr (RoundedSum<T, Op>) {
       // A carry of zero changes no bit, and short scans are spared it.
-      if (size <= kRun && carry.value == 0) {
-        Carry own;
-        return advance<kind>(own, in, {0, size}, [out](auto d, std::int64_t i, auto sums) HWY_ATTR {
-          store_as(d, sums, out + i);
-        });
-      }
-      for (std::int64_t b = 0; b < scan_blocks(size); ++b) {
-        carry.absorb(walk<kind>(in, scan_block(b, size),
-                                [=](auto d, std::int64_t i, auto own)
-                                    HWY_ATTR { store_as(d, apply(d, carry, own), out + i); }));
-      }
-    } else {
-      advance<kind>(carry, in, {0, size}, [out](auto d, std::int64_t i, auto sums) HWY_ATTR {
-        store_as(d, sums, out + i);
-      });
+      if (size > kRun || carry.value != 0) return scan_by_blocks<kind>(in, out, size, carry);
     }
+    plainly<kind>(in, {0, size}, carry.value, [out](auto d, std::int64_t i, auto sums) HWY_ATTR {
+      store_as(d, sums, out + i);
+    });
   }
 
   static HWY_FLATTEN Total total(const T* in, std::int64_t size) {
@@ -110,39 +129,15 @@ struct Scans {
     }
   }
 
-  /// out = carry op own, for a range that starts on a cache line or lies within one.
-  static HWY_INLINE void write(const Total* own, const Carry& carry, T* out, Range range,
-                               bool bypass_cache) {
-    const Vectors d;
-    const auto at = [&](std::int64_t i) HWY_ATTR { return apply(d, carry, hn::LoadU(d, own + i)); };
-    std::int64_t i = range.begin;
-    if constexpr (kLanes * sizeof(T) >= 16) {  // the least that can be streamed
-      if (bypass_cache && range.size() == kRun) {
-        for (; i < range.end; i += kLanes) {
-          hn::Stream(narrowed<T>(d, at(i)), hn::Rebind<T, Vectors>(), out + i);
-        }
-      }
-    }
-    for (; i + kLanes <= range.end; i += kLanes) {
-      if (!bypass_cache) prefetch(out + i, kBytesAhead);
-      store_as(d, at(i), out + i);
-    }
-    for (; i < range.end; ++i) out[i] = static_cast<T>(carry.apply(own[i]));
-  }
-
   /// Writes a run and reads a run in turn. Writing stays a run ahead, so the two share `prefixes`.
   static HWY_FLATTEN Total hand_over(const Handover<T, Op>& given) {
     const Handover<T, Op> h = given;
     Total* const fresh = h.prefixes + 1;
-    const Total* const old = h.kind == ScanKind::inclusive ? fresh : h.prefixes;
-    const auto to_line = static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(h.out) %
-                                                   kCacheLine / sizeof(T));
-
+    Output<T, Op> output(h.kind == ScanKind::inclusive ? fresh : h.prefixes, h.carry, h.out,
+                         h.out_size, h.bypass_cache);
     Carry own;
-    Range written;
     for (std::int64_t i = -2 * kRun; i < std::max(h.in_size, h.out_size); i += kRun) {
-      written = {written.end, std::min(h.out_size, to_line + i + 2 * kRun)};
-      write(old, h.carry, h.out, written, h.bypass_cache);
+      output.write_run();
       if (i < 0 || i >= h.in_size) continue;
       advance<ScanKind::inclusive>(own, h.in, {i, std::min(h.in_size, i + kRun)},
                                    [&](auto d, std::int64_t at, auto sums) HWY_ATTR {
@@ -150,7 +145,7 @@ struct Scans {
                                      hn::StoreU(sums, d, fresh + at);
                                    });
     }
-    if (h.bypass_cache) hwy::FlushStream();
+    output.flush();
     return own.value;
   }
 };

@@ -7,8 +7,9 @@
 #endif
 
 #include <treadle/core/prefetch.hpp>
-#include <treadle/scan/detail/scanner.hpp>
+#include <treadle/scan/detail/kernels.hpp>
 
+#include "scan/simd/output-inl.hpp"
 #include "scan/simd/prefixes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -43,50 +44,49 @@ HWY_INLINE hn::Vec<D> segment_prefixes(D d, hn::Vec<D> v, hn::Vec<D>& closed) {
   }
 }
 
-/// Scans the whole vectors from `i` on, and advances `i`. Takes and returns the open segment's sum.
-template <ScanKind kind, class D, class T, class Total>
-HWY_INLINE Total segment_vectors(D d, const T* in, const std::uint8_t* heads, T* out,
-                                 std::int64_t& i, std::int64_t size, Total init, Total open) {
-  constexpr std::int64_t kLanes = hn::MaxLanes(D());
-  constexpr std::size_t kElementsAhead = 512;
+/// Puts the totals within each segment of `range` into `own`. Takes and returns the open segment's.
+template <ScanKind kind, class T, class Total>
+HWY_INLINE Total segment_totals(const T* in, const std::uint8_t* heads, Range range, Total open,
+                                Total* own) {
+  const hn::ScalableTag<Total> d;
+  constexpr std::int64_t kLanes = hn::MaxLanes(d);
   auto before = hn::Set(d, open);
-  for (; i + kLanes <= size; i += kLanes) {
-    prefetch(in + i, kElementsAhead * sizeof(T));
-    prefetch(out + i, kElementsAhead * sizeof(T));
-    prefetch(heads + i, 2 * kElementsAhead);
+  std::int64_t i = range.begin;
+  for (; i + kLanes <= range.end; i += kLanes) {
+    prefetch(in + i, kBytesAhead);
+    prefetch(heads + i, kBytesAhead / 2);
     const auto starts = load_heads(d, heads + i);
     auto closed = starts;
-    const auto own = segment_prefixes(d, load_as(d, in + i), closed);
-    const auto sums = hn::Add(hn::AndNot(closed, before), own);
-    if constexpr (kind == ScanKind::inclusive) {
-      store_as(d, sums, out + i);
-    } else {
-      store_as(d, hn::Add(hn::Set(d, init), hn::AndNot(starts, shifted(d, before, sums))), out + i);
-    }
+    const auto within = segment_prefixes(d, load_as(d, in + i), closed);
+    const auto sums = hn::Add(hn::AndNot(closed, before), within);
+    hn::StoreU(kind == ScanKind::inclusive ? sums : hn::AndNot(starts, shifted(d, before, sums)), d,
+               own + i);
     before = last_lane(d, sums);
   }
-  return hn::GetLane(before);
-}
-
-template <ScanKind kind, class T, class Total>
-HWY_INLINE Total segments_of(const T* in, const std::uint8_t* heads, T* out, std::int64_t size,
-                             Total init) {
-  std::int64_t i = 0;
-  Total sum =
-      segment_vectors<kind>(hn::ScalableTag<Total>(), in, heads, out, i, size, init, Total{});
-  for (; i < size; ++i) {
-    const Total before = heads[i] != 0 ? 0 : sum;
-    sum = before + in[i];
-    out[i] = static_cast<T>(kind == ScanKind::inclusive ? sum : init + before);
+  for (open = hn::GetLane(before); i < range.end; ++i) {
+    const Total kept = heads[i] != 0 ? 0 : open;
+    open = kept + in[i];
+    own[i] = kind == ScanKind::inclusive ? open : kept;
   }
-  return sum;
+  return open;
 }
 
+/// Reads a run and writes a run in turn.
 template <class T, class Total = Accumulator<T>>
-Total segments(ScanKind kind, const T* in, const std::uint8_t* heads, T* out, std::int64_t size,
-               Total init) {
-  return kind == ScanKind::inclusive ? segments_of<ScanKind::inclusive>(in, heads, out, size, init)
-                                     : segments_of<ScanKind::exclusive>(in, heads, out, size, init);
+HWY_FLATTEN Total segments(const Segments<T, Sum>& given) {
+  const Segments<T, Sum> s = given;
+  HWY_ALIGN std::array<Total, kScanBlock> own;  // NOLINT(*-member-init): written before it is read
+  Output<T, Sum> output(own.data(), s.init, s.out, s.size, s.bypass_cache);
+  Total open{};
+  for (std::int64_t i = 0; i < s.size + 2 * kRun; i += kRun) {
+    const Range run{i, std::min(s.size, i + kRun)};
+    open = s.kind == ScanKind::inclusive
+               ? segment_totals<ScanKind::inclusive>(s.in, s.heads, run, open, own.data())
+               : segment_totals<ScanKind::exclusive>(s.in, s.heads, run, open, own.data());
+    if (i > 0) output.write_run();
+  }
+  output.flush();
+  return open;
 }
 
 }  // namespace treadle::detail::HWY_NAMESPACE

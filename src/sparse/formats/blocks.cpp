@@ -43,7 +43,6 @@ BlockSample sample_blocks(const Pattern& a, const Blocking& blocking) {
 }
 
 std::string name_of(const Blocking& blocking) {
-  if (blocking.size() == 1) return "symmetric-rows";
   return fmt::format("{0}blocks-{1}x{1}", blocking.symmetric ? "symmetric-" : "", blocking.size());
 }
 
@@ -63,9 +62,8 @@ Candidate<T> estimate(const Rows<T>& a, const Blocking& blocking, const BlockSam
   const double percent_filled = 100 * sample.entries_per_block / (size * size);
   return {
       .name = name_of(blocking),
-      .finding = size == 1 ? "the rows are long enough to be used both ways"
-                           : fmt::format("the entries fill about {0:.0f}% of {1} x {1} blocks",
-                                         percent_filled, size),
+      .finding =
+          fmt::format("the entries fill about {0:.0f}% of {1} x {1} blocks", percent_filled, size),
       .bytes = blocks * (4.0 + size + size * size * sizeof(T)) + 12 * nodes,
       .cycles = blocks * per_block + nodes * per_node,
       .needs_symmetry = blocking.symmetric,
@@ -100,7 +98,7 @@ Candidate<T> offer_lower(const Rows<T>& a, const Nodes& nodes, const BlockSample
 template <std::floating_point T>
 std::vector<Candidate<T>> offer_blocks(const Rows<T>& a, const Team& team) {
   std::vector<Blocking> blockings;
-  for (int size = 1; size <= std::min({a.rows, a.cols, std::int64_t{kMaxBlockSize}}); ++size) {
+  for (int size = 2; size <= std::min({a.rows, a.cols, std::int64_t{kMaxBlockSize}}); ++size) {
     blockings.push_back({Nodes(a.rows, size), Nodes(a.cols, size)});
   }
   std::optional<LowerReach> reach;
@@ -114,7 +112,7 @@ std::vector<Candidate<T>> offer_blocks(const Rows<T>& a, const Team& team) {
 
   std::vector<Candidate<T>> offers;
   for (std::size_t b = 0; b < blockings.size(); ++b) {
-    if (blockings[b].size() > 1) offers.push_back(offer_all(a, blockings[b], samples[b]));
+    offers.push_back(offer_all(a, blockings[b], samples[b]));
     if (reach) offers.push_back(offer_lower(a, blockings[b].rows, samples[b], *reach));
   }
   return offers;

@@ -20,8 +20,8 @@ inline constexpr double kCsrRow = 8;
 inline constexpr double kSliceEntry = 1.3;
 inline constexpr double kSliceRow = 2;
 inline constexpr double kSliceGroup = 25;
-inline constexpr double kRunEntry = 0.25;
-inline constexpr double kRunValue = 0.25;
+inline constexpr double kRunEntry = 0.45;
+inline constexpr double kRunValue = 0.1;
 
 inline constexpr double kDiagonalPlace = 0.3;
 inline constexpr double kDiagonalMask = 3;

@@ -181,16 +181,20 @@ class Slices final : public Format<T> {
   /// empty need no look, because `a` has no entries to spare for them.
   bool store_values(const Rows<T>& a, std::int64_t w) {
     bool fits = true;
-    const auto store_row = [&](const LooseRow& r) {
-      fits = fits && a.length(r.row) == r.length;
-      const std::int64_t from = a.offsets[r.row];
-      for (std::int64_t k = 0; fits && k < r.length; ++k) {
-        fits = a.columns[from + k] == column_of(w, r, k);
-        values_.set(r.first_value + k * r.stride, a.values[from + k]);
-      }
-    };
-    walk(w, store_row, [&](const RunDiagonal& d) { fits = fits && store_diagonal(a, d); });
+    walk(
+        w, [&](const LooseRow& r) { fits = fits && store_row(a, w, r); },
+        [&](const RunDiagonal& d) { fits = fits && store_diagonal(a, d); });
     return fits;
+  }
+
+  bool store_row(const Rows<T> a, std::int64_t w, const LooseRow r) {
+    if (a.length(r.row) != r.length) return false;
+    const std::int64_t from = a.offsets[r.row];
+    for (std::int64_t k = 0; k < r.length; ++k) {
+      if (a.columns[from + k] != column_of(w, r, k)) return false;
+      values_.set(r.first_value + k * r.stride, a.values[from + k]);
+    }
+    return true;
   }
 
   bool store_diagonal(const Rows<T>& a, const RunDiagonal d) {

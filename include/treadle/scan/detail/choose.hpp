@@ -44,13 +44,13 @@ const auto& recognised(const Op& op) {
 }
 
 template <ScanKind kind, class From, class To, class Op>
-auto scanner_for(const From* in, To* out, const Op& op) {
+auto scanner_for(std::span<const From> in, To* out, const Op& op) {
   if constexpr (std::same_as<From, To> && HasKernels<To, Op>) {
-    return LaneScanner<kind, To, Op>(in, out);
+    return LaneScanner<kind, To, Op>(in.data(), out, std::ssize(in));
   } else if constexpr (RoundedSum<To, Op>) {
-    return SumScanner<kind, From, To>{in, out};
+    return SumScanner<kind, From, To>{in.data(), out};
   } else {
-    return LoopScanner<kind, From, To, Op>{in, out, op};
+    return LoopScanner<kind, From, To, Op>{in.data(), out, op};
   }
 }
 
@@ -83,7 +83,7 @@ void scan_on(const Team& whole_team, std::span<const From> in, std::span<To> out
              ScanAlgorithm algorithm = ScanAlgorithm::single_pass) {
   if (in.empty()) return;
   const std::int64_t size = std::ssize(in);
-  const auto scanner = scanner_for<kind>(in.data(), out.data(), op);
+  const auto scanner = scanner_for<kind>(in, out.data(), op);
   using Scanner = decltype(scanner);
   const Team team = team_for_scan<Scanner>(size, whole_team);
   // Even for one thread, a relay is the faster way through an array that is not in cache.
@@ -109,7 +109,7 @@ template <ScanKind kind, class From, class To, class Op>
   check_output(in, out);
   if (in.size() - 1 < kScanBlock && options.algorithm == ScanAlgorithm::single_pass &&
       options.threads >= 0) [[likely]] {
-    const auto scanner = scanner_for<kind>(in.data(), out.data(), op);
+    const auto scanner = scanner_for<kind>(in, out.data(), op);
     return scanner.finish({0, std::ssize(in)}, scanner.start(init));
   }
   scan_on<kind>(Team(options.threads), in, out, init, op, options.algorithm);

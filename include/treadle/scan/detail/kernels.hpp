@@ -26,6 +26,18 @@ struct Handover {
   std::int64_t in_size;
 };
 
+/// Up to a block of segments. One starts at the first element, and at each nonzero head.
+template <class T, class Op>
+struct Segments {
+  ScanKind kind;
+  bool bypass_cache;
+  const T* in;
+  const std::uint8_t* heads;
+  T* out;
+  std::int64_t size;
+  CarryOf<T, Op> init;
+};
+
 template <class T, class Op>
 struct Kernels {
   using Total = Accumulator<T, Op>;
@@ -37,9 +49,8 @@ struct Kernels {
   Total (*total)(const T* in, std::int64_t size);
   /// Returns the total of the block that it read.
   Total (*hand_over)(const Handover<T, Op>& blocks);
-  /// Sums only. A segment starts at the first element, and at each nonzero head.
-  Total (*segments)(ScanKind kind, const T* in, const std::uint8_t* heads, T* out,
-                    std::int64_t size, Total init);
+  /// Sums only. Returns the total of the last segment.
+  Total (*segments)(const Segments<T, Op>& block);
 };
 
 template <class... Each>

@@ -37,12 +37,17 @@ struct LaneScanner {
   using Total = Accumulator<Lane, Op>;
   using Carry = CarryOf<Lane, Op>;
   static constexpr double kCyclesPerElement = sizeof(Total) / (RoundedSum<T, Op> ? 16.0 : 48.0);
+  // An output this large would leave the cache anyway, so it need not be read into it first.
+  static constexpr std::size_t kBytesBeyondCache = 32 << 20;
 
   const Lane* in;
   Lane* out;
+  bool bypass_cache;
 
-  LaneScanner(const T* from, T* to)
-      : in(reinterpret_cast<const Lane*>(from)), out(reinterpret_cast<Lane*>(to)) {}
+  LaneScanner(const T* from, T* to, std::int64_t size)
+      : in(reinterpret_cast<const Lane*>(from)),
+        out(reinterpret_cast<Lane*>(to)),
+        bypass_cache(from != to && size * sizeof(T) >= kBytesBeyondCache) {}
 
   static Carry start(const std::optional<T>& init) {
     return init ? Carry{static_cast<Total>(*init)} : Carry{};
@@ -64,8 +69,8 @@ struct LaneScanner {
   /// Scans segments, of which the first starts with `range`, and returns the last one's total.
   Total segments(Range range, const std::uint8_t* heads, const Carry& init) const {
     if constexpr (std::same_as<Op, Sum>) {
-      return kernels<Lane, Op>().segments(kind, in + range.begin, heads, out + range.begin,
-                                          range.size(), init.value);
+      return kernels<Lane, Op>().segments(
+          {kind, bypass_cache, in + range.begin, heads, out + range.begin, range.size(), init});
     } else {
       const auto seed = kind == ScanKind::exclusive ? std::optional(init.value) : std::nullopt;
       return LoopScanner<kind, T, T, Op>{reinterpret_cast<const T*>(in), reinterpret_cast<T*>(out),
@@ -77,26 +82,20 @@ struct LaneScanner {
   /// See single_pass.hpp.
   class Relay {
    public:
-    Relay(const LaneScanner& scanner, std::int64_t size)
-        : scanner_(scanner),
-          bypass_cache_(scanner.in != scanner.out && size * sizeof(T) >= kBytesBeyondCache) {
+    explicit Relay(const LaneScanner& scanner) : scanner_(scanner) {
       prefixes_.front() = Carry{}.value;
     }
 
     void finish(Range block, const Carry& carry) { finish_and_total(block, carry, {}); }
 
     Total finish_and_total(Range block, const Carry& carry, Range next) {
-      return kernels<Lane, Op>().hand_over({prefixes_.data(), kind, bypass_cache_,
+      return kernels<Lane, Op>().hand_over({prefixes_.data(), kind, scanner_.bypass_cache,
                                             scanner_.out + block.begin, block.size(), carry,
                                             scanner_.in + next.begin, next.size()});
     }
 
    private:
-    // An output this large would leave the cache anyway, so it need not be read into it first.
-    static constexpr std::size_t kBytesBeyondCache = 32 << 20;
-
     const LaneScanner& scanner_;
-    bool bypass_cache_;
     std::array<Total, 1 + kScanBlock> prefixes_;
   };
 };

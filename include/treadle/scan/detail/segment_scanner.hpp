@@ -99,7 +99,7 @@ void scan_segments(const char* name, std::span<const Mark> marks, std::span<cons
   check_length(name, marks.size(), in.size());
   check_apart(name, marks, out);
   const std::int64_t size = std::ssize(in);
-  const auto plain = scanner_for<kind>(in.data(), out.data(), op);
+  const auto plain = scanner_for<kind>(in, out.data(), op);
   using Scanner = SegmentScanner<decltype(plain), Heads<Mark>>;
 
   if (size > kScanBlock) {

@@ -58,7 +58,7 @@ class SinglePass {
 
   auto relay() const {
     if constexpr (requires { typename Scanner::Relay; }) {
-      return typename Scanner::Relay(scanner_, size_);
+      return typename Scanner::Relay(scanner_);
     } else {
       return RelayInTurn<Scanner>{scanner_};
     }

@@ -80,7 +80,7 @@ class NodeSums {
 
   /// sums += block x
   HWY_INLINE void add(const T* block, const T* x) {
-    if constexpr (B > 1) prefetch<sizeof(T) * B * B>(block, kBytesAhead);
+    prefetch<sizeof(T) * B * B>(block, kBytesAhead);
     const Row theirs = Row::load(x);
     for (int r = 0; r < B; ++r) sums_[r].add_product(Row::load(block + r * B), theirs);
   }
@@ -180,7 +180,6 @@ HWY_NOINLINE double multiply_nodes(const BlockStrip<T> strip, const Operands<T> 
     std::int64_t b = offsets[node];
     const std::int64_t end = offsets[node + 1];
     const std::int64_t top = first_rows[node + 1] - B;
-    if constexpr (B == 1) prefetch<2 * kCacheLine>(values + b, kBytesAhead);
     prefetch(columns + b, kBytesAhead / 4);
     if constexpr (kSymmetric) b = add_lower_blocks(strip, node, operands, sums);
     for (; b < end; ++b) sums.add(values + b * B * B, x + columns[b]);
@@ -189,7 +188,7 @@ HWY_NOINLINE double multiply_nodes(const BlockStrip<T> strip, const Operands<T> 
       for (int r = 0; r < B; ++r) totals[r] = sum_entries(strip, node, r, x);
     }
     for (int r = 0; r < B; ++r) {
-      if (B == 1 || top + r >= first_rows[node]) dot += operands.finish(top + r, totals[r]);
+      if (top + r >= first_rows[node]) dot += operands.finish(top + r, totals[r]);
     }
   }
   return dot;
@@ -197,13 +196,11 @@ HWY_NOINLINE double multiply_nodes(const BlockStrip<T> strip, const Operands<T> 
 
 template <class T, int B = kMaxBlockSize>
 HWY_INLINE double multiply(const BlockStrip<T>& strip, const Operands<T>& operands) {
-  if constexpr (B == 1) {
-    return multiply_nodes<T, 1, true>(strip, operands);
-  } else {
+  if constexpr (B > 2) {
     if (strip.pattern->size < B) return multiply<T, B - 1>(strip, operands);
-    return strip.pattern->symmetric ? multiply_nodes<T, B, true>(strip, operands)
-                                    : multiply_nodes<T, B, false>(strip, operands);
   }
+  return strip.pattern->symmetric ? multiply_nodes<T, B, true>(strip, operands)
+                                  : multiply_nodes<T, B, false>(strip, operands);
 }
 
 double blocks_float(const BlockStrip<float>& strip, const Operands<float>& operands) {

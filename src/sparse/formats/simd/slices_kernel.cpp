@@ -18,7 +18,7 @@ namespace treadle::detail::HWY_NAMESPACE {
 namespace {
 
 // Entries ahead of the one in use that are already on their way from memory.
-constexpr std::size_t kEntriesAhead = 256;
+constexpr std::size_t kEntriesAhead = 128;
 constexpr std::size_t kVectorAhead = 1024;  // bytes of x and y
 
 /// Two indices from one load, because loads are what limits a gather.
