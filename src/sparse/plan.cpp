@@ -24,6 +24,8 @@ constexpr double kCyclesPerCachedByte = 0.06;
 constexpr double kCyclesPerStreamedByte = 0.22;
 // Of computing and moving bytes, the shorter is hidden behind the longer but for this share.
 constexpr double kExposedShare = 0.25;
+// Symmetry has to be checked again at each update, so one triangle must win by this factor.
+constexpr double kSymmetryHandicap = 1.1;
 
 template <Scalar T>
 Candidate<T> offer_csr(const Pattern& a) {
@@ -58,7 +60,9 @@ Plan<T> cheapest(const Rows<T>& a, const Team& team) {
   const auto entries = static_cast<double>(a.nonzeros());
   const double misses = entries * scattered_share(a, sizeof(T), team);
   const Candidate<T> csr = offer_csr<T>(a);
-  const auto cost = [&](const Candidate<T>& offer) { return cost_of(offer, csr, misses); };
+  const auto cost = [&](const Candidate<T>& offer) {
+    return cost_of(offer, csr, misses) * (offer.needs_symmetry ? kSymmetryHandicap : 1);
+  };
   const double csr_bytes = csr.bytes - 4 * static_cast<double>(a.rows - 1);
 
   const auto codings = possible_codings(a, team);

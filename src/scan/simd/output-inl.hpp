@@ -15,7 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace treadle::detail::HWY_NAMESPACE {
 
-inline constexpr std::size_t kBytesAhead = 2048;
+inline constexpr std::size_t kBytesAhead = 4096;
 
 /// out = carry op own, a run at a time, so that the caller can read between the writes.
 template <class T, class Op>

@@ -54,7 +54,7 @@ HWY_INLINE Total segment_totals(const T* in, const std::uint8_t* heads, Range ra
   std::int64_t i = range.begin;
   for (; i + kLanes <= range.end; i += kLanes) {
     prefetch(in + i, kBytesAhead);
-    prefetch(heads + i, kBytesAhead / 2);
+    prefetch(heads + i, kBytesAhead / sizeof(T));
     const auto starts = load_heads(d, heads + i);
     auto closed = starts;
     const auto within = segment_prefixes(d, load_as(d, in + i), closed);

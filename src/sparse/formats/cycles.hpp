@@ -25,6 +25,7 @@ inline constexpr double kRunValue = 0.1;
 
 inline constexpr double kDiagonalPlace = 0.3;
 inline constexpr double kDiagonalMask = 3;
+inline constexpr double kDiagonalTile = 25;
 
 inline constexpr double kBlock = 2;
 inline constexpr double kBlockLoad = 0.9;

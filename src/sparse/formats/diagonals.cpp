@@ -93,6 +93,13 @@ class Diagonals final : public Format<T> {
   }
 
  private:
+  /// The places of one diagonal in the rows at hand.
+  struct Tile {
+    std::int64_t offset;
+    TileMask mask;
+    std::array<T, kTileRows> values;
+  };
+
   std::int64_t count() const { return std::ssize(diagonals_); }
 
   bool present(std::int64_t row, std::int64_t d) const {
@@ -118,42 +125,52 @@ class Diagonals final : public Format<T> {
   /// False if an entry has no place, or departs from a constant one.
   bool store(const Rows<T>& a, const Team& team) {
     return team.all_of(strips_, [&](std::int64_t s) {
+      std::vector<Tile> tiles(count());
+      for (std::int64_t d = 0; d < count(); ++d) tiles[d].offset = diagonals_[d].offset;
       for (std::int64_t row = strip(s).first_row, end = strip(s).end_row; row < end;
            row += kTileRows) {
-        if (!store_tile(a, row)) return false;
+        if (!sort_into(tiles, a, row)) return false;
+        for (std::int64_t d = 0; d < count(); ++d) {
+          if (!keep(tiles[d], d, row)) return false;
+        }
       }
       return true;
     });
   }
 
-  // Diagonal by diagonal, each row giving up its next entry if that lies on it.
-  bool store_tile(const Rows<T> a, std::int64_t first_row) {
-    const std::int64_t height = std::min(kTileRows, rows_ - first_row);
-    const std::int64_t* const ends = a.offsets + first_row + 1;
-    prefetch_entries(a, first_row, first_row + height);
-    std::array<std::int64_t, kTileRows> next{};
-    std::copy_n(a.offsets + first_row, height, next.begin());
-    TileMask* const masks = masks_.data() + first_row / kTileRows * count();
+  /// Places without an entry get the diagonal's constant, or else zero.
+  bool sort_into(std::span<Tile> tiles, const Rows<T> a, std::int64_t first_row) const {
     for (std::int64_t d = 0; d < count(); ++d) {
-      const Diagonal<T> diagonal = diagonals_[d];
-      std::array<T, kTileRows> values{};
-      TileMask mask = 0;
-      for (std::int64_t r = 0; r < height; ++r) {
-        if (next[r] == ends[r] || a.columns[next[r]] != first_row + r + diagonal.offset) continue;
-        values[r] = a.values[next[r]++];
-        mask |= TileMask{1} << r;
-        if (diagonal.values == nullptr && !same_bits(values[r], diagonal.constant)) return false;
-      }
-      masks[d] = mask;
-      if (arrays_[d].empty()) continue;
-      const std::int64_t to = first_row + diagonal.shift;
-      if (to >= kTileRows && to < arrays_[d].size() - kTileRows) {
-        std::ranges::copy(values, arrays_[d].data() + to);
-      } else if (mask != 0) {
-        return false;
+      tiles[d].mask = 0;
+      tiles[d].values.fill(diagonals_[d].values ? 0 : diagonals_[d].constant);
+    }
+    const std::int64_t height = std::min(kTileRows, rows_ - first_row);
+    prefetch_entries(a, first_row, first_row + height);
+    for (std::int64_t r = 0, row = first_row; r < height; ++r, ++row) {
+      auto tile = tiles.begin();
+      for (std::int64_t k = a.offsets[row], end = a.offsets[row + 1]; k < end; ++k, ++tile) {
+        while (tile != tiles.end() && tile->offset != a.columns[k] - row) ++tile;
+        if (tile == tiles.end()) return false;
+        tile->mask |= TileMask{1} << r;
+        tile->values[r] = a.values[k];
       }
     }
-    return std::equal(ends, ends + height, next.begin());
+    return true;
+  }
+
+  bool keep(const Tile& tile, std::int64_t d, std::int64_t first_row) {
+    const Diagonal<T>& diagonal = diagonals_[d];
+    masks_[first_row / kTileRows * count() + d] = tile.mask;
+    if (diagonal.values == nullptr) {
+      decltype(bits_of(T{})) differing = 0;
+      for (const T value : tile.values) differing |= bits_of(value) ^ bits_of(diagonal.constant);
+      return differing == 0;
+    }
+    if (arrays_[d].empty()) return true;
+    const std::int64_t to = first_row + diagonal.shift;
+    if (to < kTileRows || to >= arrays_[d].size() - kTileRows) return tile.mask == 0;
+    std::ranges::copy(tile.values, arrays_[d].data() + to);
+    return true;
   }
 
   std::int64_t rows_;
@@ -177,13 +194,15 @@ Candidate<T> offer(const Rows<T>& a, const std::vector<FoundDiagonal<T>>& found,
     constants += diagonal.constant ? 1 : 0;
     stored += !diagonal.constant && (kept == Triangles::both || diagonal.offset >= 0) ? length : 0;
   }
-  const auto masks = static_cast<double>(ceil_div(a.rows, kTileRows) * std::ssize(found));
+  const auto tiles = static_cast<double>(ceil_div(a.rows, kTileRows));
+  const double masks = tiles * static_cast<double>(found.size());
   return {
       .name = kept == Triangles::upper ? "symmetric-diagonals" : "diagonals",
       .finding = fmt::format("all entries lie on {} diagonals, {} of them constant", found.size(),
                              constants),
       .bytes = masks * sizeof(TileMask) + stored * sizeof(T),
-      .cycles = cycles::kDiagonalPlace * places + cycles::kDiagonalMask * masks,
+      .cycles = cycles::kDiagonalPlace * places + cycles::kDiagonalMask * masks +
+                cycles::kDiagonalTile * tiles,
       .needs_symmetry = kept == Triangles::upper,
       .build =
           [a, found, kept](const Team& team) {
