@@ -10,6 +10,7 @@
 namespace {
 
 using Image = std::vector<std::uint8_t>;
+using Table = treadle::SummedAreaTable<std::uint32_t>;
 constexpr std::int64_t kRows = 120;
 constexpr std::int64_t kCols = 160;
 constexpr std::int64_t kRadius = 4;
@@ -22,8 +23,8 @@ Image blurred(const SumOf& sum_of) {
     for (std::int64_t col = 0; col < kCols; ++col) {
       const std::int64_t top = std::max(row, kRadius) - kRadius;
       const std::int64_t left = std::max(col, kRadius) - kRadius;
-      const treadle::Rectangle box{top, left, std::min(kRows, row + kRadius + 1) - top,
-                                   std::min(kCols, col + kRadius + 1) - left};
+      const Table::Rectangle box{top, left, std::min(kRows, row + kRadius + 1) - top,
+                                 std::min(kCols, col + kRadius + 1) - left};
       image.push_back(sum_of(box) / (box.rows * box.cols));
     }
   }
@@ -37,10 +38,10 @@ int main() {
   Image image(kRows * kCols);
   std::ranges::generate(image, random);
 
-  const treadle::SummedAreaTable<std::uint32_t> table(image, kRows, kCols);
-  const Image fast = blurred([&](const treadle::Rectangle& box) { return table.sum(box); });
+  const Table table(image, kRows, kCols);
+  const Image fast = blurred([&](const Table::Rectangle& box) { return table.sum(box); });
 
-  const Image slow = blurred([&](const treadle::Rectangle& box) {
+  const Image slow = blurred([&](const Table::Rectangle& box) {
     std::uint32_t sum = 0;
     for (std::int64_t k = 0; k < box.rows * box.cols; ++k) {
       sum += image[(box.row + k / box.cols) * kCols + box.col + k % box.cols];

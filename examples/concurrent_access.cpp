@@ -40,7 +40,7 @@ void concurrent_write(Vector& memory, Vector cells, Vector values) {
 
 }  // namespace
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape): an error should end the example
   constexpr std::size_t kCells = 1000;
   constexpr std::size_t kProcessors = 100'000;
   std::mt19937 random(1);

@@ -7,7 +7,7 @@
 
 #include <treadle/scan/scan.hpp>
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape): an error should end the example
   std::vector<std::uint64_t> small(20);
   std::iota(small.begin(), small.end(), 1);
   treadle::inclusive_scan(small, small, treadle::Product{});

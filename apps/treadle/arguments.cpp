@@ -133,7 +133,7 @@ void add_solve(CLI::App& app, Arguments& arguments) {
              "Stop at |b - A x| <= R |b| (default: 1e-8)");
   add_number(command, "--max-iterations", solver.max_iterations, std::int64_t{0},
              std::numeric_limits<std::int64_t>::max(),
-             "Give up after N (default: 10 a row, at least 1000)");
+             "Give up after N (default: 10 a row, at least 100000)");
 }
 
 void add_scan(CLI::App& app, Arguments& arguments) {
@@ -146,6 +146,16 @@ void add_scan(CLI::App& app, Arguments& arguments) {
   add_choice(command, "--op", arguments.operation, {sum, product, min, max}, "The operation");
   command.add_flag("--exclusive", arguments.exclusive, "Leave each value out of its own total");
   add_file(command, "--by", arguments.keys, "A key for each value: start again where it changes");
+}
+
+void name_standard_streams(Arguments& arguments) {
+  for (std::string* const input : {&arguments.matrix, &arguments.x, &arguments.b, &arguments.x0}) {
+    if (*input == "-") *input = "/dev/stdin";
+  }
+  if (arguments.output == "-") arguments.output = kStandardOutput;
+  if (arguments.json && arguments.output == kStandardOutput) {
+    throw Error("-o and --json cannot both write to standard output");
+  }
 }
 
 std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
@@ -184,6 +194,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     throw Error(usage_message(app, error));
   }
   arguments.solver.threads = arguments.threads;
+  name_standard_streams(arguments);
   return arguments;
 }
 

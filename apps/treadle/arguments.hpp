@@ -10,6 +10,8 @@
 
 namespace treadle::cli {
 
+inline constexpr const char* kStandardOutput = "/dev/stdout";
+
 enum class Command : std::uint8_t { info, multiply, solve, scan };
 
 /// A file that was not given is an empty string.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <filesystem>
 #include <string_view>
 
 #include <treadle/core/error.hpp>
@@ -70,6 +71,10 @@ detail::LoadedMatrix matrix_operand(const Arguments& arguments) {
       return {
           .csr = model_problem(dimensions, arguments), .field = "real", .symmetry = "symmetric"};
     }
+  }
+  if (arguments.matrix.starts_with("poisson") && !std::filesystem::exists(arguments.matrix)) {
+    throw Error(fmt::format("{}: no such file; the model problems are poisson2d:N and poisson3d:N",
+                            arguments.matrix));
   }
   ProgressBar bar("Reading");
   detail::LoadOptions options = load_options(arguments, bar);

@@ -77,10 +77,9 @@ void add_symmetry(const detail::Rows<T>& a, const Team& team, Summary& summary) 
 
 template <Scalar T>
 void add_format(Csr<T> a, int threads, Summary& summary) {
-  const auto csr_bytes = static_cast<std::int64_t>(
-      a.offsets().size_bytes() + a.columns().size_bytes() + a.values().size_bytes());
+  const std::int64_t csr_bytes = a.nonzeros() * (4 + sizeof(T)) + 4 * (a.rows() + 1);
   const Matrix<T> matrix(std::move(a), {.threads = threads});
-  summary.line("format", fmt::format("{}, {} ({} as CSR)", matrix.format(),
+  summary.line("format", fmt::format("{}, {} ({} as 32-bit CSR)", matrix.format(),
                                      bytes_text(matrix.bytes()), bytes_text(csr_bytes)));
   summary.line("why", matrix.explain());
   summary.field("format", matrix.format());

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -46,7 +47,8 @@ Status run(int argc, const char* const* argv) {
   Summary summary;
   const Status status = run_command(*arguments, summary);
   const std::string text = arguments->json ? summary.json() : summary.text();
-  if (std::fputs(text.c_str(), stdout) == EOF || std::fflush(stdout) == EOF) {
+  std::FILE* const stream = arguments->output == kStandardOutput ? stderr : stdout;
+  if (std::fputs(text.c_str(), stream) == EOF || std::fflush(stream) == EOF) {
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
   }
   return status;
@@ -56,6 +58,7 @@ Status run(int argc, const char* const* argv) {
 }  // namespace treadle::cli
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a write past `ulimit -f` then fails like any other
   try {
     return static_cast<int>(treadle::cli::run(argc, argv));
   } catch (const std::exception& error) {

@@ -26,25 +26,30 @@ struct Tally {
   std::variant<std::int64_t, double> last;
 };
 
-std::string overflow_of(const Numbers& batch, const Arguments& arguments) {
-  const bool integers = std::holds_alternative<std::vector<std::int64_t>>(batch);
-  return fmt::format("the {} overflows {}", name(arguments.operation),
-                     integers ? "64-bit integers; make the first value real, as in 1.0, to have "
-                                "totals rounded instead"
-                              : "double precision");
+std::string overflow_of(const Numbers& batch, const detail::ColumnReader& column,
+                        const Arguments& arguments) {
+  if (std::holds_alternative<std::vector<double>>(batch)) {
+    return fmt::format("the {} overflows double precision", name(arguments.operation));
+  }
+  return fmt::format(
+      "the {} overflows 64-bit integers; {} to have totals rounded instead",
+      name(arguments.operation),
+      column.shape() ? "save the values as reals" : "make the first value real, as in 1.0,");
 }
 
 /// Totals are kept in double precision, and may not fit the single precision that they are written
 /// in.
-void check_fit_single(const std::vector<double>& totals, const detail::ColumnReader& column,
-                      const Arguments& arguments) {
+void round_to_single(std::vector<double>& totals, const detail::ColumnReader& column,
+                     const Arguments& arguments) {
   const auto overflows = [](double total) {
     return std::isinf(static_cast<float>(total)) && std::isfinite(total);
   };
   const auto found = std::ranges::find_if(totals, overflows);
-  if (found == totals.end()) return;
-  column.fail(found - totals.begin() - (arguments.exclusive ? 1 : 0),
-              fmt::format("the {} overflows single precision", name(arguments.operation)));
+  if (found != totals.end()) {
+    column.fail(found - totals.begin() - (arguments.exclusive ? 1 : 0),
+                fmt::format("the {} overflows single precision", name(arguments.operation)));
+  }
+  for (double& total : totals) total = static_cast<float>(total);
 }
 
 Tally scan_column(const Arguments& arguments, const std::string& output) {
@@ -68,17 +73,18 @@ Tally scan_column(const Arguments& arguments, const std::string& output) {
   for (auto batch = column.next(); batch; batch = column.next()) {
     heads.assign(std::visit([](const auto& values) { return values.size(); }, *batch), 0);
     if (keys) keys->mark_changes(heads);
-    if (const auto at = totals.scan(*batch, heads))
-      column.fail(*at, overflow_of(*batch, arguments));
+    if (const auto at = totals.scan(*batch, heads)) {
+      column.fail(*at, overflow_of(*batch, column, arguments));
+    }
     if (shape && shape->type == detail::NumberType::single) {
-      check_fit_single(std::get<std::vector<double>>(*batch), column, arguments);
+      round_to_single(std::get<std::vector<double>>(*batch), column, arguments);
     }
     if (writer) writer->write(*batch);
     tally.values += std::ssize(heads);
     tally.segments += std::ranges::count(heads, 1);
     std::visit([&](const auto& values) { tally.last = values.back(); }, *batch);
   }
-  if (keys) keys->finish();
+  if (keys) keys->finish(column.gaps());
   if (writer) writer->commit();
   return tally;
 }
@@ -91,7 +97,7 @@ Status scan(const Arguments& arguments, Summary& summary) {
   }
   const bool prints_totals = arguments.output.empty() && !arguments.json;
   const Stopwatch stopwatch;
-  const Tally tally = scan_column(arguments, prints_totals ? "/dev/stdout" : arguments.output);
+  const Tally tally = scan_column(arguments, prints_totals ? kStandardOutput : arguments.output);
   if (prints_totals) return Status::done;
 
   const std::string operation(name(arguments.operation));

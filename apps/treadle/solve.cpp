@@ -73,12 +73,23 @@ void add_report(const Report& report, Summary& summary) {
 }
 
 template <Scalar T>
+std::vector<T> times_ones(const Csr<T>& a, const Arguments& arguments) {
+  std::vector<T> b = row_sums(detail::rows_of(a), detail::Team(arguments.threads));
+  if (a.rows() > 0 && detail::rows_cancel<T>(detail::rows_of(a), b)) {
+    std::ranges::fill(b, T{});
+    tell(
+        "warning: every row sums to zero, so the default b is zero, and so is x; give one with -b");
+  }
+  return b;
+}
+
+template <Scalar T>
 Status solve_as(Operands operands, const Arguments& arguments, Summary& summary) {
   const Stopwatch setup;
   Csr<T> a = promoted<T>(std::move(operands.a), arguments.threads);
   const Solver<T> solver =
       naming_the_matrix(arguments, [&] { return Solver<T>(a, arguments.solver); });
-  if (!operands.b) operands.b = row_sums(detail::rows_of(a), detail::Team(arguments.threads));
+  if (!operands.b) operands.b = times_ones(a, arguments);
   a = {};
   const Buffer<T> b = promoted<T>(std::move(*operands.b), arguments.threads);
   Buffer<T> x =

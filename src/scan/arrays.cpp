@@ -20,7 +20,8 @@ void refuse_index(const char* name, std::int64_t index, std::int64_t last) {
 }
 
 void refuse_key(std::int64_t index, std::int64_t key_count) {
-  throw Error(fmt::format("key {} is negative, or not below key_count, {}", index, key_count));
+  throw Error(
+      fmt::format("keys[{}] is negative, or not below key_count, which is {}", index, key_count));
 }
 
 void check_grid(std::int64_t rows, std::int64_t cols, std::size_t cells) {

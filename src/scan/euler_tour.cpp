@@ -100,7 +100,8 @@ EulerTour tour_of(std::span<const Index> parent, const Team& whole_team) {
 }  // namespace
 
 EulerTour euler_tour(Indices parent, ThreadOptions options) {
-  return std::visit([&](auto links) { return tour_of(links, Team(options.threads)); }, parent);
+  return std::visit([&](auto links) { return tour_of(links, Team(options.threads)); },
+                    detail::span_of(parent));
 }
 
 }  // namespace treadle

@@ -185,7 +185,7 @@ std::vector<std::int64_t> rank_list(Indices next, ThreadOptions options) {
       throw Error("the links form a cycle, so they are not lists");
     return ranks;
   };
-  return std::visit(rank, next);
+  return std::visit(rank, detail::span_of(next));
 }
 
 }  // namespace treadle

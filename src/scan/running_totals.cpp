@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <treadle/scan/scan.hpp>
 #include <treadle/scan/segmented.hpp>
 
 namespace treadle::detail {
@@ -24,18 +25,25 @@ template <class T, class Op>
 std::vector<T> totals_of(const std::vector<T>& values, std::span<const std::uint8_t> heads,
                          std::int64_t lead, CarryOf<T, Op>& carry, const Team& team) {
   std::vector<T> totals(values.size());
-  if constexpr (std::same_as<Op, Product>) {
-    // In another grouping, a product may overflow although no running total does.
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (heads[i] != 0) carry = {};
-      totals[i] = carry.value = carry.apply(values[i]);
+  // In another grouping, a product or a sum of reals may overflow although no running total does.
+  if constexpr (!std::same_as<Op, Product>) {
+    if (lead == std::ssize(values)) {
+      inclusive_scan(values, totals, Op{}, {team.size()});
+    } else {
+      inclusive_scan_by_flag(heads, values, totals, Op{}, {team.size()});
     }
-  } else {
-    inclusive_scan_by_flag(heads, values, totals, Op{}, {team.size()});
-    const T last = totals.back();
-    for (std::int64_t i = 0; i < lead; ++i) totals[i] = carry.apply(totals[i]);
-    if (lead < std::ssize(values)) carry = {};
-    carry.absorb(last);
+    if (std::ranges::all_of(totals, [](T total) { return std::isfinite(total); })) {
+      const T last = totals.back();
+      for (std::int64_t i = 0; i < lead; ++i) totals[i] = carry.apply(totals[i]);
+      if (lead < std::ssize(values)) carry = {};
+      carry.absorb(last);
+      return totals;
+    }
+  }
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (heads[i] != 0) carry = {};
+    carry.absorb(values[i]);
+    totals[i] = carry.value;
   }
   return totals;
 }

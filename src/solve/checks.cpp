@@ -70,10 +70,14 @@ void check_hermitian(const Rows<T>& a, const Team& team) {
   };
   const std::string mirror =
       fault->row == fault->column ? "which is not real" : "but " + entry(fault->column, fault->row);
-  throw Error(
-      fmt::format("the matrix is not {}, as conjugate gradients needs: {}, {} (counted from 1){}",
-                  kIsComplex<T> ? "Hermitian" : "symmetric", entry(fault->row, fault->column),
-                  mirror, triangle_hint(a)));
+  constexpr double kSlight = 1e-5;
+  const T value = value_at(a, fault->row, fault->column);
+  const bool slight = std::abs(value - conjugate(value_at(a, fault->column, fault->row))) <
+                      kSlight * std::abs(value);
+  throw Error(fmt::format(
+      "the matrix is not {}, as conjugate gradients needs: {}, {} (counted from 1){}",
+      kIsComplex<T> ? "Hermitian" : "symmetric", entry(fault->row, fault->column), mirror,
+      slight ? "; if that is rounding, solve with (A + A') / 2" : triangle_hint(a)));
 }
 
 }  // namespace

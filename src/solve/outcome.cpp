@@ -26,8 +26,8 @@ std::string cause_and_advice(const Outcome& outcome, const Goal& goal,
     case Reason::singular:
       return fmt::format(
           "The matrix is singular to working precision, and b is inconsistent with it: the least "
-          "residual on the way was about {:.2g}. Check the boundary conditions, remove from b its "
-          "part in the null space, or try an rtol above that residual.",
+          "residual on the way was about {:.2g}. Check the boundary conditions, or remove from b "
+          "its part in the null space.",
           std::ranges::min(outcome.history));
     case Reason::overflow:
       return fmt::format("The numbers left the range of {} precision. Try rescaling A or b{}.",

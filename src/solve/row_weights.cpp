@@ -1,30 +1,38 @@
 #include "solve/row_weights.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <limits>
+#include <optional>
+#include <vector>
 
 #include "precond/jacobi.hpp"
 
 namespace treadle::detail {
 namespace {
 
-/// The median of the values that are not zero, or zero if there are none.
+// Rows this much smaller than the typical one would be hidden by it.
+constexpr double kHiddenBelow = 1e-6;
+
+/// The median of the values that lie between zero and `limit`, if there are any.
 template <class R>
-R median_of_nonzeros(Buffer<R> values) {
-  R* const end = std::remove(values.begin(), values.end(), R{0});
-  if (end == values.begin()) return 0;
-  R* const middle = values.begin() + (end - values.begin() - 1) / 2;
-  std::nth_element(values.begin(), middle, end);
+std::optional<R> median_below(const Buffer<R>& values, double limit) {
+  std::vector<R> kept;
+  std::ranges::copy_if(values, std::back_inserter(kept),
+                       [=](R value) { return value > 0 && value < limit; });
+  if (kept.empty()) return std::nullopt;
+  const auto middle = kept.begin() + (kept.size() - 1) / 2;
+  std::ranges::nth_element(kept, middle);
   return *middle;
 }
 
-/// The least value that is not zero, or 1 if there is none.
 template <class R>
-R least_nonzero(const Buffer<R>& values) {
-  R least = 0;
-  for (const R value : values) {
-    if (value != 0 && (least == 0 || value < least)) least = value;
-  }
-  return least == 0 ? 1 : least;
+R typical_entry(const Buffer<R>& sizes, const Buffer<R>& couplings) {
+  constexpr double kAll = std::numeric_limits<double>::infinity();
+  R typical = median_below(sizes, kAll).value_or(1);
+  typical = std::min(typical, median_below(couplings, kAll).value_or(typical));
+  while (const auto smaller = median_below(sizes, kHiddenBelow * typical)) typical = *smaller;
+  return typical;
 }
 
 }  // namespace
@@ -46,8 +54,7 @@ Buffer<Real<T>> weigh_rows(const Rows<T>& a, const Team& team) {
       couplings[i] = coupling;
     }
   });
-  R typical = median_of_nonzeros(std::move(couplings));
-  if (typical == 0) typical = least_nonzero(weights);
+  const R typical = typical_entry(weights, couplings);
   for (R& weight : weights) weight = finite_inverse(std::max(weight, typical));
   return weights;
 }

@@ -10,9 +10,10 @@
 namespace treadle::detail {
 namespace {
 
-// In exact arithmetic one iteration a row is enough; rounding can make it several.
+// In exact arithmetic one iteration a row is enough; rounding can make it dozens, which only a
+// small matrix can afford.
 constexpr std::int64_t kDefaultIterationsPerRow = 10;
-constexpr std::int64_t kLeastDefaultIterations = 1000;
+constexpr std::int64_t kLeastDefaultIterations = 100'000;
 
 template <Scalar T>
 Goal goal_for(std::int64_t rows, const SolverOptions& options) {

@@ -11,7 +11,7 @@
 namespace treadle::detail {
 namespace {
 
-constexpr std::int64_t kGrain = 1 << 16;
+constexpr std::int64_t kEntryGrain = 1 << 16;
 
 bool rises(std::span<const std::int32_t> columns) {
   return std::ranges::adjacent_find(columns, std::greater_equal{}) == columns.end();
@@ -62,13 +62,13 @@ bool never_falls(std::span<const std::int32_t> indices, const Team& team) {
   const auto falls = [&](std::int64_t begin, std::int64_t end) {
     return std::is_sorted(indices.begin() + begin, indices.begin() + end + 1) ? 0 : 1;
   };
-  return indices.empty() || team.sum_ranges(std::ssize(indices) - 1, kGrain, falls) == 0;
+  return indices.empty() || team.sum_ranges(std::ssize(indices) - 1, kEntryGrain, falls) == 0;
 }
 
 Buffer<std::int64_t> offsets_of_sorted(std::span<const std::int32_t> row_indices, std::int64_t rows,
                                        const Team& team) {
   Buffer<std::int64_t> offsets(rows + 1);
-  team.for_ranges(rows + 1, kGrain / 16, [&](std::int64_t row, std::int64_t end) {
+  team.for_ranges(rows + 1, kEntryGrain / 16, [&](std::int64_t row, std::int64_t end) {
     auto entry = std::ranges::lower_bound(row_indices, row);
     for (; row < end; ++row) {
       while (entry != row_indices.end() && *entry < row) ++entry;

@@ -16,7 +16,7 @@ namespace treadle {
 namespace detail {
 namespace {
 
-constexpr std::int64_t kGrain = 1 << 16;
+constexpr std::int64_t kCheckGrain = 1 << 16;
 
 struct Axis {
   std::string_view name;
@@ -44,14 +44,15 @@ void check_offsets(std::span<const Index> offsets, Axis axis, std::int64_t entri
                     "of values, {}",
                     axis.name, offsets.front(), offsets.back(), entries));
   }
-  team.sized_for(axis.size).for_ranges(axis.size, kGrain, [&](std::int64_t i, std::int64_t end) {
-    for (; i < end; ++i) {
-      if (offsets[i] > offsets[i + 1]) {
-        throw Error(fmt::format("the {} offsets fall from {} to {} at position {}", axis.name,
-                                offsets[i], offsets[i + 1], i + 1));
-      }
-    }
-  });
+  team.sized_for(axis.size).for_ranges(
+      axis.size, kCheckGrain, [&](std::int64_t i, std::int64_t end) {
+        for (; i < end; ++i) {
+          if (offsets[i] > offsets[i + 1]) {
+            throw Error(fmt::format("the {} offsets fall from {} to {} at position {}", axis.name,
+                                    offsets[i], offsets[i + 1], i + 1));
+          }
+        }
+      });
 }
 
 template <class Index>
@@ -61,34 +62,37 @@ void check_indices(std::span<const Index> indices, Axis axis, std::int64_t entri
     throw Error(
         fmt::format("there are {} {} indices for {} values", indices.size(), axis.name, entries));
   }
-  team.sized_for(entries).for_ranges(entries, kGrain, [&](std::int64_t begin, std::int64_t end) {
-    const auto outside = [size = static_cast<Index>(axis.size)](Index i) {
-      return i < 0 || i >= size;
-    };
-    const auto part = indices.subspan(begin, end - begin);
-    // Counting has no early exit, so it runs on vector lanes.
-    if (std::ranges::count_if(part, outside) == 0) return;
-    const auto bad = std::ranges::find_if(part, outside);
-    throw Error(fmt::format("entry {} has {} index {}, but there are {} {}s, counted from 0",
-                            begin + (bad - part.begin()), axis.name, *bad, axis.size, axis.name));
-  });
+  team.sized_for(entries).for_ranges(
+      entries, kCheckGrain, [&](std::int64_t begin, std::int64_t end) {
+        const auto outside = [size = static_cast<Index>(axis.size)](Index i) {
+          return i < 0 || i >= size;
+        };
+        const auto part = indices.subspan(begin, end - begin);
+        // Counting has no early exit, so it runs on vector lanes.
+        if (std::ranges::count_if(part, outside) == 0) return;
+        const auto bad = std::ranges::find_if(part, outside);
+        throw Error(fmt::format("entry {} has {} index {}, but there are {} {}s, counted from 0",
+                                begin + (bad - part.begin()), axis.name, *bad, axis.size,
+                                axis.name));
+      });
 }
 
 void check_compressed(const Indices& offsets, const Indices& indices, Axis major, Axis minor,
                       std::int64_t entries, const Team& team) {
-  std::visit([&](auto array) { check_offsets(array, major, entries, team); }, offsets);
-  std::visit([&](auto array) { check_indices(array, minor, entries, team); }, indices);
+  std::visit([&](auto array) { check_offsets(array, major, entries, team); }, span_of(offsets));
+  std::visit([&](auto array) { check_indices(array, minor, entries, team); },
+             detail::span_of(indices));
 }
 
 template <class To>
 Buffer<To> converted(const Indices& indices, const Team& team) {
-  return std::visit([&](auto array) { return copy_of<To>(array, team); }, indices);
+  return std::visit([&](auto array) { return copy_of<To>(array, team); }, detail::span_of(indices));
 }
 
 /// The indices as an array of To, which is `spare` if they have to be converted.
 template <class To>
 const To* borrowed(const Indices& indices, Buffer<To>& spare, const Team& team) {
-  if (const auto* same = std::get_if<std::span<const To>>(&indices)) return same->data();
+  if (const auto* same = std::get_if<std::span<const To>>(&span_of(indices))) return same->data();
   spare = converted<To>(indices, team);
   return spare.data();
 }
@@ -124,7 +128,7 @@ CheckedRows<T>::CheckedRows(const CsrView<T>& view, const Team& team) {
 }  // namespace detail
 
 template <Scalar T>
-Csr<T>::Csr(const CsrView<T>& view, CsrOptions options) {
+Csr<T>::Csr(const CsrView<T>& view, ThreadOptions options) {
   const detail::Team team(options.threads);
   detail::check(view, team);
   *this = detail::assemble_copy(view, team);
@@ -132,7 +136,7 @@ Csr<T>::Csr(const CsrView<T>& view, CsrOptions options) {
 
 template <Scalar T>
 Csr<T> Csr<T>::from_csc(std::int64_t rows, std::int64_t cols, Indices offsets, Indices row_indices,
-                        std::span<const T> values, CsrOptions options) {
+                        std::span<const T> values, ThreadOptions options) {
   const detail::Team team(options.threads);
   detail::check_compressed(offsets, row_indices, {"column", cols}, {"row", rows},
                            std::ssize(values), team);
@@ -143,10 +147,11 @@ Csr<T> Csr<T>::from_csc(std::int64_t rows, std::int64_t cols, Indices offsets, I
 template <Scalar T>
 Csr<T> Csr<T>::from_triplets(std::int64_t rows, std::int64_t cols, Indices row_indices,
                              Indices column_indices, std::span<const T> values,
-                             CsrOptions options) {
+                             ThreadOptions options) {
   const detail::Team team(options.threads);
   const auto checked_copy = [&](const Indices& indices, detail::Axis axis) {
-    std::visit([&](auto array) { check_indices(array, axis, std::ssize(values), team); }, indices);
+    std::visit([&](auto array) { check_indices(array, axis, std::ssize(values), team); },
+               detail::span_of(indices));
     return detail::converted<std::int32_t>(indices, team);
   };
   return assemble(detail::Triplets<T>{rows, cols, checked_copy(row_indices, {"row", rows}),

@@ -43,7 +43,26 @@ TEST_F(Failure, BadUsage) {
   expect_refused({"multiply", "poisson2d:3", "--colour"}, {"--colour"});
 }
 
+TEST_F(Failure, AFileSizeLimit) {
+  expect_refusal(run_over_old_output({"multiply", "poisson2d:200"}, "-f 8"), {"old.txt"});
+}
+
+TEST_F(Failure, StandardOutputHoldsOneThing) {
+  expect_refusal(run({"multiply", "poisson2d:2", "-o", "-", "--json"}), {"standard output"});
+  EXPECT_EQ(run({"multiply", "poisson2d:2", "-o", "-"}).out, "2\n2\n2\n2\n");
+}
+
+TEST_F(Failure, WarnsThatALaplacianTimesOnesIsZero) {
+  const std::string laplacian = write("a.mtx",
+                                      "%%MatrixMarket matrix coordinate real symmetric\n3 3 5\n1 1 "
+                                      "0.1\n2 1 -0.1\n2 2 0.3\n3 2 -0.2\n3 3 0.2\n");
+  const Result result = run({"solve", "-"}, "exec <" + laplacian);
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(result.err, HasSubstr("every row sums to zero"));
+}
+
 TEST_F(Failure, BadModelProblems) {
+  expect_refused({"solve", "poisson3d"}, {"poisson2d:N and poisson3d:N"});
   expect_refused({"solve", "poisson3d:"}, {"whole number"});
   expect_refused({"solve", "poisson3d:1e3"}, {"whole number"});
   expect_refused({"solve", "poisson2d:0"}, {"poisson2d:0", "at least 1"});

@@ -93,11 +93,37 @@ TEST_F(ScanCommand, NamesTheLineOfAnOverflowOrOfText) {
   EXPECT_THAT(refusal("1e308\n1e308\n"), HasSubstr("in, line 2: the sum overflows"));
   EXPECT_THAT(refusal(npy<float>('f', {3e38f, 3e38f})), HasSubstr("value 2: the sum overflows"));
   EXPECT_THAT(refusal("1\n\ntwo\n"), HasSubstr("in, line 3: 'two' is not a number"));
+  EXPECT_THAT(refusal(npy<std::int64_t>('M', {7})), HasSubstr("NumPy type"));
   EXPECT_THAT(refusal("1,5\n"), HasSubstr("decimal point"));
   EXPECT_THAT(refusal("%%MatrixMarket matrix array real general\n3 1\n1\n"),
               HasSubstr("ends early"));
   EXPECT_THAT(refusal(repeated("1\n", kBatch - 1) + "9223372036854775807\n1\n", {"--exclusive"}),
               HasSubstr("in, line 262144: the sum overflows"));
+}
+
+TEST_F(ScanCommand, RefusesErrorCellsThatLookLikeComments) {
+  EXPECT_THAT(refusal("1\n#N/A\n4\n"), HasSubstr("line 2: '#N/A' is not a number"));
+  EXPECT_THAT(refusal("#DIV/0!\n4\n"), HasSubstr("line 1: '#DIV/0!' is not a number"));
+  EXPECT_EQ(totals("#Amounts\n1\n#2\n# N/A\n4\n"), "1\n5\n");
+}
+
+TEST_F(ScanCommand, ReportsOnlyTrueOverflowsOfReals) {
+  EXPECT_THAT(totals("-1.5e308\n0\n1e308\n1e308\n" + repeated("0\n", 20)), EndsWith("\n5e+307\n"));
+  EXPECT_THAT(
+      refusal("%%MatrixMarket matrix coordinate real general\n4 1 2\n3 1 1e308\n3 1 1e308\n"),
+      HasSubstr("line 4: the sum of the repeated entries overflows"));
+}
+
+TEST_F(ScanCommand, KeepsTheErrorBoundOfTheLibrary) {
+  EXPECT_NEAR(run({"scan", write("in", repeated("0.1\n", 10'000)), "--json"}).number("last"), 1000,
+              140 * 0x1p-53 * 1000);
+}
+
+TEST_F(ScanCommand, RefusesKeysThatMayNotLineUp) {
+  const std::string keys = write("keys", "# shops\n#1\n\n#2\n#2\n");
+  EXPECT_EQ(totals("1\n2\n4\n", {"--by", keys}), "1\n2\n6\n");
+  EXPECT_EQ(totals("1\n\n2\n4\n", {"--by", keys}), "1\n2\n6\n");
+  EXPECT_THAT(refusal("1\n2\n\n4\n", {"--by", keys}), HasSubstr("may not line up"));
 }
 
 TEST_F(ScanCommand, CarriesTotalsFromBatchToBatch) {
@@ -115,7 +141,7 @@ TEST_F(ScanCommand, CarriesTotalsFromBatchToBatch) {
 TEST_F(ScanCommand, StartsAgainWhereTheKeyChanges) {
   for (const std::string& keys :
        {std::string("New York\r\nNew York \r\nNew Delhi\r\nNew York"),
-        npy<std::int32_t>('i', {7, 7, 8, 7}),
+        npy<std::int32_t>('i', {7, 7, 8, 7}), npy<std::int64_t>('M', {7, 7, 8, 7}),
         std::string("%%MatrixMarket matrix array real general\n4 1\n1\n1.0\n2\n1\n")}) {
     EXPECT_EQ(totals(up_to(4), {"--by", write("keys", keys)}), "1\n3\n3\n4\n");
     EXPECT_EQ(totals(up_to(4), {"--by", path("keys"), "--exclusive"}), "0\n1\n0\n0\n");

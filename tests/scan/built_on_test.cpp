@@ -217,6 +217,20 @@ TEST(FenwickTree, FollowsAnArrayThatChanges) {
   }
 }
 
+TEST(FenwickTree, PicksByWeightInSinglePrecision) {
+  std::mt19937_64 random(1);
+  std::vector<float> weights(100'000);
+  for (float& weight : weights)
+    weight = random() % 2 == 0 ? 0 : std::uniform_real_distribution<float>()(random);
+  const FenwickTree tree(weights);
+  for (std::int64_t count = 50'000; count <= tree.size(); ++count) {
+    const float target = std::nextafter(tree.prefix(count), 0.0f);
+    const std::int64_t picked = tree.search(target);
+    ASSERT_LT(picked, count);
+    ASSERT_GT(weights[picked], 0);
+  }
+}
+
 TEST(FenwickTree, RefusesIndicesOutOfRange) {
   FenwickTree<double> tree(3);
   EXPECT_THROW(tree.add(3, 1), Error);
@@ -231,7 +245,7 @@ TEST(SummedAreaTable, SumsAnyRectangle) {
     const auto grid = random_values<float>(rows * cols);
     const SummedAreaTable<float> table(grid, rows, cols);
     for (int trial = 0; trial < 20; ++trial) {
-      Rectangle area{below(rows + 1), below(cols + 1)};
+      SummedAreaTable<float>::Rectangle area{below(rows + 1), below(cols + 1)};
       area.rows = below(rows + 1 - area.row);
       area.cols = below(cols + 1 - area.col);
       if (trial == 0) area = {0, 0, rows, cols};

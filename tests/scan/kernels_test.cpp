@@ -133,6 +133,29 @@ TEST(RoundedSums, NeverStepDownKeepTheirBoundAndHaveTheSameBits) {
   check_rounded_sums<float, double>();
 }
 
+template <class T>
+void check_cancelling_end(std::int64_t size) {
+  std::vector<T> in(size);
+  std::ranges::copy(std::array<T, 4>{0x1p70, -0x1p70, 1, 1}, in.end() - 4);
+  std::vector<T> alone(size);
+  std::vector<T> relayed(size);
+  treadle::inclusive_scan(in, alone, {.threads = 1});
+  const auto scanner =
+      detail::scanner_for<ScanKind::inclusive>(detail::reading(in), relayed.data(), Sum{});
+  detail::single_pass(scanner, size, {}, detail::Team(2));
+  EXPECT_TRUE(same_bytes(alone, relayed.data())) << size;
+  EXPECT_EQ(treadle::reduce(in), alone.back()) << size;
+}
+
+TEST(RoundedSums, GroupARaggedEndAlikeOnEveryPath) {
+  on_each_instruction_set([] {
+    for (std::int64_t rest = 1; rest < 20; ++rest) {
+      check_cancelling_end<float>(detail::kScanBlock + detail::kRun + rest);
+      check_cancelling_end<double>(detail::kScanBlock + detail::kRun + rest);
+    }
+  });
+}
+
 TEST(RoundedSums, DoNotDrift) {
   on_each_instruction_set([] {
     std::vector<float> tenths(1'000'000, 0.1f);

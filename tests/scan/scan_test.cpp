@@ -127,6 +127,15 @@ TEST(Scan, HasTheSameBitsOnEveryRunForAnOperationThatRounds) {
   }
 }
 
+TEST(Reduce, StartsFromTheIdentityAndKeepsTheTypeOfTheElements) {
+  const std::vector negative{-5, -3};
+  EXPECT_EQ(treadle::reduce(negative, Max{}), -3);
+  EXPECT_EQ(treadle::reduce(negative, {}, {.threads = 2}), -8);
+  EXPECT_EQ(treadle::reduce(negative, 0u), -8);
+  EXPECT_EQ(treadle::reduce(std::vector<std::uint8_t>{200, 100}, 0), 300);
+  EXPECT_EQ(treadle::reduce(std::vector<std::string>{"b", "c"}, "a"), "abc");
+}
+
 using AnyOperation = std::function<int(int, int)>;
 
 TEST(Scan, NeverMakesUpAnOperand) {

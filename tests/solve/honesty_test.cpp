@@ -45,6 +45,22 @@ TEST(Honesty, PenaltyRowsMayBeTheMajority) {
             1e-5);
 }
 
+TEST(Honesty, HugeCouplingsDoNotHideSmallRowsHoweverManyTheyAre) {
+  constexpr int kSmallRows = 5;
+  for (const int huge_rows : {2, 150}) {
+    for (const double huge : {1e10, 1e20}) {
+      Entries<double> entries(huge_rows + kSmallRows);
+      for (int i = 0; i < huge_rows; ++i) entries.add(i, i, 2 * huge);
+      for (int i = 0; i < huge_rows; i += 2) entries.add(i, i + 1, -huge).add(i + 1, i, -huge);
+      for (int i = 0; i < kSmallRows; ++i) entries.add(huge_rows + i, huge_rows + i, 1 + i);
+      const std::vector ones(huge_rows + kSmallRows, 1.0);
+      const auto [x, report] = solved(entries.csr(), product(entries.csr(), ones));
+      EXPECT_TRUE(report.converged) << report.message;
+      EXPECT_LT(largest_difference(x, ones), 1e-5) << huge_rows << " rows of " << huge;
+    }
+  }
+}
+
 TEST(Honesty, SaysWhenOnlyThePlainResidualIsSmall) {
   const Csr<double> a = diffusion<double>(10, 0).add(0, 0, 1e20).csr();
   const auto b = product(a, random_vector<double>(100, 2));

@@ -75,6 +75,15 @@ TEST(Csr, NamesWhatIsWrongWithItsArrays) {
               ThrowsMessage<Error>(HasSubstr("entry 1 has row index 2")));
 }
 
+TEST(Csr, TakesIndicesOfAnyIntegerTypeOf32Or64Bits) {
+  const std::vector<double> values{5, 7};
+  const auto a = Csr<double>::from_triplets(2, 3, std::vector<std::size_t>{1, 0},
+                                            std::vector<unsigned>{2, 1}, values);
+  const Csr<double> b({2, 3, std::vector<long long>{0, 1, 2}, a.columns(), a.values()});
+  EXPECT_TRUE(std::ranges::equal(b.columns(), std::vector{1, 2}));
+  EXPECT_TRUE(std::ranges::equal(b.values(), std::vector{7, 5}));
+}
+
 TEST(Transpose, SwapsTheIndices) {
   const Shape shape = power_law(900, 1300, 40'000, 2);
   const auto a = filled<double>(shape, Values::symmetric);

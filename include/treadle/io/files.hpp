@@ -20,15 +20,15 @@ using FileProgress = std::function<void(std::int64_t done, std::int64_t total)>;
 
 struct ReadOptions {
   int threads = 0;  ///< 0: as many as this process may use
-  FileProgress progress;
+  FileProgress progress = nullptr;
   /// Told, on the calling thread, where a file breaks its format in a harmless way.
-  std::function<void(std::string_view message)> warn;
+  std::function<void(std::string_view message)> warn = nullptr;
 };
 
 struct WriteOptions {
   int threads = 0;  ///< 0: as many as this process may use
   int digits = 0;   ///< significant digits in text; 0: the fewest that read back bit for bit
-  FileProgress progress;
+  FileProgress progress = nullptr;
 };
 
 /// Reads Matrix Market text or SciPy's .npz, told apart by content, also compressed or in a

@@ -6,6 +6,7 @@
 
 #include <treadle/core/monoid.hpp>
 #include <treadle/scan/detail/arrays.hpp>
+#include <treadle/scan/detail/carry.hpp>
 #include <treadle/scan/detail/scanner.hpp>
 #include <treadle/scan/options.hpp>
 
@@ -42,20 +43,25 @@ class FenwickTree {
   /// The sum of the first `count` values.
   T prefix(std::int64_t count) const {
     detail::check_index("the count", count, size());
-    T sum{};
-    for (std::int64_t n = count; n > 0; n -= span_of(n)) sum = Sum{}(sums_[n - 1], sum);
-    return sum;
+    // From the longest span down, as `search` adds them, so that the two round alike.
+    Total sum{};
+    for (std::int64_t n = 0; n < count;) {
+      n += static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(count - n));
+      sum = Sum{}(sum, sums_[n - 1]);
+    }
+    return static_cast<T>(sum);
   }
 
-  /// The first index at which the running sum exceeds `target`, or size() if it never does. No
-  /// value may be negative. A target drawn evenly below the total picks an index by its weight.
+  /// The index i with prefix(i) <= target < prefix(i + 1), or size() if the total is no more than
+  /// `target`. No value may be negative. A target drawn evenly below the total picks an index by
+  /// its weight, to within the rounding of sums in double precision.
   std::int64_t search(const T& target) const {
     std::int64_t count = 0;
-    T sum{};
+    Total sum{};
     for (auto step = static_cast<std::int64_t>(std::bit_floor(sums_.size())); step > 0; step /= 2) {
       if (count + step > size()) continue;
-      const T further = Sum{}(sum, sums_[count + step - 1]);
-      if (target < further) continue;
+      const Total further = Sum{}(sum, sums_[count + step - 1]);
+      if (target < static_cast<T>(further)) continue;
       sum = further;
       count += step;
     }
@@ -63,9 +69,11 @@ class FenwickTree {
   }
 
  private:
+  using Total = detail::Accumulator<T>;
+
   static std::int64_t span_of(std::int64_t n) { return n & -n; }
 
-  void add_to(std::int64_t n, const T& change) { sums_[n - 1] = Sum{}(sums_[n - 1], change); }
+  void add_to(std::int64_t n, const Total& change) { sums_[n - 1] = Sum{}(sums_[n - 1], change); }
 
   void rise(std::int64_t begin, std::int64_t end, std::int64_t stride) {
     for (std::int64_t n = begin + stride; n < end; n += stride) {
@@ -73,7 +81,7 @@ class FenwickTree {
     }
   }
 
-  std::vector<T> sums_;  // element n - 1 sums the span_of(n) values that end there
+  std::vector<Total> sums_;  // element n - 1 sums the span_of(n) values that end there
 };
 
 template <detail::Array Values>

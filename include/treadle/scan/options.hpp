@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <treadle/core/options.hpp>
+
 namespace treadle {
 
 /// The default is the fastest. The others are there to be compared with it.
@@ -15,11 +17,6 @@ enum class ScanAlgorithm : std::uint8_t {
 struct ScanOptions {
   int threads = 0;  ///< 0: as many as this process may use
   ScanAlgorithm algorithm = ScanAlgorithm::single_pass;
-};
-
-/// For what is built on scans.
-struct ThreadOptions {
-  int threads = 0;  ///< 0: as many as this process may use
 };
 
 }  // namespace treadle

@@ -15,12 +15,21 @@
 namespace treadle {
 namespace detail {
 
-/// A literal 0 must not narrow a total to int.
+/// The type of a total that starts from an Init. A literal 0 must not narrow it to int.
 template <class Init, class Value>
-using Reduced =
-    typename std::conditional_t<std::is_arithmetic_v<Init> &&
-                                    (std::is_arithmetic_v<Value> || kRounds<Value>),
-                                std::common_type<Init, Value>, std::type_identity<Init>>::type;
+auto reduced() {
+  if constexpr (std::integral<Init> && std::integral<Value>) {
+    return std::conditional<(sizeof(Init) > sizeof(Value)), Init, Value>();
+  } else if constexpr (std::is_arithmetic_v<Init> &&
+                       (std::is_arithmetic_v<Value> || kRounds<Value>)) {
+    return std::common_type<Init, Value>();
+  } else {
+    return std::conditional<std::is_array_v<Init>, Value, Init>();
+  }
+}
+
+template <class Op>
+concept HasIdentity = requires { Op::template identity<int>(); };
 
 }  // namespace detail
 
@@ -32,6 +41,11 @@ void inclusive_scan(const In& in, Out&& out, const Op& op = {}, ScanOptions opti
                             recognised<ValueOf<Out>>(op), options);
 }
 
+template <detail::Array In, detail::Array Out>
+void inclusive_scan(const In& in, Out&& out, ScanOptions options) {
+  treadle::inclusive_scan(in, out, Sum{}, options);
+}
+
 /// out[0] = init, and out[i] = init op in[0] op ... op in[i - 1]
 template <detail::Array In, detail::Array Out, class Op = Sum>
 void exclusive_scan(const In& in, Out&& out, const detail::ValueOf<Out>& init, const Op& op = {},
@@ -41,12 +55,19 @@ void exclusive_scan(const In& in, Out&& out, const detail::ValueOf<Out>& init, c
                             recognised<ValueOf<Out>>(op), options);
 }
 
-/// init op in[0] op ... op in[n - 1]. For numbers the result has the wider of the types of `init`
-/// and the elements, and otherwise that of `init`.
-template <detail::Array In, class Init = detail::ValueOf<In>, class Op = Sum>
-auto reduce(const In& in, const Init& init = {}, const Op& op = {}, ThreadOptions options = {}) {
+template <detail::Array In, detail::Array Out>
+void exclusive_scan(const In& in, Out&& out, const detail::ValueOf<Out>& init,
+                    ScanOptions options) {
+  treadle::exclusive_scan(in, out, init, Sum{}, options);
+}
+
+/// init op in[0] op ... op in[n - 1]. Numbers are totalled in the type of the elements, unless that
+/// of `init` is wider, or floating where they are integers. Anything else has the type of `init`.
+template <detail::Array In, class Init, class Op = Sum>
+  requires(!detail::HasIdentity<Init>)
+auto reduce(const In& in, const Init& init, const Op& op = {}, ThreadOptions options = {}) {
   using namespace detail;
-  using To = Reduced<Init, ValueOf<In>>;
+  using To = typename decltype(reduced<Init, ValueOf<In>>())::type;
   const std::int64_t size = std::ranges::ssize(in);
   const auto scanner =
       scanner_for<ScanKind::inclusive>(reading(in), static_cast<To*>(nullptr), recognised<To>(op));
@@ -62,6 +83,12 @@ auto reduce(const In& in, const Init& init = {}, const Op& op = {}, ThreadOption
     scanner.absorb(carry, totals.empty() ? total_of(b) : std::move(totals[b]).value());
   }
   return scanner.value_of(std::move(carry));
+}
+
+/// The same from the identity of Sum, Product, Min, Max or Xor.
+template <detail::Array In, detail::HasIdentity Op = Sum>
+auto reduce(const In& in, const Op& op = {}, ThreadOptions options = {}) {
+  return treadle::reduce(in, Op::template identity<detail::ValueOf<In>>(), op, options);
 }
 
 /// out[0] = in[0], and out[i] = op(in[i], in[i - 1]). The operation need not be associative.

@@ -11,19 +11,20 @@
 
 namespace treadle {
 
-/// `rows` x `cols` cells, of which the first is (row, col).
-struct Rectangle {
-  std::int64_t row = 0;
-  std::int64_t col = 0;
-  std::int64_t rows = 0;
-  std::int64_t cols = 0;
-};
-
 /// The sum of any rectangle of a grid in O(1). T is the type of the sums: an integer need only hold
 /// those that are asked for, and a floating-point one is rounded as the sum of the whole grid is.
+/// A NaN or an infinity spoils every rectangle below and to the right of it.
 template <class T>
 class SummedAreaTable {
  public:
+  /// `rows` x `cols` cells, of which the first is (row, col).
+  struct Rectangle {
+    std::int64_t row = 0;
+    std::int64_t col = 0;
+    std::int64_t rows = 0;
+    std::int64_t cols = 0;
+  };
+
   /// `values` holds the grid row by row.
   template <detail::Array Values>
   SummedAreaTable(const Values& values, std::int64_t rows, std::int64_t cols,

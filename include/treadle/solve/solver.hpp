@@ -16,10 +16,11 @@ namespace treadle {
 struct SolverOptions {
   Method method = Method::automatic;
   Preconditioner preconditioner = Preconditioner::automatic;
-  std::optional<double> rtol;  ///< by default 1e-8 in double precision and 1e-4 in single
+  std::optional<double> rtol = std::nullopt;  ///< by default 1e-8, or 1e-4 in single precision
   double atol = 0;
-  std::optional<std::int64_t> max_iterations;  ///< by default 10 a row, and at least 1000
-  int threads = 0;                             ///< 0: as many as this process may use
+  /// By default 10 a row, and at least 100,000.
+  std::optional<std::int64_t> max_iterations = std::nullopt;
+  int threads = 0;  ///< 0: as many as this process may use
 };
 
 struct SolveProgress {
@@ -31,7 +32,7 @@ struct SolveOptions {
   /// Starts from the values in x. Otherwise x is output only, and the start is zero.
   bool x_is_guess = false;
   /// Called on the solving thread after each iteration. Returning false stops the solve.
-  std::function<bool(const SolveProgress&)> progress;
+  std::function<bool(const SolveProgress&)> progress = nullptr;
 };
 
 /// Solves A x = b for any number of right-hand sides.

@@ -5,6 +5,7 @@
 
 #include <treadle/core/buffer.hpp>
 #include <treadle/core/indices.hpp>
+#include <treadle/core/options.hpp>
 #include <treadle/core/scalar.hpp>
 
 namespace treadle {
@@ -20,10 +21,6 @@ struct CsrView {
   std::span<const T> values;
 };
 
-struct CsrOptions {
-  int threads = 0;  ///< 0: as many as this process may use
-};
-
 namespace detail {
 struct CsrAccess;
 }
@@ -37,16 +34,16 @@ class Csr {
   Csr() = default;
 
   /// Copies CSR arrays.
-  explicit Csr(const CsrView<T>& view, CsrOptions options = {});
+  explicit Csr(const CsrView<T>& view, ThreadOptions options = {});
 
   /// Copies CSC arrays: column j is entries offsets[j] up to offsets[j + 1].
   static Csr from_csc(std::int64_t rows, std::int64_t cols, Indices offsets, Indices row_indices,
-                      std::span<const T> values, CsrOptions options = {});
+                      std::span<const T> values, ThreadOptions options = {});
 
   /// Takes entries in any order. Those at the same position are summed, in the order given.
   static Csr from_triplets(std::int64_t rows, std::int64_t cols, Indices row_indices,
                            Indices column_indices, std::span<const T> values,
-                           CsrOptions options = {});
+                           ThreadOptions options = {});
 
   std::int64_t rows() const { return std::ssize(offsets()) - 1; }
   std::int64_t cols() const { return cols_; }

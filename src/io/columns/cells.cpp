@@ -112,7 +112,8 @@ class PlainCells final : public Cells {
  public:
   PlainCells(Stream& in, const Reading& reading)
       : lines_(in, reading.team.size()),
-        reader_(lines_, {.shape = "a column has one number a line"}, reading) {}
+        reader_(lines_, {.shape = "a column has one number a line", .from_spreadsheet = true},
+                reading) {}
 
   std::optional<ColumnShape> shape() const override { return std::nullopt; }
 
@@ -178,7 +179,10 @@ class MarketCells final : public Cells {
     Cell cell;
   };
 
-  static void add(const Cell& cell, Cell& sum) {
+  void add(const Cell& cell, Cell& sum) const {
+    if (std::isinf(sum.real + cell.real) && std::isfinite(sum.real) && std::isfinite(cell.real)) {
+      fail(cell.place, "the sum of the repeated entries overflows double precision");
+    }
     sum.real += cell.real;
     sum.place = cell.place;
     if (__builtin_add_overflow(sum.integer, cell.integer, &sum.integer) ||

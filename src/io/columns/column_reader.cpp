@@ -32,6 +32,9 @@ std::optional<Numbers> ColumnReader::next() {
   if (batch_size_ == 0) return std::nullopt;
 
   const auto batch = std::span(waiting_).first(batch_size_);
+  if (!shape()) {
+    for (const Cell& cell : batch) gaps_.note(cell.place);
+  }
   const auto first = [&](Cell::Spelling spelling) {
     return std::ranges::find(batch, spelling, &Cell::spelling) - batch.begin();
   };

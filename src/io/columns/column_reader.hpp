@@ -9,6 +9,7 @@
 
 #include "io/columns/cells.hpp"
 #include "io/columns/column_file.hpp"
+#include "io/columns/gaps.hpp"
 #include "scan/running_totals.hpp"
 
 namespace treadle::detail {
@@ -19,6 +20,8 @@ class ColumnReader {
   ColumnReader(const std::filesystem::path& path, const ReadOptions& options);
 
   std::optional<ColumnShape> shape() const { return cells_->shape(); }
+
+  const Gaps& gaps() const { return gaps_; }
 
   /// The next batch, or nothing at the end. Batches are integers until one holds another number.
   std::optional<Numbers> next();
@@ -32,6 +35,7 @@ class ColumnReader {
   std::vector<Cell> waiting_;  // starts with this batch
   std::int64_t batch_size_ = 0;
   std::int64_t place_before_ = 0;
+  Gaps gaps_;
   bool ended_ = false;
   bool is_real_ = false;
 };

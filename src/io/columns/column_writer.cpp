@@ -120,14 +120,14 @@ void ColumnWriter::write_header(ColumnShape shape) {
 template <class T>
 void ColumnWriter::append(std::span<const T> values) {
   if (type_ == NumberType::single && !std::same_as<T, float>) {
-    return append<float>(std::vector<float>(values.begin(), values.end()));
+    append<float>(std::vector<float>(values.begin(), values.end()));
+  } else if (type_ == NumberType::real && std::integral<T>) {
+    append<double>(std::vector<double>(values.begin(), values.end()));
+  } else {
+    Contents body = output_.ending == ".npy" ? as_npy(values) : as_lines(values);
+    body.header.clear();
+    append_contents(body, file_, output_.compression, team_);
   }
-  if (type_ == NumberType::real && std::integral<T>) {
-    return append<double>(std::vector<double>(values.begin(), values.end()));
-  }
-  Contents body = output_.ending == ".npy" ? as_npy(values) : as_lines(values);
-  body.header.clear();
-  append_contents(body, file_, output_.compression, team_);
 }
 
 void ColumnWriter::Close::operator()(std::FILE* file) const {

@@ -17,13 +17,18 @@ namespace {
 // Each source returns the bytes of its next key, which last until it is called again.
 using Key = std::optional<std::string_view>;
 
-auto keys_in_text(Stream& in) {
-  return [lines = std::make_shared<Lines>(in, 1)]() -> Key {
+auto keys_in_text(Stream& in, Gaps& gaps) {
+  return [lines = std::make_shared<Lines>(in, 1), &gaps]() -> Key {
     constexpr std::string_view kBlanks = " \t\r\n";
-    if (!lines->peek_content()) return std::nullopt;
-    std::string_view line = lines->next().value_or("");
-    line.remove_prefix(line.find_first_not_of(kBlanks));
-    return line.substr(0, line.find_last_not_of(kBlanks) + 1);
+    for (auto line = lines->next(); line; line = lines->next()) {
+      line->remove_prefix(std::min(line->size(), line->find_first_not_of(kBlanks)));
+      // "# shops" is a comment, but "#1" and "#ff0000" are keys.
+      const std::string_view word = line->substr(0, line->find_first_of(kBlanks));
+      if (word.find_first_not_of("#%") == std::string_view::npos) continue;
+      gaps.note(lines->number());
+      return line->substr(0, line->find_last_not_of(kBlanks) + 1);
+    }
+    return std::nullopt;
   };
 }
 
@@ -67,7 +72,7 @@ KeyReader::KeyReader(const std::filesystem::path& path, const ReadOptions& optio
   } else if (looks_like_market(in.head())) {
     next_ = keys_in_market(in, file_.reading());
   } else {
-    next_ = keys_in_text(in);
+    next_ = keys_in_text(in, gaps_);
   }
 }
 
@@ -80,8 +85,13 @@ void KeyReader::mark_changes(std::span<std::uint8_t> heads) {
   }
 }
 
-void KeyReader::finish() {
+void KeyReader::finish(const Gaps& among_values) {
   if (next_()) file_.stream().fail(fmt::format("it has more keys than the {} values", count_));
+  if (gaps_.clash_with(among_values)) {
+    file_.stream().fail(
+        "it has blank lines or comments in other rows than the values have, so the two may not "
+        "line up; fill those rows or remove them");
+  }
   file_.finish();
 }
 

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "io/columns/column_file.hpp"
+#include "io/columns/gaps.hpp"
 
 namespace treadle::detail {
 
@@ -21,12 +22,13 @@ class KeyReader {
   /// Sets each of `heads` to whether the next key differs from the one before it.
   void mark_changes(std::span<std::uint8_t> heads);
 
-  /// Refuses keys that are left over.
-  void finish();
+  /// Refuses keys that are left over, or that may not line up with the values.
+  void finish(const Gaps& among_values);
 
  private:
   ColumnFile file_;
   std::function<std::optional<std::string_view>()> next_;
+  Gaps gaps_;
   std::string last_;
   std::int64_t count_ = 0;
 };

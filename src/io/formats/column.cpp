@@ -37,7 +37,7 @@ std::complex<R> parse_complex(std::string_view word) {
 
 template <Scalar T>
 std::vector<T> read_as(Lines& lines, const Reading& reading) {
-  Expected expected{.shape = "a text vector has one value a line"};
+  Expected expected{.shape = "a text vector has one value a line", .from_spreadsheet = true};
   if (const auto length = reading.options.length) {
     expected.most = *length;
     expected.too_many =

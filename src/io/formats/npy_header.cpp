@@ -66,7 +66,7 @@ NpyHeader read_npy_header(Stream& in) {
   const std::string dictionary = read_dictionary(in);
   if (dictionary.find("'descr':[") != std::string::npos) in.fail("it holds records, not numbers");
   std::string_view type = between(dictionary, "'descr':'", '\'', in);
-  if (type.size() < 3 || std::string_view("biufcSU").find(type[1]) == std::string_view::npos) {
+  if (type.size() < 3 || std::string_view("biufcSUMm").find(type[1]) == std::string_view::npos) {
     in.fail(fmt::format("its NumPy type '{}' does not hold numbers", printable(type)));
   }
   NpyHeader header{.kind = type[1], .swapped = type[0] == kForeignOrder};

@@ -13,7 +13,7 @@ inline constexpr std::string_view kNpySignature = "\x93NUMPY";
 
 /// What precedes the elements of a NumPy array in a file.
 struct NpyHeader {
-  char kind = 'f';         ///< NumPy's letter: b, i, u, f or c for numbers, S or U for text
+  char kind = 'f';         ///< NumPy's letter: b, i, u, f, c for numbers; S, U text; M, m times
   std::int64_t width = 0;  ///< bytes an element
   bool swapped = false;    ///< its byte order is not this machine's
   std::vector<std::int64_t> shape;

@@ -31,8 +31,9 @@ std::string in_c_spelling(std::string_view word) {
 
 std::string_view advice_on(std::string_view word) {
   if (word.find_first_of(kDigits) == std::string_view::npos) return "";
+  if (word.ends_with('j')) return ": to have complex values, write the first one as complex too";
   if (word.find_first_of(",;") == std::string_view::npos) return "";
-  return ": use a decimal point, no thousands separator, and blanks between numbers";
+  return ": use a decimal point, no thousands separator, and no comma or semicolon between numbers";
 }
 
 }  // namespace
@@ -71,6 +72,15 @@ std::string_view Words::word_at(const char* start, std::string_view what) {
     throw Error(fmt::format("the line ends before the {}", what));
   }
   return {start, after};
+}
+
+void Words::refuse_error_cell() const {
+  const std::string_view word(at_, std::find_if(at_, end_, ends_word));
+  const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
+  if (!word.starts_with('#') || at_[1] < 'A' || at_[1] > 'Z' || std::ranges::any_of(word, is_lower))
+    return;
+  throw Error(fmt::format("'{}' is not a number; if it is a comment, put a blank after the #",
+                          printable(word)));
 }
 
 std::int32_t Words::parse_index(std::string_view word, std::int64_t size, std::string_view axis) {

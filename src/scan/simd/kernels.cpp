@@ -81,7 +81,8 @@ struct Scans {
   /// Emits a block's own running totals, and returns the last.
   template <ScanKind kind, class Emit>
   static HWY_INLINE Total walk(const T* in, Range block, const Emit& emit) {
-    constexpr std::int64_t kStep = Compensated<T, Op> ? kRun : kScanBlock;
+    // Sums that round are cut into the same runs as in `hand_over`.
+    constexpr std::int64_t kStep = RoundedSum<T, Op> ? kRun : kScanBlock;
     Carry own;
     for (std::int64_t i = block.begin; i < block.end; i += kStep) {
       advance<kind>(own, in, {i, std::min(block.end, i + kStep)}, emit);

@@ -9,7 +9,7 @@ namespace treadle::detail {
 template <std::floating_point T>
 bool Dictionary<T>::add(std::span<const T> values) {
   if (values.size() > 1 &&
-      std::memcmp(&values[0], &values[1], values.size_bytes() - sizeof(T)) == 0) {
+      std::memcmp(values.data(), values.data() + 1, values.size_bytes() - sizeof(T)) == 0) {
     values = values.first(1);  // all the same, as in a graph
   }
   for (const T value : values) {

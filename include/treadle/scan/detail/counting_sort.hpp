@@ -30,7 +30,8 @@ Buffer<std::int64_t> counting_sort(const Keys& keys, std::int64_t key_count, con
   Buffer<std::int64_t> counters(parts * key_count);
   team.for_each(parts, [&](std::int64_t part) {
     std::int64_t* const count = counters.data() + part * key_count;
-    const Keys own = keys;  // which no count can be taken to change
+    // NOLINTNEXTLINE(*-copy-initialization): a copy, which no count can be taken to change
+    const Keys own = keys;
     std::fill_n(count, key_count, 0);
     for (auto i = start_of(part), end = start_of(part + 1); i < end; ++i) ++count[own[i]];
   });

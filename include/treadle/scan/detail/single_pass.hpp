@@ -69,7 +69,7 @@ class SinglePass {
     std::int64_t absorbed = 0;  // blocks whose totals are in `carry`
     std::int64_t given_up_on = -1;
     Range due;
-    for (std::int64_t b = claimed_++; b < std::ssize(blocks_); b = claimed_++) {
+    for (std::int64_t b = claim(); b < std::ssize(blocks_); b = claim()) {
       const auto began = Clock::now();
       blocks_[b].total = own.finish_and_total(due, carry, scan_block(b, size_));
       blocks_[b].published.store(true, std::memory_order_release);
@@ -102,10 +102,17 @@ class SinglePass {
                   [&](std::int64_t k) { scanner_.finish(left[k].first, left[k].second); });
   }
 
+  std::int64_t claim() { return claimed_.count++; }
+
+  // On cache lines of its own, since every thread writes it.
+  struct alignas(128) Counter {
+    std::atomic<std::int64_t> count = 0;
+  };
+
+  Counter claimed_;
   const Scanner& scanner_;
   std::int64_t size_;
   std::vector<Block> blocks_;
-  alignas(128) std::atomic<std::int64_t> claimed_ = 0;
 };
 
 template <class Scanner>
