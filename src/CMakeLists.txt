@@ -5,6 +5,10 @@ target_include_directories(treadle PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(treadle PRIVATE $<BUILD_INTERFACE:treadle_internal> OpenMP::OpenMP_CXX
                       hwy::hwy fmt::fmt)
 
+# A loop is compiled once for one thread and again for a team. Left to fuse multiplications and
+# additions as it likes, the compiler would round the two differently.
+target_compile_options(treadle PRIVATE -ffp-contract=off)
+
 # Kernels hold vectors in arrays, which rules out SVE and RVV; SSSE3 and the AVX-512 extensions
 # add nothing that they use.
 target_compile_definitions(treadle_internal INTERFACE

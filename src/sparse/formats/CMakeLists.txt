@@ -5,3 +5,7 @@ target_sources(treadle PRIVATE
   diagonals.cpp diagonal_survey.cpp simd/diagonals_kernel.cpp
   panels.cpp panel_pattern.cpp
   slices.cpp slice_layout.cpp simd/slices_kernel.cpp)
+
+# Each kernel has one copy for any number of threads, so it may fuse.
+set_source_files_properties(simd/blocks_kernel.cpp simd/diagonals_kernel.cpp simd/slices_kernel.cpp
+                            TARGET_DIRECTORY treadle PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

@@ -74,9 +74,7 @@ class NodeSums {
  public:
   using Row = Short<T, B>;
 
-  HWY_INLINE NodeSums() {
-    for (Row& sum : sums_) sum = Row::all(0);
-  }
+  HWY_INLINE NodeSums() : NodeSums(std::make_index_sequence<B>()) {}
 
   /// sums += block x
   HWY_INLINE void add(const T* block, const T* x) {
@@ -100,6 +98,11 @@ class NodeSums {
   }
 
  private:
+  // On Arm, GCC does not compile Row's implicit constructor for the vectors' instruction set.
+  template <std::size_t... kRow>
+  HWY_INLINE explicit NodeSums(std::index_sequence<kRow...>)
+      : sums_{(void(kRow), Row::all(0))...} {}
+
   std::array<Row, B> sums_;
 };
 
