@@ -176,6 +176,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   app.set_version_flag("--version", "treadle " TREADLE_VERSION, "Print the version and exit");
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.get_formatter()->column_width(24);
+#if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 206
+  app.get_formatter()->enable_footer_formatting(false);  // it would refill the examples as prose
+#endif
   app.footer(kOverview);
   add_command(app, arguments, Command::info, "info",
               "Show size, symmetry, structure and the storage format")
