@@ -80,6 +80,7 @@ auto reduce(const In& in, const Init& init, const Op& op = {}, ThreadOptions opt
   team.for_each(std::ssize(totals), [&](std::int64_t b) { totals[b] = total_of(b); });
   auto carry = scanner.start(static_cast<To>(init));
   for (std::int64_t b = 0; b < scan_blocks(size); ++b) {
+    // NOLINTNEXTLINE(*-optional-access): value() checks
     scanner.absorb(carry, totals.empty() ? total_of(b) : std::move(totals[b]).value());
   }
   return scanner.value_of(std::move(carry));

@@ -70,6 +70,7 @@ void scan_by_network(std::span<const From> in, std::span<To> out, const std::opt
   });
   if constexpr (kind == ScanKind::exclusive) {
     std::shift_right(out.begin(), out.end(), 1);
+    // NOLINTNEXTLINE(*-optional-access): value() checks
     out.front() = init.value();
   }
   if (algorithm == ScanAlgorithm::hillis_steele) return hillis_steele(out, op, team);

@@ -22,6 +22,7 @@ struct LoopScanner {
   const Op& op;
 
   static Carry start(const std::optional<To>& init) { return init; }
+  // NOLINTNEXTLINE(*-optional-access): value() checks
   static To value_of(Carry carry) { return std::move(carry).value(); }
 
   Total total(Range block) const {

@@ -78,6 +78,7 @@ class SinglePass {
       const auto deadline = Clock::now() + (Clock::now() - began);
       while (absorbed < b) {
         if (blocks_[absorbed].published.load(std::memory_order_acquire)) {
+          // NOLINTNEXTLINE(*-optional-access): value() checks
           scanner_.absorb(carry, blocks_[absorbed++].total.value());
         } else if (absorbed == given_up_on || Clock::now() > deadline) {
           given_up_on = absorbed;
@@ -95,6 +96,7 @@ class SinglePass {
     std::int64_t absorbed = 0;
     for (std::int64_t b = 0; b < std::ssize(blocks_); ++b) {
       if (!blocks_[b].put_off) continue;
+      // NOLINTNEXTLINE(*-optional-access): value() checks
       while (absorbed < b) scanner_.absorb(carry, blocks_[absorbed++].total.value());
       left.emplace_back(scan_block(b, size_), carry);
     }

@@ -32,6 +32,7 @@ void two_level(const Scanner& scanner, std::int64_t size, typename Scanner::Carr
   std::vector carries(1, carry);
   for (std::int64_t part = 1; part < p; ++part) {
     for (std::int64_t b = first_block(part); b < first_block(part + 1); ++b) {
+      // NOLINTNEXTLINE(*-optional-access): value() checks
       scanner.absorb(carry, totals[b].value());
     }
     carries.push_back(carry);
