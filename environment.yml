@@ -12,6 +12,8 @@ dependencies:
   - fast_float
   - libarchive
   - zlib
+  - superlu
+  - suitesparse
   - cli11
   - nlohmann_json
   - gtest

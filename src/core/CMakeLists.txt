@@ -1,1 +1,1 @@
-target_sources(treadle PRIVATE buffer.cpp processors.cpp team.cpp)
+target_sources(treadle PRIVATE buffer.cpp control_groups.cpp memory.cpp processors.cpp team.cpp)

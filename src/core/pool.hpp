@@ -24,7 +24,7 @@ class Pool {
       if (held_.empty()) held_.emplace_back();
       if (held_.front().size() < size) held_.front() = Buffer<T>(size);
     }
-    Loan(const Loan&) = delete;
+    Loan(Loan&&) noexcept = default;
     Loan& operator=(const Loan&) = delete;
     ~Loan() {
       const std::scoped_lock lock(pool_.mutex_);
@@ -39,6 +39,12 @@ class Pool {
   };
 
   Loan borrow(std::int64_t size) const { return {*this, size}; }
+
+  /// Frees the arrays that are not on loan.
+  void trim() const {
+    const std::scoped_lock lock(mutex_);
+    idle_.clear();
+  }
 
  private:
   mutable std::mutex mutex_;

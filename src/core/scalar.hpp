@@ -1,11 +1,13 @@
 // Arithmetic that reads the same for real and complex scalars.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <complex>
 #include <concepts>
 #include <cstdint>
+#include <limits>
 
 #include <treadle/core/scalar.hpp>
 
@@ -25,6 +27,41 @@ using Real = decltype(std::abs(T{}));
 /// The double-precision type in which sums of T are kept.
 template <Scalar T>
 using Wide = std::conditional_t<kIsComplex<T>, std::complex<double>, double>;
+
+template <Scalar T>
+using Single = std::conditional_t<kIsComplex<T>, std::complex<float>, float>;
+
+template <Scalar T>
+inline constexpr bool kIsSingle = std::same_as<T, Single<T>>;
+
+template <Scalar T>
+inline constexpr double kEpsilon = std::numeric_limits<Real<T>>::epsilon();
+
+/// The power of two at or below `size`, kept where R can hold both it and its inverse. Scaling by
+/// it changes no digit.
+template <std::floating_point R>
+R power_of_two_below(double size) {
+  constexpr int kLimit = std::numeric_limits<R>::max_exponent - 2;
+  return size == 0 ? 1 : std::ldexp(R{1}, std::clamp(std::ilogb(size), -kLimit, kLimit));
+}
+
+/// 1 / value, or 0 where that is not a finite number.
+template <Scalar T>
+T inverse_or_zero(T value) {
+  const T inverse = T{1} / value;
+  return std::isfinite(std::abs(inverse)) ? inverse : T{};
+}
+
+/// The least and the largest of some sizes, leaving out zeros.
+struct SizeRange {
+  double least = HUGE_VAL;
+  double most = 0;
+
+  void include(double size) { *this = *this + SizeRange{size > 0 ? size : HUGE_VAL, size}; }
+  friend SizeRange operator+(const SizeRange& a, const SizeRange& b) {
+    return {std::min(a.least, b.least), std::max(a.most, b.most)};
+  }
+};
 
 template <Scalar T>
 constexpr T conjugate(T value) {

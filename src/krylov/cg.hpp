@@ -4,10 +4,10 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <tuple>
 
 #include "krylov/cycle.hpp"
-#include "krylov/space.hpp"
 
 namespace treadle::detail {
 namespace cg_steps {
@@ -61,20 +61,75 @@ struct Advance {
   }
 };
 
+/// p = z + beta p
+template <Scalar T>
+struct NextDirection {
+  T* p;
+  const T* z;
+  Real<T> beta;
+
+  constexpr auto inputs() const { return std::tuple(p, z); }
+  constexpr void operator()(std::int64_t i) const { p[i] = z[i] + beta * p[i]; }
+};
+
+/// Below this, r . z has lost its digits.
+template <Scalar T>
+constexpr double kUnderflow = std::numeric_limits<Real<T>>::min() / kEpsilon<T>;
+
+/// What is wrong with a curvature, p . A p over p . M^-1 p, if that is typically near 1.
+template <Scalar T>
+std::optional<Ending> fault_in(double curvature) {
+  constexpr double kNoCurvature = 2 * kEpsilon<T>;
+  if (!std::isfinite(curvature)) return Ending::overflow;
+  if (curvature < -kNoCurvature) return Ending::indefinite;
+  if (curvature <= kNoCurvature) return Ending::singular;
+  return std::nullopt;
+}
+
 }  // namespace cg_steps
 
-/// Iterates while `monitor(|r|)` is true. The preconditioner is z[i] = m[i] r[i]; z is never
-/// stored. `m` has the sign of A, which may be negative definite, and makes the diagonal of m A at
-/// least 1.
+/// For a Hermitian definite A, and any Hermitian definite M that is close to its inverse.
 ///
-/// Besides A, an iteration moves 12 vectors in 3 passes, or 10 where `m` is a single number.
-template <class Space, Scalar T, class Diagonal, class Monitor>
-Ending cg(const Space& space, Diagonal m, const Cycle<T>& cycle, const Monitor& monitor) {
-  using R = Real<T>;
-  using Limits = std::numeric_limits<R>;
-  constexpr double kUnderflow = Limits::min() / Limits::epsilon();
-  constexpr double kNoCurvature = 2 * Limits::epsilon();
+/// Besides A and M, an iteration moves 11 vectors in 3 passes.
+template <class Space, Scalar T>
+Ending cg(const Space& space, const MapWithDot<Space, T>& a, const Map<T>& m, const Cycle<T>& cycle,
+          const Monitor& monitor) {
+  auto direction = space.vector();
+  auto scratch = space.vector();
+  T* const p = direction.data();
+  T* const q = scratch.data();
+  T* const z = scratch.data();
 
+  m(cycle.r, p);
+  double rho = std::real(dot_of(space, cycle.r, p));
+  if (std::isnan(rho) || rho == 0) return Ending::breakdown;
+  double p_m_p = rho;  // p . M^-1 p, by recurrence
+  double typical = 0;  // M may have any size and sign, which the first curvature shows
+  while (std::abs(rho) > cg_steps::kUnderflow<T>) {
+    const auto [p_q] = space.total(a(p, q));
+    if (typical == 0) typical = p_q == 0 ? 1 : p_q / p_m_p;
+    if (const auto fault = cg_steps::fault_in<T>(p_q / p_m_p / typical)) return *fault;
+    if (!monitor(cycle.move(space, p, q, rho / p_q))) break;
+
+    m(cycle.r, z);
+    const double next_rho = std::real(dot_of(space, cycle.r, z));
+    const double beta = next_rho / rho;
+    if (!(beta >= 0)) return Ending::breakdown;  // M is not definite
+    space.run(cg_steps::NextDirection<T>{p, z, static_cast<Real<T>>(beta)});
+    rho = next_rho;
+    p_m_p = rho + p_m_p * beta * beta;
+  }
+  return Ending::halted;
+}
+
+/// The same with z[i] = m[i] r[i], which is never stored. `m` has the sign of A, and makes the
+/// diagonal of m A at least 1.
+///
+/// Besides A, an iteration moves 10 vectors in 2 passes, or 8 where `m` is a single number.
+template <class Space, Scalar T, class Diagonal>
+Ending diagonal_cg(const Space& space, const MapWithDot<Space, T>& a, Diagonal m,
+                   const Cycle<T>& cycle, const Monitor& monitor) {
+  using R = Real<T>;
   const auto [x, r, unit, to_norm_one] = cycle;
   auto direction = space.vector();
   auto product = space.vector();
@@ -83,18 +138,15 @@ Ending cg(const Space& space, Diagonal m, const Cycle<T>& cycle, const Monitor& 
 
   auto [rho] = space.total(space.run(cg_steps::FirstDirection<T, Diagonal>{p, r, m}));
   double p_m_p = rho;  // p . p / m, by recurrence
-  while (std::abs(rho) > kUnderflow) {
-    const auto [p_q] = space.total(space.multiply_dot(p, q));
-    const double curvature = p_q / p_m_p;  // between the extreme eigenvalues of m A
-    if (!std::isfinite(curvature)) return Ending::overflow;
-    if (curvature < -kNoCurvature) return Ending::indefinite;
-    if (curvature <= kNoCurvature) return Ending::singular;
+  while (std::abs(rho) > cg_steps::kUnderflow<T>) {
+    const auto [p_q] = space.total(a(p, q));
+    if (const auto fault = cg_steps::fault_in<T>(p_q / p_m_p)) return *fault;
 
     const auto alpha = static_cast<R>(rho / p_q);
     const auto [next_rho, r_r] =
         space.total(space.run(cg_steps::UpdateResidual<T, Diagonal>{r, q, m, alpha, to_norm_one}));
     const auto beta = static_cast<R>(next_rho / rho);
-    space.run(cg_steps::Advance<T, Diagonal>{x, p, r, m, static_cast<R>(alpha * unit), beta});
+    space.run(cg_steps::Advance<T, Diagonal>{x, p, r, m, alpha * unit, beta});
 
     rho = next_rho;
     p_m_p = rho + p_m_p * beta * beta;

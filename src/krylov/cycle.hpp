@@ -1,22 +1,42 @@
 // One run of a Krylov method, from a true residual until its monitor halts it or it breaks down.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <functional>
 
-#include "core/scalar.hpp"
+#include "krylov/steps.hpp"
 
 namespace treadle::detail {
 
 template <Scalar T>
 struct Cycle {
   T* x;
-  T* r;  ///< (b - A x) / unit, which the method keeps up to date by recurrence
-  /// Powers of two that keep sums of squares in range, and change no other bit: in `unit`s the
-  /// residual has r . z near 1, and `to_norm_one` brings |r| there.
-  double unit;
-  double to_norm_one;
+  T* r;  ///< (b - A x) / unit, which the method may overwrite
+  /// Powers of two that keep sums of squares in range, and change no other bit. For CG and MINRES
+  /// the residual in `unit`s has r . z near 1, and `to_norm_one` brings |r| there. The other
+  /// methods get |r| near 1.
+  Real<T> unit = 1;
+  double to_norm_one = 1;
+
+  /// With q = A p, moves x by `alpha` p. Returns the new |r|.
+  template <class Space>
+  double move(const Space& space, const T* p, const T* q, double alpha = 1) const {
+    const steps::Move<T> step{x, r, p, q, static_cast<Real<T>>(alpha), unit, to_norm_one};
+    return std::sqrt(space.total(space.run(step))[0]) / to_norm_one;
+  }
 };
 
-enum class Ending : std::uint8_t { halted, indefinite, singular, overflow };
+/// Gets |r| after each iteration, and says whether to go on.
+using Monitor = std::function<bool(double norm)>;
+
+enum class Ending : std::uint8_t {
+  halted,  ///< by the monitor, or for want of anything left to do
+  indefinite,
+  singular,
+  overflow,
+  breakdown,  ///< a division by zero that says nothing about A
+  stalled,    ///< another round would repeat the last one
+};
 
 }  // namespace treadle::detail

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "sparse/symmetry.hpp"
-
 namespace treadle::detail {
 namespace {
 
@@ -32,13 +30,31 @@ Extremes<Real<T>> diagonal_extremes(const Rows<T>& a, const Team& team, const Ke
     }
     return found;
   });
-  return all.largest == 0 ? Found{1, 1} : all;
+  if (all.largest != 0) return all;
+  Real<T> size = 0;
+  for (const T value : std::span(a.values, a.nonzeros())) size = std::max(size, std::abs(value));
+  return size == 0 ? Found{1, 1} : Found{size, size};
 }
+
+template <Scalar T>
+class SignedJacobi final : public Inverse<T> {
+ public:
+  SignedJacobi(const Rows<T>& a, const Team& team)
+      : space_(a.rows, team), factors_(inverse_diagonal(a, team)) {}
+
+  void apply(const T* r, T* z) const override {
+    space_.run([=, m = factors_.data()](std::int64_t i) { z[i] = m[i] * r[i]; });
+  }
+
+ private:
+  HostSpace<T> space_;
+  Buffer<T> factors_;
+};
 
 }  // namespace
 
 template <Scalar T>
-DiagonalScaling<T> DiagonalScaling<T>::jacobi(const Rows<T>& a, const Team& team) {
+AnyInverse<T> DiagonalScaling<T>::jacobi(const Rows<T>& a, const Team& team) {
   using R = Real<T>;
   Buffer<R> factors(a.rows);
   const auto extremes =
@@ -47,29 +63,49 @@ DiagonalScaling<T> DiagonalScaling<T>::jacobi(const Rows<T>& a, const Team& team
     return std::copysign(finite_inverse(std::abs(entry == 0 ? largest : entry)), largest);
   };
 
-  DiagonalScaling scaling;
   if (extremes.least_size == std::abs(extremes.largest)) {
-    scaling.uniform_ = {factor_for(extremes.largest)};
-  } else {
-    for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
-      for (; i < end; ++i) factors[i] = factor_for(factors[i]);
-    });
-    scaling.factors_ = std::move(factors);
+    return std::make_unique<DiagonalScaling>(a.rows, factor_for(extremes.largest), team);
   }
-  return scaling;
+  for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+    for (; i < end; ++i) factors[i] = factor_for(factors[i]);
+  });
+  return std::make_unique<DiagonalScaling>(std::move(factors), team);
 }
 
 template <Scalar T>
-DiagonalScaling<T> DiagonalScaling<T>::identity(const Rows<T>& a, const Team& team) {
+AnyInverse<T> DiagonalScaling<T>::identity(const Rows<T>& a, const Team& team) {
   using R = Real<T>;
   const auto extremes = diagonal_extremes(a, team, [](std::int64_t, R) {});
-  const R size = std::ldexp(R{1}, std::ilogb(extremes.least_size));
-  DiagonalScaling scaling;
-  scaling.uniform_ = {std::copysign(finite_inverse(size), extremes.largest)};
-  return scaling;
+  const R size = std::copysign(power_of_two_below<R>(extremes.least_size), extremes.largest);
+  return std::make_unique<DiagonalScaling>(a.rows, 1 / size, team);
 }
 
-#define TREADLE_INSTANTIATE(T) template class DiagonalScaling<T>;
+template <Scalar T>
+void DiagonalScaling<T>::apply(const T* r, T* z) const {
+  visit([&](auto m) { space_.run([=](std::int64_t i) { z[i] = m[i] * r[i]; }); });
+}
+
+template <Scalar T>
+Buffer<T> inverse_diagonal(const Rows<T>& a, const Team& team) {
+  Buffer<T> inverses(a.rows);
+  for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+    for (; i < end; ++i) {
+      const T diagonal = value_at(a, i, i);
+      inverses[i] = inverse_or_zero(diagonal != T{} ? diagonal : T{largest_in_row(a, i)});
+    }
+  });
+  return inverses;
+}
+
+template <Scalar T>
+AnyInverse<T> make_signed_jacobi(const Rows<T>& a, const Team& team) {
+  return std::make_unique<SignedJacobi<T>>(a, team);
+}
+
+#define TREADLE_INSTANTIATE(T)                                      \
+  template class DiagonalScaling<T>;                                \
+  template Buffer<T> inverse_diagonal(const Rows<T>&, const Team&); \
+  template AnyInverse<T> make_signed_jacobi(const Rows<T>&, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "core/scalar.hpp"
-#include "sparse/rows.hpp"
+#include "krylov/host_space.hpp"
+#include "precond/inverse.hpp"
 
 namespace treadle::detail {
 
@@ -27,25 +27,40 @@ struct Uniform {
 /// Real factors that all have the sign of the matrix's largest diagonal entry, so that they are
 /// definite whatever the matrix is.
 template <Scalar T>
-class DiagonalScaling {
+class DiagonalScaling final : public Inverse<T> {
  public:
+  DiagonalScaling(std::int64_t size, Real<T> factor, const Team& team)
+      : space_(size, team), uniform_{factor} {}
+  DiagonalScaling(Buffer<Real<T>> factors, const Team& team)
+      : space_(factors.size(), team), factors_(std::move(factors)) {}
+
   /// 1 / |a(i, i)|. A zero on the diagonal counts as the largest entry there.
-  static DiagonalScaling jacobi(const Rows<T>& a, const Team& team);
+  static AnyInverse<T> jacobi(const Rows<T>& a, const Team& team);
 
   /// No preconditioning: a power of two that only brings A to a convenient size.
-  static DiagonalScaling identity(const Rows<T>& a, const Team& team);
-
-  bool is_uniform() const { return factors_.empty(); }
+  static AnyInverse<T> identity(const Rows<T>& a, const Team& team);
 
   /// Returns `use(m)`, where m[i] is the factor of row i.
   template <class Use>
   auto visit(const Use& use) const {
-    return is_uniform() ? use(uniform_) : use(factors_.data());
+    return factors_.empty() ? use(uniform_) : use(factors_.data());
   }
 
+  void apply(const T* r, T* z) const override;
+
  private:
+  HostSpace<T> space_;
   Buffer<Real<T>> factors_;
   Uniform<Real<T>> uniform_{1};
 };
+
+/// 1 / a(i, i), with its sign or phase. A row without a diagonal gives its largest entry instead,
+/// and an empty one gets 0.
+template <Scalar T>
+Buffer<T> inverse_diagonal(const Rows<T>& a, const Team& team);
+
+/// Multiplies by the `inverse_diagonal`, for methods that need no definite preconditioner.
+template <Scalar T>
+AnyInverse<T> make_signed_jacobi(const Rows<T>& a, const Team& team);
 
 }  // namespace treadle::detail

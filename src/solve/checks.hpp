@@ -6,19 +6,30 @@
 
 #include <treadle/solve/solver.hpp>
 
-#include "sparse/rows.hpp"
+#include "solve/facts.hpp"
+#include "sparse/symmetry.hpp"
 
 namespace treadle::detail {
 
 void check_options(const SolverOptions& options);
 
-/// Square, finite, and Hermitian up to rounding.
+/// That what the options name can run on such a matrix.
+void check_suitable(const Facts& a, const SolverOptions& options);
+
+/// That they name nothing that needs symmetry, which `a` lacks at `fault`.
 template <Scalar T>
-void check_matrix(const Rows<T>& a, const Team& team);
+void check_symmetry(const Rows<T>& a, const Position& fault, const SolverOptions& options);
+
+/// Finite.
+template <Scalar T>
+void check_entries(const Rows<T>& a);
+
+template <Scalar T>
+void check_hints(const SolverHints<T>& hints, const Facts& a, const SolverOptions& options);
 
 /// Of the matrix's size, and apart in memory.
 template <Scalar T>
-void check_vectors(std::span<const T> b, std::span<const T> x, std::int64_t rows);
+void check_vectors(std::span<const T> b, std::span<const T> x, const Facts& a);
 
 template <Scalar T>
 void check_finite(std::string_view vector_name, std::span<const T> vector);

@@ -8,32 +8,55 @@
 namespace treadle::detail {
 namespace {
 
-std::string cause_and_advice(const Outcome& outcome, const Goal& goal,
-                             Preconditioner preconditioner) {
-  const bool single = goal.tolerance.epsilon > std::numeric_limits<double>::epsilon();
-  const char* const or_jacobi =
-      preconditioner == Preconditioner::none ? ", or the Jacobi preconditioner" : "";
-  switch (outcome.reason) {
+/// For a method that failed on a system that another might solve.
+std::string other_ways(const Report& report, const SolverOptions& options) {
+  if (options.method != Method::automatic || options.preconditioner != Preconditioner::automatic) {
+    return "Try another method or preconditioner, or leave both to the automatic choice.";
+  }
+  const bool cramped =
+      std::ranges::count(report.choices, Reason::out_of_memory, &Choice::reason) > 0;
+  return fmt::format("Try {}a larger rtol, or name a method to let it run to the iteration limit.",
+                     cramped ? "more memory for the steps that were skipped, " : "");
+}
+
+std::string cause_and_advice(const Report& report, const Circumstances& at) {
+  const bool single = at.tolerance.epsilon > std::numeric_limits<double>::epsilon();
+  switch (report.reason) {
     case Reason::max_iterations:
-      return fmt::format("The iteration limit was reached. Try a higher limit or a larger rtol{}.",
-                         or_jacobi);
+      return fmt::format(
+          "The iteration limit was reached. Try a higher limit or a larger rtol{}.",
+          at.options.preconditioner == Preconditioner::automatic ? "" : ", or another preconditioner");
     case Reason::stagnation:
-      return fmt::format("Rounding errors keep it from falling further. Try a larger rtol{}{}.",
-                         single ? ", or double precision" : "", or_jacobi);
+      return fmt::format(
+          "Rounding errors keep it from falling further{}. Try a larger rtol{}.",
+          report.backward_error ? fmt::format(": the backward error is {:.1g}", *report.backward_error)
+                                : "",
+          single ? ", or double precision" : "");
     case Reason::indefinite:
-      return "The matrix is indefinite, and conjugate gradients needs a definite one. Check the "
-             "signs of its entries, or use a solver for indefinite systems.";
+      return "The matrix is indefinite, and conjugate gradients needs a definite one. Try minres, "
+             "or leave the method to the automatic choice.";
     case Reason::singular:
       return fmt::format(
-          "The matrix is singular to working precision, and b is inconsistent with it: the least "
-          "residual on the way was about {:.2g}. Check the boundary conditions, or remove from b "
-          "its part in the null space.",
-          std::ranges::min(outcome.history));
+          "The matrix is singular to working precision, and b is inconsistent with it{}. Check the "
+          "boundary conditions, remove from b its part in the null space, or take the "
+          "least-squares solution that lsmr finds.",
+          at.least_residual ? fmt::format(": b does not sum to zero, so no x has a residual below "
+                                          "{:.4g}",
+                                          *at.least_residual)
+                            : "");
     case Reason::overflow:
-      return fmt::format("The numbers left the range of {} precision. Try rescaling A or b{}.",
-                         single ? "single" : "double", or_jacobi);
+      return fmt::format("The numbers left the range of {} precision. Try rescaling A or b.",
+                         single ? "single" : "double");
     case Reason::stopped:
       return "The progress callback stopped the solve.";
+    case Reason::breakdown:
+      return fmt::format("There was a breakdown of {} with preconditioner {}. {}",
+                         name(report.method), name(report.preconditioner),
+                         other_ways(report, at.options));
+    case Reason::too_slow:
+      return "Convergence is too slow to wait for. " + other_ways(report, at.options);
+    case Reason::out_of_memory:
+      return "There is too little memory. Try allowing more, or a method that needs less.";
     case Reason::converged:
       break;
   }
@@ -42,18 +65,21 @@ std::string cause_and_advice(const Outcome& outcome, const Goal& goal,
 
 }  // namespace
 
-std::string describe(const Outcome& outcome, const Goal& goal, Preconditioner preconditioner) {
-  const auto [plain, equilibrated] = outcome.residual;
-  const std::string reached =
-      fmt::format("after {} iteration{}, with a relative residual of {:.2g}", outcome.iterations(),
-                  outcome.iterations() == 1 ? "" : "s", plain);
-  if (outcome.reason == Reason::converged) return fmt::format("Converged {}.", reached);
-  const std::string hidden =
-      plain <= goal.tolerance.rtol
-          ? fmt::format(", but {:.2g} once the huge rows are scaled down", equilibrated)
-          : "";
-  return fmt::format("Not solved {}{}. {}", reached, hidden,
-                     cause_and_advice(outcome, goal, preconditioner));
+std::string describe(const Report& report, const Circumstances& circumstances) {
+  std::string reached =
+      fmt::format("after {} iteration{}, with a relative residual of {:.2g}", report.iterations,
+                  report.iterations == 1 ? "" : "s", report.residual);
+  if (report.normal_residual) {
+    reached += fmt::format(", and of {:.2g} in the normal equations, by which it is judged",
+                           *report.normal_residual);
+  }
+  if (report.converged) return fmt::format("Converged {}.", reached);
+  if (report.normal_residual.value_or(report.residual) <= circumstances.tolerance.rtol) {
+    reached += fmt::format(", but {:.2g} once the huge {} are scaled down",
+                           circumstances.equilibrated_residual,
+                           report.normal_residual ? "columns" : "rows");
+  }
+  return fmt::format("Not solved {}. {}", reached, cause_and_advice(report, circumstances));
 }
 
 }  // namespace treadle::detail

@@ -1,30 +1,24 @@
-// What a solve sets out to reach, what it came to, and the sentence that says so.
+// The sentences that say how a solve ended.
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <string>
-#include <vector>
 
-#include <treadle/solve/report.hpp>
+#include <treadle/solve/solver.hpp>
 
 #include "solve/tolerance.hpp"
 
 namespace treadle::detail {
 
-struct Goal {
+/// What the message needs beyond the Report.
+struct Circumstances {
+  const SolverOptions& options;
   Tolerance tolerance;
-  std::int64_t max_iterations;
-};
-
-struct Outcome {
-  Reason reason;
-  Norms residual;  ///< recomputed from x, relative to the norms of b
-  std::vector<double> history;
-
-  std::int64_t iterations() const { return std::ssize(history) - 1; }
+  double equilibrated_residual;
+  std::optional<double> least_residual;  ///< that any x can have, where that is known
 };
 
 /// How the solve ended and, if it failed, what to try.
-std::string describe(const Outcome& outcome, const Goal& goal, Preconditioner preconditioner);
+std::string describe(const Report& report, const Circumstances& circumstances);
 
 }  // namespace treadle::detail

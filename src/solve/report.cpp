@@ -12,6 +12,18 @@ std::string_view name(Method method) {
       return "auto";
     case Method::cg:
       return "cg";
+    case Method::minres:
+      return "minres";
+    case Method::gmres:
+      return "gmres";
+    case Method::fgmres:
+      return "fgmres";
+    case Method::bicgstab:
+      return "bicgstab";
+    case Method::lsmr:
+      return "lsmr";
+    case Method::lu:
+      return "lu";
   }
   throw Error(fmt::format("{} is not a method", static_cast<int>(method)));
 }
@@ -24,6 +36,22 @@ std::string_view name(Preconditioner preconditioner) {
       return "none";
     case Preconditioner::jacobi:
       return "jacobi";
+    case Preconditioner::block_jacobi:
+      return "block-jacobi";
+    case Preconditioner::chebyshev:
+      return "chebyshev";
+    case Preconditioner::sgs:
+      return "sgs";
+    case Preconditioner::ic0:
+      return "ic0";
+    case Preconditioner::ilu0:
+      return "ilu0";
+    case Preconditioner::amg:
+      return "amg";
+    case Preconditioner::schur:
+      return "schur";
+    case Preconditioner::custom:
+      return "custom";
   }
   throw Error(fmt::format("{} is not a preconditioner", static_cast<int>(preconditioner)));
 }
@@ -44,6 +72,12 @@ std::string_view name(Reason reason) {
       return "overflow";
     case Reason::stopped:
       return "stopped";
+    case Reason::breakdown:
+      return "breakdown";
+    case Reason::too_slow:
+      return "too-slow";
+    case Reason::out_of_memory:
+      return "out-of-memory";
   }
   throw Error(fmt::format("{} is not a reason", static_cast<int>(reason)));
 }

@@ -14,12 +14,21 @@ namespace {
 // Rows this much smaller than the typical one would be hidden by it.
 constexpr double kHiddenBelow = 1e-6;
 
-/// The median of the values that lie between zero and `limit`, if there are any.
+constexpr std::int64_t kMostSamples = 4096;
+
+/// The median of the values that lie between zero and `limit`, if there are any. Where they are
+/// many, a sample gives it.
 template <class R>
 std::optional<R> median_below(const Buffer<R>& values, double limit) {
+  const auto counts = [=](R value) { return value > 0 && value < limit; };
+  const std::int64_t stride = std::ranges::count_if(values, counts) / kMostSamples + 1;
   std::vector<R> kept;
-  std::ranges::copy_if(values, std::back_inserter(kept),
-                       [=](R value) { return value > 0 && value < limit; });
+  std::int64_t wait = 1;
+  std::ranges::copy_if(values, std::back_inserter(kept), [&](R value) {
+    if (!counts(value) || --wait > 0) return false;
+    wait = stride;
+    return true;
+  });
   if (kept.empty()) return std::nullopt;
   const auto middle = kept.begin() + (kept.size() - 1) / 2;
   std::ranges::nth_element(kept, middle);
@@ -27,39 +36,70 @@ std::optional<R> median_below(const Buffer<R>& values, double limit) {
 }
 
 template <class R>
-R typical_entry(const Buffer<R>& sizes, const Buffer<R>& couplings) {
+R typical_entry(const Buffer<R>& sizes, const Buffer<R>& couplings, R least_size) {
   constexpr double kAll = std::numeric_limits<double>::infinity();
   R typical = median_below(sizes, kAll).value_or(1);
   typical = std::min(typical, median_below(couplings, kAll).value_or(typical));
-  while (const auto smaller = median_below(sizes, kHiddenBelow * typical)) typical = *smaller;
+  while (least_size < kHiddenBelow * typical) {
+    typical = median_below(sizes, kHiddenBelow * typical).value_or(least_size);
+  }
   return typical;
 }
 
 }  // namespace
 
 template <Scalar T>
-Buffer<Real<T>> weigh_rows(const Rows<T>& a, const Team& team) {
+Weights<T> weigh_rows(const Rows<T>& a, const Team& team) {
   using R = Real<T>;
   Buffer<R> weights(a.rows);  // at first the largest entry of each row
   Buffer<R> couplings(a.rows);
-  for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+  const SizeRange sizes = sum_over_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+    SizeRange range;
     for (; i < end; ++i) {
       R diagonal = 0;
       R coupling = 0;
       for (std::int64_t k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-        R& largest = a.columns[k] == i ? diagonal : coupling;
-        largest = std::max(largest, std::abs(a.values[k]));
+        const R size = std::abs(a.values[k]);
+        diagonal += a.columns[k] == i ? size : 0;
+        coupling = std::max(coupling, a.columns[k] == i ? 0 : size);
       }
       weights[i] = std::max(diagonal, coupling);
       couplings[i] = coupling;
+      range.include(weights[i]);
     }
+    return range;
   });
-  const R typical = typical_entry(weights, couplings);
-  for (R& weight : weights) weight = finite_inverse(std::max(weight, typical));
-  return weights;
+  const R typical = typical_entry(weights, couplings, static_cast<R>(sizes.least));
+  for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+    for (; i < end; ++i) weights[i] = finite_inverse(std::max(weights[i], typical));
+  });
+  return {std::move(weights), typical, std::max(typical, static_cast<R>(sizes.most))};
 }
 
-#define TREADLE_INSTANTIATE(T) template Buffer<Real<T>> weigh_rows(const Rows<T>&, const Team&);
+template <Scalar T>
+Weights<T> weigh_columns(const Rows<T>& a) {
+  using R = Real<T>;
+  std::vector<double> sizes(a.cols);
+  std::vector<double> squares(a.cols);  // in units of the column's largest entry
+  for (std::int64_t k = 0; k < a.nonzeros(); ++k) {
+    sizes[a.columns[k]] = std::max<double>(sizes[a.columns[k]], std::abs(a.values[k]));
+  }
+  for (std::int64_t k = 0; k < a.nonzeros(); ++k) {
+    squares[a.columns[k]] += squared(a.values[k], inverse_or_zero(sizes[a.columns[k]]));
+  }
+  Buffer<R> weights(a.cols);
+  SizeRange range;
+  for (std::int64_t j = 0; j < a.cols; ++j) {
+    weights[j] = inverse_or_zero(static_cast<R>(sizes[j] * std::sqrt(squares[j])));
+    range.include(sizes[j]);
+  }
+  const auto largest = static_cast<R>(range.most == 0 ? 1 : range.most);
+  return {std::move(weights), largest, largest};
+}
+
+#define TREADLE_INSTANTIATE(T)                                 \
+  template Weights<T> weigh_rows(const Rows<T>&, const Team&); \
+  template Weights<T> weigh_columns(const Rows<T>&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

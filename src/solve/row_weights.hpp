@@ -5,10 +5,21 @@
 
 namespace treadle::detail {
 
+template <Scalar T>
+struct Weights {
+  Buffer<Real<T>> each;
+  Real<T> typical_entry = 1;
+  Real<T> largest_entry = 1;
+};
+
 /// Weights that bring each row down to the size of a typical one. That size looks off the diagonal,
 /// where penalties do not reach, and gives way to rows that are far smaller. Rows that are only
 /// somewhat smaller are not scaled up: they cannot hide much, and would cost many iterations.
 template <Scalar T>
-Buffer<Real<T>> weigh_rows(const Rows<T>& a, const Team& team);
+Weights<T> weigh_rows(const Rows<T>& a, const Team& team);
+
+/// Weights that bring each column to length 1, and are 0 for an empty one.
+template <Scalar T>
+Weights<T> weigh_columns(const Rows<T>& a);
 
 }  // namespace treadle::detail

@@ -3,15 +3,29 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+
+#include "core/scalar.hpp"
 
 namespace treadle::detail {
 
-/// The 2-norm of a vector, and its 2-norm after each element is multiplied by the weight of its row
-/// (see row_weights.hpp). A few huge rows can dominate the first, but not the second.
+/// About the square root of epsilon.
+template <Scalar T>
+inline constexpr double kDefaultRtol = kIsSingle<T> ? 1e-4 : 1e-8;
+
+/// The sizes of a residual r.
 struct Norms {
   double plain = 0;
+  /// With each element multiplied by the weight of its row (see row_weights.hpp), so that a few
+  /// huge rows cannot dominate. For least squares it is |A' r| with A's columns of length 1.
   double equilibrated = 0;
+  double gradient = 0;  ///< only for least squares: |A' r| over the size of A
 };
+
+/// 0 / 0 counts as 0.
+inline double ratio(double part, double whole) {
+  return part == 0 ? 0 : part / whole;
+}
 
 struct Tolerance {
   /// The two relative residuals of an ordinary system differ by a small factor either way. With
@@ -21,19 +35,47 @@ struct Tolerance {
   double rtol;
   double atol;
   double epsilon;  ///< of the scalar type
+  bool least_squares;
 
   /// Every row is within `atol` if the norm is, so that test needs no second opinion.
   bool is_met(const Norms& r, const Norms& b) const {
-    return r.plain <= atol || (r.plain / b.plain <= rtol &&
-                               r.equilibrated <= kEquilibratedSlack * rtol * b.equilibrated);
+    return r.plain <= atol ||
+           (std::isfinite(r.plain) && judged(r, b) <= rtol && weighted(r, b) <= rtol);
+  }
+
+  /// The normal equations square the condition number. So least squares also aims for an r that is
+  /// small itself, or else orthogonal to every column, as far as rounding allows.
+  bool is_reached(const Norms& r, const Norms& b) const {
+    return is_met(r, b) && (!least_squares || excess(r, b) <= 1);
   }
 
   /// How many times too large the residual is, where no rtol below epsilon is worth aiming for.
   double excess(const Norms& r, const Norms& b) const {
-    const double relative =
-        std::fmax(r.plain / b.plain, r.equilibrated / b.equilibrated / kEquilibratedSlack);
+    double relative = std::fmax(judged(r, b), weighted(r, b));
+    if (least_squares) {
+      relative = std::fmax(relative,
+                           std::fmin(ratio(r.plain, b.plain), ratio(r.equilibrated, r.plain)));
+    }
     return std::fmin(relative / std::max(rtol, epsilon), r.plain / atol);
   }
+
+  /// Whether it is the rows that the plain norm hides that keep r from being small enough.
+  bool hides_rows(const Norms& r, const Norms& b) const {
+    return !least_squares && weighted(r, b) > judged(r, b);
+  }
+
+ private:
+  double judged(const Norms& r, const Norms& b) const {
+    return least_squares ? ratio(r.gradient, b.gradient) : ratio(r.plain, b.plain);
+  }
+  static double weighted(const Norms& r, const Norms& b) {
+    return ratio(r.equilibrated, b.equilibrated) / kEquilibratedSlack;
+  }
+};
+
+struct Goal {
+  Tolerance tolerance;
+  std::int64_t max_iterations;
 };
 
 }  // namespace treadle::detail

@@ -1,3 +1,4 @@
 target_sources(treadle PRIVATE
-  assemble.cpp csr.cpp locality.cpp matrix.cpp model_problems.cpp plan.cpp symmetry.cpp transpose.cpp)
+  assemble.cpp block_size.cpp csr.cpp level_schedule.cpp locality.cpp matrix.cpp
+  model_problems.cpp ordering.cpp plan.cpp rows.cpp survey.cpp symmetry.cpp transpose.cpp)
 add_subdirectory(formats)

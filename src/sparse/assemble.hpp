@@ -7,6 +7,7 @@
 #include <treadle/core/team.hpp>
 #include <treadle/sparse/csr.hpp>
 
+#include "core/scalar.hpp"
 #include "sparse/rows.hpp"
 
 namespace treadle::detail {
@@ -65,6 +66,33 @@ Buffer<To> copy_of(std::span<const From> from, const Team& team) {
   });
   return to;
 }
+
+/// The pattern of a matrix with its values times `factor` as another type. They are borrowed where
+/// that changes nothing.
+template <Scalar To>
+class Converted {
+ public:
+  template <Scalar From>
+  Converted(const Rows<From>& a, const Team& team, double factor = 1) : rows_{a, nullptr} {
+    if constexpr (std::same_as<From, To>) {
+      rows_.values = a.values;
+      if (factor == 1) return;
+    }
+    values_ = Buffer<To>(a.nonzeros());
+    rows_.values = values_.data();
+    for_rows(a, team, [&](std::int64_t first, std::int64_t end) {
+      std::transform(a.values + a.offsets[first], a.values + a.offsets[end],
+                     values_.data() + a.offsets[first],
+                     [=](From value) { return static_cast<To>(Wide<From>(value) * factor); });
+    });
+  }
+
+  const Rows<To>& rows() const { return rows_; }
+
+ private:
+  Buffer<To> values_;
+  Rows<To> rows_;
+};
 
 template <Scalar T>
 Csr<T> copy_of(const Rows<T>& a, const Team& team) {

@@ -13,6 +13,7 @@
 #include "sparse/assemble.hpp"
 #include "sparse/checked_rows.hpp"
 #include "sparse/formats/compressed_rows.hpp"
+#include "sparse/matrix_access.hpp"
 #include "sparse/plan.hpp"
 #include "sparse/symmetry.hpp"
 #include "sparse/transpose.hpp"
@@ -83,6 +84,8 @@ class Matrix<T>::State {
     return plan_;
   }
 
+  Csr<T> entries() const { return plan().format->to_csr(team.sized_for(plan().cycles)); }
+
   std::int64_t bytes() const {
     const std::scoped_lock lock(transposing_);
     std::int64_t total = plan().format->bytes();
@@ -116,11 +119,10 @@ class Matrix<T>::State {
 
   /// The plan has no format if the matrix is its own transpose.
   Plan<T> plan_transpose(bool conjugated) const {
-    Csr<T> a = plan().format->to_csr(team.sized_for(plan().cycles));
+    Csr<T> a = entries();
     const auto mirror = conjugated ? detail::Mirror::conjugate : detail::Mirror::stored;
     if (rows == cols && !find_asymmetry(detail::rows_of(a), mirror, team)) return {};
-    a = transpose(detail::rows_of(a), team);
-    if (conjugated) std::ranges::transform(a.values(), a.values().begin(), detail::conjugate<T>);
+    a = conjugated ? adjoint(detail::rows_of(a), team) : transpose(detail::rows_of(a), team);
     return analyse(detail::rows_of(a), &a);
   }
 
@@ -144,6 +146,9 @@ Matrix<T>::Matrix(Csr<T>&& a, MatrixOptions options) {
   Csr<T> taken = std::move(a);
   state_ = std::make_unique<State>(detail::rows_of(taken), options, &taken);
 }
+
+template <Scalar T>
+Matrix<T>::Matrix(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
 template <Scalar T>
 Matrix<T>::Matrix(Matrix&&) noexcept = default;
@@ -213,7 +218,30 @@ std::string Matrix<T>::explain() const {
   return state_->plan().reason;
 }
 
-#define TREADLE_INSTANTIATE(T) template class Matrix<T>;
+template <Scalar T>
+Matrix<T> detail::MatrixAccess<T>::make(const Rows<T>& a, const Team& team) {
+  return Matrix<T>(
+      std::make_unique<typename Matrix<T>::State>(a, MatrixOptions{.threads = team.size()}));
+}
+
+template <Scalar T>
+void detail::MatrixAccess<T>::update(Matrix<T>& matrix, const Rows<T>& a) {
+  matrix.state_->update(a);
+}
+
+template <Scalar T>
+Csr<T> detail::MatrixAccess<T>::entries(const Matrix<T>& matrix) {
+  return matrix.state_->entries();
+}
+
+template <Scalar T>
+double detail::MatrixAccess<T>::cycles(const Matrix<T>& matrix) {
+  return static_cast<double>(matrix.state_->plan().cycles);
+}
+
+#define TREADLE_INSTANTIATE(T) \
+  template class Matrix<T>;    \
+  template struct detail::MatrixAccess<T>;
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle

@@ -1,12 +1,12 @@
 #include "sparse/model_problems.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <array>
 
 #include <treadle/core/error.hpp>
 
+#include "core/memory.hpp"
 #include "sparse/assemble.hpp"
 
 namespace treadle::detail {
@@ -66,10 +66,10 @@ void check_memory(const Grid& grid) {
   constexpr double kGigabyte = 1e9;
   const std::int64_t needed = grid.points() * std::int64_t{sizeof(std::int64_t)} +
                               grid.entries() * std::int64_t{sizeof(std::int32_t) + sizeof(double)};
-  const std::int64_t installed = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-  if (needed <= installed) return;
-  throw Error(fmt::format("{} rows need {:.1f} GB of memory, but this machine has {:.1f} GB",
-                          grid.points(), needed / kGigabyte, installed / kGigabyte));
+  const std::int64_t available = available_memory();
+  if (needed <= available) return;
+  throw Error(fmt::format("{} rows need {:.1f} GB of memory, but only {:.1f} GB are available",
+                          grid.points(), needed / kGigabyte, available / kGigabyte));
 }
 
 }  // namespace

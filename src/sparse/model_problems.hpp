@@ -2,9 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <numeric>
-#include <span>
 #include <vector>
 
 #include "core/scalar.hpp"
@@ -27,18 +25,6 @@ std::vector<T> row_sums(const Rows<T>& a, const Team& team) {
     }
   });
   return sums;
-}
-
-/// Whether each of the `row_sums` is no more than its own rounding error, as for a Laplacian.
-template <Scalar T>
-bool rows_cancel(const Rows<T>& a, std::span<const T> sums) {
-  for (std::int64_t i = 0; i < a.rows; ++i) {
-    double size = 0;
-    for (std::int64_t k = a.offsets[i]; k < a.offsets[i + 1]; ++k) size += std::abs(a.values[k]);
-    if (!(std::abs(sums[i]) <= std::numeric_limits<Real<T>>::epsilon() * a.length(i) * size))
-      return false;
-  }
-  return true;
 }
 
 }  // namespace treadle::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -51,6 +52,15 @@ T value_at(const Rows<T>& a, std::int64_t row, std::int64_t column) {
   return entry ? *entry : T{};
 }
 
+template <Scalar T>
+auto largest_in_row(const Rows<T>& a, std::int64_t row) {
+  decltype(std::abs(T{})) largest = 0;
+  for (auto k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
+    largest = std::max(largest, std::abs(a.values[k]));
+  }
+  return largest;
+}
+
 /// For a pass that jumps about within rows: asks for as many entries as these rows hold, from
 /// further on.
 template <Scalar T>
@@ -70,29 +80,21 @@ inline Team team_for(const Pattern& a, const Team& team) {
 }
 
 /// Cuts the rows into `parts` runs of about equal weight, which is entries plus `row_weight` a row.
-inline std::vector<std::int64_t> split_rows(const Pattern& a, std::int64_t row_weight,
-                                            std::int64_t parts) {
-  return split_evenly(a.rows, parts,
-                      [&](std::int64_t row) { return a.offsets[row] + row_weight * row; });
-}
+std::vector<std::int64_t> split_rows(const Pattern& a, std::int64_t row_weight, std::int64_t parts);
 
-/// The sum of `work(first_row, end_row)` over runs of rows with about equal numbers of entries.
+/// The bounds of runs of rows with about equal numbers of entries, cut by size alone.
+std::vector<std::int64_t> runs_of_rows(const Pattern& a);
+
+/// The sum of `work(first_row, end_row)` over those runs.
 template <class Work>
 auto sum_over_rows(const Pattern& a, const Team& team, const Work& work) {
-  constexpr std::int64_t kEntriesPerRun = 1 << 17;
-  const std::int64_t runs = 2 * (1 + a.nonzeros() / kEntriesPerRun);
-  const auto bounds = split_rows(a, 1, runs);
-  return team_for(a, team).sum(runs,
+  const auto bounds = runs_of_rows(a);
+  return team_for(a, team).sum(std::ssize(bounds) - 1,
                                [&](std::int64_t r) { return work(bounds[r], bounds[r + 1]); });
 }
 
 /// Calls `work(first_row, end_row)` for the same runs.
-template <class Work>
-void for_rows(const Pattern& a, const Team& team, const Work& work) {
-  sum_over_rows(a, team, [&](std::int64_t first, std::int64_t end) {
-    work(first, end);
-    return 0;
-  });
-}
+void for_rows(const Pattern& a, const Team& team,
+              const std::function<void(std::int64_t, std::int64_t)>& work);
 
 }  // namespace treadle::detail

@@ -10,6 +10,8 @@
 #include <treadle/core/team.hpp>
 
 #include "core/pool.hpp"
+#include "core/control_groups.hpp"
+#include "core/memory.hpp"
 #include "core/processors.hpp"
 
 namespace treadle::detail {
@@ -73,14 +75,29 @@ TEST(Processors, TakeTheTightestQuotaOfAGroupAndItsParents) {
   const auto mount =
       std::filesystem::path(::testing::TempDir()) / ("groups" + std::to_string(getpid()));
   std::filesystem::create_directories(mount / "pod/box");
-  EXPECT_EQ(cpu_quota(mount, "/pod/box"), std::nullopt);
+  EXPECT_EQ(tightest_limit(mount, "/pod/box", cpu_quota), std::nullopt);
   std::ofstream(mount / "pod/box/cpu.max") << "max 100000\n";
   std::ofstream(mount / "pod/cpu.max") << "250000 100000\n";
-  EXPECT_EQ(cpu_quota(mount, "/pod/box"), 3);
+  EXPECT_EQ(tightest_limit(mount, "/pod/box", cpu_quota), 3);
   std::ofstream(mount / "cpu.cfs_quota_us") << "50000\n";
   std::ofstream(mount / "cpu.cfs_period_us") << "100000\n";
-  EXPECT_EQ(cpu_quota(mount, "/pod/box"), 1);
+  EXPECT_EQ(tightest_limit(mount, "/pod/box", cpu_quota), 1);
   std::filesystem::remove_all(mount);
+}
+
+TEST(Memory, AControlGroupHasItsLimitLeftLessWhatItCannotGiveBack) {
+  const auto folder = std::filesystem::path(testing::TempDir()) / "treadle-memory-group";
+  create_directories(folder);
+  std::ofstream(folder / "memory.max") << "max\n";
+  EXPECT_EQ(memory_left_in_group(folder), std::nullopt);
+  std::ofstream(folder / "memory.max") << "1000\n";
+  std::ofstream(folder / "memory.stat") << "anon 300\nfile 650\n";
+  EXPECT_EQ(memory_left_in_group(folder), 700);
+  remove(folder / "memory.max");
+  std::ofstream(folder / "memory.limit_in_bytes") << "2000\n";
+  std::ofstream(folder / "memory.stat") << "cache 900\nrss 100\ntotal_rss 400\n";
+  EXPECT_EQ(memory_left_in_group(folder), 1600);
+  remove_all(folder);
 }
 
 TEST(Buffer, StartsOnACacheLineAndCopiesDeeply) {

@@ -1,4 +1,4 @@
-#include "solve/simd/pass.hpp"
+#include "krylov/simd/pass.hpp"
 
 #include <gtest/gtest.h>
 

@@ -12,15 +12,46 @@
 
 namespace treadle {
 
-/// A solve has converged when |b - A x| <= max(rtol |b|, atol).
+/// A solve has converged when |b - A x| <= max(rtol |b|, atol). A method or a preconditioner that
+/// is named here is never replaced.
 struct SolverOptions {
   Method method = Method::automatic;
   Preconditioner preconditioner = Preconditioner::automatic;
   std::optional<double> rtol = std::nullopt;  ///< by default 1e-8, or 1e-4 in single precision
   double atol = 0;
-  /// By default 10 a row, and at least 100,000.
+  /// Of all steps together. By default 10 a row, and at least 100,000.
   std::optional<std::int64_t> max_iterations = std::nullopt;
+  /// The bytes that a step may take besides the matrix, b and x. By default, what RAM, `ulimit`
+  /// and the container leave.
+  std::optional<std::int64_t> max_memory = std::nullopt;
+  /// Of GMRES. By default 30, and doubled up to 240 while progress is poor.
+  std::optional<int> restart = std::nullopt;
   int threads = 0;  ///< 0: as many as this process may use
+};
+
+/// Sets y from x. It is called on the solving thread, and what it throws reaches the caller.
+template <Scalar T>
+using LinearMap = std::function<void(std::span<const T> x, std::span<T> y)>;
+
+/// A matrix that is known only by its products.
+template <Scalar T>
+struct LinearOperator {
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  LinearMap<T> multiply = nullptr;
+  LinearMap<T> adjoint = nullptr;  ///< only LSMR needs it
+  bool hermitian = false;          ///< or symmetric, if T is real
+};
+
+/// What the caller knows beyond the matrix.
+template <Scalar T>
+struct SolverHints {
+  /// Close to the inverse of A; for LSMR, to that of A' A. CG, MINRES and LSMR need it Hermitian
+  /// and definite.
+  LinearMap<T> preconditioner = nullptr;
+  /// For multigrid: vectors that A nearly annihilates, such as the rigid motions of a solid, one
+  /// after another. They are copied.
+  std::span<const T> near_null = {};
 };
 
 struct SolveProgress {
@@ -35,27 +66,32 @@ struct SolveOptions {
   std::function<bool(const SolveProgress&)> progress = nullptr;
 };
 
-/// Solves A x = b for any number of right-hand sides.
+/// Solves A x = b for any number of right-hand sides, by least squares if A is not square. Each
+/// solve starts with the method that the last one succeeded with.
 ///
 /// It owns its data, and results have the same bits at any thread count. Any number of threads may
 /// call `solve` at once. After a move it may only be assigned to or destroyed.
 template <Scalar T>
 class Solver {
  public:
-  /// Throws Error unless the matrix is square, finite, and symmetric (Hermitian) up to rounding.
-  explicit Solver(const Csr<T>& a, const SolverOptions& options = {});
-  explicit Solver(const CsrView<T>& a, const SolverOptions& options = {});
+  /// Throws Error if the matrix is not finite, or does not suit what the options name.
+  explicit Solver(const Csr<T>& a, const SolverOptions& options = {},
+                  const SolverHints<T>& hints = {});
+  explicit Solver(const CsrView<T>& a, const SolverOptions& options = {},
+                  const SolverHints<T>& hints = {});
+  explicit Solver(const LinearOperator<T>& a, const SolverOptions& options = {},
+                  const SolverHints<T>& hints = {});
 
   Solver(Solver&&) noexcept;
   Solver& operator=(Solver&&) noexcept;
   ~Solver();
 
   /// Bad input throws Error and leaves x as it was. Failing to converge is a Report, and x then
-  /// holds the last iterate. b and x must not overlap.
+  /// holds the best that was found. b and x must not overlap.
   Report solve(std::span<const T> b, std::span<T> x, const SolveOptions& options = {}) const;
 
-  /// Takes a matrix of the same size with new values, and keeps what it can of the set-up. A
-  /// matrix that is refused leaves the solver as it was.
+  /// Takes a matrix of the same size with new values. It keeps the method and the multigrid
+  /// aggregates, until iterations degrade. A matrix that is refused leaves the solver as it was.
   void update(const Csr<T>& a);
   void update(const CsrView<T>& a);
 

@@ -29,6 +29,11 @@ struct MultiplyOptions {
   std::int64_t vectors = 1;
 };
 
+namespace detail {
+template <Scalar T>
+struct MatrixAccess;
+}
+
 /// A sparse matrix, analysed once and stored in the form in which it multiplies fastest.
 ///
 /// It owns its data, and products have the same bits at any thread count. Any number of threads
@@ -71,7 +76,10 @@ class Matrix {
   std::string explain() const;
 
  private:
+  friend detail::MatrixAccess<T>;
   class State;
+  explicit Matrix(std::unique_ptr<State> state);
+
   std::unique_ptr<State> state_;
 };
 

@@ -1,0 +1,1 @@
+target_sources(treadle PRIVATE dense_inverse.cpp lu.cpp superlu.cpp)

@@ -1,0 +1,143 @@
+#include "direct/lu.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "sparse/build_rows.hpp"
+#include "sparse/transpose.hpp"
+
+namespace treadle::detail {
+namespace {
+
+// The ordering for diagonal pivots is tried where this share of them are within a factor of the
+// largest entry of their column.
+constexpr double kFairPivot = 1e-2;
+constexpr double kLeastShareOfFairPivots = 0.9;
+// A dense row makes the bound for any pivots useless, and then exceeds the other count this often.
+constexpr double kUselessBound = 100;
+// An x that is this much larger than b, or than the x that b came from, is made of rounding errors.
+constexpr double kSingularGrowth = 1e14;
+constexpr double kUselessGrowth = 1e5;
+constexpr double kShift = 0x1p-36;
+
+template <Scalar W>
+Csr<W> with_whole_diagonal(const Rows<W>& a, const Team& team) {
+  return build_rows<W>({a.rows, a.cols, a.nonzeros() + a.rows}, team, [&] {
+    return [&](std::int64_t i, RowWriter<W>& out) {
+      const auto copy_if = [&](bool above) {
+        for (std::int64_t k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+          const bool wanted = above ? a.columns[k] > i : a.columns[k] < i;
+          if (wanted && a.values[k] != W{}) out.add(a.columns[k], a.values[k]);
+        }
+      };
+      copy_if(false);
+      out.add(i, value_at(a, i, i));
+      copy_if(true);
+    };
+  });
+}
+
+template <Scalar W>
+LuPlan plan_for(const Rows<W>& columns, const Pattern& rows) {
+  std::int64_t fair = 0;
+  for (std::int64_t j = 0; j < columns.rows; ++j) {
+    fair += std::abs(value_at(columns, j, j)) >= kFairPivot ? 1 : 0;
+  }
+  LuPlan plan{order_for_diagonal_pivots(rows), Pivots::diagonal_if_fair};
+  if (static_cast<double>(fair) < kLeastShareOfFairPivots * static_cast<double>(columns.rows)) {
+    Ordering safe = order_for_any_pivots(rows);
+    if (safe.entries < kUselessBound * plan.ordering.entries) plan = {std::move(safe)};
+  }
+
+  constexpr double kBytesPerRow = 600;  // of panels and markers
+  constexpr double kPlaces = 30;
+  constexpr double kBlasBuffer = 160e6;
+  const auto stored = static_cast<double>(columns.nonzeros());
+  const double entry = sizeof(W) + sizeof(int);
+  // The factors grow by copying, so part of them is held twice.
+  plan.bytes = (3 * plan.ordering.entries + stored) * entry + kBytesPerRow * columns.rows;
+  plan.address_space = plan.bytes + 2 * kPlaces * stored * entry + kBlasBuffer;
+  plan.indexable = plan.ordering.entries < 0x1p30;
+  return plan;
+}
+
+}  // namespace
+
+template <Scalar W>
+Lu<W>::Lu(const Rows<W>& a, const Team& team) : row_scales_(a.rows), column_scales_(a.rows) {
+  const Csr<W> rows = with_whole_diagonal(a, team);
+  columns_ = transpose(rows_of(rows), team);
+  equilibrate();
+  plan_ = plan_for(rows_of(columns_), rows_of(rows));
+}
+
+// By powers of two, so that the largest entry of each row, and then of each column, is near 1.
+template <Scalar W>
+void Lu<W>::equilibrate() {
+  const Pattern a = rows_of(columns_);
+  const std::span<W> values = columns_.values();
+  for (std::int64_t k = 0; k < a.nonzeros(); ++k) {
+    row_scales_[a.columns[k]] = std::max(row_scales_[a.columns[k]], std::abs(values[k]));
+  }
+  for (double& scale : row_scales_) scale = 1 / power_of_two_below<double>(scale);
+  for (std::int64_t j = 0; j < a.rows; ++j) {
+    double largest = 0;
+    for (auto k = a.offsets[j]; k < a.offsets[j + 1]; ++k) {
+      largest = std::max(largest, std::abs(values[k] *= row_scales_[a.columns[k]]));
+    }
+    column_scales_[j] = 1 / power_of_two_below<double>(largest);
+    for (auto k = a.offsets[j]; k < a.offsets[j + 1]; ++k) values[k] *= column_scales_[j];
+  }
+}
+
+template <Scalar W>
+void Lu<W>::factor() {
+  const Rows<W> a = rows_of(columns_);
+  std::minstd_rand random;
+  std::vector<W> arbitrary(a.rows);
+  std::vector<W> consistent(a.rows);
+  for (std::int64_t j = 0; j < a.rows; ++j) {
+    arbitrary[j] = static_cast<double>(random()) * 0x1p-30 - 0.5;
+    for (auto k = a.offsets[j]; k < a.offsets[j + 1]; ++k) {
+      consistent[a.columns[k]] += a.values[k] * arbitrary[j];
+    }
+  }
+
+  factors_ = std::make_unique<SuperLu<W>>(a, plan_.ordering.places, plan_.pivots);
+  singular_ = !(growth(arbitrary) < kSingularGrowth);
+  if (singular_ && !(growth(consistent) < kUselessGrowth)) {
+    for (std::int64_t j = 0; j < a.rows; ++j) {
+      W& diagonal = columns_.values()[find_entry(a, j, j) - a.values];
+      diagonal += std::copysign(kShift, std::real(diagonal)) * (1 + std::real(arbitrary[j]) / 4);
+    }
+    factors_.reset();
+    factors_ = std::make_unique<SuperLu<W>>(a, plan_.ordering.places, plan_.pivots);
+  }
+  columns_ = {};
+}
+
+template <Scalar W>
+double Lu<W>::growth(std::vector<W> b) const {
+  if (factors_->met_zero_pivot()) return HUGE_VAL;
+  factors_->solve(b.data());
+  double sum = 0;
+  for (const W x : b) sum += std::norm(x);
+  return std::sqrt(sum / static_cast<double>(b.size()));
+}
+
+template <Scalar W>
+void Lu<W>::solve(std::span<W> b) const {
+  if (factors_->met_zero_pivot()) {
+    std::ranges::fill(b, W{});
+    return;
+  }
+  for (std::size_t i = 0; i < b.size(); ++i) b[i] *= row_scales_[i];
+  factors_->solve(b.data());
+  for (std::size_t i = 0; i < b.size(); ++i) b[i] *= column_scales_[i];
+}
+
+template class Lu<double>;
+template class Lu<std::complex<double>>;
+
+}  // namespace treadle::detail

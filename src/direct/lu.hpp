@@ -1,0 +1,56 @@
+// Sparse LU with pivoting, always in double precision, for W = double or its complex form.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "direct/superlu.hpp"
+#include "sparse/ordering.hpp"
+
+namespace treadle::detail {
+
+/// SuperLU reserves 30 places for each entry, and counts them in 32 bits.
+inline constexpr std::int64_t kMostLuEntries = 50'000'000;
+
+/// What can be known of a factorisation before it is paid for.
+struct LuPlan {
+  Ordering ordering;
+  Pivots pivots = Pivots::any_row;
+  double bytes = 0;
+  double address_space = 0;  ///< that SuperLU reserves, and ends the process if it cannot
+  bool indexable = true;
+};
+
+template <Scalar W>
+class Lu {
+ public:
+  /// Equilibrates and orders a square matrix with at least one row and up to kMostLuEntries.
+  Lu(const Rows<W>& a, const Team& team);
+
+  const LuPlan& plan() const { return plan_; }
+
+  /// Call once, before `solve`. A matrix that is too singular for its factors to solve even a
+  /// consistent system gets a small shift of the diagonal, which refinement then takes out.
+  void factor();
+
+  /// To working precision.
+  bool is_singular() const { return singular_; }
+  std::int64_t entries() const { return factors_->entries(); }
+
+  /// Overwrites b with x.
+  void solve(std::span<W> b) const;
+
+ private:
+  void equilibrate();
+  double growth(std::vector<W> b) const;
+
+  Csr<W> columns_;  // of the scaled matrix, until it is factored
+  std::vector<double> row_scales_;
+  std::vector<double> column_scales_;
+  LuPlan plan_;
+  std::unique_ptr<SuperLu<W>> factors_;
+  bool singular_ = false;
+};
+
+}  // namespace treadle::detail

@@ -1,0 +1,37 @@
+// The only code that sees SuperLU.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/scalar.hpp"
+#include "sparse/rows.hpp"
+
+namespace treadle::detail {
+
+enum class Pivots : std::uint8_t { diagonal_if_fair, any_row };
+
+/// P A Q = L U, for W = double or its complex form.
+template <Scalar W>
+class SuperLu {
+ public:
+  /// The rows of `columns` are the columns of A, and `places` is Q. Each must store its diagonal:
+  /// SuperLU reads out of bounds if the pattern alone makes A singular.
+  SuperLu(const Rows<W>& columns, std::vector<int> places, Pivots pivots);
+  SuperLu(const SuperLu&) = delete;
+  SuperLu& operator=(const SuperLu&) = delete;
+  ~SuperLu();
+
+  /// The factors are then of no use.
+  bool met_zero_pivot() const;
+  std::int64_t entries() const;
+
+  /// Overwrites b with x.
+  void solve(W* b) const;
+
+ private:
+  struct Factors;
+  std::unique_ptr<Factors> factors_;
+};
+
+}  // namespace treadle::detail

@@ -1,0 +1,20 @@
+// Groups strongly coupled nodes, each group to become one node of the next level (Vanek, Mandel
+// and Brezina).
+#pragma once
+
+#include "precond/amg/couplings.hpp"
+
+namespace treadle::detail {
+
+struct Aggregates {
+  static constexpr std::int32_t kNone = -1;
+
+  Buffer<std::int32_t> of_node;  ///< kNone for a loose node
+  std::int64_t count = 0;
+};
+
+/// A coupling is strong from `threshold` times the largest of either of its nodes. The result does
+/// not depend on the team.
+Aggregates aggregate(const Couplings& couplings, double threshold, const Team& team);
+
+}  // namespace treadle::detail

@@ -1,0 +1,44 @@
+// The polynomial in D^-1 A that damps the top of its spectrum best. It needs only products, so it
+// runs on the fast kernels of Matrix and on any number of threads.
+#pragma once
+
+#include <vector>
+
+#include "krylov/host_space.hpp"
+#include "precond/inverse.hpp"
+
+namespace treadle::detail {
+
+struct ChebyshevShape {
+  int degree;
+  double range;  ///< the largest eigenvalue over the least that is damped
+};
+
+/// For a preconditioner in its own right.
+inline constexpr ChebyshevShape kWideChebyshev{.degree = 4, .range = 30};
+
+template <Scalar T>
+class Chebyshev final : public Inverse<T> {
+ public:
+  Chebyshev(const Target<T>& a, ChebyshevShape shape);
+
+  /// Takes `degree` - 1 products.
+  void apply(const T* r, T* z) const override;
+
+  /// The same from a z that is not zero, with one product more.
+  void improve(const T* r, T* z) const { run(r, z, 0); }
+
+  double top() const { return top_; }
+  const HostSpace<T>& space() const { return space_; }
+
+ private:
+  void run(const T* r, T* z, std::size_t first_step) const;
+
+  const Matrix<T>& a_;
+  HostSpace<T> space_;
+  Buffer<T> inverse_diagonal_;
+  double top_;
+  std::vector<Real<T>> lengths_;  // of the steps: the inverses of the polynomial's roots
+};
+
+}  // namespace treadle::detail

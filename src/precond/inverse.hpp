@@ -1,0 +1,50 @@
+// What a preconditioner is built from, and what it offers.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "krylov/space.hpp"
+#include "sparse/matrix_access.hpp"
+
+namespace treadle::detail {
+
+/// The matrix to approximate. `rows` is lent for the call, and `matrix` for the life of what is
+/// built; it takes its new values before a refresh.
+template <Scalar T>
+struct Target {
+  Rows<T> rows;
+  const Matrix<T>& matrix;
+  bool hermitian;
+  Team team;
+};
+
+/// An approximate inverse, with the size and the sign of the true one.
+template <Scalar T>
+class Inverse {
+ public:
+  Inverse() = default;
+  Inverse(const Inverse&) = delete;
+  Inverse& operator=(const Inverse&) = delete;
+  virtual ~Inverse() = default;
+
+  /// z = M r, with the same bits on any team. Calls may run at the same time.
+  virtual void apply(const T* r, T* z) const = 0;
+
+  /// Takes new values, and keeps the costly part of the set-up. If this returns false, the inverse
+  /// is of no further use.
+  virtual bool refresh(const Target<T>& /*target*/) { return false; }
+
+  /// What the set-up came to, as a sentence, where there is something to say.
+  virtual std::string describe() const { return {}; }
+
+  Map<T> map() const {
+    return [this](const T* r, T* z) { apply(r, z); };
+  }
+};
+
+template <Scalar T>
+using AnyInverse = std::unique_ptr<Inverse<T>>;
+
+}  // namespace treadle::detail

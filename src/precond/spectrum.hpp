@@ -1,0 +1,12 @@
+#pragma once
+
+#include "krylov/host_space.hpp"
+#include "precond/inverse.hpp"
+
+namespace treadle::detail {
+
+/// A little more than the largest eigenvalue of D^-1 A, given the inverse of the diagonal D.
+template <Scalar T>
+double top_of_spectrum(const Target<T>& a, const T* inverse_diagonal, const HostSpace<T>& space);
+
+}  // namespace treadle::detail

@@ -1,0 +1,59 @@
+// Preconditioners of the form (D + L) D^-1 (D + U), which are undone by a sweep down and a sweep up.
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "precond/inverse.hpp"
+#include "sparse/level_schedule.hpp"
+
+namespace treadle::detail {
+
+/// The entries on one side of the diagonal, and the order in which their rows can be taken.
+template <Scalar T>
+struct Triangle {
+  Triangle(const Rows<T>& a, Sweep sweep, const Team& team);
+
+  Rows<T> rows() const { return rows_of(entries); }
+  void scale_row(std::int64_t i, T factor) {
+    for (auto k = rows().offsets[i]; k < rows().offsets[i + 1]; ++k) entries.values()[k] *= factor;
+  }
+
+  Csr<T> entries;
+  LevelSchedule schedule;
+};
+
+template <Scalar T>
+struct SweepFactors {
+  Triangle<T> lower;  ///< D^-1 L
+  Triangle<T> upper;  ///< D^-1 U
+  Buffer<T> inverse_pivots;
+  std::string remark;
+
+  /// For factors that hold L and U themselves so far.
+  void scale_rows(const Team& team);
+};
+
+template <Scalar T>
+AnyInverse<T> make_sweeps(SweepFactors<T> factors);
+
+/// Symmetric Gauss-Seidel: L, D and U are those of A.
+template <Scalar T>
+SweepFactors<T> gauss_seidel(const Rows<T>& a, const Team& team);
+
+/// Calls `meet(i, j)` wherever a[i] equals b[j], in rising order. It walks the shorter list, so
+/// that a dense row does not make a factorisation quadratic.
+template <class Meet>
+void for_common(std::span<const std::int32_t> a, std::span<const std::int32_t> b, const Meet& meet) {
+  const bool swapped = b.size() < a.size();
+  if (swapped) std::swap(a, b);
+  auto found = b.begin();
+  for (std::int64_t i = 0; i < std::ssize(a); ++i) {
+    found = std::lower_bound(found, b.end(), a[i]);
+    if (found == b.end()) return;
+    const std::int64_t j = found - b.begin();
+    if (*found == a[i]) meet(swapped ? j : i, swapped ? i : j);
+  }
+}
+
+}  // namespace treadle::detail

@@ -1,0 +1,96 @@
+#include "solve/climb.hpp"
+
+#include <algorithm>
+
+namespace treadle::detail {
+namespace {
+
+bool has_ended_as(const std::vector<Choice>& past, Reason reason) {
+  return std::ranges::find(past, reason, &Choice::reason) != past.end();
+}
+
+/// Whether the steps so far leave `rung` a chance.
+bool is_worth_trying(const Rung& rung, const std::vector<Choice>& past) {
+  if (past.empty()) return true;
+  const bool indefinite = has_ended_as(past, Reason::indefinite);
+  if (rung.only_if_indefinite ? !indefinite : indefinite && rung.method == Method::cg) return false;
+  // More patience helps only a step that lacked it.
+  return std::ranges::none_of(past, [&](const Choice& step) {
+    return step.method == rung.method && step.preconditioner == rung.preconditioner &&
+           step.reason != Reason::too_slow;
+  });
+}
+
+/// Whether the last step leaves no other anything to do.
+bool is_final(const std::vector<Choice>& steps) {
+  const Choice& last = steps.back();
+  switch (last.reason) {
+    case Reason::converged:
+    case Reason::max_iterations:
+    case Reason::stopped:
+    case Reason::stagnation:
+      return true;
+    case Reason::singular:  // one preconditioner might be to blame, but not two
+      return last.method == Method::lu || std::ranges::count(steps, last.reason, &Choice::reason) > 1;
+    case Reason::overflow:
+      return last.method == Method::lu;
+    default:
+      return false;
+  }
+}
+
+template <Scalar T>
+Choice take(const Rung& rung, const Stage<T>& stage, double patience, Iteration<T>& iteration) {
+  const std::int64_t before = iteration.iterations();
+  const Reason reason = stage.skipped ? *stage.skipped : iteration.run(stage, patience);
+  return {.method = rung.method,
+          .preconditioner = rung.preconditioner,
+          .skipped = stage.skipped.has_value(),
+          .reason = reason,
+          .iterations = iteration.iterations() - before,
+          .residual = iteration.residual().plain,
+          .why = rung.why,
+          .detail = stage.detail};
+}
+
+}  // namespace
+
+template <Scalar T>
+std::vector<Choice> climb(Stages<T>& stages, Iteration<T>& iteration) {
+  std::vector<Choice> steps;
+  bool failed = false;
+  for (std::size_t index = stages.first(); index < stages.ladder().size(); ++index) {
+    const Rung& rung = stages.ladder()[index];
+    if (!is_worth_trying(rung, steps)) continue;
+    const double patience = rung.method == Method::lu ? kEndless : rung.patience;
+    double digits = iteration.digits_left();
+    auto stage = stages.at(index);
+    if (stage->inherited) {
+      const double allowed = stages.inherited_patience(digits);
+      steps.push_back(take(rung, *stage, allowed, iteration));
+      steps.back().why = "Its set-up was kept from before the update.";
+      if (!is_final(steps) || static_cast<double>(steps.back().iterations) > allowed) {
+        stages.forget(index);
+      }
+      if (!is_final(steps)) {
+        stage.reset();
+        stage = stages.at(index);
+        digits = iteration.digits_left();
+      }
+    }
+    if (!stage->inherited) steps.push_back(take(rung, *stage, patience, iteration));
+
+    const Choice& step = steps.back();
+    if (step.reason == Reason::converged && step.iterations > 0) {
+      stages.record_success(index, failed, static_cast<double>(step.iterations) / digits);
+    }
+    if (is_final(steps)) break;
+    failed = failed || !step.skipped;
+  }
+  return steps;
+}
+
+#define TREADLE_INSTANTIATE(T) template std::vector<Choice> climb(Stages<T>&, Iteration<T>&);
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

@@ -1,0 +1,50 @@
+#include "solve/examination.hpp"
+
+#include "solve/checks.hpp"
+#include "sparse/symmetry.hpp"
+
+namespace treadle::detail {
+
+template <Scalar T>
+Examination<T>::Examination(const Rows<T>& a, const SolverOptions& options, const Team& team)
+    : given(a), facts{.rows = a.rows, .cols = a.cols, .complex = kIsComplex<T>} {
+  if (facts.is_square()) {
+    examine_square(options, team);
+  } else {
+    check_entries(a);
+    weights = weigh_columns(a);
+  }
+  facts.nonzeros = rows().nonzeros();
+  check_suitable(facts, options);
+}
+
+template <Scalar T>
+void Examination<T>::examine_square(const SolverOptions& options, const Team& team) {
+  facts.survey = survey_of(given, team);
+  if (!facts.survey.finite) check_entries(given);
+  weights = weigh_rows(given, team);
+  facts.row_spread = double{weights.largest_entry} / weights.typical_entry;
+
+  auto fault = find_asymmetry(given, Mirror::conjugate_to_rounding, team);
+  const bool boundary_in_the_way =
+      fault ? is_boundary_row(given, fault->row) || is_boundary_row(given, fault->column)
+            : facts.survey.lone.with(-facts.survey.sign()) > 0;
+  if (boundary_in_the_way) {
+    boundary = Boundary<T>(given);
+    condensed = boundary.condense(given, weights.typical_entry * Real<T>(facts.survey.sign()), team);
+    facts.boundary_rows = boundary.size();
+    facts.survey = survey_of(rows(), team);
+    fault = find_asymmetry(rows(), Mirror::conjugate_to_rounding, team);
+  }
+
+  facts.hermitian = !fault;
+  if (fault) {
+    check_symmetry(given, *fault, options);
+    facts.skew_share = skew_share(rows());
+  }
+}
+
+#define TREADLE_INSTANTIATE(T) template struct Examination<T>;
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

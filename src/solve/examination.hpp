@@ -1,0 +1,30 @@
+#pragma once
+
+#include <treadle/solve/solver.hpp>
+
+#include "solve/boundary.hpp"
+#include "solve/facts.hpp"
+#include "solve/row_weights.hpp"
+
+namespace treadle::detail {
+
+/// All that is found out about a matrix before anything is kept, so that a refusal changes nothing.
+template <Scalar T>
+struct Examination {
+  /// Borrows `a`. Throws Error if it is not finite, or does not suit what the options name.
+  Examination(const Rows<T>& a, const SolverOptions& options, const Team& team);
+
+  /// What the methods see.
+  Rows<T> rows() const { return boundary.size() > 0 ? rows_of(condensed) : given; }
+
+  Rows<T> given;
+  Facts facts;
+  Weights<T> weights;  ///< of the rows, or for least squares of the columns
+  Boundary<T> boundary;
+  Csr<T> condensed;
+
+ private:
+  void examine_square(const SolverOptions& options, const Team& team);
+};
+
+}  // namespace treadle::detail

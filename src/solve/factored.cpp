@@ -1,0 +1,64 @@
+#include "solve/factored.hpp"
+
+#include "sparse/build_rows.hpp"
+#include "sparse/transpose.hpp"
+
+namespace treadle::detail {
+namespace {
+
+// A little above the square root of epsilon, so that its square still counts beside 1.
+constexpr double kDamping = 0x1p-23;
+
+template <Scalar W>
+Csr<W> augmented(const Rows<W>& a, const std::vector<double>& column_scales, const Team& team) {
+  const Csr<W> transposed = adjoint(a, team);
+  const Rows<W> below = rows_of(transposed);
+  const std::int64_t size = a.rows + a.cols;
+  return build_rows<W>({size, size, 2 * a.nonzeros() + size}, team, [&] {
+    return [&](std::int64_t i, RowWriter<W>& out) {
+      if (const std::int64_t j = i - a.rows; j >= 0) {
+        for (auto k = below.offsets[j]; k < below.offsets[j + 1]; ++k) {
+          out.add(below.columns[k], below.values[k] * column_scales[j]);
+        }
+        out.add(i, -kDamping);
+        return;
+      }
+      out.add(i, kDamping);
+      for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+        out.add(a.rows + a.columns[k], a.values[k] * column_scales[a.columns[k]]);
+      }
+    };
+  });
+}
+
+template <Scalar W>
+Lu<W> ordered(const Rows<W>& a, const std::vector<double>& column_scales, const Team& team) {
+  if (a.rows == a.cols) return {a, team};
+  return {rows_of(augmented(a, column_scales, team)), team};
+}
+
+}  // namespace
+
+template <Scalar T>
+Factored<T>::Factored(const Target<T>& a, std::vector<double> column_scales)
+    : rows_(a.rows.rows),
+      column_scales_(std::move(column_scales)),
+      lu_(ordered(Converted<Wide<T>>(a.rows, a.team).rows(), column_scales_, a.team)) {}
+
+template <Scalar T>
+void Factored<T>::apply(const T* r, T* z) const {
+  std::vector<Wide<T>> work(rows_ + column_scales_.size());
+  std::copy_n(r, rows_, work.begin());
+  lu_.solve(work);
+  if (column_scales_.empty()) {
+    std::ranges::transform(work, z, [](Wide<T> value) { return static_cast<T>(value); });
+  }
+  for (std::size_t j = 0; j < column_scales_.size(); ++j) {
+    z[j] = static_cast<T>(work[rows_ + j] * column_scales_[j]);
+  }
+}
+
+#define TREADLE_INSTANTIATE(T) template class Factored<T>;
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

@@ -1,0 +1,48 @@
+// What the choice of a method rests on.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sparse/survey.hpp"
+
+namespace treadle::detail {
+
+/// Of the matrix that the methods see, which has its boundary rows eliminated.
+struct Facts {
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  std::int64_t nonzeros = 0;
+  bool complex = false;
+  bool has_entries = true;  ///< or else it is the caller's operator
+  bool has_adjoint = true;
+  bool hermitian = false;
+  Survey survey;  ///< of a square matrix with entries
+  double skew_share = 0;
+  std::int64_t boundary_rows = 0;
+  double row_spread = 1;      ///< the largest row over a typical one
+  double product_cycles = 0;  ///< on one core, roughly
+
+  bool is_square() const { return rows == cols; }
+  bool may_be_definite() const { return hermitian && survey.has_one_sign(); }
+  /// The constants are a null vector on both sides, so b must sum to zero.
+  bool is_neumann() const { return hermitian && survey.rows_cancel && survey.coupled.all() > 0; }
+
+  /// The rows of K in [K G; H C] (see precond/saddle_blocks.hpp), and the others.
+  std::int64_t unknowns() const {
+    return survey.coupled.with(survey.sign()) + survey.lone.with(survey.sign());
+  }
+  std::int64_t constraints() const { return rows - unknowns(); }
+  /// More constraints with a zero diagonal than unknowns would make it singular.
+  bool is_saddle_point() const {
+    return !survey.has_one_sign() && survey.coupled.zero <= unknowns();
+  }
+
+  /// Whether the same methods suit both.
+  bool is_like(const Facts& other) const;
+
+  std::vector<std::string> in_words() const;
+};
+
+}  // namespace treadle::detail

@@ -1,0 +1,214 @@
+#include "solve/iteration.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace treadle::detail {
+namespace {
+
+// A restart aims this far under the tolerance, to leave room for the drift that made it needed.
+constexpr double kRestartAim = 0.25;
+// A cycle that does not halve the best true residual has stalled.
+constexpr double kWorthwhileGain = 2;
+constexpr int kMostStalls = 2;
+// A backward error of this many epsilons is what rounding leaves.
+constexpr double kRoundings = 16;
+// If rounding leaves this much of b, x has no digit: the matrix is as good as singular.
+constexpr double kNothingSolved = 0.01;
+
+std::optional<Reason> reason_for(Ending ending) {
+  switch (ending) {
+    case Ending::indefinite:
+      return Reason::indefinite;
+    case Ending::singular:
+      return Reason::singular;
+    case Ending::overflow:
+      return Reason::overflow;
+    case Ending::stalled:
+      return Reason::too_slow;
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace
+
+/// What a cycle's monitor knows and finds.
+template <Scalar T>
+struct Iteration<T>::Watch {
+  Method method;
+  RowScaling scaling;
+  Cycle<T> cycle;
+  double aim;
+  Pace pace;
+  bool checks_both_norms = false;
+  std::optional<Reason> reason = std::nullopt;
+};
+
+template <Scalar T>
+Iteration<T>::Iteration(const System<T>& system, const T* b, const Norms& b_norms, T* x,
+                        const Goal& goal, const SolveOptions& options)
+    : system_(system), b_(b), b_norms_(b_norms), x_(x), goal_(goal), options_(options) {
+  // Where zero is the solution no relative tolerance could be met from elsewhere.
+  const bool zero_solves = (system.facts().is_square() ? b_norms.plain : b_norms.gradient) == 0;
+  const bool from_guess = options.x_is_guess && !zero_solves;
+  if (!from_guess) system.domain().run(steps::Clear<T>{x});
+  if (from_guess || system.facts().boundary_rows > 0) recompute_residual();
+  if (from_guess) best_ = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  history_.push_back(residual().plain);
+}
+
+template <Scalar T>
+Reason Iteration<T>::run(const Stage<T>& stage, double patience) {
+  std::optional<Reason> reason;
+  for (int stalls = 0; !goal_.tolerance.is_reached(now_, b_norms_);) {
+    if (!reason && iterations() >= goal_.max_iterations) reason = Reason::max_iterations;
+    if (reason) {
+      // The error of CG falls with every iteration, even where its residual does not.
+      const bool cut_short = reason == Reason::max_iterations || reason == Reason::stopped;
+      if (!cut_short || stage.method != Method::cg) return_to_best();
+      return cut_short ? *reason : diagnosis(*reason);
+    }
+    reason = run_cycle(stage, patience, stalls);
+  }
+  return Reason::converged;
+}
+
+template <Scalar T>
+std::optional<Reason> Iteration<T>::run_cycle(const Stage<T>& stage, double patience, int& stalls) {
+  const bool weighted = takes_weights(stage.method) && goal_.tolerance.hides_rows(now_, b_norms_);
+  const RowScaling scaling = weighted ? RowScaling::weighted : RowScaling::plain;
+  const bool first = iterations() == 0 && excess(now_) > 1;
+  Watch watch{stage.method, scaling, scaled_cycle(stage.method, scaling),
+              first ? 1 : kRestartAim * std::min(1.0, excess(now_)), Pace(patience)};
+  Ending ending = Ending::halted;
+  try {
+    keep_if_best();
+    ending = run_method(system_, stage, scaling, watch.cycle,
+                        [&](double norm, double gradient) { return goes_on(watch, norm, gradient); });
+  } catch (const std::bad_alloc&) {
+    watch.reason = Reason::out_of_memory;
+    system_.range().trim();
+  }
+  recompute_residual();
+
+  if (watch.reason == Reason::stopped) return watch.reason;
+  if (!std::isfinite(now_.plain)) return Reason::overflow;
+  if (const auto reason = reason_for(ending)) return reason;
+  if (watch.reason) return watch.reason;
+  if (!first && !(kWorthwhileGain * excess(now_) < excess(best_))) ++stalls;
+  if (first && iterations() == 0) ++stalls;
+  if (stalls < kMostStalls) return std::nullopt;
+  if (ending == Ending::breakdown) return Reason::breakdown;
+  return stage.singular ? Reason::singular : Reason::stagnation;
+}
+
+/// Leaves the residual in the units that the method wants.
+template <Scalar T>
+Cycle<T> Iteration<T>::scaled_cycle(Method method, RowScaling scaling) {
+  using R = Real<T>;
+  T* const r = r_.data();
+  const T* const from = x_is_zero_ ? b_ : r;
+  const R plain = power_of_two_below<R>(now_.plain);
+  const R equilibrated = power_of_two_below<R>(now_.equilibrated);
+  R unit = plain;
+  if (scaling == RowScaling::weighted) {
+    unit = equilibrated;
+    system_.range().run([=, weights = system_.weights()](std::int64_t i) {
+      r[i] = static_cast<T>(Wide<T>(from[i]) * double{weights[i]} / double{unit});
+    });
+  } else {
+    // r . z is about the product of the two norms of r.
+    if (method == Method::cg || method == Method::minres) {
+      unit = std::ldexp(R{1}, (std::ilogb(plain) + std::ilogb(equilibrated)) / 2);
+    }
+    system_.range().run(steps::Scale<T>{r, from, 1 / unit});
+  }
+  if (scaling == RowScaling::plain || !system_.facts().is_neumann()) system_.make_reducible(r);
+  return {x_, r, unit, scaling == RowScaling::weighted ? 1 : double{unit} / plain};
+}
+
+/// Records an iteration that left the recurrence's residual at `norm`, in the cycle's units.
+template <Scalar T>
+bool Iteration<T>::goes_on(Watch& watch, double norm, double gradient) {
+  norm *= watch.cycle.unit;
+  Norms estimate{.plain = norm};
+  if (watch.scaling == RowScaling::weighted) {
+    estimate = {now_.plain * (norm / now_.equilibrated), norm};
+  } else if (goal_.tolerance.least_squares) {
+    estimate = {norm, gradient * now_.equilibrated, gradient * now_.gradient};
+  }
+  history_.push_back(ratio(estimate.plain, b_norms_.plain));
+  if (options_.progress && !options_.progress({iterations(), history_.back()})) {
+    watch.reason = Reason::stopped;
+  }
+  if (watch.reason || iterations() >= goal_.max_iterations) return false;
+
+  // The equilibrated norm costs a pass, so it is taken only once the plain one would do.
+  if (watch.method == Method::cg || watch.method == Method::minres) {
+    if (!watch.checks_both_norms && excess(estimate) <= watch.aim) {
+      watch.checks_both_norms = true;
+      watch.pace.restart();
+    }
+    if (watch.checks_both_norms) {
+      estimate.equilibrated = system_.norms_of(r_.data()).equilibrated * watch.cycle.unit;
+    }
+  }
+  if (excess(estimate) <= watch.aim) return false;
+  if (watch.pace.is_too_slow(excess(estimate) / watch.aim)) watch.reason = Reason::too_slow;
+  return !watch.reason;
+}
+
+/// A method that fails where rounding leaves nothing to gain is not to blame, and one that stalls
+/// short of that is.
+template <Scalar T>
+Reason Iteration<T>::diagnosis(Reason symptom) {
+  const Facts& facts = system_.facts();
+  if (!facts.has_entries || !facts.is_square() || symptom == Reason::out_of_memory) return symptom;
+  const bool hardly_begun = !(residual().plain < kNothingSolved);
+  if (hardly_begun && symptom != Reason::stagnation) return symptom;
+  const double error = x_is_zero_ ? 1 : system_.backward_error(b_, x_, r_.data());
+  if (!(error <= kRoundings * goal_.tolerance.epsilon)) {
+    return symptom == Reason::stagnation ? Reason::breakdown : symptom;
+  }
+  backward_error_ = error;
+  return hardly_begun ? Reason::singular : Reason::stagnation;
+}
+
+template <Scalar T>
+void Iteration<T>::recompute_residual() {
+  system_.settle(b_, x_);
+  system_.residual(b_, x_, r_.data());
+  now_ = system_.norms_of(r_.data());
+  x_is_zero_ = false;
+}
+
+template <Scalar T>
+void Iteration<T>::keep_if_best() {
+  if (x_is_zero_ || !(excess(now_) < excess(best_))) return;
+  if (!best_x_) best_x_.emplace(system_.domain().vector());
+  system_.domain().run(steps::Scale<T>{best_x_->data(), x_});
+  best_ = now_;
+}
+
+template <Scalar T>
+void Iteration<T>::return_to_best() {
+  if (std::isfinite(now_.plain) && excess(now_) <= excess(best_)) return;
+  if (best_x_) {
+    system_.domain().run(steps::Scale<T>{x_, best_x_->data()});
+  } else {
+    system_.domain().run(steps::Clear<T>{x_});
+  }
+  recompute_residual();
+}
+
+template <Scalar T>
+Norms Iteration<T>::residual() const {
+  return {ratio(now_.plain, b_norms_.plain), ratio(now_.equilibrated, b_norms_.equilibrated),
+          ratio(now_.gradient, b_norms_.gradient)};
+}
+
+#define TREADLE_INSTANTIATE(T) template class Iteration<T>;
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

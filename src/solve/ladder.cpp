@@ -1,0 +1,205 @@
+#include "solve/ladder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace treadle::detail {
+namespace {
+
+using P = Preconditioner;
+
+// Patience, in iterations.
+constexpr double kMultigridPatience = 200;
+constexpr double kCheapPatience = 500;
+constexpr double kLastPatience = 20'000;
+
+// LU comes first where it is over in about a second and iterations are a gamble.
+constexpr std::int64_t kTinyRows = 1000;
+constexpr std::int64_t kSmallEntries = 500'000;
+constexpr double kQuickFlops = 3e9;
+// Later it may cost as much as some thousands of iterations.
+constexpr double kFairFlops = 5e10;
+constexpr double kFairFlopsPerEntry = 2e4;
+
+// Cycles on one core, fitted to timings of diffusion and elasticity.
+constexpr double kJacobiCyclesPerRow = 6;
+constexpr double kMultigridCyclesPerEntry = 90;
+constexpr double kMultigridCyclesPerRow = 700;
+constexpr double kMultigridStartCycles = 1e6;
+
+// Multigrid relies on diffusion outweighing convection.
+constexpr double kMostSkewShare = 0.3;
+
+class LadderBuilder {
+ public:
+  LadderBuilder(const Facts& a, const SolverOptions& options, const Goal& goal)
+      : a_(a),
+        method_(options.method),
+        preconditioner_(a.has_entries || options.preconditioner != P::automatic
+                            ? options.preconditioner
+                            : P::none),
+        digits_(-std::log(std::clamp(goal.tolerance.rtol, goal.tolerance.epsilon, 0.5))),
+        last_patience_(method_ != Method::automatic
+                           ? kEndless
+                           : std::max<double>(kLastPatience, options.max_iterations.value_or(0))) {}
+
+  std::vector<Rung> build() && {
+    if (method_ == Method::lu) {
+      add(Method::lu, P::none, kEndless, "It was asked for.");
+    } else if (method_ == Method::lsmr || !a_.is_square()) {
+      least_squares();
+    } else if (preconditioner_ != P::automatic) {
+      with_named_preconditioner();
+    } else if (method_ == Method::cg || method_ == Method::minres ||
+               (method_ == Method::automatic && a_.hermitian)) {
+      a_.may_be_definite() ? definite() : indefinite();
+    } else {
+      general();
+    }
+    add_lu(kEndless, "Nothing else is left.");
+    return std::move(rungs_);
+  }
+
+ private:
+  void definite() {
+    const char* const gist = "Such a matrix is likely definite";
+    if (prefers_jacobi()) {
+      add(Method::cg, P::jacobi, jacobi_patience(),
+          fmt::format("{}, and should be solved before multigrid has paid for its set-up.", gist));
+    }
+    add(Method::cg, P::amg, kMultigridPatience,
+        prefers_jacobi()
+            ? "Multigrid reaches the smooth errors that Jacobi leaves."
+            : fmt::format("{}, and Jacobi would need some {:.0f} iterations.", gist, jacobi_need()));
+    if (!is_small()) add_after_indefinite(kCheapPatience);
+    add_fair_lu();
+    add(Method::cg, P::amg, last_patience_, "It is the best that iterates, given more time.");
+    add(Method::cg, P::jacobi, last_patience_, "It needs the least memory.");
+    add_after_indefinite(last_patience_);
+  }
+
+  void indefinite() {
+    add_quick_lu();
+    if (a_.is_saddle_point() && method_ != Method::cg) add_schur();
+    add_fair_lu();
+    add(Method::minres, P::jacobi, last_patience_, "It takes any symmetric matrix.");
+  }
+
+  void general() {
+    const bool one_sign = a_.survey.has_one_sign();
+    if (!one_sign || a_.rows <= kTinyRows) add_quick_lu();
+    if (a_.is_saddle_point()) add_schur();
+    if (one_sign && a_.skew_share <= kMostSkewShare) {
+      if (prefers_jacobi()) {
+        add(Method::bicgstab, P::jacobi, jacobi_patience() / 2,
+            "The diagonal is strong enough to finish before multigrid has paid for its set-up.");
+      }
+      add(Method::bicgstab, P::amg, kMultigridPatience / 2,
+          "The matrix is close to a symmetric one, as where diffusion outweighs convection.");
+    }
+    add(Method::bicgstab, P::ilu0, kCheapPatience,
+        "Incomplete factors follow a flow, and BiCGStab needs little memory.");
+    add_fair_lu();
+    add(Method::gmres, P::ilu0, last_patience_, "GMRES never lets the residual grow.");
+    add(Method::gmres, P::jacobi, last_patience_, "Incomplete factors can be unstable.");
+  }
+
+  void least_squares() {
+    const bool named = preconditioner_ != P::automatic;
+    // Scaling the columns of a wide matrix would change which solution is found.
+    const bool wide = a_.rows < a_.cols;
+    const P scaling = named ? preconditioner_ : wide ? P::none : P::jacobi;
+    const char* const why = scaling == P::none && wide
+                                ? "It finds the solution of least norm."
+                                : "It minimises |b - A x| without forming A' A.";
+    if (may_factor()) add(Method::lsmr, scaling, kCheapPatience, why);
+    add_fair_lu();
+    add(Method::lsmr, scaling, may_factor() ? last_patience_ : kEndless, why);
+  }
+
+  void with_named_preconditioner() {
+    const P m = preconditioner_;
+    if (method_ != Method::automatic) {
+      add(method_, m, kEndless, "It was asked for.");
+      return;
+    }
+    const bool is_definite = m == P::none || m == P::jacobi || m == P::ic0;
+    if (a_.may_be_definite()) add(Method::cg, m, last_patience_, "The matrix is likely definite.");
+    if (a_.hermitian && is_definite) {
+      add(Method::minres, m, last_patience_, "It takes any symmetric matrix.");
+      rungs_.back().only_if_indefinite = a_.may_be_definite();
+    } else if (!a_.hermitian && m != P::schur && m != P::custom) {
+      add(Method::bicgstab, m, kCheapPatience, "It takes any square matrix, in little memory.");
+    }
+    add(m == P::schur || m == P::custom ? Method::fgmres : Method::gmres, m, last_patience_,
+        "It takes any square matrix and any preconditioner.");
+  }
+
+  void add_schur() {
+    add(Method::fgmres, P::schur, kMultigridPatience,
+        fmt::format("The matrix is a saddle point with {} constraints.", a_.constraints()));
+  }
+
+  void add_after_indefinite(double patience) {
+    if (method_ != Method::automatic) return;
+    add(Method::minres, P::jacobi, patience, "The matrix has proved indefinite.");
+    rungs_.back().only_if_indefinite = true;
+  }
+
+  void add_quick_lu() {
+    if (is_small()) add_lu(kQuickFlops, "The matrix is small, and iterations might not converge.");
+  }
+
+  void add_fair_lu() {
+    add_lu(std::max(kFairFlops, kFairFlopsPerEntry * static_cast<double>(a_.nonzeros)),
+           "The iterations have failed, and factors do not depend on convergence.");
+  }
+
+  void add_lu(double flops, std::string why) {
+    if (may_factor()) add(Method::lu, P::none, flops, std::move(why));
+  }
+
+  /// A method that was named takes the place of `method`, and has the preconditioner only once.
+  void add(Method method, P preconditioner, double patience, std::string why) {
+    if (method_ != Method::automatic && preconditioner_ == P::automatic) {
+      if (method != method_) why = "It is the next preconditioner that suits the matrix.";
+      method = method_;
+      if (!rungs_.empty() && rungs_.back().preconditioner == preconditioner) {
+        rungs_.back().patience = std::max(rungs_.back().patience, patience);
+        return;
+      }
+    }
+    rungs_.push_back({method, preconditioner, patience, std::move(why)});
+  }
+
+  bool may_factor() const { return method_ == Method::automatic && preconditioner_ == P::automatic; }
+  bool is_small() const { return a_.nonzeros <= kSmallEntries; }
+  bool prefers_jacobi() const { return jacobi_need() <= jacobi_patience(); }
+
+  /// The classical bound for CG, with 2 for the largest eigenvalue.
+  double jacobi_need() const { return digits_ * std::sqrt(0.5 / a_.survey.least_eigenvalue()); }
+
+  /// The iterations that cost as much as a whole solve by multigrid.
+  double jacobi_patience() const {
+    const auto rows = static_cast<double>(a_.rows);
+    const double multigrid = kMultigridStartCycles + kMultigridCyclesPerRow * rows +
+                             kMultigridCyclesPerEntry * static_cast<double>(a_.nonzeros);
+    return multigrid / (a_.product_cycles + kJacobiCyclesPerRow * rows + 1);
+  }
+
+  const Facts& a_;
+  Method method_;
+  P preconditioner_;
+  double digits_;  // to base e
+  double last_patience_;
+  std::vector<Rung> rungs_;
+};
+
+}  // namespace
+
+std::vector<Rung> ladder_for(const Facts& a, const SolverOptions& options, const Goal& goal) {
+  return LadderBuilder(a, options, goal).build();
+}
+
+}  // namespace treadle::detail

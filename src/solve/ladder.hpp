@@ -1,0 +1,30 @@
+// The automatic choice: the steps to try, from the likely fastest to the surest.
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include <treadle/solve/solver.hpp>
+
+#include "solve/facts.hpp"
+#include "solve/tolerance.hpp"
+
+namespace treadle::detail {
+
+inline constexpr double kEndless = HUGE_VAL;
+
+struct Rung {
+  Method method;
+  Preconditioner preconditioner;
+  /// The step is given up once it seems to need this many more iterations. LU is not begun if it
+  /// needs this many operations.
+  double patience;
+  std::string why;
+  bool only_if_indefinite = false;
+};
+
+/// Never empty. Every rung has the method and the preconditioner that the options name.
+std::vector<Rung> ladder_for(const Facts& a, const SolverOptions& options, const Goal& goal);
+
+}  // namespace treadle::detail

@@ -1,0 +1,90 @@
+#include "sparse/survey.hpp"
+
+#include "sparse/formats/candidate.hpp"
+
+namespace treadle::detail {
+namespace {
+
+RowCount operator+(const RowCount& a, const RowCount& b) {
+  return {a.positive + b.positive, a.negative + b.negative, a.zero + b.zero};
+}
+
+template <Scalar T>
+void add_row(const Rows<T>& a, std::int64_t i, Survey& survey) {
+  T diagonal{};
+  T sum{};
+  Real<T> beside = 0;
+  for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+    const bool own = a.columns[k] == i;
+    sum += a.values[k];
+    diagonal += own ? a.values[k] : T{};
+    beside += own ? 0 : std::abs(a.values[k]);
+  }
+  const double size = std::abs(diagonal);
+  if (!is_finite(sum)) {
+    survey.finite &= std::all_of(a.values + a.offsets[i], a.values + a.offsets[i + 1], is_finite<T>);
+  }
+  survey.rows_cancel &= std::abs(sum) <= kEpsilon<T> * a.length(i) * (beside + size);
+
+  RowCount& count = beside == 0 ? survey.lone : survey.coupled;
+  const int sign = sign_of(diagonal);
+  ++(sign == 0 ? count.zero : sign > 0 ? count.positive : count.negative);
+  if (beside == 0 || sign == 0) return;
+  const double excess = std::min(1.0, std::abs(sum) / size);
+  survey.excess += excess;
+  survey.squared_excess += excess * excess;
+}
+
+}  // namespace
+
+Survey operator+(const Survey& a, const Survey& b) {
+  return {a.coupled + b.coupled,
+          a.lone + b.lone,
+          a.excess + b.excess,
+          a.squared_excess + b.squared_excess,
+          a.rows_cancel && b.rows_cancel,
+          a.finite && b.finite};
+}
+
+double Survey::least_eigenvalue() const {
+  const auto rows = static_cast<double>(coupled.all());
+  if (rows == 0) return 1;
+  const double share = squared_excess == 0 ? 0 : excess * excess / squared_excess / rows;
+  // No mesh of this size is slower than a line, nor many slower than a square.
+  return std::max(share * excess / rows, rows_cancel ? 1 / rows : 1 / (rows * rows));
+}
+
+template <Scalar T>
+Survey survey_of(const Rows<T>& a, const Team& team) {
+  return sum_over_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+    Survey survey;
+    for (; i < end; ++i) add_row(a, i, survey);
+    return survey;
+  });
+}
+
+template <Scalar T>
+double skew_share(const Rows<T>& a) {
+  const std::int64_t samples = std::min<std::int64_t>(256, a.rows);
+  double shares = 0;
+  for (std::int64_t s = 0; s < samples; ++s) {
+    const std::int64_t i = sample_at(s, samples, a.rows);
+    double skew = 0;
+    double whole = 0;
+    for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+      if (a.columns[k] == i) continue;
+      const T mirror = conjugate(value_at(a, a.columns[k], i));
+      skew += std::abs(a.values[k] - mirror);
+      whole += std::abs(a.values[k]) + std::abs(mirror);
+    }
+    shares += whole == 0 ? 0 : skew / whole;
+  }
+  return samples == 0 ? 0 : shares / static_cast<double>(samples);
+}
+
+#define TREADLE_INSTANTIATE(T)                            \
+  template Survey survey_of(const Rows<T>&, const Team&); \
+  template double skew_share(const Rows<T>&);
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail
