@@ -1,11 +1,26 @@
 treadle_require(CLI11 libcli11-dev cli11 CONFIG)
 treadle_require(nlohmann_json nlohmann-json3-dev nlohmann_json CONFIG)
+find_package(Threads REQUIRED)
 
-add_executable(treadle_cli arguments.cpp console.cpp files.cpp info.cpp main.cpp multiply.cpp
-               scan.cpp solve.cpp summary.cpp)
+# Apart, so that tests can draw reports that no solve gives on demand.
+add_library(treadle_presentation STATIC console.cpp history_plot.cpp pattern_plot.cpp
+            solve_summary.cpp summary.cpp svg.cpp)
+target_include_directories(treadle_presentation INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(treadle_presentation PUBLIC treadle::treadle treadle_internal fmt::fmt
+                      PRIVATE nlohmann_json::nlohmann_json)
+
+add_executable(treadle_cli arguments.cpp files.cpp info.cpp interrupt.cpp main.cpp multiply.cpp
+               scan.cpp solve.cpp solve_progress.cpp)
 set_target_properties(treadle_cli PROPERTIES OUTPUT_NAME treadle)
-target_link_libraries(treadle_cli PRIVATE treadle::treadle treadle_internal fmt::fmt CLI11::CLI11
-                      nlohmann_json::nlohmann_json)
+target_link_libraries(treadle_cli PRIVATE treadle_presentation CLI11::CLI11 Threads::Threads)
+
+# SuperLU loads the system's BLAS. A threaded OpenBLAS starts threads before main, which slows every
+# command and can hang under `ulimit -v`, so Debian's serial one is preferred. The older DT_RPATH,
+# unlike DT_RUNPATH, also serves the libraries that a library needs.
+cmake_path(REPLACE_FILENAME TREADLE_superlu_LIBRARY openblas-serial OUTPUT_VARIABLE serial_blas)
+if(EXISTS ${serial_blas}/libblas.so.3)
+  target_link_options(treadle_cli PRIVATE LINKER:--disable-new-dtags,-rpath,${serial_blas})
+endif()
 
 # These two are slow to optimise, and run once.
 set_source_files_properties(arguments.cpp summary.cpp PROPERTIES COMPILE_OPTIONS -O0)

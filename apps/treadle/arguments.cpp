@@ -4,7 +4,9 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cctype>
 #include <charconv>
+#include <cmath>
 #include <limits>
 #include <vector>
 
@@ -26,7 +28,7 @@ constexpr const char* kOverview = R"(Examples:
 Exit status: 0 done, 1 not solved, 2 bad input or usage.)";
 
 constexpr const char* kInfoExamples = R"(Examples:
-  treadle info 1138_bus.tar.gz
+  treadle info 1138_bus.tar.gz --plot pattern.svg
   treadle info poisson2d:1000 --json)";
 
 constexpr const char* kMultiplyExamples = R"(Examples:
@@ -37,16 +39,24 @@ constexpr const char* kMultiplyExamples = R"(Examples:
 constexpr const char* kSolveExamples = R"(Examples:
   treadle solve poisson3d:100
   treadle solve stiffness.mtx -b load.mtx -o displacement.npy
-  treadle solve a.npz -b b.npy --x0 rough.npy --rtol 1e-12 -o x.npy --json)";
+  treadle solve a.npz -b b.npy --x0 rough.npy --rtol 1e-12 -o x.npy --json
+  treadle solve flow.mtx --method gmres --precond ilu0 --plot history.svg
+
+With no options, the method is chosen from the matrix, and changed if it fails.
+A method or preconditioner that is named is never replaced.
+Ctrl-C stops a solve, and says how far it got.)";
 
 constexpr const char* kScanExamples = R"(Examples:
   seq 1 20 | treadle scan - --op product
   treadle scan counts.npy --exclusive -o offsets.npy
   treadle scan amounts.txt --by accounts.txt -o balances.txt)";
 
-CLI::Option* add_file(CLI::App& command, const std::string& flag, std::string& path,
+/// `paths` is a string, or a vector of them if the option may be repeated.
+template <class Paths>
+CLI::Option* add_file(CLI::App& command, const std::string& flag, Paths& paths,
                       const std::string& help) {
-  return command.add_option(flag, path, help)
+  return command.add_option(flag, paths, help)
+      ->allow_extra_args(false)
       ->type_name("FILE")
       ->check([](const std::string& text) { return text.empty() ? "the file name is empty" : ""; });
 }
@@ -72,6 +82,35 @@ CLI::Option* add_number(CLI::App& command, const std::string& flag, Target& targ
   };
   return command.add_option_function<std::string>(flag, convert, help)
       ->type_name(std::integral<Number> ? "N" : "R");
+}
+
+/// The bytes in a unit such as "", "B", "M", "MB" or "MiB", in either case, or else 0.
+double bytes_in(std::string unit) {
+  for (char& letter : unit) letter = std::tolower(static_cast<unsigned char>(letter));
+  if (unit.empty() || unit == "b") return 1;
+  const std::size_t prefix = std::string_view("kmgt").find(unit.front());
+  if (prefix == std::string_view::npos) return 0;
+  const std::string rest = unit.substr(1);
+  if (rest.empty() || rest == "b") return std::pow(1000, prefix + 1);
+  return rest == "i" || rest == "ib" ? std::pow(1024, prefix + 1) : 0;
+}
+
+void add_bytes(CLI::App& command, const std::string& flag, std::optional<std::int64_t>& target,
+               const std::string& help) {
+  const auto convert = [=, &target](const std::string& text) {
+    double count = 0;
+    const char* const end = text.data() + text.size();
+    const char* const stop = std::from_chars(text.data(), end, count).ptr;
+    const double unit = bytes_in({stop + (*stop == ' ' ? 1 : 0), end});
+    const double bytes = count * unit;
+    const bool is_size = 1 <= bytes && bytes < 0x1p63 && (unit > 1 || count == std::floor(count));
+    if (!is_size) {
+      throw CLI::ValidationError(
+          flag, fmt::format("'{}' is not a size such as 1000000, 500M, 1.5GB or 2GiB", text));
+    }
+    target = std::llround(bytes);
+  };
+  command.add_option_function<std::string>(flag, convert, help)->type_name("SIZE");
 }
 
 template <class Enum>
@@ -107,6 +146,13 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command which, const 
   return command;
 }
 
+void add_info(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = add_command(app, arguments, Command::info, "info",
+                                  "Show size, symmetry, structure and the storage format");
+  command.footer(kInfoExamples);
+  add_file(command, "--plot", arguments.plot, "Draw the sparsity pattern in an .svg file");
+}
+
 void add_multiply(CLI::App& app, Arguments& arguments) {
   CLI::App& command = add_command(app, arguments, Command::multiply, "multiply", "Compute y = A x");
   command.footer(kMultiplyExamples);
@@ -119,21 +165,39 @@ void add_multiply(CLI::App& app, Arguments& arguments) {
 
 void add_solve(CLI::App& app, Arguments& arguments) {
   CLI::App& command = add_command(app, arguments, Command::solve, "solve",
-                                  "Solve A x = b for a symmetric positive definite A");
+                                  "Solve A x = b, by least squares if A is not square");
   command.footer(kSolveExamples);
   add_file(command, "-b", arguments.b, "The vector b (default: the file's own, else A times ones)");
-  add_file(command, "-o", arguments.output, "Write x, if solved, to a .mtx, .npy or .txt file");
+  CLI::Option* const output =
+      add_file(command, "-o", arguments.output, "Write x, if solved, to a .mtx, .npy or .txt file");
+  command
+      .add_flag("--keep-unsolved", arguments.keep_unsolved, "Write the best x even if not solved")
+      ->needs(output);
+  add_file(command, "--plot", arguments.plot, "Draw the convergence history in an .svg file");
   add_file(command, "--x0", arguments.x0, "The starting guess (default: zeros)");
   SolverOptions& solver = arguments.solver;
-  add_choice(command, "--method", solver.method, {Method::automatic, Method::cg}, "The method");
-  add_choice(command, "--precond", solver.preconditioner,
-             {Preconditioner::automatic, Preconditioner::none, Preconditioner::jacobi},
-             "The preconditioner");
+  {
+    using enum Method;
+    add_choice(command, "--method", solver.method,
+               {automatic, cg, minres, gmres, fgmres, bicgstab, lsmr, lu}, "The method");
+  }
+  {
+    using enum Preconditioner;
+    add_choice(command, "--precond", solver.preconditioner,
+               {automatic, none, jacobi, block_jacobi, chebyshev, sgs, ic0, ilu0, amg, schur},
+               "The preconditioner");
+  }
   add_number(command, "--rtol", solver.rtol, 0.0, std::numeric_limits<double>::max(),
              "Stop at |b - A x| <= R |b| (default: 1e-8)");
   add_number(command, "--max-iterations", solver.max_iterations, std::int64_t{0},
              std::numeric_limits<std::int64_t>::max(),
              "Give up after N (default: 10 a row, at least 100000)");
+  add_bytes(command, "--max-memory", solver.max_memory,
+            "Skip steps that need more, as in 500M or 2GiB (default: what is free)");
+  add_number(command, "--restart", solver.restart, 1, std::numeric_limits<int>::max(),
+             "Restart GMRES after N (default: 30, and more if progress is poor)");
+  add_file(command, "--near-null", arguments.near_null,
+           "For multigrid, a vector that A nearly annihilates; may be repeated");
 }
 
 void add_scan(CLI::App& app, Arguments& arguments) {
@@ -152,9 +216,16 @@ void name_standard_streams(Arguments& arguments) {
   for (std::string* const input : {&arguments.matrix, &arguments.x, &arguments.b, &arguments.x0}) {
     if (*input == "-") *input = "/dev/stdin";
   }
-  if (arguments.output == "-") arguments.output = kStandardOutput;
-  if (arguments.json && arguments.output == kStandardOutput) {
-    throw Error("-o and --json cannot both write to standard output");
+  std::ranges::replace(arguments.near_null, "-", "/dev/stdin");
+  std::string taker = arguments.json ? "--json" : "";
+  for (const auto& [flag, output] :
+       {std::pair("-o", &arguments.output), {"--plot", &arguments.plot}}) {
+    if (*output == "-") *output = kStandardOutput;
+    if (*output != kStandardOutput) continue;
+    if (!taker.empty()) {
+      throw Error(fmt::format("{} and {} cannot both write to standard output", flag, taker));
+    }
+    taker = flag;
   }
 }
 
@@ -180,9 +251,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   app.get_formatter()->enable_footer_formatting(false);  // it would refill the examples as prose
 #endif
   app.footer(kOverview);
-  add_command(app, arguments, Command::info, "info",
-              "Show size, symmetry, structure and the storage format")
-      .footer(kInfoExamples);
+  add_info(app, arguments);
   add_multiply(app, arguments);
   add_solve(app, arguments);
   add_scan(app, arguments);
@@ -196,7 +265,6 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw Error(usage_message(app, error));
   }
-  arguments.solver.threads = arguments.threads;
   name_standard_streams(arguments);
   return arguments;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <treadle/solve/solver.hpp>
 
@@ -19,6 +20,7 @@ struct Arguments {
   Command command = Command::info;
   std::string matrix;
   std::string output;
+  std::string plot;
   int threads = 0;
   bool json = false;
 
@@ -30,6 +32,8 @@ struct Arguments {
   // solve
   std::string b;
   std::string x0;
+  std::vector<std::string> near_null;
+  bool keep_unsolved = false;
   SolverOptions solver;
 
   // scan

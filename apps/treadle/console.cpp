@@ -13,13 +13,13 @@ namespace {
 
 constexpr int kBarColumns = 24;
 
+}  // namespace
+
 int terminal_columns() {
   winsize size{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
   return size.ws_col > 0 ? size.ws_col : 80;
 }
-
-}  // namespace
 
 // This also reports a lack of memory, so it must not allocate or throw.
 void tell(std::string_view message) {

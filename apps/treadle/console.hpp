@@ -9,6 +9,9 @@ namespace treadle::cli {
 
 void tell(std::string_view message);
 
+/// 80 if there is no terminal.
+int terminal_columns();
+
 class Stopwatch {
  public:
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }

@@ -2,22 +2,27 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <charconv>
+#include <cstdio>
 #include <filesystem>
 #include <string_view>
+#include <system_error>
 
 #include <treadle/core/error.hpp>
 
 #include "console.hpp"
+#include "io/bytes/output_file.hpp"
 #include "sparse/assemble.hpp"
 #include "sparse/model_problems.hpp"
-#include "summary.hpp"
 
 namespace treadle::cli {
 namespace {
 
 using detail::copy_of;
+using detail::Destination;
 using detail::Team;
+namespace fs = std::filesystem;
 
 FileProgress shown_on(ProgressBar& bar) {
   return [&bar](std::int64_t done, std::int64_t total) {
@@ -55,6 +60,31 @@ Csr<double> model_problem(int dimensions, const Arguments& arguments) {
   }
 }
 
+/// Neither needs to exist.
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  std::error_code unknown;
+  const auto resolved = [&](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path, unknown), unknown);
+  };
+  return fs::equivalent(a, b, unknown) || (!resolved(a).empty() && resolved(a) == resolved(b));
+}
+
+void check_plot(const Arguments& arguments) {
+  const Destination plot(arguments.plot);
+  const auto keep_apart = [&](std::string_view role, const fs::path& path) {
+    if (path.empty() || !is_same_file(plot.target, path)) return;
+    throw Error(fmt::format("{}: --plot and {} name the same file", plot.name, role));
+  };
+  keep_apart("MATRIX", arguments.matrix);
+  keep_apart("-b", arguments.b);
+  keep_apart("--x0", arguments.x0);
+  for (const std::string& path : arguments.near_null) keep_apart("--near-null", path);
+  if (!arguments.output.empty()) keep_apart("-o", Destination(arguments.output).target);
+  if (!plot.is_stream && !plot.name.ends_with(".svg") && !plot.name.ends_with(".SVG")) {
+    throw Error(fmt::format("{}: a plot is SVG, so its name must end in .svg", plot.name));
+  }
+}
+
 }  // namespace
 
 ReadOptions read_options(const Arguments& arguments, ProgressBar& bar) {
@@ -72,7 +102,7 @@ detail::LoadedMatrix matrix_operand(const Arguments& arguments) {
           .csr = model_problem(dimensions, arguments), .field = "real", .symmetry = "symmetric"};
     }
   }
-  if (arguments.matrix.starts_with("poisson") && !std::filesystem::exists(arguments.matrix)) {
+  if (arguments.matrix.starts_with("poisson") && !fs::exists(arguments.matrix)) {
     throw Error(fmt::format("{}: no such file; the model problems are poisson2d:N and poisson3d:N",
                             arguments.matrix));
   }
@@ -95,12 +125,37 @@ std::optional<detail::AnyVector> vector_operand(const std::string& path, std::in
   }
 }
 
+void check_outputs(const Arguments& arguments) {
+  if (!arguments.plot.empty()) check_plot(arguments);
+  if (!arguments.output.empty()) detail::check_vector_output(arguments.output);
+}
+
+bool is_stream(const std::string& path) {
+  return !path.empty() && Destination(path).is_stream;
+}
+
 template <Scalar T>
 void write_result(std::span<const T> values, const Arguments& arguments) {
   if (arguments.output.empty()) return;
   ProgressBar bar("Writing");
   write_vector<T>(arguments.output, values,
                   {.threads = arguments.threads, .progress = shown_on(bar)});
+}
+
+void write_plot(std::string_view svg, const Arguments& arguments, Summary& summary) {
+  detail::OutputFile file{Destination(arguments.plot)};
+  file.write(svg);
+  file.commit();
+  summary.line("plot", "written to " + arguments.plot);
+}
+
+void print(const Summary& summary, const Arguments& arguments) {
+  const std::string text = arguments.json ? summary.json() : summary.text();
+  const bool is_taken = arguments.output == kStandardOutput || arguments.plot == kStandardOutput;
+  std::FILE* const stream = is_taken ? stderr : stdout;
+  if (std::fputs(text.c_str(), stream) == EOF || std::fflush(stream) == EOF) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
 }
 
 template <Scalar T>

@@ -6,11 +6,13 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "arguments.hpp"
 #include "console.hpp"
 #include "io/load.hpp"
+#include "summary.hpp"
 
 namespace treadle::cli {
 
@@ -26,9 +28,21 @@ detail::LoadedMatrix matrix_operand(const Arguments& arguments);
 std::optional<detail::AnyVector> vector_operand(const std::string& path, std::int64_t length,
                                                 const Arguments& arguments);
 
+/// Throws now if -o or --plot could not be written later, or if the plot would replace an operand.
+void check_outputs(const Arguments& arguments);
+
+/// Whether `path` names a pipe or a device. An empty one does not.
+bool is_stream(const std::string& path);
+
 /// Writes to the -o file, if there is one.
 template <Scalar T>
 void write_result(std::span<const T> values, const Arguments& arguments);
+
+/// Writes to the --plot file, and says so.
+void write_plot(std::string_view svg, const Arguments& arguments, Summary& summary);
+
+/// As text or JSON, on standard output unless a result goes there.
+void print(const Summary& summary, const Arguments& arguments);
 
 inline bool is_complex(const detail::AnyCsr& a) {
   return std::holds_alternative<Csr<Complex>>(a);

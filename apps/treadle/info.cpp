@@ -7,6 +7,8 @@
 
 #include "commands.hpp"
 #include "core/scalar.hpp"
+#include "files.hpp"
+#include "plots.hpp"
 #include "sparse/symmetry.hpp"
 
 namespace treadle::cli {
@@ -94,9 +96,13 @@ Status info(detail::LoadedMatrix matrix, const Arguments& arguments, Summary& su
   summary.line("field", matrix.field);
   summary.field("field", std::string(matrix.field));
   const auto add_rest = [&](auto& a) {
-    add_symmetry(detail::rows_of(a), Team(arguments.threads), summary);
+    const Team team(arguments.threads);
+    const std::string plot =
+        arguments.plot.empty() ? "" : pattern_plot(detail::rows_of(a), team, arguments.matrix);
+    add_symmetry(detail::rows_of(a), team, summary);
     add_structure(detail::rows_of(a), summary);
     add_format(std::move(a), arguments.threads, summary);
+    if (!plot.empty()) write_plot(plot, arguments, summary);
   };
   std::visit(add_rest, matrix.csr);
   return Status::done;

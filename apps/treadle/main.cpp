@@ -1,16 +1,16 @@
 #include <fmt/core.h>
 
-#include <cerrno>
+#include <algorithm>
 #include <csignal>
-#include <cstdio>
 #include <exception>
+#include <limits>
 #include <new>
-#include <system_error>
 
 #include <treadle/core/error.hpp>
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "core/memory.hpp"
 #include "files.hpp"
 
 namespace treadle::cli {
@@ -28,7 +28,7 @@ void add_size(const Csr<T>& a, const std::string& matrix_name, Summary& summary)
 
 Status run_command(const Arguments& arguments, Summary& summary) try {
   if (arguments.command == Command::scan) return scan(arguments, summary);
-  if (!arguments.output.empty()) detail::check_vector_output(arguments.output);
+  check_outputs(arguments);
   const Stopwatch reading;
   detail::LoadedMatrix matrix = matrix_operand(arguments);
   std::visit([&](const auto& a) { add_size(a, arguments.matrix, summary); }, matrix.csr);
@@ -41,16 +41,25 @@ Status run_command(const Arguments& arguments, Summary& summary) try {
   throw Error(fmt::format("{}: out of memory", arguments.matrix + arguments.column));
 }
 
+/// OpenMP ends the process if `ulimit` leaves no room for a thread's stack. So under a limit, only
+/// threads that fit easily are used, and they start before the data takes their room.
+int threads_that_fit(int wanted) {
+  constexpr std::int64_t kBytesAThread = 128 << 20;  // about twice its stack and malloc arena
+  const std::int64_t left = detail::address_space_left();
+  if (left == std::numeric_limits<std::int64_t>::max()) return wanted;
+  const detail::Team team(
+      std::clamp<std::int64_t>(left / kBytesAThread, 1, detail::Team(wanted).size()));
+  team.for_each(team.size(), [](std::int64_t) {});
+  return team.size();
+}
+
 Status run(int argc, const char* const* argv) {
-  const std::optional<Arguments> arguments = parse_arguments(argc, argv);
+  std::optional<Arguments> arguments = parse_arguments(argc, argv);
   if (!arguments) return Status::done;
+  arguments->threads = arguments->solver.threads = threads_that_fit(arguments->threads);
   Summary summary;
   const Status status = run_command(*arguments, summary);
-  const std::string text = arguments->json ? summary.json() : summary.text();
-  std::FILE* const stream = arguments->output == kStandardOutput ? stderr : stdout;
-  if (std::fputs(text.c_str(), stream) == EOF || std::fflush(stream) == EOF) {
-    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
-  }
+  print(summary, *arguments);
   return status;
 }
 

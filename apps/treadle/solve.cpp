@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include <treadle/core/error.hpp>
 #include <treadle/solve/solver.hpp>
@@ -9,8 +8,12 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "files.hpp"
-#include "solve/setup.hpp"
+#include "interrupt.hpp"
+#include "plots.hpp"
+#include "solve_progress.hpp"
+#include "solve_summary.hpp"
 #include "sparse/model_problems.hpp"
+#include "sparse/survey.hpp"
 
 namespace treadle::cli {
 namespace {
@@ -22,99 +25,101 @@ struct Operands {
   detail::AnyCsr a;
   std::optional<AnyVector> b;
   std::optional<AnyVector> x0;
+  std::vector<std::optional<AnyVector>> near_null;
+
+  bool has_complex() const {
+    return is_complex(a) || is_complex(b) || is_complex(x0) ||
+           std::ranges::any_of(near_null, [](const auto& vector) { return is_complex(vector); });
+  }
 };
 
-/// Errors of the library cannot name the file that the matrix came from.
-template <class Work>
-auto naming_the_matrix(const Arguments& arguments, const Work& work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", arguments.matrix, error.what()));
+template <Scalar T>
+std::vector<T> one_after_another(std::vector<std::optional<AnyVector>> vectors, int threads) {
+  std::vector<T> all;
+  for (std::optional<AnyVector>& vector : vectors) {
+    if (!vector) continue;
+    const Buffer<T> values = promoted<T>(std::move(*vector), threads);
+    all.insert(all.end(), values.begin(), values.end());
   }
+  return all;
 }
 
-/// The bar shows the share of the needed digits that are won, or of the allowed iterations that are
-/// spent if that is more.
 template <Scalar T>
-Report iterate(const Solver<T>& solver, const Buffer<T>& b, Buffer<T>& x,
-               const Arguments& arguments) {
-  const double rtol = arguments.solver.rtol.value_or(detail::kDefaultRtol<T>);
-  const auto limit = arguments.solver.max_iterations;
-  ProgressBar bar("Solving");
-  double least = 1;
-  const auto show = [&](const SolveProgress& now) {
-    least = std::min(least, now.residual);
-    if (bar.is_due()) {
-      const double spent = limit ? static_cast<double>(now.iterations) / *limit : 0;
-      bar.draw(std::fmax(std::log(least) / std::log(rtol), spent),
-               fmt::format("iteration {}, residual {:.1e}", now.iterations, now.residual));
-    }
-    return true;
+std::vector<T> times_ones(const detail::Rows<T>& a, const detail::Team& team) {
+  if (a.rows == 0 || a.rows != a.cols || !survey_of(a, team).rows_cancel) return row_sums(a, team);
+  tell("warning: every row sums to zero, so the default b is zero, and so is x; give one with -b");
+  return std::vector<T>(a.rows);
+}
+
+template <Scalar T>
+Report set_up_and_solve(Operands operands, Buffer<T>& x, const Arguments& arguments,
+                        Follower& follower) try {
+  const int threads = arguments.threads;
+  Csr<T> a = promoted<T>(std::move(operands.a), threads);
+  const Solver<T> solver(
+      a, arguments.solver,
+      {.near_null = one_after_another<T>(std::move(operands.near_null), threads)});
+  if (!operands.b) operands.b = times_ones(detail::rows_of(a), detail::Team(threads));
+  const std::int64_t cols = a.cols();
+  a = {};
+  const Buffer<T> b = promoted<T>(std::move(*operands.b), threads);
+  x = operands.x0 ? promoted<T>(std::move(*operands.x0), threads) : Buffer<T>(cols);
+  follower.end_set_up();
+
+  const auto go_on = [&](const SolveProgress& now) {
+    follower.note(now);
+    return !CaughtInterrupt::happened();
   };
-  return solver.solve(b, x, {.x_is_guess = !arguments.x0.empty(), .progress = show});
+  return solver.solve(b, x, {.x_is_guess = !arguments.x0.empty(), .progress = go_on});
+} catch (const Error& error) {
+  // The library cannot name the file that the matrix came from.
+  throw Error(fmt::format("{}: {}", arguments.matrix, error.what()));
 }
 
-void add_report(const Report& report, Summary& summary) {
-  summary.line("method", fmt::format("{}, preconditioner {}", name(report.method),
-                                     name(report.preconditioner)));
-  for (const std::string& choice : report.choices) summary.line("", choice);
-  summary.line("result", fmt::format("{}{} after {}",
-                                     report.converged ? "" : "not solved: ", name(report.reason),
-                                     count_text(report.iterations, "iteration")));
-  summary.line("residual", fmt::format("|b - A x| / |b| = {:.2g}", report.residual));
-  summary.field("converged", report.converged);
-  summary.field("reason", std::string(name(report.reason)));
-  summary.field("message", report.message);
-  summary.field("method", std::string(name(report.method)));
-  summary.field("preconditioner", std::string(name(report.preconditioner)));
-  summary.field("iterations", report.iterations);
-  summary.field("residual", report.residual);
-}
-
+/// Ends the process if Ctrl-C goes unheeded. No output file is open until this returns.
 template <Scalar T>
-std::vector<T> times_ones(const Csr<T>& a, const Arguments& arguments) {
-  std::vector<T> b = row_sums(detail::rows_of(a), detail::Team(arguments.threads));
-  if (a.rows() > 0 && detail::rows_cancel<T>(detail::rows_of(a), b)) {
-    std::ranges::fill(b, T{});
-    tell(
-        "warning: every row sums to zero, so the default b is zero, and so is x; give one with -b");
+Report solve_watched(Operands operands, Buffer<T>& x, const Arguments& arguments,
+                     Follower& follower, Summary& summary) {
+  const Watchdog watchdog([&] {
+    const Report report = follower.report_so_far();
+    add_report(report, follower.finish(), summary);
+    summary.line("x", "not written");
+    tell(fmt::format("{}: {}; nothing was written", arguments.matrix, report.message));
+    print(summary, arguments);
+  });
+  Report report = set_up_and_solve(std::move(operands), x, arguments, follower);
+  if (report.reason == Reason::stopped) {  // the library's words are about a callback
+    report.message = fmt::format("interrupted after {}, at a residual of {:.2g}",
+                                 count_text(report.iterations, "iteration"), report.residual);
   }
-  return b;
+  return report;
+}
+
+std::string fate_of_x(bool converged, const Arguments& arguments) {
+  if (arguments.output.empty()) return converged ? "not written; -o FILE writes it" : "not written";
+  if (converged) return "written to " + arguments.output;
+  return arguments.keep_unsolved ? "the best that was found, written to " + arguments.output
+                                 : "not written; --keep-unsolved writes the best that was found";
 }
 
 template <Scalar T>
 Status solve_as(Operands operands, const Arguments& arguments, Summary& summary) {
-  const Stopwatch setup;
-  Csr<T> a = promoted<T>(std::move(operands.a), arguments.threads);
-  const Solver<T> solver =
-      naming_the_matrix(arguments, [&] { return Solver<T>(a, arguments.solver); });
-  if (!operands.b) operands.b = times_ones(a, arguments);
-  a = {};
-  const Buffer<T> b = promoted<T>(std::move(*operands.b), arguments.threads);
-  Buffer<T> x =
-      operands.x0 ? promoted<T>(std::move(*operands.x0), arguments.threads) : Buffer<T>(b.size());
-  const double setup_seconds = setup.seconds();
+  std::optional<CaughtInterrupt> caught(std::in_place);
+  Follower follower(arguments.solver);
+  Buffer<T> x;
+  const Report report = solve_watched(std::move(operands), x, arguments, follower, summary);
+  add_report(report, follower.finish(), summary);
+  if (!report.converged) tell(fmt::format("{}: {}", arguments.matrix, report.message));
 
-  const Stopwatch solving;
-  const Report report =
-      naming_the_matrix(arguments, [&] { return iterate(solver, b, x, arguments); });
-  const double solve_seconds = solving.seconds();
-
-  add_report(report, summary);
-  summary.line("time", fmt::format("{} to set up, {} to solve", seconds_text(setup_seconds),
-                                   seconds_text(solve_seconds)));
-  summary.field("setup_seconds", setup_seconds);
-  summary.field("solve_seconds", solve_seconds);
-  if (!report.converged) {
-    summary.line("x", "not written");
-    tell(fmt::format("{}: {}", arguments.matrix, report.message));
-    return Status::not_solved;
+  // Ctrl-C lets a file be finished, but a pipe could keep us waiting for ever.
+  if (is_stream(arguments.output) || is_stream(arguments.plot)) caught.reset();
+  if (report.converged || arguments.keep_unsolved) write_result<T>(x, arguments);
+  summary.line("x", fate_of_x(report.converged, arguments));
+  if (!arguments.plot.empty()) {
+    write_plot(history_plot(report, rtol_of(arguments.solver), arguments.matrix), arguments,
+               summary);
   }
-  write_result<T>(x, arguments);
-  summary.line("x", arguments.output.empty() ? "not written; -o FILE writes it"
-                                             : "written to " + arguments.output);
-  return Status::done;
+  return report.converged ? Status::done : Status::not_solved;
 }
 
 }  // namespace
@@ -131,8 +136,11 @@ Status solve(detail::LoadedMatrix matrix, const Arguments& arguments, Summary& s
       .a = std::move(matrix.csr),
       .b = matrix.rhs ? std::move(matrix.rhs) : vector_operand(arguments.b, rows, arguments),
       .x0 = vector_operand(arguments.x0, cols, arguments)};
-  const bool complex = is_complex(operands.a) || is_complex(operands.b) || is_complex(operands.x0);
-  return (complex ? solve_as<Complex> : solve_as<double>)(std::move(operands), arguments, summary);
+  for (const std::string& path : arguments.near_null) {
+    operands.near_null.push_back(vector_operand(path, cols, arguments));
+  }
+  const auto run = operands.has_complex() ? solve_as<Complex> : solve_as<double>;
+  return run(std::move(operands), arguments, summary);
 }
 
 }  // namespace treadle::cli

@@ -12,9 +12,14 @@ namespace treadle::cli {
 /// What a command has to say on standard output: lines for people, and fields for programs.
 class Summary {
  public:
-  using Value = std::variant<bool, std::int64_t, double, std::string>;
+  using Plain = std::variant<bool, std::int64_t, double, std::string>;
+  using Record = std::vector<std::pair<std::string, Plain>>;
+  using Value = std::variant<Plain, std::vector<std::string>, std::vector<Record>>;
 
   void line(std::string_view label, std::string_view text);
+  /// Wrapped to the terminal, with every line indented as far as the first is by `lead`. Empty text
+  /// adds nothing.
+  void paragraph(std::string_view label, std::string_view lead, std::string_view text);
   void field(std::string_view key, Value value);
 
   const std::string& text() const { return text_; }

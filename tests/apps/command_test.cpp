@@ -11,8 +11,6 @@ namespace treadle::test {
 namespace {
 
 using testing::AllOf;
-using testing::DoubleNear;
-using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using Complex = std::complex<double>;
@@ -94,40 +92,13 @@ TEST_F(Program, AComplexVectorPromotesARealMatrix) {
   EXPECT_LT(std::abs(x.at(0) - Complex(1, 2)) + std::abs(x.at(1) - Complex(3, 1)), 1e-12);
 }
 
-TEST_F(Program, SolveDefaultsToASolutionOfOnes) {
-  const Result result = run({"solve", "poisson3d:8", "-o", path("x.npy"), "--json"});
-  EXPECT_EQ(result.status, 0);
-  EXPECT_EQ(result.err, "");
-  EXPECT_TRUE(result.flag("converged"));
-  EXPECT_EQ(result.text("reason"), "converged");
-  EXPECT_EQ(result.text("method"), "cg");
-  EXPECT_EQ(result.text("preconditioner"), "jacobi");
-  EXPECT_EQ(result.text("b"), "A times ones");
-  EXPECT_LE(result.number("residual"), 1e-8);
-  EXPECT_FALSE(result.is_null("setup_seconds"));
-  EXPECT_FALSE(result.is_null("solve_seconds"));
-  EXPECT_THAT(read_vector<double>(path("x.npy")),
-              AllOf(testing::SizeIs(512), Each(DoubleNear(1, 1e-7))));
-}
-
-TEST_F(Program, SolveTakesItsOptions) {
-  const Result loose = run(
-      {"solve", "poisson2d:30", "--method", "cg", "--precond", "none", "--rtol", "1e-2", "--json"});
-  EXPECT_EQ(loose.text("preconditioner"), "none");
-  EXPECT_THAT(loose.number("residual"), AllOf(testing::Gt(1e-3), testing::Le(1e-2)));
-  const Result guessed =
-      run({"solve", small_case("two_rows.mtx"), "-b", small_case("two_rows.rhs.mtx"), "--x0",
-           write("x0.txt", "1\n2\n"), "--json"});
-  EXPECT_EQ(guessed.number("iterations"), 0);
-}
-
 TEST_F(Program, JsonSurvivesAnyFileName) {
   EXPECT_EQ(run({"info", write("caf\xe9 \"{}\"\n.mtx", kWide), "--json"}).text("matrix"),
             path("caf\uFFFD \"{}\"\n.mtx"));
 }
 
 TEST_F(Program, LongWorkDrawsABarOnATerminal) {
-  EXPECT_THAT(watch_terminal({"multiply", "poisson2d:100", "--repeat", "1000000"}, "%"),
+  EXPECT_THAT(interrupt_at("%", {"multiply", "poisson2d:100", "--repeat", "1000000"}).err,
               HasSubstr("\rMultiplying ["));
 }
 

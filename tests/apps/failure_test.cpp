@@ -32,8 +32,12 @@ TEST_F(Failure, BadUsage) {
   expect_refusal(run({}), {"info, multiply, solve and scan"});
   expect_refusal(run({"slove", "a.mtx"}), {"'slove' is not a command"});
   expect_refused({"solve"}, {"MATRIX", "treadle solve --help"});
-  expect_refused({"solve", "poisson2d:3", "--method", "newton"}, {"newton", "auto, cg"});
+  expect_refused({"solve", "poisson2d:3", "--method", "newton"}, {"newton", "auto, cg, minres"});
   expect_refused({"solve", "poisson2d:3", "--precond", "magic"}, {"auto, none, jacobi"});
+  expect_refused({"solve", "poisson2d:3", "--precond", "custom"}, {"'custom' is not one of"});
+  expect_refused({"solve", "poisson2d:3", "--restart", "0"}, {"--restart"});
+  expect_refused({"solve", "poisson2d:3", "--near-null", ""}, {"--near-null", "empty"});
+  expect_refusal(run({"solve", "poisson2d:3", "--keep-unsolved"}), {"--keep-unsolved", "-o"});
   expect_refused({"solve", "poisson2d:3", "--rtol", "nan"}, {"--rtol"});
   expect_refused({"solve", "poisson2d:3", "--rtol", "0,1"}, {"--rtol"});
   expect_refused({"solve", "poisson2d:3", "--max-iterations", "-1"}, {"--max-iterations"});
@@ -43,12 +47,50 @@ TEST_F(Failure, BadUsage) {
   expect_refused({"multiply", "poisson2d:3", "--colour"}, {"--colour"});
 }
 
+TEST_F(Failure, BadSizes) {
+  for (const char* size : {"lots", "G", "0", "-1G", "1.5", "1,5G", "2X", "2GBs", "nan", "1e30"}) {
+    expect_refused({"solve", "poisson2d:3", "--max-memory", size}, {"--max-memory", "2GiB"});
+  }
+}
+
+// The matrix is unreadable, so a refusal that names the plot has come before any work.
+TEST_F(Failure, BadPlotPaths) {
+  const std::string input = write("input.svg", "precious");
+  std::filesystem::create_hard_link(input, path("hard.svg"));
+  std::filesystem::create_symlink("x.txt", path("soft.svg"));
+  const auto expect_plot_refused = [&](const std::string& plot, Words arguments,
+                                       const Words& causes) {
+    arguments.insert(arguments.end(), {"--plot", path(plot)});
+    expect_refusal(run(arguments), causes);
+  };
+  expect_plot_refused("absent/p.svg", {"info", input}, {"p.svg", "cannot write"});
+  expect_plot_refused(".", {"solve", input}, {"cannot write"});
+  expect_plot_refused("p.png", {"solve", input}, {"p.png", "end in .svg"});
+  expect_plot_refused("./input.svg", {"info", input}, {"MATRIX name the same file"});
+  expect_plot_refused("soft.svg", {"solve", input, "-o", path("x.txt")}, {"-o name the same"});
+  for (const std::string flag : {"-b", "--x0", "--near-null"}) {
+    expect_plot_refused("hard.svg", {"solve", "absent.mtx", flag, input},
+                        {flag + " name the same"});
+  }
+  EXPECT_EQ(read("input.svg"), "precious");
+}
+
+TEST_F(Failure, APlotAppearsWholeOrNotAtAll) {
+  expect_refusal(
+      run({"info", "poisson2d:200", "--plot", write("p.svg", "precious")}, "ulimit -f 1"),
+      {"p.svg"});
+  EXPECT_EQ(read("p.svg"), "precious");
+  EXPECT_EQ(files(), Words{"p.svg"});
+}
+
 TEST_F(Failure, AFileSizeLimit) {
   expect_refusal(run_over_old_output({"multiply", "poisson2d:200"}, "-f 8"), {"old.txt"});
 }
 
 TEST_F(Failure, StandardOutputHoldsOneThing) {
   expect_refusal(run({"multiply", "poisson2d:2", "-o", "-", "--json"}), {"standard output"});
+  expect_refusal(run({"solve", "poisson2d:2", "-o", "-", "--plot", "-"}), {"standard output"});
+  EXPECT_THAT(run({"info", "poisson2d:2", "--plot", "-"}).out, testing::EndsWith("</svg>\n"));
   EXPECT_EQ(run({"multiply", "poisson2d:2", "-o", "-"}).out, "2\n2\n2\n2\n");
 }
 
@@ -87,6 +129,8 @@ TEST_F(Failure, BadSystems) {
                  {"b.txt", "line 2", "NaN"});
   expect_refused({"solve", small_case("one_triangle.mtx"), "--method", "cg"},
                  {"one_triangle.mtx", "not symmetric", "lower triangle"});
+  expect_refused({"solve", "poisson2d:2", "--near-null", write("v.txt", "1\n2\n3\n")},
+                 {"v.txt", "3", "4"});
 }
 
 TEST_F(Failure, OutOfMemory) {
@@ -95,8 +139,38 @@ TEST_F(Failure, OutOfMemory) {
                  {"poisson3d:200", "memory"});
 }
 
+TEST_F(Failure, AStepThatExceedsTheAddressSpaceIsSkippedAndNamed) {
+  if (kSanitized) GTEST_SKIP() << "sanitizers cannot start in a small address space";
+  const Result result = run_over_old_output(
+      {"solve", "poisson3d:50", "--method", "lu", "--threads", "1"}, "-v 400000");
+  EXPECT_EQ(result.status, 1) << result.err;
+  EXPECT_EQ(result.text("choices/0/method"), "lu");
+  EXPECT_EQ(result.text("choices/0/reason"), "out-of-memory");
+}
+
+TEST_F(Failure, ThreadsThatExceedTheAddressSpaceAreNotStarted) {
+  if (kSanitized) GTEST_SKIP() << "sanitizers cannot start in a small address space";
+  const Result result =
+      run({"multiply", "poisson3d:100", "--threads", "500", "--json"}, "ulimit -v 500000");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_LT(result.number("threads"), 5);
+}
+
+// Somewhere in this range the factors fit, but the work space of the BLAS does not.
+TEST_F(Failure, NoLimitOnTheAddressSpaceHangsOrCrashesLu) {
+  if (kSanitized) GTEST_SKIP() << "sanitizers cannot start in a small address space";
+  for (int megabytes = 200; megabytes <= 500; megabytes += 25) {
+    const Result result =
+        run({"solve", "poisson2d:100", "--method", "lu", "--threads", "1", "--json"},
+            "ulimit -t 20 && ulimit -v " + std::to_string(megabytes * 1000));
+    ASSERT_THAT(result.status, testing::AnyOf(0, 1)) << megabytes << " MB: " << result.err;
+    EXPECT_EQ(result.text("reason"), result.status == 0 ? "converged" : "out-of-memory");
+  }
+}
+
 TEST_F(Failure, AnUnsolvedSystemSaysWhyAndWritesNothing) {
-  const Result limited = run_over_old_output({"solve", "poisson2d:30", "--max-iterations", "3"});
+  const Result limited =
+      run_over_old_output({"solve", "poisson2d:30", "--method", "cg", "--max-iterations", "3"});
   EXPECT_EQ(limited.status, 1);
   EXPECT_FALSE(limited.flag("converged"));
   EXPECT_EQ(limited.text("reason"), "max-iterations");
@@ -109,12 +183,12 @@ TEST_F(Failure, AnUnsolvedSystemSaysWhyAndWritesNothing) {
   EXPECT_EQ(singular.text("reason"), "singular");
 }
 
-TEST_F(Failure, AResidualThatIsNotFiniteIsNullInJson) {
+TEST_F(Failure, ASolutionThatOverflowsIsNotWritten) {
   write("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n1e-200\n");
   const Result result =
       run_over_old_output({"solve", path("a.mtx"), "-b", write("b.txt", "1e200")});
   EXPECT_EQ(result.status, 1);
-  EXPECT_TRUE(result.is_null("residual"));
+  EXPECT_EQ(result.text("reason"), "overflow");
 }
 
 }  // namespace

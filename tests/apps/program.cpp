@@ -31,22 +31,44 @@ int wait_for(pid_t child) {
   return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
 }
 
+bool runs_without_handler(pid_t child) {
+  std::ifstream status("/proc/" + std::to_string(child) + "/status");
+  for (std::string word; status >> word && word != "(zombie)";) {
+    if (word == "SigCgt:" && status >> word) {
+      return (std::stoull(word, nullptr, 16) >> (SIGINT - 1) & 1) == 0;
+    }
+  }
+  return false;
+}
+
+nlohmann::json json_at(const std::string& text, const std::string& key) {
+  return nlohmann::json::parse(text).at(nlohmann::json::json_pointer("/" + key));
+}
+
 }  // namespace
 
 double Result::number(const std::string& key) const {
-  return nlohmann::json::parse(out).at(key).get<double>();
+  return json_at(out, key).get<double>();
 }
 
 std::string Result::text(const std::string& key) const {
-  return nlohmann::json::parse(out).at(key).get<std::string>();
+  return json_at(out, key).get<std::string>();
 }
 
 bool Result::flag(const std::string& key) const {
-  return nlohmann::json::parse(out).at(key).get<bool>();
+  return json_at(out, key).get<bool>();
 }
 
 bool Result::is_null(const std::string& key) const {
-  return nlohmann::json::parse(out).at(key).is_null();
+  return json_at(out, key).is_null();
+}
+
+std::size_t Result::size(const std::string& key) const {
+  return json_at(out, key).get<nlohmann::json::array_t>().size();
+}
+
+bool Result::has(const std::string& key) const {
+  return nlohmann::json::parse(out).contains(key);
 }
 
 Program::Program() {
@@ -69,21 +91,28 @@ Result Program::run(const Words& arguments, const std::string& prelude) const {
   return {status, read("stdout"), read("stderr")};
 }
 
-std::string Program::watch_terminal(const Words& arguments, const std::string& enough) const {
+Result Program::interrupt_at(const std::string& cue, const Words& arguments) const {
   const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
   require(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0, "posix_openpt");
   const pid_t child = start(joined({TREADLE_PROGRAM}, arguments), ptsname(terminal));
   std::string seen;
   std::array<char, 256> piece{};
-  while (seen.find(enough) == std::string::npos) {
-    const ssize_t size = ::read(terminal, piece.data(), piece.size());
-    if (size <= 0) break;
+  bool sent = false;
+  for (ssize_t size = 0; (size = ::read(terminal, piece.data(), piece.size())) > 0;) {
     seen.append(piece.data(), size);
+    if (!sent && seen.find(cue) != std::string::npos) sent = kill(child, SIGINT) == 0;
   }
-  kill(child, SIGKILL);
-  wait_for(child);
+  const int status = wait_for(child);
   close(terminal);
-  return seen;
+  return {status, read("stdout"), seen};
+}
+
+Result Program::interrupt_at_once(const Words& arguments) const {
+  const pid_t child = start(joined({TREADLE_PROGRAM}, arguments), path("stderr"));
+  while (runs_without_handler(child)) usleep(1000);
+  kill(child, SIGINT);
+  const int status = wait_for(child);
+  return {status, read("stdout"), read("stderr")};
 }
 
 std::string Program::write(const std::string& name, const std::string& contents) const {
@@ -97,6 +126,15 @@ std::string Program::read(const std::string& name) const {
   return contents.str();
 }
 
+Words Program::files() const {
+  Words names;
+  for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
+    const std::string name = entry.path().filename();
+    if (name != "stdout" && name != "stderr") names.push_back(name);
+  }
+  return names;
+}
+
 int Program::start(Words command, const std::string& stderr_path) const {
   std::vector<char*> argv(command.size() + 1);
   for (std::size_t i = 0; i < command.size(); ++i) argv[i] = command[i].data();
@@ -106,8 +144,11 @@ int Program::start(Words command, const std::string& stderr_path) const {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, stdout_path.c_str(), kFlags, 0600);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, stderr_path.c_str(), kFlags, 0600);
+  // Tests that run in the background would pass on an ignored SIGINT.
+  const auto inherited = std::signal(SIGINT, SIG_DFL);
   pid_t child = 0;
   errno = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
+  std::signal(SIGINT, inherited);
   require(errno == 0, "posix_spawn");
   posix_spawn_file_actions_destroy(&actions);
   return child;

@@ -25,11 +25,15 @@ struct Result {
   std::string out;
   std::string err;
 
-  // Each reads one key of `out`, and throws unless that is one JSON object that has the key.
+  // Each reads one key of `out`, such as "reason" or "choices/0/why", and throws unless `out` is
+  // one JSON object that has the key.
   double number(const std::string& key) const;
   std::string text(const std::string& key) const;
   bool flag(const std::string& key) const;
   bool is_null(const std::string& key) const;
+  std::size_t size(const std::string& key) const;
+
+  bool has(const std::string& key) const;
 };
 
 class Program : public testing::Test {
@@ -40,14 +44,17 @@ class Program : public testing::Test {
   /// `prelude`, if given, is run first by a shell that then becomes the program.
   Result run(const Words& arguments, const std::string& prelude = "") const;
 
-  /// What the program writes to a terminal on standard error, until it ends or has written
-  /// `enough`.
-  std::string watch_terminal(const Words& arguments, const std::string& enough) const;
+  /// With standard error on a terminal, sends SIGINT once `cue` has appeared there.
+  Result interrupt_at(const std::string& cue, const Words& arguments) const;
+  /// Sends SIGINT as soon as the program has a handler for it. Needs Linux's /proc.
+  Result interrupt_at_once(const Words& arguments) const;
 
   std::string path(const std::string& name) const { return folder_ / name; }
   /// Returns the path.
   std::string write(const std::string& name, const std::string& contents) const;
   std::string read(const std::string& name) const;
+  /// The names in the folder, hidden ones too, but for the program's standard output and error.
+  Words files() const;
 
   static std::string small_case(const std::string& name) {
     return TREADLE_TEST_DATA "/cases/" + name;

@@ -1,0 +1,20 @@
+// Pictures, each the text of an SVG file whose size does not grow with the problem.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <treadle/solve/report.hpp>
+
+#include "sparse/rows.hpp"
+
+namespace treadle::cli {
+
+/// The residual against the iteration, with a colour for each step.
+std::string history_plot(const Report& report, double rtol, std::string_view title);
+
+/// Where the entries are: each by itself in a small matrix, else counted in blocks.
+std::string pattern_plot(const detail::Pattern& a, const detail::Team& team,
+                         std::string_view title);
+
+}  // namespace treadle::cli

@@ -1,0 +1,60 @@
+#include "solve_progress.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+
+#include "solve/tolerance.hpp"
+
+namespace treadle::cli {
+
+void Follower::end_set_up() {
+  const std::scoped_lock lock(mutex_);
+  setup_seconds_ = age_.seconds();
+}
+
+// The bar shows the share of the needed digits that are won, or of the allowed iterations that are
+// spent if that is more.
+void Follower::note(const SolveProgress& now) {
+  const std::scoped_lock lock(mutex_);
+  last_ = now;
+  least_ = std::fmin(least_, now.residual);
+  if (!bar_.is_due()) return;
+  const auto limit = options_.max_iterations;
+  const double spent = limit ? static_cast<double>(now.iterations) / *limit : 0;
+  bar_.draw(std::fmax(std::log(least_) / std::log(rtol_of(options_)), spent),
+            fmt::format("iteration {}, residual {:.1e}", now.iterations, now.residual));
+}
+
+SolveTimes Follower::finish() {
+  const std::scoped_lock lock(mutex_);
+  bar_.erase();
+  const double all = age_.seconds();
+  const double setup = setup_seconds_.value_or(all);
+  return {.setup = setup, .solve = all - setup};
+}
+
+Report Follower::report_so_far() {
+  const std::scoped_lock lock(mutex_);
+  Report report{.reason = Reason::stopped,
+                .residual = std::numeric_limits<double>::quiet_NaN(),
+                .method = options_.method,
+                .preconditioner = options_.preconditioner,
+                .message = "interrupted in the set-up or factorisation, before any iteration"};
+  if (last_) {
+    report.iterations = last_->iterations;
+    report.residual = last_->residual;
+    report.message = fmt::format(
+        "interrupted in a set-up, factorisation or long iteration, after {} and at an estimated "
+        "residual of {:.2g}",
+        count_text(report.iterations, "iteration"), report.residual);
+  }
+  return report;
+}
+
+double rtol_of(const SolverOptions& options) {
+  return options.rtol.value_or(detail::kDefaultRtol<double>);
+}
+
+}  // namespace treadle::cli

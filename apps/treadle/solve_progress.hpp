@@ -1,0 +1,40 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include <treadle/solve/solver.hpp>
+
+#include "console.hpp"
+#include "solve_summary.hpp"
+
+namespace treadle::cli {
+
+/// Follows a solve from its set-up on: times it, draws its bar, and knows how far it has come.
+/// Another thread may ask at any time.
+class Follower {
+ public:
+  explicit Follower(const SolverOptions& options) : options_(options) {}
+
+  void end_set_up();
+  void note(const SolveProgress& now);
+
+  /// Clears the bar, for text to follow.
+  SolveTimes finish();
+  /// For a solve that has not returned, and so has no report of its own.
+  Report report_so_far();
+
+ private:
+  SolverOptions options_;
+  Stopwatch age_;
+  std::mutex mutex_;
+  ProgressBar bar_{"Solving"};
+  std::optional<double> setup_seconds_;
+  std::optional<SolveProgress> last_;
+  double least_ = 1;
+};
+
+/// What the options ask for, or else the library's default.
+double rtol_of(const SolverOptions& options);
+
+}  // namespace treadle::cli
