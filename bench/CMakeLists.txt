@@ -16,14 +16,15 @@ if(PETSc_FOUND)
 endif()
 
 add_library(bench_harness STATIC
-  harness/child.cpp harness/problem.cpp harness/table.cpp harness/timing.cpp)
+  harness/child.cpp harness/peak.cpp harness/problem.cpp harness/table.cpp harness/timing.cpp)
 target_include_directories(bench_harness PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(bench_harness PUBLIC treadle::treadle treadle_internal fmt::fmt
                       OpenMP::OpenMP_CXX)
 
-add_executable(treadle_bench main.cpp peers/absent.cpp peers/plain.cpp peers/scans.cpp
-  sections/cg.cpp sections/files.cpp sections/matrix.cpp sections/product.cpp
-  sections/scan_uses.cpp sections/scans.cpp)
+add_executable(treadle_bench main.cpp
+  peers/absent.cpp peers/petsc_best.cpp peers/plain.cpp peers/scans.cpp
+  sections/cg.cpp sections/files.cpp sections/iterations.cpp sections/matrix.cpp
+  sections/product.cpp sections/scan_uses.cpp sections/scans.cpp sections/solve.cpp)
 target_link_libraries(treadle_bench PRIVATE bench_harness)
 add_dependencies(treadle_bench treadle_cli)
 
@@ -54,7 +55,7 @@ else()
 endif()
 
 if(PETSc_FOUND AND MPI_FOUND)
-  add_executable(petsc_ranks peers/petsc_ranks.cpp)
+  add_executable(petsc_ranks peers/petsc_ranks.cpp peers/petsc_solve.cpp)
   target_link_libraries(petsc_ranks PRIVATE bench_harness PkgConfig::PETSc MPI::MPI_CXX)
   add_dependencies(treadle_bench petsc_ranks)
   set(petsc_program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/petsc_ranks)

@@ -4,6 +4,7 @@ examples:
   ./dev bench                           every section
   ./dev bench --seed 2 --scale 0.8      the same, on siblings of the large matrices
   ./dev bench product saddle powerlaw   one section on two of them
+  ./dev bench solve update growth       what Solver costs with no options
   ./dev bench scan sort                 two sections that need no matrix
   ./dev bench cached setup my.mtx       two sections on a file of your own
 """
@@ -28,6 +29,7 @@ CONCLUSION = "=> "
 
 LARGE = tuple(MATRICES)
 DEFINITE = ("poisson27", "reservoir7", "elasticity")
+SOLVABLE = (*DEFINITE, "convection", "saddle")
 TEXT = ("convection",)  # about 600 MB as Matrix Market text
 
 
@@ -41,6 +43,8 @@ class Run:
     suffix: str = ".npz"
     rounds: int = 5
     takes_matrices: bool = True
+    sizes: tuple[float, ...] = (1,)  # each generated matrix comes at these multiples of --scale
+    graphs: bool = True  # whether the small files include those without values
 
 
 RUNS = (
@@ -51,6 +55,10 @@ RUNS = (
     Run("variants", "large", LARGE),
     Run("variants", "in cache"),
     Run("cg", "large", DEFINITE),
+    Run("solve", "large", SOLVABLE, rounds=3),
+    Run("update", "large", SOLVABLE, rounds=3),
+    Run("growth", "large", ("reservoir7",), rounds=3, sizes=(0.2, 2)),
+    Run("iterations", "in cache", rounds=1, graphs=False),
     Run("reading", ".mtx", TEXT, ".mtx"),
     Run("memory", ".npz", LARGE),
     Run("memory", ".mtx", TEXT, ".mtx"),
@@ -63,7 +71,7 @@ RUNS = (
 SECTIONS = tuple(dict.fromkeys(run.section for run in RUNS))
 
 
-def small_files() -> dict[str, Path]:
+def small_files(graphs: bool = True) -> dict[str, Path]:
     """The non-complex Matrix Market files of the collection beside the repository, by name."""
     index = SMALL_FOLDER / "index.tsv"
     if not index.exists():
@@ -72,12 +80,16 @@ def small_files() -> dict[str, Path]:
         row["file"].partition(".")[0]: SMALL_FOLDER / row["file"]
         for row in csv.DictReader(index.read_text().splitlines(), delimiter="\t")
         if row["format"].startswith("mm-") and row["field"] != "complex"
+        if graphs or row["field"] != "pattern"
     }
 
 
-def generated(name: str, suffix: str, args: argparse.Namespace) -> Path:
+def generated(name: str, suffix: str, size: float, args: argparse.Namespace) -> Path:
     """The file of a large matrix. If it is missing it is made, and appears whole or not at all."""
-    folder: Path = args.folder or ROOT / f"build/matrices/seed-{args.seed}-scale-{args.scale:g}"
+    scale = size * args.scale
+    folder = ROOT / f"build/matrices/seed-{args.seed}-scale-{scale:g}"
+    if args.folder:
+        folder = args.folder if size == 1 else args.folder / f"times-{size:g}"
     path = folder / (name + suffix)
     if path.exists():
         return path
@@ -85,11 +97,11 @@ def generated(name: str, suffix: str, args: argparse.Namespace) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         if suffix == ".mtx":
-            matrix = scipy.sparse.load_npz(generated(name, ".npz", args))
+            matrix = scipy.sparse.load_npz(generated(name, ".npz", size, args))
             scipy.io.mmwrite(Path(scratch, path.name), matrix, symmetry="general")
         else:
             script = str(ROOT / "bench/make_matrices.py")
-            options = [f"--seed={args.seed}", f"--scale={args.scale}"]
+            options = [f"--seed={args.seed}", f"--scale={scale}"]
             subprocess.run([sys.executable, script, scratch, name, *options], check=True)
         shutil.move(Path(scratch, path.name), path)
     return path
@@ -97,11 +109,16 @@ def generated(name: str, suffix: str, args: argparse.Namespace) -> Path:
 
 def files_of(run: Run, chosen: list[str], args: argparse.Namespace) -> list[Path]:
     if not run.names:
-        return [path for name, path in small_files().items() if not chosen or name in chosen]
+        small = small_files(run.graphs)
+        paths = [path for name, path in small.items() if not chosen or name in chosen]
+        for path in paths:
+            if not path.exists():
+                print(f"{path} is absent.")
+        return [path for path in paths if path.exists()]
     names = [name for name in run.names if not chosen or name in chosen]
     if run.suffix == ".mtx" and run.section in args.words:
         names = [name for name in chosen if name in LARGE] if chosen else names
-    return [generated(name, run.suffix, args) for name in names]
+    return [generated(name, run.suffix, size, args) for name in names for size in run.sizes]
 
 
 def measure(run: Run, files: list[Path], args: argparse.Namespace) -> list[str]:

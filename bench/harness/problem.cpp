@@ -1,10 +1,17 @@
 #include "harness/problem.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <random>
 #include <stdexcept>
 #include <utility>
 
 #include <treadle/io/files.hpp>
+
+#include "sparse/rows.hpp"
 
 namespace bench {
 
@@ -15,6 +22,21 @@ Problem::Problem(std::string path)
   if (csr.nonzeros() == 0 || !std::in_range<int>(csr.nonzeros())) {
     throw std::runtime_error(file + ": the peers need between 1 and 2^31 - 1 entries");
   }
+}
+
+Problem::Traits Problem::traits() const {
+  const auto a = treadle::detail::rows_of(csr);
+  Traits found;
+  for (int i = 0; i < a.rows; ++i) {
+    const double diagonal = value_at(a, i, i);
+    found.full_diagonal &= diagonal != 0;
+    found.positive_diagonal &= diagonal > 0;
+    for (int k = offsets[i]; found.symmetric && k < offsets[i + 1]; ++k) {
+      const double mirror = value_at(a, a.columns[k], i);
+      found.symmetric = std::abs(a.values[k] - mirror) <= 1e-12 * std::abs(mirror);
+    }
+  }
+  return found;
 }
 
 double Problem::csr_bytes() const {
@@ -35,6 +57,41 @@ std::vector<int> Problem::split_rows(int parts) const {
     bounds[part] = static_cast<int>(first - offsets.begin());
   }
   return bounds;
+}
+
+std::vector<double> Problem::random_rhs() const {
+  std::mt19937 random(1);
+  std::normal_distribution<double> normal;
+  std::vector<double> b(csr.rows());
+  for (double& value : b) value = normal(random);
+  return b;
+}
+
+std::vector<double> Problem::row_sums() const {
+  std::vector<double> sums(csr.rows());
+  const auto values = csr.values().begin();
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    sums[i] = std::accumulate(values + offsets[i], values + offsets[i + 1], 0.0);
+  }
+  return sums;
+}
+
+double Problem::residual(std::span<const double> b, std::span<const double> x) const {
+  double r_squared = 0;
+  double b_squared = 0;
+  for (std::int64_t i = 0; i < csr.rows(); ++i) {
+    double r = b[i];
+    for (int k = offsets[i]; k < offsets[i + 1]; ++k) r -= csr.values()[k] * x[csr.columns()[k]];
+    r_squared += r * r;
+    b_squared += b[i] * b[i];
+  }
+  return std::sqrt(r_squared / b_squared);
+}
+
+void Problem::check_solution(std::span<const double> b, std::span<const double> x) const {
+  if (const double left = residual(b, x); !(left <= kSolvedAt)) {
+    throw std::runtime_error(fmt::format("{}: called solved at a residual of {}", file, left));
+  }
 }
 
 }  // namespace bench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -8,9 +9,22 @@
 
 namespace bench {
 
+/// The true relative residual at which a system counts as solved.
+inline constexpr double kSolvedAt = 1e-8;
+
 /// A matrix as every contender receives it.
 struct Problem {
+  /// What decides which solvers a peer is given.
+  struct Traits {
+    bool symmetric = true;  ///< up to rounding
+    bool full_diagonal = true;
+    bool positive_diagonal = true;
+  };
+
   explicit Problem(std::string path);
+
+  /// Of a square matrix.
+  Traits traits() const;
 
   /// The size of its CSR arrays with 32-bit indices, as SciPy and the peers hold them.
   double csr_bytes() const;
@@ -20,6 +34,18 @@ struct Problem {
 
   /// The bounds of `parts` ranges of rows with about as many entries each.
   std::vector<int> split_rows(int parts) const;
+
+  /// Normally distributed, and the same at every call.
+  std::vector<double> random_rhs() const;
+
+  /// A times ones.
+  std::vector<double> row_sums() const;
+
+  /// |b - A x| / |b|, by a plain serial loop.
+  double residual(std::span<const double> b, std::span<const double> x) const;
+
+  /// Throws unless that residual is at most kSolvedAt.
+  void check_solution(std::span<const double> b, std::span<const double> x) const;
 
   std::string file;
   treadle::Csr<double> csr;

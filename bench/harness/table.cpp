@@ -9,11 +9,6 @@
 namespace bench {
 namespace {
 
-std::string matrix_name(const std::string& file) {
-  const std::string name = file.substr(file.rfind('/') + 1);
-  return name.ends_with(".gz") ? name.substr(0, name.find('.')) : name;
-}
-
 std::string three_digits(double value) {
   return fmt::format("{:.{}f}", value,
                      static_cast<int>(value < 100) + static_cast<int>(value < 10));
@@ -21,20 +16,27 @@ std::string three_digits(double value) {
 
 }  // namespace
 
+std::string matrix_name(const std::string& file) {
+  const std::string name = file.substr(file.rfind('/') + 1);
+  return name.ends_with(".gz") ? name.substr(0, name.find('.')) : name;
+}
+
 void Table::add(const std::string& file, const std::vector<Cell>& cells) {
   const std::string matrix = matrix_name(file);
   std::string heading = fmt::format("{:<20}", subject_);
   std::string row = fmt::format("{:<20}", matrix);
   for (const auto& [column, value] : cells) {
-    if (const double* number = std::get_if<double>(&value)) {
-      const auto width = std::max<std::size_t>(column.size(), 6);
-      heading += fmt::format("  {:>{}}", column, width);
-      row += fmt::format("  {:>{}}", three_digits(*number), width);
-      note(matrix, column, *number);
-    } else {
+    if (const auto* text = std::get_if<std::string>(&value)) {
       heading += "  " + column;
-      row += fmt::format("  {:<{}}", std::get<std::string>(value), column.size());
+      row += fmt::format("  {:<{}}", *text, column.size());
+      continue;
     }
+    const double* number = std::get_if<double>(&value);
+    const auto shown = number ? three_digits(*number) : fmt::to_string(get<std::int64_t>(value));
+    const auto width = std::max<std::size_t>(column.size(), 6);
+    heading += fmt::format("  {:>{}}", column, width);
+    row += fmt::format("  {:>{}}", shown, width);
+    if (number) note(matrix, column, *number);
   }
   if (!std::exchange(has_heading_, true)) fmt::print("{}\n", heading);
   fmt::print("{}\n", row);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,9 +10,12 @@
 
 namespace bench {
 
+/// What a row calls the matrix of a file.
+std::string matrix_name(const std::string& file);
+
 struct Cell {
   std::string column;
-  std::variant<double, std::string> value;
+  std::variant<double, std::int64_t, std::string> value;
 };
 
 /// What a column of ratios must reach.

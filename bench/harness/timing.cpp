@@ -14,12 +14,12 @@ constexpr double kWarmUpSeconds = 10e-3;
 constexpr double kLongCallSeconds = 0.25;
 constexpr int kBatches = 3;
 
+}  // namespace
+
 double median(std::vector<double> values) {
   std::ranges::sort(values);
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
-
-}  // namespace
 
 double take_turn(const std::function<double(std::int64_t)>& time_batch) {
   std::int64_t calls = 1;

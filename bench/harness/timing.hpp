@@ -16,6 +16,8 @@ double seconds_of(const Work& work, std::int64_t calls = 1) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+double median(std::vector<double> values);
+
 /// Warms up, then returns the median seconds a call over batches long enough to hide the clock.
 /// `time_batch(calls)` makes that many calls and returns the seconds that count.
 double take_turn(const std::function<double(std::int64_t calls)>& time_batch);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,10 +16,17 @@ namespace bench {
 /// PETSc under mpirun, one rank a core. petsc_ranks.cpp lists what it can be asked.
 class Petsc {
  public:
+  static constexpr double kPatience = 300;  ///< seconds a solve
+
+  struct Solved {
+    double seconds;  ///< of set-up and solve
+    std::int64_t iterations;
+  };
+
   static bool installed() { return !std::string(kPetscProgram).empty(); }
 
-  /// A job of so many ranks that holds the problem. Jobs are slow to start, so they are kept.
-  Child& load(const Problem& problem, int ranks) {
+  /// A job of so many ranks. Jobs are slow to start, so they are kept.
+  Child& job(int ranks) {
     const std::vector<std::string> command{kMpiexec,
                                            "-n",
                                            std::to_string(ranks),
@@ -35,19 +44,31 @@ class Petsc {
                                            "-x",
                                            "OPENBLAS_NUM_THREADS=1",
                                            kPetscProgram};
-    Child& job = jobs_.try_emplace(ranks, command).first->second;
-    job.ask("load " + problem.file);
-    return job;
+    return jobs_.try_emplace(ranks, command).first->second;
+  }
+
+  Child& load(const Problem& problem, int ranks) {
+    job(ranks).ask("load " + problem.file);
+    return job(ranks);
   }
 
   std::vector<Contender> products(const Problem& problem, int ranks) {
     std::vector<Contender> contenders;
     if (!installed()) return contenders;
     for (const int choice : problem.thread_choices(ranks)) {
-      Child& job = load(problem, choice);
-      contenders.push_back({"PETSc", [&job] { return job.ask("multiply").front(); }});
+      Child& loaded = load(problem, choice);
+      contenders.push_back({"PETSc", [&loaded] { return loaded.ask("multiply").front(); }});
     }
     return contenders;
+  }
+
+  /// Solves the job's `system` as PETSc's options say. Returns nothing if the true residual is too
+  /// large at the end, or when `most_seconds` are over.
+  std::optional<Solved> solve(int ranks, const std::string& options,
+                              double most_seconds = kPatience) {
+    const auto answer = job(ranks).ask("solve " + std::to_string(most_seconds) + " " + options);
+    if (answer.at(1) > kSolvedAt) return std::nullopt;
+    return Solved{answer[0], static_cast<std::int64_t>(answer.at(2))};
   }
 
  private:

@@ -2,10 +2,13 @@
 //   load FILE      the number of rows
 //   multiply       seconds a product, over one turn
 //   cg ITERATIONS  seconds for the whole Jacobi-CG solve, and its true relative residual
+//   system B FILE  the number of rows; b for `solve` is `random`, or A times `ones`
+//   solve SECONDS OPTIONS
+//                  seconds for set-up and solve, the true relative residual and the iterations
 #include <fmt/format.h>
-#include <petscksp.h>
 
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <iostream>
 #include <memory>
@@ -13,21 +16,10 @@
 
 #include "harness/operands.hpp"
 #include "harness/problem.hpp"
-#include "harness/timing.hpp"
+#include "peers/petsc_solve.hpp"
 
 namespace bench {
 namespace {
-
-static_assert(std::is_same_v<PetscInt, int> && std::is_same_v<PetscScalar, double>);
-
-struct World {
-  World() {
-    MPI_Comm_rank(PETSC_COMM_WORLD, &rank);
-    MPI_Comm_size(PETSC_COMM_WORLD, &size);
-  }
-  int rank = 0;
-  int size = 1;
-};
 
 std::vector<int> lengths(const std::vector<int>& bounds) {
   std::vector<int> counts(bounds.size() - 1);
@@ -46,15 +38,6 @@ std::vector<T> scatter(const T* whole, const std::vector<int>& bounds) {
   MPI_Scatterv(whole, counts.data(), bounds.data(), type, mine.data(), count, type, 0,
                PETSC_COMM_WORLD);
   return mine;
-}
-
-/// The slowest rank's time, so that all ranks agree on it.
-template <class Work>
-double seconds_on_all_ranks(const Work& work, std::int64_t calls = 1) {
-  MPI_Barrier(PETSC_COMM_WORLD);
-  double seconds = seconds_of(work, calls);
-  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, PETSC_COMM_WORLD);
-  return seconds;
 }
 
 /// An AIJ matrix with its rows balanced by entries. Rank 0 reads it and checks the results.
@@ -118,17 +101,7 @@ class System {
     return seconds_on_all_ranks([&] { KSPSolve(solver_, x_, y_); });
   }
 
-  double residual() const {
-    Vec r = nullptr;
-    VecDuplicate(x_, &r);
-    MatResidual(a_, x_, y_, r);
-    double r_norm = 0;
-    double x_norm = 0;
-    VecNorm(r, NORM_2, &r_norm);
-    VecNorm(x_, NORM_2, &x_norm);
-    VecDestroy(&r);
-    return r_norm / x_norm;
-  }
+  double residual() const { return relative_residual(a_, x_, y_); }
 
  private:
   void assemble(std::vector<int> starts, const std::vector<int>& columns,
@@ -176,6 +149,7 @@ std::string next_request(const World& world) {
 void serve() {
   const World world;
   std::unique_ptr<System> system;
+  std::unique_ptr<PetscSolves> solves;
   for (auto request = next_request(world); !request.empty(); request = next_request(world)) {
     const std::string argument = request.substr(request.find(' ') + 1);
     std::string answer;
@@ -187,6 +161,15 @@ void serve() {
     } else if (system && request.starts_with("cg ")) {
       const double seconds = system->cg(std::stoi(argument));
       answer = fmt::format("{} {}", seconds, system->residual());
+    } else if (request.starts_with("system ")) {
+      const Problem problem(argument.substr(argument.find(' ') + 1));
+      solves = std::make_unique<PetscSolves>(
+          problem, argument.starts_with("ones ") ? problem.row_sums() : problem.random_rhs());
+      answer = std::to_string(problem.csr.rows());
+    } else if (solves && request.starts_with("solve ")) {
+      const auto [seconds, residual, iterations] =
+          solves->solve(argument.substr(argument.find(' ')), std::stod(argument));
+      answer = fmt::format("{} {} {}", seconds, std::fmin(residual, 1), iterations);
     }
     MPI_Barrier(PETSC_COMM_WORLD);
     if (world.rank == 0) fmt::print("{}\n", answer);

@@ -24,20 +24,6 @@ Contender per_iteration(const std::string& name, Solve solve) {
           }};
 }
 
-double relative_residual(const treadle::Csr<double>& a, std::span<const double> b,
-                         std::span<const double> x) {
-  double r_squared = 0;
-  double b_squared = 0;
-  for (std::int64_t i = 0; i < a.rows(); ++i) {
-    double r = b[i];
-    for (auto k = a.offsets()[i]; k < a.offsets()[i + 1]; ++k)
-      r -= a.values()[k] * x[a.columns()[k]];
-    r_squared += r * r;
-    b_squared += b[i] * b[i];
-  }
-  return std::sqrt(r_squared / b_squared);
-}
-
 }  // namespace
 
 void cg(const Settings& settings) {
@@ -71,7 +57,7 @@ void cg(const Settings& settings) {
     const auto seconds = race(contenders, settings.rounds);
 
     // The same iterations from the same start must leave the same residual.
-    const double ours = relative_residual(problem.csr, b, x);
+    const double ours = problem.residual(b, x);
     const double theirs = answer.empty() ? report.residual : answer.back();
     if (!(std::abs(ours - theirs) <= 1e-4 * theirs)) {
       throw std::runtime_error(fmt::format("{}: residual {}, expected {}", file, ours, theirs));

@@ -17,6 +17,10 @@ void cached(const Settings& settings);
 void setup(const Settings& settings);
 void variants(const Settings& settings);
 void cg(const Settings& settings);
+void solve(const Settings& settings);
+void update(const Settings& settings);
+void growth(const Settings& settings);
+void iterations(const Settings& settings);
 void reading(const Settings& settings);
 void memory(const Settings& settings);
 

@@ -1,0 +1,34 @@
+#include "harness/peak.hpp"
+
+#include <fstream>
+#include <string>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+namespace bench {
+namespace {
+
+double highest_resident_bytes() {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != "VmHWM:";) {
+  }
+  double kibibytes = 0;
+  status >> kibibytes;
+  return 1024 * kibibytes;
+}
+
+}  // namespace
+
+std::optional<double> peak_bytes_of(const std::function<void()>& work) {
+#ifdef __GLIBC__
+  malloc_trim(0);  // pages that were freed earlier would be reused unseen
+#endif
+  const bool forgot_peak = (std::ofstream("/proc/self/clear_refs") << "5" << std::flush).good();
+  const double before = highest_resident_bytes();
+  work();
+  return forgot_peak ? std::optional(highest_resident_bytes() - before) : std::nullopt;
+}
+
+}  // namespace bench
