@@ -32,6 +32,7 @@ treadle_require(LibArchive libarchive-dev libarchive)
 treadle_require(ZLIB zlib1g-dev zlib)
 treadle_require_library(superlu slu_ddefs.h libsuperlu-dev superlu)
 treadle_require_library(amd amd.h libsuitesparse-dev suitesparse)
+treadle_require_library(btf btf.h libsuitesparse-dev suitesparse)
 treadle_require_library(colamd colamd.h libsuitesparse-dev suitesparse)
 
 add_subdirectory(src)

@@ -21,18 +21,20 @@ constexpr double kSingularGrowth = 1e14;
 constexpr double kUselessGrowth = 1e5;
 constexpr double kShift = 0x1p-36;
 
+/// Drops the zeros of A, and stores an entry in column `kept[i]` of each row i, if `kept` has any.
 template <Scalar W>
-Csr<W> with_whole_diagonal(const Rows<W>& a, const Team& team) {
+Csr<W> nonzeros_and(const std::vector<int>& kept, const Rows<W>& a, const Team& team) {
   return build_rows<W>({a.rows, a.cols, a.nonzeros() + a.rows}, team, [&] {
     return [&](std::int64_t i, RowWriter<W>& out) {
+      const std::int64_t middle = kept.empty() ? -1 : kept[i];
       const auto copy_if = [&](bool above) {
         for (std::int64_t k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-          const bool wanted = above ? a.columns[k] > i : a.columns[k] < i;
+          const bool wanted = above ? a.columns[k] > middle : a.columns[k] < middle;
           if (wanted && a.values[k] != W{}) out.add(a.columns[k], a.values[k]);
         }
       };
       copy_if(false);
-      out.add(i, value_at(a, i, i));
+      if (middle >= 0) out.add(middle, value_at(a, i, middle));
       copy_if(true);
     };
   });
@@ -66,7 +68,9 @@ LuPlan plan_for(const Rows<W>& columns, const Pattern& rows) {
 
 template <Scalar W>
 Lu<W>::Lu(const Rows<W>& a, const Team& team) : row_scales_(a.rows), column_scales_(a.rows) {
-  const Csr<W> rows = with_whole_diagonal(a, team);
+  // SuperLU reads out of bounds where the pattern alone makes a matrix singular.
+  transversal_ = transversal(rows_of(nonzeros_and({}, a, team)));
+  const Csr<W> rows = nonzeros_and(transversal_, a, team);
   columns_ = transpose(rows_of(rows), team);
   equilibrate();
   plan_ = plan_for(rows_of(columns_), rows_of(rows));
@@ -107,9 +111,9 @@ void Lu<W>::factor() {
   factors_ = std::make_unique<SuperLu<W>>(a, plan_.ordering.places, plan_.pivots);
   singular_ = !(growth(arbitrary) < kSingularGrowth);
   if (singular_ && !(growth(consistent) < kUselessGrowth)) {
-    for (std::int64_t j = 0; j < a.rows; ++j) {
-      W& diagonal = columns_.values()[find_entry(a, j, j) - a.values];
-      diagonal += std::copysign(kShift, std::real(diagonal)) * (1 + std::real(arbitrary[j]) / 4);
+    for (std::int64_t i = 0; i < a.rows; ++i) {
+      W& entry = columns_.values()[find_entry(a, transversal_[i], i) - a.values];
+      entry += std::copysign(kShift, std::real(entry)) * (1 + std::real(arbitrary[i]) / 4);
     }
     factors_.reset();
     factors_ = std::make_unique<SuperLu<W>>(a, plan_.ordering.places, plan_.pivots);

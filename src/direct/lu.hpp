@@ -45,7 +45,8 @@ class Lu {
   void equilibrate();
   double growth(std::vector<W> b) const;
 
-  Csr<W> columns_;  // of the scaled matrix, until it is factored
+  Csr<W> columns_;                // of the scaled matrix, until it is factored
+  std::vector<int> transversal_;  // the diagonal, or what stands in for one with gaps
   std::vector<double> row_scales_;
   std::vector<double> column_scales_;
   LuPlan plan_;

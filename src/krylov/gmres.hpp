@@ -39,7 +39,8 @@ class Basis {
   std::vector<T*> vectors_;
 };
 
-/// Minimises |beta e1 - H y| as the columns of the Hessenberg matrix H come in, by Givens rotations.
+/// Minimises |beta e1 - H y| as the columns of the Hessenberg matrix H come in, by Givens
+/// rotations.
 template <Scalar W>
 class Hessenberg {
  public:

@@ -1,5 +1,5 @@
-// LSMR (Fong and Saunders), which minimises |b - A x| for an A of any shape. The preconditioner M is
-// close to the inverse of A' A, and needs no factors (Arridge, Betcke and Harhanen).
+// LSMR (Fong and Saunders), which minimises |b - A x| for an A of any shape. The preconditioner M
+// is close to the inverse of A' A, and needs no factors (Arridge, Betcke and Harhanen).
 #pragma once
 
 #include <cmath>
@@ -137,8 +137,8 @@ Ending lsmr(const Space& domain, const Space& range, const LsmrMaps<T>& maps, co
     size = std::max({size, alpha, beta});
 
     const auto [a, b, c] = rotations.add(beta, alpha);
-    domain.run(Advance<T>{cycle.x, h_bar, h, v, R(a), R(b * cycle.unit), R(c),
-                          R(inverse_or_zero(alpha))});
+    domain.run(
+        Advance<T>{cycle.x, h_bar, h, v, R(a), R(b * cycle.unit), R(c), R(inverse_or_zero(alpha))});
     const double norm = rotations.residual();
     const double gradient = std::abs(rotations.zeta_bar);
     if (!monitor(norm, gradient / first_gradient) || beta == 0) return Ending::halted;

@@ -16,7 +16,8 @@ constexpr int kRowsPerPlainBlock = 4;
 
 /// A block that is singular gets plain Jacobi.
 template <Scalar T>
-std::vector<Wide<T>> inverse_block(const Rows<T>& a, const T* jacobi, std::int64_t first, int size) {
+std::vector<Wide<T>> inverse_block(const Rows<T>& a, const T* jacobi, std::int64_t first,
+                                   int size) {
   std::vector<Wide<T>> block(size * size);
   for (int k = 0; k < size * size; ++k) block[k] = value_at(a, first + k / size, first + k % size);
   if (invert_dense<Wide<T>>(block, size, size * kEpsilon<T>) < size) {
@@ -63,7 +64,8 @@ AnyInverse<T> make_block_jacobi(const Rows<T>& a, const Team& team) {
   return std::make_unique<BlockJacobi<T>>(a, natural > 1 ? natural : kRowsPerPlainBlock, team);
 }
 
-#define TREADLE_INSTANTIATE(T) template AnyInverse<T> make_block_jacobi(const Rows<T>&, const Team&);
+#define TREADLE_INSTANTIATE(T) \
+  template AnyInverse<T> make_block_jacobi(const Rows<T>&, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

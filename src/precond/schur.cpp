@@ -8,7 +8,7 @@
 #include "precond/amg/multigrid.hpp"
 #include "precond/chebyshev.hpp"
 #include "precond/jacobi.hpp"
-#include "precond/saddle_blocks.hpp"
+#include "precond/saddle_split.hpp"
 #include "sparse/survey.hpp"
 
 namespace treadle::detail {
@@ -29,94 +29,105 @@ enum class Leading : std::uint8_t {
 };
 
 template <Scalar T>
-Leading kind_of(const Rows<T>& k, const Team& team) {
-  const Survey survey = survey_of(k, team);
-  if (survey.coupled.all() == 0) return Leading::diagonal;
-  return survey.least_eigenvalue() < kStiffBelow ? Leading::stiff : Leading::mass;
-}
-
-template <Scalar T>
 class Schur final : public Inverse<T> {
  public:
-  Schur(const Target<T>& a, const SchurOptions& options, SaddleBlocks<T> blocks)
+  Schur(const Target<T>& a, const SchurOptions& options)
       : options_(options),
         hermitian_(a.hermitian),
-        leading_(kind_of(rows_of(blocks.k), a.team)),
-        upper_(blocks.unknowns.size(), a.team),
-        lower_(blocks.constraints.size(), a.team) {
-    load(std::move(blocks), a.team);
+        a_(a.matrix),
+        split_(a.rows, options.sign, a.team),
+        whole_(a.rows.rows, a.team),
+        upper_(split_.unknowns.size(), a.team),
+        lower_(split_.constraints.size(), a.team) {
+    load(a);
   }
 
   bool refresh(const Target<T>& a) override {
-    SaddleBlocks<T> blocks(a.rows, options_.sign, a.team);
-    if (!std::ranges::equal(blocks.unknowns, unknowns_) || a.hermitian != hermitian_ ||
-        kind_of(rows_of(blocks.k), a.team) != leading_) {
-      return false;
-    }
-    load(std::move(blocks), a.team);
+    if (a.hermitian != hermitian_ || !split_.holds_for(a.rows, options_.sign, a.team)) return false;
+    load(a);
     return true;
   }
 
+  // G and H are never stored: A times a vector that is zero on one side gives their products.
   void apply(const T* r, T* z) const override {
-    auto above = std::array{upper_.vector(), upper_.vector()};
     auto below = std::array{lower_.vector(), lower_.vector()};
-    T* const f = above[0].data();
-    T* const u = above[1].data();
+    auto image = whole_.vector();
     T* const g = below[0].data();
     T* const p = below[1].data();
-    upper_.run([=, rows = unknowns_.data()](std::int64_t i) { f[i] = r[rows[i]]; });
-    lower_.run([=, rows = constraints_.data()](std::int64_t i) { g[i] = r[rows[i]]; });
-
+    T* const y = image.data();
+    const std::int32_t* const constraints = split_.constraints.data();
     const bool coupled = options_.form != SchurForm::definite;
-    const double goal = options_.rtol * std::hypot(norm_of(upper_, f), norm_of(lower_, g)) / 2;
-    if (coupled && leading_ != Leading::stiff) {
-      k_inverse_->apply(f, u);
-      product(*h_, u, g, T{-1}, T{1});
-    }
-    solve_complement(g, p, goal);
-    if (coupled) product(*g_, p, f, T{-1}, T{1});
-    k_inverse_->apply(f, u);
 
-    upper_.run([=, rows = unknowns_.data()](std::int64_t i) { z[rows[i]] = u[i]; });
-    lower_.run([=, rows = constraints_.data()](std::int64_t i) { z[rows[i]] = coupled ? p[i] : -p[i]; });
+    whole_.run([=](std::int64_t i) { y[i] = z[i] = T{}; });
+    if (coupled && leading_ != Leading::stiff) {
+      solve_leading(r, y, z);
+      product(a_, z, y);
+      whole_.run(steps::Clear<T>{z});
+    }
+    lower_.run([=](std::int64_t i) { g[i] = r[constraints[i]] - y[constraints[i]]; });
+    solve_complement(g, p, options_.rtol * norm_of(whole_, r) / 2);
+    lower_.run([=](std::int64_t i) { z[constraints[i]] = coupled ? p[i] : -p[i]; });
+    if (coupled) product(a_, z, y);
+    solve_leading(r, y, z);
   }
 
   std::string describe() const override {
     const bool stiff = leading_ == Leading::stiff;
     return fmt::format("{} unknowns and {} constraints. {} {}", upper_.size(), lower_.size(),
-                       stiff ? "Multigrid on the first block, and the diagonal of the complement:"
-                             : "Multigrid on the complement:",
+                       stiff ? "The first block gets multigrid, and the complement its diagonal."
+                             : "The complement gets multigrid.",
                        (stiff ? k_inverse_ : s_inverse_)->describe());
   }
 
  private:
-  void load(SaddleBlocks<T> blocks, const Team& team) {
+  void load(const Target<T>& a) {
     const auto store = [&](std::optional<Matrix<T>>& matrix, const Csr<T>& entries) {
       if (matrix) {
         MatrixAccess<T>::update(*matrix, rows_of(entries));
       } else {
-        matrix = MatrixAccess<T>::make(rows_of(entries), team);
+        matrix = MatrixAccess<T>::make(rows_of(entries), a.team);
       }
-      return Target<T>{rows_of(entries), *matrix, hermitian_, team};
+      return Target<T>{rows_of(entries), *matrix, hermitian_, a.team};
     };
     const auto multigrid = [](AnyInverse<T>& inverse, const Target<T>& target) {
       if (!inverse || !inverse->refresh(target)) inverse = make_multigrid(target, {});
     };
-    const Csr<T> s = blocks.approximate_complement(
-        inverse_diagonal(rows_of(blocks.k), team).data(), options_.most_entries, team);
-    store(g_, std::exchange(blocks.g, {}));
+    inverse_diagonal_ = inverse_diagonal(a.rows, a.team);
+    leading_ = Leading::diagonal;
+    if (!split_.has_diagonal_leading_block(a.rows, a.team)) {
+      const Csr<T> k = split_.leading_block(a.rows, a.team);
+      const bool stiff = survey_of(rows_of(k), a.team).least_eigenvalue() < kStiffBelow;
+      leading_ = stiff ? Leading::stiff : Leading::mass;
+      if (stiff) {
+        multigrid(k_inverse_, store(k_, k));
+      } else {
+        k_inverse_ = std::make_unique<Chebyshev<T>>(store(k_, k), kWideChebyshev);
+      }
+    }
+    const Csr<T> s = split_.approximate_complement(a.rows, inverse_diagonal_.data(),
+                                                   options_.most_entries, a.team);
     if (leading_ == Leading::stiff) {
-      multigrid(k_inverse_, store(k_, blocks.k));
-      s_inverse_ = make_signed_jacobi(rows_of(s), team);
+      s_inverse_ = make_signed_jacobi(rows_of(s), a.team);
     } else {
-      store(h_, std::exchange(blocks.h, {}));
-      k_inverse_ = leading_ == Leading::diagonal
-                       ? make_signed_jacobi(rows_of(blocks.k), team)
-                       : std::make_unique<Chebyshev<T>>(store(k_, blocks.k), kWideChebyshev);
       multigrid(s_inverse_, store(s_, s));
     }
-    unknowns_ = std::move(blocks.unknowns);
-    constraints_ = std::move(blocks.constraints);
+  }
+
+  /// z = K^-1 (r - y), in the rows of K.
+  void solve_leading(const T* r, const T* y, T* z) const {
+    const std::int32_t* const rows = split_.unknowns.data();
+    if (leading_ == Leading::diagonal) {
+      upper_.run([=, m = inverse_diagonal_.data()](std::int64_t i) {
+        z[rows[i]] = m[rows[i]] * (r[rows[i]] - y[rows[i]]);
+      });
+      return;
+    }
+    auto above = std::array{upper_.vector(), upper_.vector()};
+    T* const f = above[0].data();
+    T* const u = above[1].data();
+    upper_.run([=](std::int64_t i) { f[i] = r[rows[i]] - y[rows[i]]; });
+    k_inverse_->apply(f, u);
+    upper_.run([=](std::int64_t i) { z[rows[i]] = u[i]; });
   }
 
   /// p = S^-1 g, overwriting g. An exact S is solved until its residual is below `goal`.
@@ -138,12 +149,14 @@ class Schur final : public Inverse<T> {
 
   SchurOptions options_;
   bool hermitian_;
-  Leading leading_;
+  const Matrix<T>& a_;
+  SaddleSplit<T> split_;
+  Leading leading_ = Leading::diagonal;
+  HostSpace<T> whole_;
   HostSpace<T> upper_;
   HostSpace<T> lower_;
-  Buffer<std::int32_t> unknowns_;
-  Buffer<std::int32_t> constraints_;
-  std::optional<Matrix<T>> k_, g_, h_, s_;
+  Buffer<T> inverse_diagonal_;
+  std::optional<Matrix<T>> k_, s_;
   AnyInverse<T> k_inverse_;
   AnyInverse<T> s_inverse_;
 };
@@ -152,7 +165,7 @@ class Schur final : public Inverse<T> {
 
 template <Scalar T>
 AnyInverse<T> make_schur(const Target<T>& a, const SchurOptions& options) {
-  return std::make_unique<Schur<T>>(a, options, SaddleBlocks<T>(a.rows, options.sign, a.team));
+  return std::make_unique<Schur<T>>(a, options);
 }
 
 #define TREADLE_INSTANTIATE(T) \

@@ -1,4 +1,4 @@
-// The inner level of the iteration for a saddle point [K G; H C] (see saddle_blocks.hpp): block
+// The inner level of the iteration for a saddle point [K G; H C] (see saddle_split.hpp): block
 // elimination, with S = C - H diag(K)^-1 G in place of the Schur complement.
 #pragma once
 

@@ -11,23 +11,27 @@ namespace {
 
 // Diffusion on a mesh has a Gershgorin bound of 2, which is then close enough to save a search.
 constexpr double kGoodBound = 2.1;
+// A few rows above it, as at slivers of a mesh, are damped rather than allowed to slow all others.
+constexpr double kFewRows = 0.1;
 constexpr int kLanczosSteps = 8;
 // So few steps fall short of the largest eigenvalue, by less than this.
 constexpr double kMargin = 1.1;
 
 template <Scalar T>
-double gershgorin_bound(const Rows<T>& a, const T* m, const Team& team) {
-  const auto range_of = [&](std::int64_t i, std::int64_t end) {
-    SizeRange range;
-    for (; i < end; ++i) {
-      Real<T> sum = 0;
-      for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) sum += std::abs(a.values[k]);
-      range.include(sum * std::abs(m[i]));
-    }
-    return range;
-  };
-  return std::max(1.0, sum_over_rows(a, team, range_of).most);
+double gershgorin_bound(const Rows<T>& a, const T* m, std::int64_t i) {
+  Real<T> sum = 0;
+  for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) sum += std::abs(a.values[k]);
+  return sum * std::abs(m[i]);
 }
+
+struct Bounds {
+  double largest = 1;
+  std::int64_t poor = 0;
+
+  friend Bounds operator+(const Bounds& a, const Bounds& b) {
+    return {std::max(a.largest, b.largest), a.poor + b.poor};
+  }
+};
 
 struct Tridiagonal {
   std::vector<double> diagonal;
@@ -58,9 +62,8 @@ Tridiagonal lanczos(const Matrix<T>& a, const T* m, const HostSpace<T>& space) {
   T* const v = held[2].data();
   T* const y = held[3].data();
   const auto inner = [&](const T* left, const T* right) {
-    return space.total(space.run([=](std::int64_t i) {
-      return Sums<1>{real_dot(left[i], std::abs(m[i]) * right[i])};
-    }))[0];
+    return space.total(space.run(
+        [=](std::int64_t i) { return Sums<1>{real_dot(left[i], std::abs(m[i]) * right[i])}; }))[0];
   };
   space.run(steps::Scatter<T>{u});
   space.run([=](std::int64_t i) {
@@ -85,15 +88,30 @@ Tridiagonal lanczos(const Matrix<T>& a, const T* m, const HostSpace<T>& space) {
 }  // namespace
 
 template <Scalar T>
-double top_of_spectrum(const Target<T>& a, const T* inverse_diagonal, const HostSpace<T>& space) {
-  const double bound = gershgorin_bound(a.rows, inverse_diagonal, a.team);
-  if (bound <= kGoodBound) return bound;
-  const double found = lanczos(a.matrix, inverse_diagonal, space).largest_eigenvalue(bound);
-  return std::clamp(kMargin * found, 1.0, bound);
+double top_of_spectrum(const Target<T>& a, T* inverse_diagonal, const HostSpace<T>& space) {
+  T* const m = inverse_diagonal;
+  const Bounds bounds = sum_over_rows(a.rows, a.team, [&](std::int64_t i, std::int64_t end) {
+    Bounds found;
+    for (; i < end; ++i) {
+      const double bound = gershgorin_bound(a.rows, m, i);
+      found = found + Bounds{bound, bound > kGoodBound ? 1 : 0};
+    }
+    return found;
+  });
+  if (bounds.poor == 0) return bounds.largest;
+  if (a.hermitian && bounds.poor > kFewRows * a.rows.rows) {
+    const double found = lanczos(a.matrix, m, space).largest_eigenvalue(bounds.largest);
+    return std::clamp(kMargin * found, 1.0, bounds.largest);
+  }
+  for_rows(a.rows, a.team, [&](std::int64_t i, std::int64_t end) {
+    for (; i < end; ++i)
+      m[i] *= Real<T>(std::min(1.0, kGoodBound / gershgorin_bound(a.rows, m, i)));
+  });
+  return kGoodBound;
 }
 
 #define TREADLE_INSTANTIATE(T) \
-  template double top_of_spectrum(const Target<T>&, const T*, const HostSpace<T>&);
+  template double top_of_spectrum(const Target<T>&, T*, const HostSpace<T>&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

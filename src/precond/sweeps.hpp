@@ -1,4 +1,5 @@
-// Preconditioners of the form (D + L) D^-1 (D + U), which are undone by a sweep down and a sweep up.
+// Preconditioners of the form (D + L) D^-1 (D + U), which are undone by a sweep down and a sweep
+// up.
 #pragma once
 
 #include <algorithm>
@@ -44,7 +45,8 @@ SweepFactors<T> gauss_seidel(const Rows<T>& a, const Team& team);
 /// Calls `meet(i, j)` wherever a[i] equals b[j], in rising order. It walks the shorter list, so
 /// that a dense row does not make a factorisation quadratic.
 template <class Meet>
-void for_common(std::span<const std::int32_t> a, std::span<const std::int32_t> b, const Meet& meet) {
+void for_common(std::span<const std::int32_t> a, std::span<const std::int32_t> b,
+                const Meet& meet) {
   const bool swapped = b.size() < a.size();
   if (swapped) std::swap(a, b);
   auto found = b.begin();

@@ -20,9 +20,15 @@ bool is_boundary_row(const Rows<T>& a, std::int64_t row) {
 template <Scalar T>
 class Boundary {
  public:
+  struct Row {
+    std::int64_t index;
+    T diagonal;
+  };
+
   Boundary() = default;
   explicit Boundary(const Rows<T>& a);
 
+  const std::vector<Row>& rows() const { return rows_; }
   std::int64_t size() const { return std::ssize(rows_); }
 
   /// A with zeros in the boundary's columns, and `diagonal` in its rows. It keeps its size, and as
@@ -40,10 +46,6 @@ class Boundary {
   }
 
  private:
-  struct Row {
-    std::int64_t index;
-    T diagonal;
-  };
   std::vector<Row> rows_;
 };
 

@@ -174,11 +174,11 @@ void check_finite(std::string_view vector_name, std::span<const T> vector) {
                           name_of_non_finite(*bad), bad - vector.begin() + 1));
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template void check_symmetry(const Rows<T>&, const Position&, const SolverOptions&); \
-  template void check_entries(const Rows<T>&); \
+#define TREADLE_INSTANTIATE(T)                                                          \
+  template void check_symmetry(const Rows<T>&, const Position&, const SolverOptions&);  \
+  template void check_entries(const Rows<T>&);                                          \
   template void check_hints(const SolverHints<T>&, const Facts&, const SolverOptions&); \
-  template void check_vectors(std::span<const T>, std::span<const T>, const Facts&); \
+  template void check_vectors(std::span<const T>, std::span<const T>, const Facts&);    \
   template void check_finite(std::string_view, std::span<const T>);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 

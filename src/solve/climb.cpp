@@ -31,7 +31,8 @@ bool is_final(const std::vector<Choice>& steps) {
     case Reason::stagnation:
       return true;
     case Reason::singular:  // one preconditioner might be to blame, but not two
-      return last.method == Method::lu || std::ranges::count(steps, last.reason, &Choice::reason) > 1;
+      return last.method == Method::lu ||
+             std::ranges::count(steps, last.reason, &Choice::reason) > 1;
     case Reason::overflow:
       return last.method == Method::lu;
     default:

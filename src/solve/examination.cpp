@@ -22,17 +22,21 @@ template <Scalar T>
 void Examination<T>::examine_square(const SolverOptions& options, const Team& team) {
   facts.survey = survey_of(given, team);
   if (!facts.survey.finite) check_entries(given);
-  weights = weigh_rows(given, team);
+  const RowCount& lone = facts.survey.lone;
+  if (lone.positive + lone.negative > 0 && facts.survey.coupled.all() > 0) {
+    boundary = Boundary<T>(given);
+  }
+  facts.boundary_rows = boundary.size();
+  weights = weigh_rows(given, boundary, team);
   facts.row_spread = double{weights.largest_entry} / weights.typical_entry;
 
   auto fault = find_asymmetry(given, Mirror::conjugate_to_rounding, team);
-  const bool boundary_in_the_way =
+  const int sign = facts.survey.sign();
+  const bool in_the_way =
       fault ? is_boundary_row(given, fault->row) || is_boundary_row(given, fault->column)
-            : facts.survey.lone.with(-facts.survey.sign()) > 0;
-  if (boundary_in_the_way) {
-    boundary = Boundary<T>(given);
-    condensed = boundary.condense(given, weights.typical_entry * Real<T>(facts.survey.sign()), team);
-    facts.boundary_rows = boundary.size();
+            : lone.with(-sign) > 0;
+  if (boundary.size() > 0 && in_the_way) {
+    condensed = boundary.condense(given, weights.typical_entry * Real<T>(sign), team);
     facts.survey = survey_of(rows(), team);
     fault = find_asymmetry(rows(), Mirror::conjugate_to_rounding, team);
   }

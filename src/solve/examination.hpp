@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include <treadle/solve/solver.hpp>
 
 #include "solve/boundary.hpp"
@@ -15,13 +17,13 @@ struct Examination {
   Examination(const Rows<T>& a, const SolverOptions& options, const Team& team);
 
   /// What the methods see.
-  Rows<T> rows() const { return boundary.size() > 0 ? rows_of(condensed) : given; }
+  Rows<T> rows() const { return condensed ? rows_of(*condensed) : given; }
 
   Rows<T> given;
   Facts facts;
   Weights<T> weights;  ///< of the rows, or for least squares of the columns
   Boundary<T> boundary;
-  Csr<T> condensed;
+  std::optional<Csr<T>> condensed;  ///< where the boundary spoils symmetry or signs
 
  private:
   void examine_square(const SolverOptions& options, const Team& team);

@@ -24,10 +24,11 @@ std::string structure_of(const Facts& a) {
                        a.survey.sign() > 0 ? "positive" : "negative");
   }
   const auto& [coupled, lone] = std::tie(a.survey.coupled, a.survey.lone);
-  return fmt::format("The matrix is {}, and its diagonal has {} positive, {} negative and {} zero "
-                     "entries.",
-                     symmetry, coupled.positive + lone.positive, coupled.negative + lone.negative,
-                     coupled.zero + lone.zero);
+  return fmt::format(
+      "The matrix is {}, and its diagonal has {} positive, {} negative and {} zero "
+      "entries.",
+      symmetry, coupled.positive + lone.positive, coupled.negative + lone.negative,
+      coupled.zero + lone.zero);
 }
 
 }  // namespace
@@ -43,8 +44,8 @@ bool Facts::is_like(const Facts& other) const {
 std::vector<std::string> Facts::in_words() const {
   std::vector<std::string> sentences;
   if (boundary_rows > 0) {
-    sentences.push_back(fmt::format("Rows with only a diagonal value are eliminated first: {} of {}.",
-                                    boundary_rows, rows));
+    sentences.push_back(fmt::format(
+        "Rows with only a diagonal value are eliminated first: {} of {}.", boundary_rows, rows));
   }
   sentences.push_back(structure_of(*this));
   if (is_neumann()) sentences.emplace_back("Every row sums to zero, so it is singular.");

@@ -84,8 +84,9 @@ std::optional<Reason> Iteration<T>::run_cycle(const Stage<T>& stage, double pati
   Ending ending = Ending::halted;
   try {
     keep_if_best();
-    ending = run_method(system_, stage, scaling, watch.cycle,
-                        [&](double norm, double gradient) { return goes_on(watch, norm, gradient); });
+    ending = run_method(system_, stage, scaling, watch.cycle, [&](double norm, double gradient) {
+      return goes_on(watch, norm, gradient);
+    });
   } catch (const std::bad_alloc&) {
     watch.reason = Reason::out_of_memory;
     system_.range().trim();

@@ -24,8 +24,8 @@ constexpr double kFairFlopsPerEntry = 2e4;
 
 // Cycles on one core, fitted to timings of diffusion and elasticity.
 constexpr double kJacobiCyclesPerRow = 6;
-constexpr double kMultigridCyclesPerEntry = 90;
-constexpr double kMultigridCyclesPerRow = 700;
+constexpr double kMultigridCyclesPerEntry = 60;
+constexpr double kMultigridCyclesPerRow = 900;
 constexpr double kMultigridStartCycles = 1e6;
 
 // Multigrid relies on diffusion outweighing convection.
@@ -69,9 +69,9 @@ class LadderBuilder {
           fmt::format("{}, and should be solved before multigrid has paid for its set-up.", gist));
     }
     add(Method::cg, P::amg, kMultigridPatience,
-        prefers_jacobi()
-            ? "Multigrid reaches the smooth errors that Jacobi leaves."
-            : fmt::format("{}, and Jacobi would need some {:.0f} iterations.", gist, jacobi_need()));
+        prefers_jacobi() ? "Multigrid reaches the smooth errors that Jacobi leaves."
+                         : fmt::format("{}, and Jacobi would need some {:.0f} iterations.", gist,
+                                       jacobi_need()));
     if (!is_small()) add_after_indefinite(kCheapPatience);
     add_fair_lu();
     add(Method::cg, P::amg, last_patience_, "It is the best that iterates, given more time.");
@@ -153,7 +153,7 @@ class LadderBuilder {
 
   void add_fair_lu() {
     add_lu(std::max(kFairFlops, kFairFlopsPerEntry * static_cast<double>(a_.nonzeros)),
-           "The iterations have failed, and factors do not depend on convergence.");
+           "Factors cost more, but do not depend on convergence.");
   }
 
   void add_lu(double flops, std::string why) {
@@ -163,7 +163,7 @@ class LadderBuilder {
   /// A method that was named takes the place of `method`, and has the preconditioner only once.
   void add(Method method, P preconditioner, double patience, std::string why) {
     if (method_ != Method::automatic && preconditioner_ == P::automatic) {
-      if (method != method_) why = "It is the next preconditioner that suits the matrix.";
+      if (method != method_) why = "The preconditioner suits such a matrix.";
       method = method_;
       if (!rungs_.empty() && rungs_.back().preconditioner == preconditioner) {
         rungs_.back().patience = std::max(rungs_.back().patience, patience);
@@ -173,7 +173,9 @@ class LadderBuilder {
     rungs_.push_back({method, preconditioner, patience, std::move(why)});
   }
 
-  bool may_factor() const { return method_ == Method::automatic && preconditioner_ == P::automatic; }
+  bool may_factor() const {
+    return method_ == Method::automatic && preconditioner_ == P::automatic;
+  }
   bool is_small() const { return a_.nonzeros <= kSmallEntries; }
   bool prefers_jacobi() const { return jacobi_need() <= jacobi_patience(); }
 

@@ -23,15 +23,16 @@ std::string cause_and_advice(const Report& report, const Circumstances& at) {
   const bool single = at.tolerance.epsilon > std::numeric_limits<double>::epsilon();
   switch (report.reason) {
     case Reason::max_iterations:
-      return fmt::format(
-          "The iteration limit was reached. Try a higher limit or a larger rtol{}.",
-          at.options.preconditioner == Preconditioner::automatic ? "" : ", or another preconditioner");
+      return fmt::format("The iteration limit was reached. Try a higher limit or a larger rtol{}.",
+                         at.options.preconditioner == Preconditioner::automatic
+                             ? ""
+                             : ", or another preconditioner");
     case Reason::stagnation:
-      return fmt::format(
-          "Rounding errors keep it from falling further{}. Try a larger rtol{}.",
-          report.backward_error ? fmt::format(": the backward error is {:.1g}", *report.backward_error)
-                                : "",
-          single ? ", or double precision" : "");
+      return fmt::format("Rounding errors keep it from falling further{}. Try a larger rtol{}.",
+                         report.backward_error
+                             ? fmt::format(": the backward error is {:.1g}", *report.backward_error)
+                             : "",
+                         single ? ", or double precision" : "");
     case Reason::indefinite:
       return "The matrix is indefinite, and conjugate gradients needs a definite one. Try minres, "
              "or leave the method to the automatic choice.";

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <limits>
 #include <optional>
 #include <vector>
 
@@ -35,13 +34,13 @@ std::optional<R> median_below(const Buffer<R>& values, double limit) {
   return *middle;
 }
 
+/// `sizes` has a zero for each row that is left out.
 template <class R>
-R typical_entry(const Buffer<R>& sizes, const Buffer<R>& couplings, R least_size) {
-  constexpr double kAll = std::numeric_limits<double>::infinity();
-  R typical = median_below(sizes, kAll).value_or(1);
-  typical = std::min(typical, median_below(couplings, kAll).value_or(typical));
+R typical_entry(const Buffer<R>& sizes, const Buffer<R>& couplings, double least_size) {
+  R typical = median_below(sizes, HUGE_VAL).value_or(1);
+  typical = std::min(typical, median_below(couplings, HUGE_VAL).value_or(typical));
   while (least_size < kHiddenBelow * typical) {
-    typical = median_below(sizes, kHiddenBelow * typical).value_or(least_size);
+    typical = median_below(sizes, kHiddenBelow * typical).value_or(static_cast<R>(least_size));
   }
   return typical;
 }
@@ -49,9 +48,9 @@ R typical_entry(const Buffer<R>& sizes, const Buffer<R>& couplings, R least_size
 }  // namespace
 
 template <Scalar T>
-Weights<T> weigh_rows(const Rows<T>& a, const Team& team) {
+Weights<T> weigh_rows(const Rows<T>& a, const Boundary<T>& boundary, const Team& team) {
   using R = Real<T>;
-  Buffer<R> weights(a.rows);  // at first the largest entry of each row
+  Buffer<R> weights(a.rows);  // at first the largest entry of each row that counts
   Buffer<R> couplings(a.rows);
   const SizeRange sizes = sum_over_rows(a, team, [&](std::int64_t i, std::int64_t end) {
     SizeRange range;
@@ -63,16 +62,17 @@ Weights<T> weigh_rows(const Rows<T>& a, const Team& team) {
         diagonal += a.columns[k] == i ? size : 0;
         coupling = std::max(coupling, a.columns[k] == i ? 0 : size);
       }
-      weights[i] = std::max(diagonal, coupling);
+      weights[i] = coupling == 0 && boundary.size() > 0 ? 0 : std::max(diagonal, coupling);
       couplings[i] = coupling;
       range.include(weights[i]);
     }
     return range;
   });
-  const R typical = typical_entry(weights, couplings, static_cast<R>(sizes.least));
+  const R typical = typical_entry(weights, couplings, sizes.least);
   for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
     for (; i < end; ++i) weights[i] = finite_inverse(std::max(weights[i], typical));
   });
+  for (const auto& [i, diagonal] : boundary.rows()) weights[i] = finite_inverse(std::abs(diagonal));
   return {std::move(weights), typical, std::max(typical, static_cast<R>(sizes.most))};
 }
 
@@ -97,8 +97,8 @@ Weights<T> weigh_columns(const Rows<T>& a) {
   return {std::move(weights), largest, largest};
 }
 
-#define TREADLE_INSTANTIATE(T)                                 \
-  template Weights<T> weigh_rows(const Rows<T>&, const Team&); \
+#define TREADLE_INSTANTIATE(T)                                                     \
+  template Weights<T> weigh_rows(const Rows<T>&, const Boundary<T>&, const Team&); \
   template Weights<T> weigh_columns(const Rows<T>&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/scalar.hpp"
-#include "sparse/rows.hpp"
+#include "solve/boundary.hpp"
 
 namespace treadle::detail {
 
@@ -15,8 +14,9 @@ struct Weights {
 /// Weights that bring each row down to the size of a typical one. That size looks off the diagonal,
 /// where penalties do not reach, and gives way to rows that are far smaller. Rows that are only
 /// somewhat smaller are not scaled up: they cannot hide much, and would cost many iterations.
+/// The boundary is solved exactly, and has no say in what is typical.
 template <Scalar T>
-Weights<T> weigh_rows(const Rows<T>& a, const Team& team);
+Weights<T> weigh_rows(const Rows<T>& a, const Boundary<T>& boundary, const Team& team);
 
 /// Weights that bring each column to length 1, and are 0 for an empty one.
 template <Scalar T>

@@ -109,10 +109,11 @@ class StageBuilder {
 
   SchurOptions schur_options(bool definite) const {
     const SchurForm general = stage_.shape.flexible ? SchurForm::flexible : SchurForm::fixed;
-    return {.form = definite ? SchurForm::definite : general,
-            .sign = facts_.survey.sign(),
-            .rtol = std::max(wishes_.goal.tolerance.rtol, std::pow(kEpsilon<T>, 0.75)),
-            .most_entries = kSurelyFits + kDensestComplement * static_cast<double>(facts_.nonzeros)};
+    return {
+        .form = definite ? SchurForm::definite : general,
+        .sign = facts_.survey.sign(),
+        .rtol = std::max(wishes_.goal.tolerance.rtol, std::pow(kEpsilon<T>, 0.75)),
+        .most_entries = kSurelyFits + kDensestComplement * static_cast<double>(facts_.nonzeros)};
   }
 
   /// LSMR sees A over its size.
@@ -132,7 +133,8 @@ class StageBuilder {
   void factor() {
     if (std::min(facts_.rows, facts_.cols) == 0) return;  // x = 0 is then the solution
     if (!is_affordable()) return;
-    if (facts_.nonzeros * (facts_.is_square() ? 1 : 2) + facts_.rows + facts_.cols > kMostLuEntries) {
+    if (facts_.nonzeros * (facts_.is_square() ? 1 : 2) + facts_.rows + facts_.cols >
+        kMostLuEntries) {
       skip(Reason::out_of_memory, "The matrix has more entries than SuperLU can index.");
       return;
     }
@@ -164,7 +166,8 @@ class StageBuilder {
 
   bool is_affordable() {
     if (stage_.lu_flops <= rung_.patience) return true;
-    skip(Reason::too_slow, fmt::format("The factors would take {:.0e} operations.", stage_.lu_flops));
+    skip(Reason::too_slow,
+         fmt::format("The factors would take {:.0e} operations.", stage_.lu_flops));
     return false;
   }
 
@@ -175,8 +178,8 @@ class StageBuilder {
 
   bool fits(double bytes, double room) {
     if (bytes <= room) return true;
-    skip(Reason::out_of_memory,
-         fmt::format("It needs about {:.4g} MB, and {:.4g} MB are at hand.", bytes / 1e6, room / 1e6));
+    skip(Reason::out_of_memory, fmt::format("It needs about {:.2f} MB, and {:.2f} MB are at hand.",
+                                            bytes / 1e6, room / 1e6));
     return false;
   }
 
@@ -211,8 +214,9 @@ Stage<T> make_stage(const Rung& rung, const System<T>& system, const Rows<T>* ro
   return StageBuilder<T>(rung, system, rows, wishes).build(lu_flops);
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template Stage<T> make_stage(const Rung&, const System<T>&, const Rows<T>*, const Wishes<T>&, double);
+#define TREADLE_INSTANTIATE(T)                                                                  \
+  template Stage<T> make_stage(const Rung&, const System<T>&, const Rows<T>*, const Wishes<T>&, \
+                               double);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -18,7 +18,7 @@ struct Stage {
   std::string detail = {};
   AnyInverse<T> inverse = nullptr;  ///< the preconditioner, or the factors
   GmresShape shape = {};
-  bool singular = false;  ///< as the factors show
+  bool singular = false;   ///< as the factors show
   bool inherited = false;  ///< from the matrix before an update
   double lu_flops = 0;
 };

@@ -64,11 +64,11 @@ void System<T>::update(Examination<T>& a) {
     matrix_ = MatrixAccess<T>::make(a.rows(), team_);
   }
   given_.reset();
-  if (kIsSingle<T> || a.boundary.size() > 0) given_ = copy_of(a.given, team_);
+  if (kIsSingle<T> || a.condensed) given_ = copy_of(a.given, team_);
   facts_ = a.facts;
   facts_.product_cycles = MatrixAccess<T>::cycles(*matrix_);
   weights_ = std::move(a.weights);
-  boundary_ = a.boundary;
+  boundary_ = std::move(a.boundary);
 }
 
 template <Scalar T>

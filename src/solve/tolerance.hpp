@@ -53,8 +53,8 @@ struct Tolerance {
   double excess(const Norms& r, const Norms& b) const {
     double relative = std::fmax(judged(r, b), weighted(r, b));
     if (least_squares) {
-      relative = std::fmax(relative,
-                           std::fmin(ratio(r.plain, b.plain), ratio(r.equilibrated, r.plain)));
+      relative =
+          std::fmax(relative, std::fmin(ratio(r.plain, b.plain), ratio(r.equilibrated, r.plain)));
     }
     return std::fmin(relative / std::max(rtol, epsilon), r.plain / atol);
   }

@@ -22,11 +22,13 @@ double block_fill(const Pattern& a, int size) {
   double places = 0;
   for (std::int64_t s = 0; s < samples; ++s) {
     const std::int64_t first = size * sample_at(s, samples, nodes);
-    std::vector<std::int32_t> met(a.columns + a.offsets[first], a.columns + a.offsets[first + size]);
+    std::vector<std::int32_t> met(a.columns + a.offsets[first],
+                                  a.columns + a.offsets[first + size]);
     entries += static_cast<double>(met.size());
     for (std::int32_t& column : met) column /= size;
     std::ranges::sort(met);
-    places += static_cast<double>(size * size * (std::unique(met.begin(), met.end()) - met.begin()));
+    places +=
+        static_cast<double>(size * size * (std::unique(met.begin(), met.end()) - met.begin()));
   }
   return places == 0 ? 0 : entries / places;
 }

@@ -17,7 +17,8 @@ class RowWriter {
 
   /// The columns of a row must rise.
   void add(std::int64_t column, T value) {
-    if (size_ == values_.size()) [[unlikely]] grow();
+    if (size_ == values_.size()) [[unlikely]]
+      grow();
     columns_[size_] = static_cast<std::int32_t>(column);
     values_[size_++] = value;
   }
@@ -54,7 +55,8 @@ template <Scalar T, class MakeWriter>
 Csr<T> build_rows(const RowsToBuild& shape, const Team& whole_team, const MakeWriter& make_writer) {
   constexpr std::int64_t kCyclesPerEntry = 10;
   // Rows do not depend on each other, so here the cut may follow the thread count.
-  const Team team = whole_team.one_a_processor().sized_for(kCyclesPerEntry * shape.expected_entries);
+  const Team team =
+      whole_team.one_a_processor().sized_for(kCyclesPerEntry * shape.expected_entries);
   const auto first_row = [&](std::int64_t part) { return shape.rows * part / team.size(); };
 
   CsrArrays<T> out{.cols = shape.cols, .offsets = Buffer<std::int64_t>(shape.rows + 1)};

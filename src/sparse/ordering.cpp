@@ -1,8 +1,10 @@
 #include "sparse/ordering.hpp"
 
 #include <amd.h>
+#include <btf.h>
 #include <colamd.h>
 
+#include <algorithm>
 #include <array>
 #include <new>
 #include <numeric>
@@ -85,6 +87,32 @@ Ordering order_for_any_pivots(const Pattern& a) {
   Ordering ordering{places_of(order)};
   count_normal_factor(a, order, ordering);
   return ordering;
+}
+
+std::vector<int> transversal(const Pattern& a) {
+  // Passes over the matrix, after which the rows that are left take any column.
+  constexpr double kMostPasses = 100;
+  const auto size = static_cast<int>(a.rows);
+  std::vector<int> columns(size);
+  std::iota(columns.begin(), columns.end(), 0);
+  const auto has_diagonal = [&](int i) { return std::ranges::binary_search(a.columns_of(i), i); };
+  if (std::ranges::all_of(columns, has_diagonal)) return columns;
+
+  Columns by_column(a, a.nonzeros());
+  std::vector<int> scratch(5 * a.rows);
+  double passes = 0;
+  btf_maxtrans(size, size, by_column.starts.data(), by_column.rows.data(), kMostPasses, &passes,
+               columns.data(), scratch.data());
+  std::vector<bool> taken(size);
+  for (const int j : columns) {
+    if (j >= 0) taken[j] = true;
+  }
+  for (int spare = 0; int& j : columns) {
+    if (j >= 0) continue;
+    while (taken[spare]) ++spare;
+    j = spare++;
+  }
+  return columns;
 }
 
 }  // namespace treadle::detail

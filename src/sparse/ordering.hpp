@@ -20,4 +20,8 @@ Ordering order_for_diagonal_pivots(const Pattern& a);
 /// COLAMD. The counts are those of A' A, which bound the factors for any choice of pivot rows.
 Ordering order_for_any_pivots(const Pattern& a);
 
+/// A different column for each row, in which it has an entry wherever that can be arranged: the
+/// diagonal if it is whole, or else a maximum matching.
+std::vector<int> transversal(const Pattern& a);
+
 }  // namespace treadle::detail

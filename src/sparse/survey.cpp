@@ -22,7 +22,8 @@ void add_row(const Rows<T>& a, std::int64_t i, Survey& survey) {
   }
   const double size = std::abs(diagonal);
   if (!is_finite(sum)) {
-    survey.finite &= std::all_of(a.values + a.offsets[i], a.values + a.offsets[i + 1], is_finite<T>);
+    survey.finite &=
+        std::all_of(a.values + a.offsets[i], a.values + a.offsets[i + 1], is_finite<T>);
   }
   survey.rows_cancel &= std::abs(sum) <= kEpsilon<T> * a.length(i) * (beside + size);
 

@@ -26,7 +26,8 @@ struct RowCount {
 struct Survey {
   RowCount coupled;  ///< rows with a value off the diagonal, by the sign of their diagonal
   RowCount lone;     ///< the others
-  /// Sums over the coupled rows of e and e^2, where the excess e is |row sum| / |diagonal|, up to 1.
+  /// Sums over the coupled rows of e and e^2, where the excess e is |row sum| / |diagonal|, up
+  /// to 1.
   double excess = 0;
   double squared_excess = 0;
   bool rows_cancel = true;  ///< each sums to zero but for rounding, as in a Neumann problem

@@ -44,14 +44,15 @@ Csr<double> block_norms(const Rows<W>& a, int block, const Team& team) {
   const Buffer<W> m = inverse_diagonal(a, team);
   const std::int64_t nodes = a.rows / block;
   return build_rows<double>({nodes, nodes, a.nonzeros() / block}, team, [&] {
-    return [&, sum = RowSum<double>(a.cols),
-            by_node = RowSum<double>(nodes)](std::int64_t node, RowWriter<double>& out) mutable {
+    return [&, sum = RowSum<double>(a.cols), by_node = RowSum<double>(nodes)](
+               std::int64_t node, RowWriter<double>& out) mutable {
       for (std::int64_t i = node * block; i < (node + 1) * block; ++i) {
         for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
           sum.add(a.columns[k], std::abs(a.values[k] * m[i]) * std::abs(a.values[k]));
         }
       }
-      sum.drain([&](std::int32_t j, double part) { by_node.add(j / block, part * std::abs(m[j])); });
+      sum.drain(
+          [&](std::int32_t j, double part) { by_node.add(j / block, part * std::abs(m[j])); });
       by_node.sort();
       by_node.drain([&](std::int32_t other, double square) {
         out.add(other, other == node ? std::sqrt(square) : -std::sqrt(square));

@@ -7,7 +7,7 @@
 namespace treadle::detail {
 
 struct Couplings {
-  Csr<double> blocks;    ///< holds the pattern, unless that is the matrix's own
+  Csr<double> blocks;  ///< holds the pattern, unless that is the matrix's own
   Pattern pattern{};
   Buffer<float> shares;  ///< of each entry, in the largest coupling of its node
   /// That largest coupling, or 0 for a node so loosely coupled that a smoother alone will do.

@@ -7,9 +7,6 @@
 namespace treadle::detail {
 namespace {
 
-// A coarse diagonal under this share of the terms that it came from is zero but for rounding.
-constexpr double kCancelledDiagonal = 1e-12;
-
 /// Adds row i of (I - damping D^-1 A) tentative to `sum`, without the weak couplings.
 template <Scalar W>
 void add_filtered_row(const Rows<W>& a, const Rows<W>& tentative, const Smoothing& smoothing,
@@ -71,18 +68,20 @@ Csr<Wide<L>> galerkin_product(const Rows<L>& r, const Rows<Wide<L>>& a, const Ro
                               const Team& team) {
   using W = Wide<L>;
   return build_rows<W>({r.rows, p.cols, a.nonzeros()}, team, [&] {
-    return [&, r_a = RowSum<W>(a.cols),
-            r_a_p = RowSum<W>(p.cols)](std::int64_t row, RowWriter<W>& out) mutable {
+    return [&, r_a = RowSum<W>(a.cols), r_a_p = RowSum<W>(p.cols), terms = TermList<W>()](
+               std::int64_t row, RowWriter<W>& out) mutable {
       for (auto k = r.offsets[row]; k < r.offsets[row + 1]; ++k) {
-        r_a.add_row(a, r.columns[k], r.values[k]);
+        terms.add_row(a, r.columns[k], r.values[k], r_a);
       }
-      r_a.drain([&](std::int32_t j, W value) { r_a_p.add_row(p, j, value); });
+      terms.flush(r_a);
+      r_a.drain([&](std::int32_t j, W value) { terms.add_row(p, j, value, r_a_p); });
+      terms.flush(r_a_p);
 
       double term = 0;  // one of those in the diagonal, to judge it by
       if (const auto k = r.offsets[row] + r.length(row) / 2; r.length(row) > 0) {
         term = std::norm(r.values[k]) * std::abs(value_at(a, r.columns[k], r.columns[k]));
       }
-      const bool is_null = std::abs(r_a_p[row]) <= kCancelledDiagonal * r.length(row) * term;
+      const bool is_null = is_cancelled(r_a_p[row], r.length(row) * term);
       r_a_p.sort();
       r_a_p.drain([&](std::int32_t column, W value) {
         if (!is_null) out.add(column, value);
@@ -91,9 +90,9 @@ Csr<Wide<L>> galerkin_product(const Rows<L>& r, const Rows<Wide<L>>& a, const Ro
   });
 }
 
-#define TREADLE_INSTANTIATE(L)                                                                     \
-  template Csr<L> smoothed_prolongator<L>(const Rows<Wide<L>>&, const Rows<Wide<L>>&,              \
-                                          const Smoothing&, const Team&);                          \
+#define TREADLE_INSTANTIATE(L)                                                                 \
+  template Csr<L> smoothed_prolongator<L>(const Rows<Wide<L>>&, const Rows<Wide<L>>&,          \
+                                          const Smoothing&, const Team&);                      \
   template Csr<Wide<L>> galerkin_product(const Rows<L>&, const Rows<Wide<L>>&, const Rows<L>&, \
                                          const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)

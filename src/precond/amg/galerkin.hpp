@@ -18,6 +18,12 @@ template <Scalar L>
 Csr<L> smoothed_prolongator(const Rows<Wide<L>>& a, const Rows<Wide<L>>& tentative,
                             const Smoothing& smoothing, const Team& team);
 
+/// Whether a coarse diagonal entry is zero but for rounding, given the size of its terms.
+template <Scalar W>
+bool is_cancelled(W diagonal, double terms) {
+  return std::abs(diagonal) <= 1e-12 * terms;
+}
+
 /// R A P. A row that is nothing but rounding errors, as in the null space of A, is left empty.
 template <Scalar L>
 Csr<Wide<L>> galerkin_product(const Rows<L>& r, const Rows<Wide<L>>& a, const Rows<L>& p,

@@ -4,9 +4,8 @@
 
 #include "direct/dense_inverse.hpp"
 #include "precond/amg/galerkin.hpp"
-#include "precond/amg/tune.hpp"
+#include "precond/amg/upwind.hpp"
 #include "sparse/assemble.hpp"
-#include "sparse/transpose.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -16,21 +15,30 @@ constexpr std::int64_t kMostDenseRows = 120;
 constexpr double kNullPivot = 1e-11;
 // A level with more rows than this share of the one above is not worth having.
 constexpr double kLeastShrink = 0.8;
+// Shares of a row's largest coupling: from which nodes are grouped, and from which P is smoothed.
+constexpr double kStrongShare = 0.1;
+constexpr double kSmoothedShare = 0.25;
+// Over the largest eigenvalue. The textbook's 4/3 is for an exact one, and ours is an upper bound.
+constexpr double kProlongatorDamping = 1.4;
+// Smoothing the prolongator of a finest level this large costs more than the iterations it saves.
+constexpr std::int64_t kLeastPlainRows = 50'000;
+constexpr ChebyshevShape kSmoother{.degree = 2, .range = 6};
 // A level is visited twice if the one above has this many times its entries. That keeps the number
 // of iterations from growing with the depth.
-const double kCheapLevel = tune("CHEAP", 4);
+constexpr std::int64_t kCheapLevel = 4;
 
 }  // namespace
 
 template <Scalar L>
-Hierarchy<L>::Hierarchy(const Finest& a, NearNull<W> near_null, const Team& team) : team_(team) {
+Hierarchy<L>::Hierarchy(const Finest& a, NearNull<W> near_null, bool hermitian, const Team& team)
+    : hermitian_(hermitian), team_(team) {
   Csr<W> coarse;
   for (Finest now = a;; now = {rows_of(coarse), a.scale, nullptr}) {
     Level& level = levels_.emplace_back();
     load(level, now);
-    if (!coarsen(level, now.rows, near_null)) break;
-    coarse = galerkin_product(rows_of(level.down->entries), now.rows, rows_of(level.up->entries), team_);
-    tick("rap");
+    coarsen(level, now.rows, near_null);
+    if (!level.transfer) break;
+    coarse = coarse_matrix(level, now.rows);
   }
 }
 
@@ -40,27 +48,31 @@ void Hierarchy<L>::refresh(const Finest& a) {
   Finest now = a;
   for (Level& level : levels_) {
     load(level, now);
-    if (!level.down) break;
-    coarse = galerkin_product(rows_of(level.down->entries), now.rows, rows_of(level.up->entries), team_);
+    level.coarse_factor = 1;
+    if (!level.transfer) break;
+    coarse = coarse_matrix(level, now.rows);
     now = {rows_of(coarse), a.scale, nullptr};
-    tick("rap");
   }
 }
 
 template <Scalar L>
+void Hierarchy<L>::refresh_finest(const Finest& a, double growth) {
+  load(levels_.front(), a);
+  levels_.front().coarse_factor = static_cast<Real<L>>(1 / growth);
+}
+
+template <Scalar L>
 void Hierarchy<L>::load(Level& level, const Finest& a) const {
-  tick("before");
   const Converted<L> stored(a.rows, team_, a.scale);
   if (level.own) {
     MatrixAccess<L>::update(*level.own, stored.rows());
   } else if (!a.matrix) {
     level.own = MatrixAccess<L>::make(stored.rows(), team_);
   }
-  tick("matrix");
   level.a = level.own ? &*level.own : a.matrix;
-  level.smoother = std::make_unique<Chebyshev<L>>(Target<L>{stored.rows(), *level.a, true, team_},
-     ChebyshevShape{int(&level == &levels_[0] ? tune("DEG0", 2) : tune("DEG", 2)), tune("RANGE", 6)});
-  tick("smoother");
+  level.smoother = std::make_unique<Chebyshev<L>>(
+      Target<L>{stored.rows(), *level.a, hermitian_, team_}, kSmoother);
+  if (&level == &levels_.front()) level.patches = Patches<L>(a.rows, a.scale, team_);
 
   if (a.rows.rows > kMostDenseRows) return;
   const auto size = static_cast<int>(a.rows.rows);
@@ -72,28 +84,32 @@ void Hierarchy<L>::load(Level& level, const Finest& a) const {
 }
 
 template <Scalar L>
-bool Hierarchy<L>::coarsen(Level& level, const Rows<W>& a, NearNull<W>& near_null) const {
-  if (a.rows <= kMostDenseRows) return false;
-  const bool only_constants = near_null.block == 1 && near_null.vectors.empty();
-  const bool top = levels_.size() == 1;
-  const Aggregates aggregates = [&] { auto c = couplings_of(a, near_null.block, team_); tick("couplings"); return aggregate(c, top ? tune("TH0", 0.1) : tune("TH", 0.05), team_);}();
-  tick("aggregate");
-  if (aggregates.count == 0) return false;
-  const Csr<W> tentative = tentative_prolongator(aggregates, near_null, team_);
-  if (static_cast<double>(tentative.cols()) > kLeastShrink * static_cast<double>(a.rows)) return false;
-  tick("tentative");
+void Hierarchy<L>::coarsen(Level& level, const Rows<W>& a, NearNull<W>& near_null) const {
+  if (a.rows <= kMostDenseRows) return;
+  const bool constants = near_null.vectors.empty();
+  const Aggregates aggregates =
+      aggregate(couplings_of(a, near_null.block, team_), kStrongShare, team_);
+  level.coarse_block =
+      constants ? near_null.block : static_cast<int>(near_null.vectors.size() / a.rows);
+  const auto coarse_rows = static_cast<double>(aggregates.count * level.coarse_block);
+  if (coarse_rows == 0 || coarse_rows > kLeastShrink * static_cast<double>(a.rows)) return;
 
-  const Smoothing smoothing{.damping = tune("OMEGA", 1.4) / level.smoother->top(),
-                            .least_share = only_constants ? top ? tune("F0", 0.1) : tune("F", 0.05) : 0};
-  Csr<L> p = smoothed_prolongator<L>(a, rows_of(tentative), smoothing, team_);
-  tick("p");
-  Csr<L> r = adjoint(rows_of(p), team_);
-  tick("transpose");
-  level.down = std::make_unique<Transfer>(std::move(r), team_);
-  level.up = std::make_unique<Transfer>(std::move(p), team_);
-  tick("transfers");
-  if (tune("TICK", 0) > 0 && a.rows > 20000) std::fprintf(stderr, "\n[n %ld nnz %ld %s top %.2f P %ld %s %s]\n", a.rows, a.nonzeros(), level.a->format().c_str(), level.smoother->top(), level.up->matrix.nonzeros(), level.up->matrix.format().c_str(), level.down->matrix.format().c_str());
-  return true;
+  if (constants && levels_.size() == 1 && a.rows >= kLeastPlainRows) {
+    level.transfer = plain_transfer<L>(aggregates, near_null.block, team_);
+    return;
+  }
+  const Smoothing smoothing{.damping = kProlongatorDamping / level.smoother->top(),
+                            .least_share = constants && near_null.block == 1 ? kSmoothedShare : 0};
+  const Csr<W> tentative = tentative_prolongator(aggregates, near_null, team_);
+  level.transfer =
+      transfer_by(smoothed_prolongator<L>(a, rows_of(tentative), smoothing, team_), team_);
+}
+
+template <Scalar L>
+auto Hierarchy<L>::coarse_matrix(const Level& level, const Rows<W>& a) const -> Csr<W> {
+  Csr<W> coarse = level.transfer->project(a);
+  if (hermitian_) return coarse;
+  return upwinded(rows_of(coarse), level.coarse_block, team_);
 }
 
 template <Scalar L>
@@ -109,38 +125,38 @@ void Hierarchy<L>::cycle(std::size_t depth, const L* r, L* x, Start start) const
     return;
   }
 
-  if (start == Start::zero) {
-    level.smoother->apply(r, x);
-  } else {
-    level.smoother->improve(r, x);
-  }
-  if (level.down) {
+  start == Start::zero ? level.smoother->apply(r, x) : level.smoother->improve(r, x);
+  level.patches.relax(r, x, Sweep::down);
+  if (level.transfer) {
     const Level& next = levels_[depth + 1];
     auto coarse_r = next.smoother->space().vector();
     auto coarse_x = next.smoother->space().vector();
     {
-      auto rest = space.vector();
-      product(*level.a, x, rest.data());
-      space.run([r, y = rest.data()](std::int64_t i) { y[i] = r[i] - y[i]; });
-      product(level.down->matrix, rest.data(), coarse_r.data());
+      auto image = space.vector();
+      product(*level.a, x, image.data());
+      level.transfer->restrict_rest(r, image.data(), coarse_r.data());
     }
     cycle(depth + 1, coarse_r.data(), coarse_x.data(), Start::zero);
-    if (next.down && kCheapLevel * next.a->nonzeros() <= level.a->nonzeros()) {
+    if (next.transfer && kCheapLevel * next.a->nonzeros() <= level.a->nonzeros()) {
       cycle(depth + 1, coarse_r.data(), coarse_x.data(), Start::given);
     }
-    product(level.up->matrix, coarse_x.data(), x, L{1}, L{1});
+    level.transfer->correct(coarse_x.data(), level.coarse_factor, x);
   }
+  level.patches.relax(r, x, Sweep::up);
   level.smoother->improve(r, x);
 }
 
 template <Scalar L>
 std::string Hierarchy<L>::describe() const {
+  const char* const precision = kIsSingle<L> ? "single" : "double";
+  if (levels_.size() == 1)
+    return fmt::format("Multigrid has one level, in {} precision", precision);
   std::string sizes;
   for (const Level& level : levels_) {
     sizes += fmt::format("{}{}", sizes.empty() ? "" : ", ", level.a->rows());
   }
-  return fmt::format("{} level{} in {} precision, of {} rows", levels_.size(),
-                     levels_.size() == 1 ? "" : "s", kIsSingle<L> ? "single" : "double", sizes);
+  return fmt::format("Multigrid has {} levels in {} precision, of {} rows", levels_.size(),
+                     precision, sizes);
 }
 
 #define TREADLE_INSTANTIATE(L) template class Hierarchy<L>;

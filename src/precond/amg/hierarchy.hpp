@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "precond/amg/patches.hpp"
 #include "precond/amg/tentative.hpp"
+#include "precond/amg/transfer.hpp"
 #include "precond/chebyshev.hpp"
 
 namespace treadle::detail {
@@ -22,10 +24,13 @@ class Hierarchy {
     const Matrix<L>* matrix;  ///< the same as L, if it exists already
   };
 
-  Hierarchy(const Finest& a, NearNull<W> near_null, const Team& team);
+  Hierarchy(const Finest& a, NearNull<W> near_null, bool hermitian, const Team& team);
 
   /// Keeps the aggregates and the prolongators, and computes the matrices again.
   void refresh(const Finest& a);
+
+  /// Keeps the coarser levels too, for a matrix that is about `growth` times the one they are of.
+  void refresh_finest(const Finest& a, double growth);
 
   /// One cycle from x = 0.
   void cycle(const L* r, L* x) const { cycle(0, r, x, Start::zero); }
@@ -36,28 +41,23 @@ class Hierarchy {
  private:
   enum class Start : std::uint8_t { zero, given };
 
-  /// One way between a level and the next.
-  struct Transfer {
-    Transfer(Csr<L> rows, const Team& team)
-        : entries(std::move(rows)), matrix(MatrixAccess<L>::make(rows_of(entries), team)) {}
-
-    Csr<L> entries;  // for the Galerkin product
-    Matrix<L> matrix;
-  };
-
   struct Level {
     std::optional<Matrix<L>> own;
     const Matrix<L>* a = nullptr;
     std::unique_ptr<Chebyshev<L>> smoother;
-    std::unique_ptr<Transfer> down;
-    std::unique_ptr<Transfer> up;
+    Patches<L> patches;
+    std::unique_ptr<Transfer<L>> transfer;  // to the next level, if there is one
+    int coarse_block = 1;
+    Real<L> coarse_factor = 1;
     std::vector<W> inverse;  // dense, of a last level that is small
   };
 
   void load(Level& level, const Finest& a) const;
-  bool coarsen(Level& level, const Rows<W>& a, NearNull<W>& near_null) const;
+  void coarsen(Level& level, const Rows<W>& a, NearNull<W>& near_null) const;
+  Csr<W> coarse_matrix(const Level& level, const Rows<W>& a) const;
   void cycle(std::size_t depth, const L* r, L* x, Start start) const;
 
+  bool hermitian_;
   Team team_;
   std::deque<Level> levels_;  // a deque, because smoothers refer to their level's matrix
 };

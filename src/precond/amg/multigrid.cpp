@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "precond/amg/drift.hpp"
 #include "precond/amg/hierarchy.hpp"
 #include "sparse/assemble.hpp"
 #include "sparse/block_size.hpp"
@@ -17,31 +18,36 @@ bool suits_single(const SizeRange& diagonal) {
   return diagonal.most <= kWidestSingleRange * diagonal.least;
 }
 
-template <Scalar T>
-SizeRange diagonal_range(const Target<T>& a) {
-  return sum_over_rows(a.rows, a.team, [&](std::int64_t i, std::int64_t end) {
-    SizeRange range;
-    for (; i < end; ++i) range.include(std::abs(value_at(a.rows, i, i)));
-    return range;
-  });
-}
-
 /// Takes vectors of T through levels of L.
 template <Scalar T, Scalar L>
 class Multigrid final : public Inverse<T> {
  public:
-  Multigrid(const Target<T>& a, const SizeRange& range, std::span<const T> near_null)
+  Multigrid(const Target<T>& a, Energies energies, std::span<const T> near_null)
       : block_(block_size_of(a.rows)),
-        scale_(scale_for(range)),
+        energies_(std::move(energies)),
+        scale_(scale_for(energies_.range)),
         levels_(finest(Converted<Wide<T>>(a.rows, a.team).rows(), a.matrix),
-                {block_, {near_null.begin(), near_null.end()}}, a.team),
+                {block_, {near_null.begin(), near_null.end()}}, a.hermitian, a.team),
         space_(a.rows.rows, a.team) {}
 
+  // Levels that are close to a multiple of the new matrix's stay, but for one that is A itself.
   bool refresh(const Target<T>& a) override {
-    const SizeRange range = diagonal_range(a);
-    if (kIsSingle<L> && !suits_single(range)) return false;
-    scale_ = scale_for(range);
-    levels_.refresh(finest(Converted<Wide<T>>(a.rows, a.team).rows(), a.matrix));
+    Energies energies = Energies::of(a.rows, a.team);
+    if (kIsSingle<L> && !suits_single(energies.range)) return false;
+    const std::optional<double> growth = energies.growth_since(energies_);
+    if (growth && !std::same_as<T, L>) {
+      growth_ = *growth;
+      return true;
+    }
+    const Converted<Wide<T>> wide(a.rows, a.team);
+    if (growth) {
+      levels_.refresh_finest(finest(wide.rows(), a.matrix), *growth);
+    } else {
+      energies_ = std::move(energies);
+      scale_ = scale_for(energies_.range);
+      growth_ = 1;
+      levels_.refresh(finest(wide.rows(), a.matrix));
+    }
     return true;
   }
 
@@ -55,7 +61,9 @@ class Multigrid final : public Inverse<T> {
       L* const level_z = held[1].data();
       space_.run([=, down = 1 / size](std::int64_t i) { level_r[i] = L(Wide<T>(r[i]) * down); });
       levels_.cycle(level_r, level_z);
-      space_.run([=, up = size * scale_](std::int64_t i) { z[i] = T(Wide<T>(level_z[i]) * up); });
+      space_.run([=, up = size * scale_ / growth_](std::int64_t i) {
+        z[i] = T(Wide<T>(level_z[i]) * up);
+      });
     }
   }
 
@@ -78,7 +86,9 @@ class Multigrid final : public Inverse<T> {
   }
 
   int block_;
+  Energies energies_;  // of the matrix that the levels were computed for
   double scale_;
+  double growth_ = 1;  // of the matrix since
   Hierarchy<L> levels_;
   HostSpace<T> space_;
 };
@@ -87,9 +97,11 @@ class Multigrid final : public Inverse<T> {
 
 template <Scalar T>
 AnyInverse<T> make_multigrid(const Target<T>& a, std::span<const T> near_null) {
-  const SizeRange range = diagonal_range(a);
-  if (suits_single(range)) return std::make_unique<Multigrid<T, Single<T>>>(a, range, near_null);
-  return std::make_unique<Multigrid<T, Wide<T>>>(a, range, near_null);
+  Energies energies = Energies::of(a.rows, a.team);
+  if (suits_single(energies.range)) {
+    return std::make_unique<Multigrid<T, Single<T>>>(a, std::move(energies), near_null);
+  }
+  return std::make_unique<Multigrid<T, Wide<T>>>(a, std::move(energies), near_null);
 }
 
 #define TREADLE_INSTANTIATE(T) \

@@ -33,7 +33,8 @@ void orthonormalise(std::span<const std::int32_t> nodes, std::int64_t group, std
   const int count = coarse.block;
   const auto for_rows_of = [&](int vector, const auto& visit) {
     for (const std::int64_t node : nodes) {
-      for (int d = 0; d < fine.block; ++d) visit(&fine.vectors[vector * rows + node * fine.block + d]);
+      for (int d = 0; d < fine.block; ++d)
+        visit(&fine.vectors[vector * rows + node * fine.block + d]);
     }
   };
   const auto norm = [&](int vector) {
@@ -63,7 +64,8 @@ Csr<W> tentative_prolongator(const Aggregates& aggregates, NearNull<W>& near_nul
 
   const std::int64_t rows = aggregates.of_node.size() * near_null.block;
   const auto count = static_cast<int>(std::ssize(near_null.vectors) / rows);
-  NearNull<W> fine = std::exchange(near_null, {count, std::vector<W>(aggregates.count * count * count)});
+  NearNull<W> fine =
+      std::exchange(near_null, {count, std::vector<W>(aggregates.count * count * count)});
   const Csr<double> members = transpose(rows_of(indicators<double>(aggregates, 1, team)), team);
   for_rows(rows_of(members), team, [&](std::int64_t group, std::int64_t end) {
     for (; group < end; ++group) {

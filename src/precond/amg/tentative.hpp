@@ -17,6 +17,7 @@ struct NearNull {
 
 /// Also replaces `near_null` by that of the next level.
 template <Scalar W>
-Csr<W> tentative_prolongator(const Aggregates& aggregates, NearNull<W>& near_null, const Team& team);
+Csr<W> tentative_prolongator(const Aggregates& aggregates, NearNull<W>& near_null,
+                             const Team& team);
 
 }  // namespace treadle::detail

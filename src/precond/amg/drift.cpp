@@ -1,0 +1,57 @@
+#include "precond/amg/drift.hpp"
+
+#include <numeric>
+
+namespace treadle::detail {
+namespace {
+
+// Factors this far apart cost about a fifth more iterations.
+constexpr double kWidestDrift = 1.5;
+
+struct PartialEnergies {
+  SizeRange range;
+  double constant = 0;
+
+  friend PartialEnergies operator+(const PartialEnergies& a, const PartialEnergies& b) {
+    return {a.range + b.range, a.constant + b.constant};
+  }
+};
+
+}  // namespace
+
+template <Scalar T>
+Energies Energies::of(const Rows<T>& a, const Team& team) {
+  Buffer<double> sizes(a.rows);
+  const auto [range, constant] = sum_over_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+    PartialEnergies found;
+    for (; i < end; ++i) {
+      T own{};
+      Wide<T> sum{};
+      for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+        own += a.columns[k] == i ? a.values[k] : T{};
+        sum += a.values[k];
+      }
+      sizes[i] = std::abs(own);
+      found.range.include(sizes[i]);
+      found.constant += std::abs(sum) + std::sqrt(kEpsilon<double>) * sizes[i];
+    }
+    return found;
+  });
+  return {std::move(sizes), range, constant};
+}
+
+std::optional<double> Energies::growth_since(const Energies& old) const {
+  SizeRange growth;
+  growth.include(constant / old.constant);
+  for (std::int64_t i = 0; i < diagonal.size(); ++i) {
+    if ((diagonal[i] == 0) != (old.diagonal[i] == 0)) return std::nullopt;
+    if (diagonal[i] != 0) growth.include(diagonal[i] / old.diagonal[i]);
+  }
+  const bool alike = growth.least <= growth.most && growth.most <= kWidestDrift * growth.least;
+  return alike ? std::optional(std::midpoint(growth.least, growth.most)) : std::nullopt;
+}
+
+#define TREADLE_INSTANTIATE(T) template Energies Energies::of(const Rows<T>&, const Team&);
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

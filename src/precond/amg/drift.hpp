@@ -1,0 +1,24 @@
+// How far a matrix has moved from the one that a hierarchy was computed for.
+#pragma once
+
+#include <optional>
+
+#include "core/scalar.hpp"
+#include "sparse/rows.hpp"
+
+namespace treadle::detail {
+
+/// The energy that a matrix gives to the roughest vectors, and to the smoothest.
+struct Energies {
+  template <Scalar T>
+  static Energies of(const Rows<T>& a, const Team& team);
+
+  /// The factor by which all of them have grown since `old`, if it is about the same for all.
+  std::optional<double> growth_since(const Energies& old) const;
+
+  Buffer<double> diagonal;  ///< sizes
+  SizeRange range;          ///< of those
+  double constant = 0;      ///< the sum of the sizes of the row sums, but for rounding
+};
+
+}  // namespace treadle::detail

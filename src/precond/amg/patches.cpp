@@ -1,0 +1,97 @@
+#include "precond/amg/patches.hpp"
+
+#include <array>
+
+#include "direct/dense_inverse.hpp"
+
+namespace treadle::detail {
+namespace {
+
+// Without couplings of the wrong sign, a row's sizes add up to twice its diagonal.
+constexpr double kStubbornSum = 2.3;
+// Patches are taken on one thread, so they may read only this share of the matrix.
+constexpr double kMostShareOfEntries = 0.1;
+constexpr int kLargestPatch = 48;
+constexpr double kNullPatchPivot = 1e-6;
+
+struct RowList {
+  std::vector<std::int64_t> rows;
+  double entries = 0;  // that their patches would read, roughly
+
+  friend RowList operator+(RowList a, const RowList& b) {
+    a.rows.insert(a.rows.end(), b.rows.begin(), b.rows.end());
+    return {std::move(a.rows), a.entries + b.entries};
+  }
+};
+
+template <Scalar W>
+std::vector<std::int64_t> stubborn_rows(const Rows<W>& a, const Team& team) {
+  const double most = kMostShareOfEntries * static_cast<double>(a.nonzeros());
+  RowList all = sum_over_rows(a, team, [&](std::int64_t first, std::int64_t end) {
+    RowList found;
+    for (std::int64_t i = first; i < end && found.entries <= most; ++i) {
+      double sum = 0;
+      double diagonal = 0;
+      for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+        sum += std::abs(a.values[k]);
+        diagonal += a.columns[k] == i ? std::abs(a.values[k]) : 0;
+      }
+      if (sum <= kStubbornSum * diagonal || diagonal == 0 || a.length(i) > kLargestPatch) continue;
+      found.rows.push_back(i);
+      found.entries += static_cast<double>(a.length(i) * a.length(i));
+    }
+    return found;
+  });
+  if (all.entries > most) return {};
+  return std::move(all.rows);
+}
+
+}  // namespace
+
+template <Scalar L>
+Patches<L>::Patches(const Rows<W>& a, double scale, const Team& team) {
+  for (const std::int64_t row : stubborn_rows(a, team)) {
+    patches_.push_back(patch_around(a, scale, row));
+  }
+}
+
+template <Scalar L>
+auto Patches<L>::patch_around(const Rows<W>& a, double scale, std::int64_t row) -> Patch {
+  Patch patch;
+  for (const std::int32_t i : a.columns_of(row)) {
+    if (a.length(i) <= 4 * kLargestPatch) patch.rows.push_back(i);
+  }
+  for (const std::int32_t i : patch.rows) {
+    for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+      patch.entries.emplace_back(a.columns[k], a.values[k] * scale);
+    }
+    patch.ends.push_back(patch.entries.size());
+    for (const std::int32_t j : patch.rows) patch.inverse.push_back(value_at(a, i, j) * scale);
+  }
+  invert_dense<W>(patch.inverse, static_cast<int>(patch.rows.size()), kNullPatchPivot);
+  return patch;
+}
+
+template <Scalar L>
+void Patches<L>::relax(const L* r, L* x, Sweep sweep) const {
+  std::array<W, kLargestPatch> rest{};
+  for (std::size_t turn = 0; turn < patches_.size(); ++turn) {
+    const Patch& patch = patches_[sweep == Sweep::down ? turn : patches_.size() - 1 - turn];
+    const std::size_t size = patch.rows.size();
+    for (std::size_t i = 0, k = 0; i < size; ++i) {
+      W sum = r[patch.rows[i]];
+      for (; k < patch.ends[i]; ++k) sum -= patch.entries[k].second * W(x[patch.entries[k].first]);
+      rest[i] = sum;
+    }
+    for (std::size_t i = 0; i < size; ++i) {
+      W sum{};
+      for (std::size_t j = 0; j < size; ++j) sum += patch.inverse[i * size + j] * rest[j];
+      x[patch.rows[i]] += static_cast<L>(sum);
+    }
+  }
+}
+
+#define TREADLE_INSTANTIATE(L) template class Patches<L>;
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

@@ -1,0 +1,38 @@
+// Exact solves around the few rows that a point smoother cannot reach. A sliver of a mesh gives
+// large couplings of both signs, which hide errors that are neither rough nor constant.
+#pragma once
+
+#include <vector>
+
+#include "core/scalar.hpp"
+#include "sparse/level_schedule.hpp"
+
+namespace treadle::detail {
+
+template <Scalar L>
+class Patches {
+ public:
+  using W = Wide<L>;
+
+  Patches() = default;
+  /// Of A times `scale`. There are none where such rows are the rule, as in elasticity.
+  Patches(const Rows<W>& a, double scale, const Team& team);
+
+  /// Improves x patch by patch. A sweep down and a sweep up together are symmetric.
+  void relax(const L* r, L* x, Sweep sweep) const;
+
+ private:
+  /// A row and its neighbours.
+  struct Patch {
+    std::vector<std::int32_t> rows;
+    std::vector<std::size_t> ends;  // of each row's entries
+    std::vector<std::pair<std::int32_t, W>> entries;
+    std::vector<W> inverse;
+  };
+
+  static Patch patch_around(const Rows<W>& a, double scale, std::int64_t row);
+
+  std::vector<Patch> patches_;
+};
+
+}  // namespace treadle::detail

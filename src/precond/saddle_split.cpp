@@ -1,0 +1,103 @@
+#include "precond/saddle_split.hpp"
+
+#include "sparse/build_rows.hpp"
+#include "sparse/row_sum.hpp"
+#include "sparse/survey.hpp"
+
+namespace treadle::detail {
+namespace {
+
+/// The sum of `count(row)`.
+template <class Count>
+std::int64_t count_over_rows(const Pattern& a, const Team& team, const Count& count) {
+  return sum_over_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+    std::int64_t sum = 0;
+    for (; i < end; ++i) sum += count(i);
+    return sum;
+  });
+}
+
+}  // namespace
+
+template <Scalar T>
+SaddleSplit<T>::SaddleSplit(const Rows<T>& a, int sign, const Team& team)
+    : unknowns(a.rows), constraints(a.rows), places_(a.rows) {
+  for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+    for (; i < end; ++i) places_[i] = sign_of(value_at(a, i, i));
+  });
+  std::int32_t in_k = 0;
+  std::int32_t in_c = 0;
+  for (std::int32_t i = 0; i < a.rows; ++i) {
+    (places_[i] == sign ? unknowns[in_k] : constraints[in_c]) = i;
+    places_[i] = places_[i] == sign ? in_k++ : ~in_c++;
+  }
+  unknowns.truncate(in_k);
+  constraints.truncate(in_c);
+}
+
+template <Scalar T>
+bool SaddleSplit<T>::holds_for(const Rows<T>& a, int sign, const Team& team) const {
+  const auto has_moved = [&](std::int64_t i) {
+    return (sign_of(value_at(a, i, i)) == sign) != (places_[i] >= 0);
+  };
+  return count_over_rows(a, team, has_moved) == 0;
+}
+
+template <Scalar T>
+bool SaddleSplit<T>::has_diagonal_leading_block(const Rows<T>& a, const Team& team) const {
+  const auto is_coupled = [&](std::int64_t i) {
+    for (auto k = a.offsets[i]; places_[i] >= 0 && k < a.offsets[i + 1]; ++k) {
+      if (places_[a.columns[k]] >= 0 && a.columns[k] != i && a.values[k] != T{}) return true;
+    }
+    return false;
+  };
+  return count_over_rows(a, team, is_coupled) == 0;
+}
+
+template <Scalar T>
+Csr<T> SaddleSplit<T>::leading_block(const Rows<T>& a, const Team& team) const {
+  return build_rows<T>({unknowns.size(), unknowns.size(), a.nonzeros()}, team, [&] {
+    return [&](std::int64_t row, RowWriter<T>& out) {
+      for (auto k = a.offsets[unknowns[row]]; k < a.offsets[unknowns[row] + 1]; ++k) {
+        if (places_[a.columns[k]] >= 0) out.add(places_[a.columns[k]], a.values[k]);
+      }
+    };
+  });
+}
+
+template <Scalar T>
+Csr<T> SaddleSplit<T>::approximate_complement(const Rows<T>& a, const T* inverse_diagonal,
+                                              double most_entries, const Team& team) const {
+  // An unknown joins each pair of its constraints.
+  const std::int64_t size = constraints.size();
+  const auto terms_of = [&](std::int64_t i) {
+    const std::int64_t count =
+        std::ranges::count_if(a.columns_of(i), [&](std::int32_t j) { return places_[j] < 0; });
+    return places_[i] < 0 ? count : count * count;
+  };
+  const std::int64_t entries = std::min(count_over_rows(a, team, terms_of), size * size);
+  if (static_cast<double>(entries) > most_entries) throw std::bad_alloc();
+
+  return build_rows<T>({size, size, entries}, team, [&] {
+    return [&, sum = RowSum<T>(size)](std::int64_t row, RowWriter<T>& out) mutable {
+      const auto add_constraints_of = [&](std::int64_t i, T factor) {
+        for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+          if (places_[a.columns[k]] < 0) sum.add(~places_[a.columns[k]], factor * a.values[k]);
+        }
+      };
+      const std::int64_t i = constraints[row];
+      add_constraints_of(i, 1);
+      for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+        const std::int32_t j = a.columns[k];
+        if (places_[j] >= 0) add_constraints_of(j, -a.values[k] * inverse_diagonal[j]);
+      }
+      sum.sort();
+      sum.drain([&](std::int32_t column, T value) { out.add(column, value); });
+    };
+  });
+}
+
+#define TREADLE_INSTANTIATE(T) template class SaddleSplit<T>;
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

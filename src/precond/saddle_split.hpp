@@ -1,0 +1,33 @@
+// A matrix seen as a saddle point [K G; H C]. K has the rows whose diagonal has the commoner sign,
+// wherever they stand, and C the constraints: the rows with a zero or the other sign.
+#pragma once
+
+#include "core/scalar.hpp"
+#include "sparse/rows.hpp"
+
+namespace treadle::detail {
+
+template <Scalar T>
+class SaddleSplit {
+ public:
+  SaddleSplit(const Rows<T>& a, int sign, const Team& team);
+
+  /// Whether another matrix splits in the same way.
+  bool holds_for(const Rows<T>& a, int sign, const Team& team) const;
+
+  bool has_diagonal_leading_block(const Rows<T>& a, const Team& team) const;
+  Csr<T> leading_block(const Rows<T>& a, const Team& team) const;
+
+  /// C - H diag(K)^-1 G, given the inverse of the diagonal of A. Throws std::bad_alloc if that
+  /// might have more than `most_entries`, as a dense row or column makes it.
+  Csr<T> approximate_complement(const Rows<T>& a, const T* inverse_diagonal, double most_entries,
+                                const Team& team) const;
+
+  Buffer<std::int32_t> unknowns;  ///< the rows of A that K has
+  Buffer<std::int32_t> constraints;
+
+ private:
+  Buffer<std::int32_t> places_;  // of each row in K, or the bitwise complement of its place in C
+};
+
+}  // namespace treadle::detail
