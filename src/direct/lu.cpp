@@ -110,13 +110,15 @@ void Lu<W>::factor() {
 
   factors_ = std::make_unique<SuperLu<W>>(a, plan_.ordering.places, plan_.pivots);
   singular_ = !(growth(arbitrary) < kSingularGrowth);
-  if (singular_ && !(growth(consistent) < kUselessGrowth)) {
+  solves_consistent_ = !singular_ || growth(consistent) < kUselessGrowth;
+  if (!solves_consistent_) {
     for (std::int64_t i = 0; i < a.rows; ++i) {
       W& entry = columns_.values()[find_entry(a, transversal_[i], i) - a.values];
       entry += std::copysign(kShift, std::real(entry)) * (1 + std::real(arbitrary[i]) / 4);
     }
     factors_.reset();
     factors_ = std::make_unique<SuperLu<W>>(a, plan_.ordering.places, plan_.pivots);
+    solves_consistent_ = growth(consistent) < kUselessGrowth;
   }
   columns_ = {};
 }

@@ -36,6 +36,8 @@ class Lu {
 
   /// To working precision.
   bool is_singular() const { return singular_; }
+  /// False where even the shift fails, as it does if a null vector of A lies in its range.
+  bool solves_consistent_systems() const { return solves_consistent_; }
   std::int64_t entries() const { return factors_->entries(); }
 
   /// Overwrites b with x.
@@ -52,6 +54,7 @@ class Lu {
   LuPlan plan_;
   std::unique_ptr<SuperLu<W>> factors_;
   bool singular_ = false;
+  bool solves_consistent_ = true;
 };
 
 }  // namespace treadle::detail

@@ -33,7 +33,7 @@ Csr<W> augmented(const Rows<W>& a, const std::vector<double>& column_scales, con
 
 template <Scalar W>
 Lu<W> ordered(const Rows<W>& a, const std::vector<double>& column_scales, const Team& team) {
-  if (a.rows == a.cols) return {a, team};
+  if (column_scales.empty()) return {a, team};
   return {rows_of(augmented(a, column_scales, team)), team};
 }
 

@@ -132,35 +132,44 @@ class StageBuilder {
 
   void factor() {
     if (std::min(facts_.rows, facts_.cols) == 0) return;  // x = 0 is then the solution
-    if (!is_affordable()) return;
-    if (facts_.nonzeros * (facts_.is_square() ? 1 : 2) + facts_.rows + facts_.cols >
-        kMostLuEntries) {
-      skip(Reason::out_of_memory, "The matrix has more entries than SuperLU can index.");
-      return;
+    auto factored = factors(facts_.is_square() ? std::vector<double>() : column_scales());
+    if (!factored) return;
+    stage_.singular = facts_.is_square() && factored->lu().is_singular();
+    if (stage_.singular && !factored->lu().solves_consistent_systems()) {
+      if (auto damped = factors(column_scales())) factored = std::move(damped);
+      stage_.skipped.reset();
     }
-    auto factored = std::make_unique<Factored<T>>(target(), column_scales());
-    restored_.reset();
-    Lu<Wide<T>>& lu = factored->lu();
-    stage_.lu_flops = lu.plan().ordering.flops;
-    if (!is_affordable() || !fits(lu.plan().bytes, room_for(lu.plan().bytes)) ||
-        !fits(lu.plan().address_space, static_cast<double>(address_space_left()))) {
-      return;
-    }
-    if (!lu.plan().indexable) {
-      skip(Reason::out_of_memory, "The factors have more entries than SuperLU can index.");
-      return;
-    }
-    lu.factor();
-    stage_.singular = lu.is_singular() && facts_.is_square();
-    stage_.detail = fmt::format("The factors have {} entries{}.", lu.entries(),
+    stage_.detail = fmt::format("The factors have {} entries{}.", factored->lu().entries(),
                                 stage_.singular ? ", and show the matrix to be singular" : "");
     stage_.inverse = std::move(factored);
   }
 
-  /// A wide matrix gets one scale for all, which keeps the solution of least norm.
+  /// Null, with the stage skipped, if they cost too much.
+  std::unique_ptr<Factored<T>> factors(std::vector<double> scales) {
+    if (!is_affordable()) return nullptr;
+    if (facts_.nonzeros * (scales.empty() ? 1 : 2) + facts_.rows + facts_.cols > kMostLuEntries) {
+      skip(Reason::out_of_memory, "The matrix has more entries than SuperLU can index.");
+      return nullptr;
+    }
+    auto factored = std::make_unique<Factored<T>>(target(), std::move(scales));
+    restored_.reset();
+    const LuPlan& plan = factored->lu().plan();
+    stage_.lu_flops = plan.ordering.flops;
+    if (!is_affordable() || !fits(plan.bytes, room_for(plan.bytes)) ||
+        !fits(plan.address_space, static_cast<double>(address_space_left()))) {
+      return nullptr;
+    }
+    if (!plan.indexable) {
+      skip(Reason::out_of_memory, "The factors have more entries than SuperLU can index.");
+      return nullptr;
+    }
+    factored->lu().factor();
+    return factored;
+  }
+
+  /// Unless the matrix is tall it gets one scale for all, which keeps the solution of least norm.
   std::vector<double> column_scales() const {
-    if (facts_.is_square()) return {};
-    if (facts_.rows < facts_.cols) return std::vector<double>(facts_.cols, 1.0 / system_.size());
+    if (facts_.rows <= facts_.cols) return std::vector<double>(facts_.cols, 1.0 / system_.size());
     return {system_.weights(), system_.weights() + facts_.cols};
   }
 

@@ -9,9 +9,9 @@
 #include <treadle/core/error.hpp>
 #include <treadle/core/team.hpp>
 
-#include "core/pool.hpp"
 #include "core/control_groups.hpp"
 #include "core/memory.hpp"
+#include "core/pool.hpp"
 #include "core/processors.hpp"
 
 namespace treadle::detail {

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "solve/systems.hpp"
 
@@ -64,7 +65,8 @@ TEST(Honesty, HugeCouplingsDoNotHideSmallRowsHoweverManyTheyAre) {
 TEST(Honesty, SaysWhenOnlyThePlainResidualIsSmall) {
   const Csr<double> a = diffusion<double>(10, 0).add(0, 0, 1e20).csr();
   const auto b = product(a, random_vector<double>(100, 2));
-  const Report report = solved(a, b, {.max_iterations = 3}).report;
+  const Report report =
+      solved(a, b, {.preconditioner = Preconditioner::jacobi, .max_iterations = 3}).report;
   EXPECT_LT(report.residual, 1e-8);
   EXPECT_FALSE(report.converged);
   EXPECT_THAT(report.message, HasSubstr("once the huge rows are scaled down"));
@@ -95,7 +97,9 @@ TEST(Honesty, ReportsStagnationBelowWhatRoundingAllows) {
     EXPECT_EQ(report.reason, Reason::stagnation);
     EXPECT_LT(report.iterations, 600);
     EXPECT_LT(true_residual(a, b, x), 1e-10);
-    EXPECT_THAT(report.message, HasSubstr("larger rtol"));
+    EXPECT_THAT(report.message, HasSubstr("backward error"));
+    EXPECT_LT(report.backward_error.value_or(1), 1e-15);
+    EXPECT_NE(report.method, Method::lu);
   }
 }
 
@@ -135,6 +139,37 @@ TEST(Honesty, SolvesConsistentSingularSystemsAndReportsTheOthers) {
   }
 }
 
+TEST(Honesty, AnInconsistentNeumannProblemGetsTheLeastResidual) {
+  const Csr<double> a = diffusion<double>(30, 0).csr();
+  auto b = product(a, random_vector<double>(900, 8));
+  for (double& value : b) value += 0.5;
+  const auto [x, report] = solved(a, b);
+  const double least = 0.5 * 30 / std::sqrt(std::inner_product(b.begin(), b.end(), b.begin(), 0.0));
+  EXPECT_EQ(report.reason, Reason::singular);
+  EXPECT_NEAR(report.residual, least, 1e-12);
+  EXPECT_NEAR(true_residual(a, b, x), least, 1e-12);
+}
+
+TEST(Honesty, FindsNullSpacesThatAreNotConstant) {
+  for (const int side : {3, 12, 45}) {
+    for (const double wind : {0.0, 0.3}) {
+      // Scaling rows and columns hides the null vector, and the wind spoils symmetry.
+      Csr<double> a = diffusion<double>(side, 0).csr();
+      const auto factors = random_vector<double>(a.rows(), 4);
+      for (int i = 0; i < a.rows(); ++i) {
+        for (auto k = a.offsets()[i]; k < a.offsets()[i + 1]; ++k) {
+          a.values()[k] *= (factors[i] + wind * (i % 2)) * factors[a.columns()[k]];
+        }
+      }
+      checked_report(a);
+      const auto b = random_vector<double>(a.rows(), 5);
+      const auto [x, report] = solved(a, b);
+      EXPECT_EQ(report.reason, Reason::singular) << steps_of(report);
+      EXPECT_LE(true_residual(a, b, x), 1 + 1e-12);
+    }
+  }
+}
+
 TEST(Honesty, ARowOfZerosNeedsAZeroInB) {
   const Csr<double> a = Entries<double>(3).add(0, 0, 1e30).add(1, 1, 2).csr();
   EXPECT_LT(largest_difference(solved<double>(a, {1e30, 4, 0}).x, {1, 2, 0}), 1e-12);
@@ -146,7 +181,7 @@ TEST(Honesty, ReportsIndefiniteMatrices) {
   const auto b = random_vector<double>(100, 9);
   for (const Csr<double>& a :
        {diffusion<double>(10, -1).csr(), diffusion<double>(10, 1).add(5, 5, -15).csr()}) {
-    const auto [x, report] = solved(a, b);
+    const auto [x, report] = solved(a, b, {.method = Method::cg});
     EXPECT_EQ(report.reason, Reason::indefinite);
     EXPECT_NEAR(report.residual / true_residual(a, b, x), 1, 1e-12);
   }

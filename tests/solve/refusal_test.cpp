@@ -32,20 +32,32 @@ TEST(Refusal, NamesAnEntryThatIsNotFinite) {
               HasSubstr("infinity at row 9, column 1"));
 }
 
-TEST(Refusal, NeedsASquareMatrix) {
-  const std::vector<std::int32_t> none;
-  EXPECT_THAT(refusal(Csr<double>::from_triplets(2, 3, none, none, {})), HasSubstr("2 x 3"));
+TEST(Refusal, NamesWhatDoesNotSuitTheMatrix) {
+  using P = Preconditioner;
+  const Csr<double> wide = rectangular<double>(2, 3).csr();
+  const Csr<double> definite = diffusion<double>(3, 1).csr();
+  EXPECT_THAT(refusal(wide, {.method = Method::gmres}), HasSubstr("2 x 3"));
+  EXPECT_THAT(refusal(wide, {.preconditioner = P::amg}), HasSubstr("least squares"));
+  EXPECT_THAT(refusal(definite, {.preconditioner = P::schur}), HasSubstr("saddle point"));
+  EXPECT_THAT(refusal(definite, {.preconditioner = P::custom}), HasSubstr("hints hold none"));
+  EXPECT_THAT(refusal(definite, {.method = Method::lu, .preconditioner = P::sgs}),
+              HasSubstr("takes no preconditioner"));
+  const std::vector<double> near_null(10, 1);
+  EXPECT_THAT(refusal_of([&] { return Solver<double>(definite, {}, {.near_null = near_null}); }),
+              HasSubstr("near_null has 10 values"));
 }
 
 TEST(Refusal, NamesAnAsymmetryBeyondRounding) {
-  EXPECT_EQ(refusal(diffusion<double>(3, 1).add(0, 1, 2e-15).csr()), "accepted");
-  EXPECT_THAT(refusal(diffusion<double>(3, 1).add(0, 8, 1e-6).csr()),
+  const SolverOptions cg{.method = Method::cg};
+  EXPECT_EQ(refusal(diffusion<double>(3, 1).add(0, 1, 2e-15).csr(), cg), "accepted");
+  const Csr<double> skewed = diffusion<double>(3, 1).add(0, 8, 1e-6).csr();
+  EXPECT_THAT(refusal(skewed, cg),
               HasSubstr("row 1, column 9 holds 1e-06, but row 9, column 1 holds 0"));
-  EXPECT_THAT(refusal(Entries<double>(2).add(0, 0, 4).add(1, 0, -1).add(1, 1, 4).csr()),
-              HasSubstr("only the lower triangle"));
-  EXPECT_THAT(refusal(Entries<Complex>(2).add(0, 1, {1, 2}).add(1, 0, {1, 2}).csr()),
+  EXPECT_THAT(refusal(skewed, {.method = Method::minres}), HasSubstr("as MINRES needs"));
+  EXPECT_THAT(refusal(skewed, {.preconditioner = Preconditioner::ic0}), HasSubstr("Cholesky"));
+  EXPECT_THAT(refusal(Entries<Complex>(2).add(0, 1, {1, 2}).add(1, 0, {1, 2}).csr(), cg),
               HasSubstr("not Hermitian"));
-  EXPECT_THAT(refusal(Entries<Complex>(1).add(0, 0, {1, 2}).csr()),
+  EXPECT_THAT(refusal(Entries<Complex>(1).add(0, 0, {1, 2}).csr(), cg),
               HasSubstr("1+2i, which is not real"));
 }
 
@@ -55,6 +67,8 @@ TEST(Refusal, NamesABadOption) {
   EXPECT_THAT(refusal(a, {.rtol = NAN}), HasSubstr("rtol"));
   EXPECT_THAT(refusal(a, {.atol = HUGE_VAL}), HasSubstr("atol"));
   EXPECT_THAT(refusal(a, {.max_iterations = -1}), HasSubstr("max_iterations"));
+  EXPECT_THAT(refusal(a, {.max_memory = -1}), HasSubstr("max_memory"));
+  EXPECT_THAT(refusal(a, {.restart = 0}), HasSubstr("restart"));
   EXPECT_THAT(refusal(a, {.threads = -1}), HasSubstr("threads"));
   // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the misuse under test
   EXPECT_THAT(refusal(a, {.method = Method{99}}), HasSubstr("99 is not a method"));
@@ -77,7 +91,7 @@ TEST(Refusal, BadVectorsLeaveXAsItWas) {
 
 TEST(Refusal, ARefusedUpdateChangesNothing) {
   const Csr<double> a = diffusion<double>(3, 1).csr();
-  Solver<double> solver(a);
+  Solver<double> solver(a, {.method = Method::cg});
   EXPECT_THROW(solver.update(diffusion<double>(4, 1).csr()), Error);
   EXPECT_THROW(solver.update(diffusion<double>(3, 5).add(0, 1, 1).csr()), Error);
   const auto b = random_vector<double>(9, 1);

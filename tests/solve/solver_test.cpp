@@ -14,12 +14,9 @@ class EachScalar : public testing::Test {};
 using Scalars = testing::Types<float, double, std::complex<float>, std::complex<double>>;
 TYPED_TEST_SUITE(EachScalar, Scalars, );
 
-template <Scalar T>
-constexpr bool kSingle = std::same_as<detail::Real<T>, float>;
-
 TYPED_TEST(EachScalar, MeetsTheDefaultTolerance) {
   using T = TypeParam;
-  const double rtol = kSingle<T> ? 1e-4 : 1e-8;
+  const double rtol = detail::kIsSingle<T> ? 1e-4 : 1e-8;
   for (const auto preconditioner : {Preconditioner::none, Preconditioner::jacobi}) {
     for (const int side : {1, 2, 6, 23}) {
       const Csr<T> a = diffusion<T>(side, 0.25).csr();
@@ -51,8 +48,8 @@ TYPED_TEST(EachScalar, HasTheSameBitsOnAnyNumberOfThreads) {
 TYPED_TEST(EachScalar, PowersOfTwoAndSignsChangeNothingElse) {
   using T = TypeParam;
   using R = detail::Real<T>;
-  const R big = std::ldexp(R{1}, kSingle<T> ? 50 : 200);
-  const R huge = std::ldexp(R{1}, kSingle<T> ? 90 : 900);
+  const R big = std::ldexp(R{1}, detail::kIsSingle<T> ? 50 : 200);
+  const R huge = std::ldexp(R{1}, detail::kIsSingle<T> ? 90 : 900);
   const std::vector<std::pair<R, R>> scales = {
       {big, 1},     {1 / big, 1}, {1, big},  {1, 1 / big},  {big, 1 / big},      {1 / big, big},
       {huge, huge}, {-1, 1},      {1, huge}, {1, 1 / huge}, {1 / huge, 1 / huge}};
@@ -61,11 +58,9 @@ TYPED_TEST(EachScalar, PowersOfTwoAndSignsChangeNothingElse) {
   for (const auto preconditioner : {Preconditioner::none, Preconditioner::jacobi}) {
     const auto plain = solved(a, b, {.preconditioner = preconditioner});
     for (const auto& [of_a, of_b] : scales) {
-      Csr<T> scaled_a = a;
       auto scaled_b = b;
-      for (T& value : scaled_a.values()) value *= of_a;
       for (T& value : scaled_b) value *= of_b;
-      auto [x, report] = solved(scaled_a, scaled_b, {.preconditioner = preconditioner});
+      auto [x, report] = solved(scaled(a, of_a), scaled_b, {.preconditioner = preconditioner});
       for (T& value : x) value *= of_a / of_b;
       EXPECT_TRUE(report.converged) << of_a << ' ' << of_b << ": " << report.message;
       EXPECT_EQ(x, plain.x) << of_a << ' ' << of_b;
@@ -82,16 +77,6 @@ TEST(Solver, NeedsOneIterationForEachDistinctEigenvalue) {
   const auto [x, report] = solved(entries.csr(), b);
   EXPECT_EQ(report.iterations, 1);
   EXPECT_THAT(x, testing::Each(testing::DoubleEq(1)));
-}
-
-TEST(Solver, SaysWhatItChose) {
-  const Csr<double> a = diffusion<double>(2, 1).csr();
-  const Report automatic = solved<double>(a, {1, 2, 3, 4}).report;
-  EXPECT_EQ(automatic.method, Method::cg);
-  EXPECT_EQ(automatic.preconditioner, Preconditioner::jacobi);
-  EXPECT_EQ(automatic.choices.size(), 2U);
-  const SolverOptions named{.method = Method::cg, .preconditioner = Preconditioner::none};
-  EXPECT_TRUE(solved<double>(a, {1, 2, 3, 4}, named).report.choices.empty());
 }
 
 TEST(Solver, ZeroRightHandSideGivesZeroWhateverTheGuess) {

@@ -1,10 +1,13 @@
 // Systems for the solver's tests, and plain serial arithmetic to judge the answers by.
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <cmath>
 #include <complex>
 #include <cstdint>
 #include <random>
+#include <string>
 #include <vector>
 
 #include <treadle/solve/solver.hpp>
@@ -18,7 +21,8 @@ using Exact = std::complex<long double>;
 template <Scalar T>
 class Entries {
  public:
-  explicit Entries(int size) : size_(size) {}
+  explicit Entries(int size) : Entries(size, size) {}
+  Entries(int height, int width) : height_(height), width_(width) {}
 
   Entries& add(int i, int j, T value) {
     rows_.push_back(i);
@@ -33,10 +37,11 @@ class Entries {
     add(i, j, -weight).add(j, i, -detail::conjugate(weight));
   }
 
-  Csr<T> csr() const { return Csr<T>::from_triplets(size_, size_, rows_, columns_, values_); }
+  Csr<T> csr() const { return Csr<T>::from_triplets(height_, width_, rows_, columns_, values_); }
 
  private:
-  int size_;
+  int height_;
+  int width_;
   std::vector<std::int32_t> rows_;
   std::vector<std::int32_t> columns_;
   std::vector<T> values_;
@@ -67,6 +72,59 @@ Entries<T> diffusion(int side, detail::Real<T> shift, unsigned seed = 1) {
     if (i + side < side * side) entries.join(i, i + side, weights[2 * i + 1]);
   }
   return entries;
+}
+
+/// The same with a wind along the grid's lines, by central differences.
+template <Scalar T>
+Entries<T> convection(int side, detail::Real<T> shift, detail::Real<T> wind) {
+  Entries<T> entries = diffusion<T>(side, shift);
+  for (int i = 0; i < side * side; ++i) {
+    if ((i + 1) % side != 0) entries.add(i, i + 1, wind).add(i + 1, i, -wind);
+  }
+  return entries;
+}
+
+/// [K G; G' 0] with a constraint for every other unknown, which stands between them. K has
+/// `coupling` times a Laplacian besides its diagonal of about `mass`.
+template <Scalar T>
+Entries<T> saddle_point(int side, detail::Real<T> mass, detail::Real<T> coupling) {
+  const int cells = side * side;
+  const std::vector<T> masses = random_vector<T>(2 * cells, 7);
+  Entries<T> entries(3 * cells);
+  for (int cell = 0; cell < cells; ++cell) {
+    const bool east = (cell + 1) % side != 0;
+    const bool north = cell + side < cells;
+    for (const int axis : {0, 1}) {
+      const int face = 3 * cell + axis;
+      const auto constrain = [&](int other, T sign) {
+        entries.add(face, 3 * other + 2, sign).add(3 * other + 2, face, sign);
+      };
+      entries.add(face, face, mass * std::real(masses[2 * cell + axis]));
+      constrain(cell, 1);
+      if (axis == 0 ? east : north) constrain(cell + (axis == 0 ? 1 : side), -1);
+      if (coupling > 0 && east) entries.join(face, face + 3, coupling);
+      if (coupling > 0 && north) entries.join(face, face + 3 * side, coupling);
+    }
+  }
+  return entries;
+}
+
+/// Random entries, 4 a row, and a full rank.
+template <Scalar T>
+Entries<T> rectangular(int height, int width) {
+  const std::vector<T> values = random_vector<T>(4 * height, 3);
+  std::mt19937 random(height);
+  Entries<T> entries(height, width);
+  for (int k = 0; k < 4 * height; ++k)
+    entries.add(k / 4, static_cast<int>(random() % width), values[k]);
+  for (int i = 0; i < std::min(height, width); ++i) entries.add(i, i, 9);
+  return entries;
+}
+
+template <Scalar T>
+Csr<T> scaled(Csr<T> a, detail::Real<T> factor) {
+  for (T& value : a.values()) value *= factor;
+  return a;
 }
 
 template <Scalar T>
@@ -120,10 +178,32 @@ struct Solution {
 
 /// x starts as NaN, so that reading it shows.
 template <Scalar T>
-Solution<T> solved(const Csr<T>& a, const std::vector<T>& b, const SolverOptions& options = {}) {
-  std::vector<T> x(b.size(), T(NAN));
-  Report report = Solver<T>(a, options).solve(b, x);
+Solution<T> solved(const Csr<T>& a, const std::vector<T>& b, const SolverOptions& options = {},
+                   const SolverHints<T>& hints = {}) {
+  std::vector<T> x(a.cols(), T(NAN));
+  Report report = Solver<T>(a, options, hints).solve(b, x);
   return {std::move(x), std::move(report)};
+}
+
+/// For a random b, whose residual is checked.
+template <Scalar T>
+Report checked_report(const Csr<T>& a, const SolverOptions& options = {},
+                      const SolverHints<T>& hints = {}) {
+  const auto b = product(a, random_vector<T>(a.cols(), 11));
+  auto [x, report] = solved(a, b, options, hints);
+  EXPECT_TRUE(report.converged) << report.message;
+  EXPECT_LE(true_residual(a, b, x), detail::kIsSingle<T> ? 1e-4 : 1e-8) << report.message;
+  return std::move(report);
+}
+
+/// "cg jacobi too-slow, cg amg converged"
+inline std::string steps_of(const Report& report) {
+  std::string text;
+  for (const Choice& step : report.choices) {
+    text.append(text.empty() ? "" : ", ").append(name(step.method)).append(" ");
+    text.append(name(step.preconditioner)).append(" ").append(name(step.reason));
+  }
+  return text;
 }
 
 }  // namespace treadle::test

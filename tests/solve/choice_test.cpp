@@ -1,0 +1,93 @@
+// What the automatic choice picks, and when it moves on.
+#include <gmock/gmock.h>
+
+#include "solve/systems.hpp"
+
+namespace treadle::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Choice, FollowsTheStructure) {
+  const auto steps = [](const Entries<double>& a) { return steps_of(checked_report(a.csr())); };
+  EXPECT_EQ(steps(diffusion<double>(60, 2)), "cg jacobi converged");
+  EXPECT_EQ(steps(diffusion<double>(60, 2).add(0, 1, 4e-15)), "cg jacobi converged");
+  EXPECT_EQ(steps(diffusion<double>(60, 1e-5)), "cg amg converged");
+  EXPECT_EQ(steps(convection<double>(60, 2, 0.1)), "bicgstab jacobi converged");
+  EXPECT_EQ(steps(convection<double>(60, 1e-3, 0.01)), "bicgstab amg converged");
+  EXPECT_EQ(steps(convection<double>(60, 1, 2)), "bicgstab ilu0 converged");
+  EXPECT_EQ(steps(convection<double>(10, 1, 2)), "lu none converged");
+  EXPECT_EQ(steps(saddle_point<double>(10, 1, 0)), "lu none converged");
+  EXPECT_EQ(steps(saddle_point<double>(230, 1, 0)), "fgmres schur converged");
+  EXPECT_EQ(steps(rectangular<double>(90, 40)), "lsmr jacobi converged");
+}
+
+TEST(Choice, SaysWhatItFoundAndWhy) {
+  const Report report = checked_report(diffusion<double>(60, 0).csr());
+  EXPECT_THAT(report.findings,
+              testing::ElementsAre(HasSubstr("symmetric, with a positive diagonal"),
+                                   HasSubstr("sums to zero")));
+  EXPECT_THAT(report.choices.at(0).why, HasSubstr("Jacobi would need"));
+  EXPECT_THAT(report.choices.at(0).detail, HasSubstr("levels in single precision, of 3600"));
+}
+
+TEST(Choice, EscalatesOnceAndThenRemembers) {
+  const Csr<double> a = diffusion<double>(20, -0.7).csr();
+  const auto b = random_vector<double>(400, 1);
+  std::vector<double> x(400);
+  const Solver<double> solver(a);
+  const Report first = solver.solve(b, x);
+  EXPECT_THAT(steps_of(first), testing::MatchesRegex("cg [a-z]+ indefinite, lu none converged"));
+  EXPECT_EQ(first.iterations, first.choices.at(0).iterations + first.choices.at(1).iterations);
+  EXPECT_EQ(steps_of(solver.solve(b, x)), "lu none converged");
+  EXPECT_LE(true_residual(a, b, x), 1e-8);
+}
+
+TEST(Choice, LeavesJacobiWhenItIsSlowerThanForeseen) {
+  // Flipping the signs of every other unknown makes the row sums look like a large mass term.
+  Entries<double> chain(4000);
+  for (int i = 0; i + 1 < 4000; ++i) chain.join(i, i + 1, -1);
+  const Report report = checked_report(chain.add(0, 0, 1).csr());
+  EXPECT_THAT(steps_of(report), testing::StartsWith("cg jacobi too-slow"));
+  EXPECT_LT(report.iterations, 600);
+}
+
+TEST(Choice, SkipsAndNamesWhatDoesNotFit) {
+  const Csr<double> a = diffusion<double>(60, 1e-5).csr();
+  const Report report = checked_report(a, {.max_memory = 200'000});
+  EXPECT_EQ(steps_of(report), "cg amg out-of-memory, lu none out-of-memory, cg jacobi converged");
+  EXPECT_TRUE(report.choices.at(0).skipped);
+  EXPECT_THAT(report.choices.at(0).detail, HasSubstr("0.20 MB are at hand"));
+
+  const auto [x, none] = solved(a, random_vector<double>(3600, 1), {.max_memory = 0});
+  EXPECT_EQ(none.reason, Reason::out_of_memory);
+  EXPECT_THAT(x, testing::Each(0));
+}
+
+TEST(Choice, FallsBackOnMinresWhereFactorsDoNotFit) {
+  const Report report = checked_report(diffusion<double>(20, -0.7).csr(), {.max_memory = 50'000});
+  EXPECT_THAT(steps_of(report),
+              testing::EndsWith("lu none out-of-memory, minres jacobi converged"));
+}
+
+TEST(Choice, NeverReplacesWhatIsNamed) {
+  const Csr<double> a = diffusion<double>(20, -0.7).csr();
+  const auto b = random_vector<double>(400, 1);
+  const Report by_method = solved(a, b, {.method = Method::cg}).report;
+  EXPECT_EQ(by_method.reason, Reason::indefinite);
+  EXPECT_THAT(by_method.choices, testing::Each(testing::Field(&Choice::method, Method::cg)));
+  EXPECT_EQ(steps_of(solved(a, b, {.preconditioner = Preconditioner::jacobi}).report),
+            "cg jacobi indefinite, minres jacobi converged");
+}
+
+TEST(Choice, TwoLevelsSolveEachKindOfSaddlePoint) {
+  const SolverOptions schur{.preconditioner = Preconditioner::schur};
+  EXPECT_EQ(checked_report(saddle_point<double>(40, 1, 0).csr(), schur).iterations, 1);
+  EXPECT_LT(checked_report(saddle_point<double>(40, 1, 0.3).csr(), schur).iterations, 25);
+  const Report stokes = checked_report(saddle_point<double>(40, 1e-3, 1).csr(), schur);
+  EXPECT_THAT(stokes.choices.at(0).detail, HasSubstr("first block gets multigrid"));
+  EXPECT_LT(stokes.iterations, 120);
+}
+
+}  // namespace
+}  // namespace treadle::test
