@@ -5,6 +5,7 @@ project(treadle VERSION 0.1.0 LANGUAGES CXX
 option(TREADLE_BUILD_CLI "Build the treadle command" ${PROJECT_IS_TOP_LEVEL})
 option(TREADLE_BUILD_TESTS "Build the tests" OFF)
 option(TREADLE_BUILD_BENCH "Build the benchmark, with the peers that are installed" OFF)
+option(TREADLE_UNITY_BUILD "Compile related files as one, for a quicker first build" ON)
 option(TREADLE_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -14,6 +14,17 @@ target_compile_options(treadle PRIVATE -ffp-contract=off)
 target_compile_definitions(treadle_internal INTERFACE
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR))")
 
+# treadle_add_joined(GROUP SOURCE...) compiles the sources as one, which saves parsing the same
+# headers and instantiating the same templates for each.
+set_target_properties(treadle PROPERTIES UNITY_BUILD ${TREADLE_UNITY_BUILD} UNITY_BUILD_MODE GROUP
+                      UNITY_BUILD_CODE_AFTER_INCLUDE "#undef TREADLE_INSTANTIATE")
+# GCC takes a joined file for a header, and warns of the private types in it.
+target_compile_options(treadle PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+function(treadle_add_joined group)
+  target_sources(treadle PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY treadle PROPERTIES UNITY_GROUP ${group})
+endfunction()
+
 add_subdirectory(core)
 add_subdirectory(scan)
 add_subdirectory(sparse)

@@ -1,1 +1,1 @@
-target_sources(treadle PRIVATE buffer.cpp control_groups.cpp memory.cpp processors.cpp team.cpp)
+treadle_add_joined(core buffer.cpp control_groups.cpp memory.cpp processors.cpp team.cpp)

@@ -1,1 +1,1 @@
-target_sources(treadle PRIVATE dense_inverse.cpp lu.cpp superlu.cpp)
+treadle_add_joined(direct dense_inverse.cpp lu.cpp superlu.cpp)

@@ -1,7 +1,7 @@
 target_link_libraries(treadle PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float>
                       LibArchive::LibArchive ZLIB::ZLIB)
 
-target_sources(treadle PRIVATE
+treadle_add_joined(io
   load.cpp reading.cpp save.cpp triangle.cpp unpack.cpp writing.cpp
   bytes/archive.cpp bytes/input_file.cpp bytes/output_file.cpp bytes/stream.cpp
   columns/cells.cpp columns/column_reader.cpp columns/column_writer.cpp columns/key_reader.cpp

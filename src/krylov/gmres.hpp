@@ -112,6 +112,19 @@ auto orthogonalise(const Space& space, std::span<T* const> basis, T* w) {
   return std::pair(std::move(h), std::sqrt(rest));
 }
 
+/// Grows the basis by a vector, which is left without its normalisation if the round ends here.
+template <class Space, Scalar T>
+std::optional<Ending> arnoldi_step(const Space& space, std::span<T* const> basis, T* w,
+                                   Hessenberg<Wide<T>>& hessenberg, const Monitor& monitor) {
+  auto [h, below] = orthogonalise(space, basis, w);
+  if (!hessenberg.add(std::move(h), below, kEpsilon<T>)) {
+    return std::isfinite(below) ? Ending::singular : Ending::overflow;
+  }
+  if (!monitor(hessenberg.residual()) || below == 0) return Ending::halted;
+  space.run(steps::Scale<T>{w, w, Real<T>(1 / below)});
+  return std::nullopt;
+}
+
 }  // namespace gmres_parts
 
 /// For any square A.
@@ -134,14 +147,7 @@ Ending gmres(const Space& space, const Map<T>& a, const Map<T>& m, GmresShape sh
       T* const w = v[j + 1];
       m(v[j], direction);
       a(direction, w);
-      auto [h, below] = orthogonalise(space, v.first(j + 1), w);
-      if (!hessenberg.add(std::move(h), below, kEpsilon<T>)) {
-        ending = std::isfinite(below) ? Ending::singular : Ending::overflow;
-      } else if (!monitor(hessenberg.residual()) || below == 0) {
-        ending = Ending::halted;
-      } else {
-        space.run(steps::Scale<T>{w, w, Real<T>(1 / below)});
-      }
+      ending = arnoldi_step(space, v.first(j + 1), w, hessenberg, monitor);
     }
 
     const std::vector<Wide<T>> y = hessenberg.solution();

@@ -1,5 +1,3 @@
-target_sources(treadle PRIVATE
-  boundary.cpp examination.cpp facts.cpp row_weights.cpp system.cpp
-  factored.cpp ladder.cpp stage.cpp stages.cpp
-  climb.cpp iteration.cpp methods.cpp
-  checks.cpp outcome.cpp report.cpp solver.cpp)
+treadle_add_joined(solve_setup boundary.cpp checks.cpp examination.cpp facts.cpp factored.cpp
+                   ladder.cpp row_weights.cpp stage.cpp stages.cpp system.cpp)
+treadle_add_joined(solve_run climb.cpp iteration.cpp methods.cpp outcome.cpp report.cpp solver.cpp)

@@ -89,20 +89,21 @@ void check_options(const SolverOptions& options) {
 
 void check_suitable(const Facts& a, const SolverOptions& options) {
   using enum Method;
-  using P = Preconditioner;
   const auto [method, preconditioner] = std::pair(options.method, options.preconditioner);
   const auto refuse_if = [&](bool fault, std::string_view named, std::string_view cause) {
     if (fault) throw Error(fmt::format("{} {}", named, cause));
   };
   const bool least_squares = method == lsmr || (method == automatic && !a.is_square());
-  const bool plain = preconditioner == P::automatic || preconditioner == P::none;
-  const bool needs_entries = !plain && preconditioner != P::custom;
+  const bool plain =
+      preconditioner == Preconditioner::automatic || preconditioner == Preconditioner::none;
+  const bool needs_entries = !plain && preconditioner != Preconditioner::custom;
 
   refuse_if(!a.is_square() && !least_squares && method != lu, name(method),
             fmt::format("needs a square matrix, but this one is {} x {}; lsmr and lu take any",
                         a.rows, a.cols));
   refuse_if(method == lu && !plain, name(method), "takes no preconditioner");
-  refuse_if(least_squares && needs_entries && preconditioner != P::jacobi, name(preconditioner),
+  refuse_if(least_squares && needs_entries && preconditioner != Preconditioner::jacobi,
+            name(preconditioner),
             "is no preconditioner for least squares; lsmr takes none or jacobi");
   refuse_if(!a.has_entries && (needs_entries || method == lu),
             method == lu ? name(method) : name(preconditioner),
@@ -110,7 +111,7 @@ void check_suitable(const Facts& a, const SolverOptions& options) {
   refuse_if(least_squares && !a.has_adjoint, name(lsmr), "needs the operator's adjoint");
   refuse_if(!a.has_entries && !a.hermitian && needing_symmetry(options), name(method),
             "needs an operator that is marked as hermitian");
-  refuse_if(preconditioner == P::schur && !a.is_saddle_point(), name(preconditioner),
+  refuse_if(preconditioner == Preconditioner::schur && !a.is_saddle_point(), name(preconditioner),
             "needs a saddle point: a matrix whose diagonal has one sign in most rows, and a zero "
             "or the other sign in the rest");
 }

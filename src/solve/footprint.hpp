@@ -16,6 +16,12 @@ constexpr int vectors_of(Method method) {
   return few ? 4 : 8;
 }
 
+/// The vectors that each step of GMRES adds.
+constexpr int bases_of(Method method) {
+  if (method == Method::fgmres) return 2;
+  return method == Method::gmres ? 1 : 0;
+}
+
 /// At the peak of the set-up.
 constexpr Footprint footprint_of(Preconditioner preconditioner) {
   switch (preconditioner) {

@@ -106,10 +106,10 @@ class LadderBuilder {
   }
 
   void least_squares() {
-    const bool named = preconditioner_ != P::automatic;
     // Scaling the columns of a wide matrix would change which solution is found.
     const bool wide = a_.rows < a_.cols;
-    const P scaling = named ? preconditioner_ : wide ? P::none : P::jacobi;
+    const P usual = wide ? P::none : P::jacobi;
+    const P scaling = preconditioner_ == P::automatic ? usual : preconditioner_;
     const char* const why = scaling == P::none && wide
                                 ? "It finds the solution of least norm."
                                 : "It minimises |b - A x| without forming A' A.";

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include <treadle/core/error.hpp>
@@ -40,8 +41,9 @@ Wishes<T> wishes_for(const Facts& shape, SolverOptions options, const SolverHint
 
 /// The step that a solve ended with: the last that ran, if any did.
 Choice& last_run(std::vector<Choice>& steps) {
-  const auto found = std::find_if_not(steps.rbegin(), steps.rend(), std::mem_fn(&Choice::skipped));
-  return found == steps.rend() ? steps.back() : *found;
+  auto latest_first = std::views::reverse(steps);
+  const auto found = std::ranges::find(latest_first, false, &Choice::skipped);
+  return found == latest_first.end() ? steps.back() : *found;
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ class StageBuilder {
     const double fixed =
         (vectors_of(rung_.method) + footprint.vectors) * vector + footprint.matrices * matrix;
     const bool flexible = rung_.method == Method::fgmres;
-    const double per_step = flexible ? 2 * vector : rung_.method == Method::gmres ? vector : 0;
+    const double per_step = bases_of(rung_.method) * vector;
 
     const std::optional<int> named = wishes_.options.restart;
     const auto steps = [&](int most) { return std::min<double>(most, facts_.rows); };

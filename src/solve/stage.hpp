@@ -15,7 +15,7 @@ template <Scalar T>
 struct Stage {
   Method method;
   std::optional<Reason> skipped = std::nullopt;
-  std::string detail = {};
+  std::string detail;
   AnyInverse<T> inverse = nullptr;  ///< the preconditioner, or the factors
   GmresShape shape = {};
   bool singular = false;   ///< as the factors show

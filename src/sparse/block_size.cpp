@@ -27,8 +27,8 @@ double block_fill(const Pattern& a, int size) {
     entries += static_cast<double>(met.size());
     for (std::int32_t& column : met) column /= size;
     std::ranges::sort(met);
-    places +=
-        static_cast<double>(size * size * (std::unique(met.begin(), met.end()) - met.begin()));
+    const auto blocks = std::ssize(met) - std::ssize(std::ranges::unique(met));
+    places += static_cast<double>(size * size * blocks);
   }
   return places == 0 ? 0 : entries / places;
 }

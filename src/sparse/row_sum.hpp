@@ -55,7 +55,10 @@ class RowSum {
   void sort() {
     constexpr int kShort = 64;
     constexpr int kLanes = 8;
-    if (count_ > kShort) return std::sort(columns_.data(), columns_.data() + count_);
+    if (count_ > kShort) {
+      std::sort(columns_.data(), columns_.data() + count_);
+      return;
+    }
     std::array<std::int32_t, kShort + kLanes> unsorted;  // NOLINT(*-member-init): filled as needed
     for (std::int64_t k = 0; k < count_; ++k) unsorted[k] = columns_[k];
     std::fill_n(&unsorted[count_], kLanes, std::numeric_limits<std::int32_t>::max());

@@ -29,7 +29,9 @@ void add_row(const Rows<T>& a, std::int64_t i, Survey& survey) {
 
   RowCount& count = beside == 0 ? survey.lone : survey.coupled;
   const int sign = sign_of(diagonal);
-  ++(sign == 0 ? count.zero : sign > 0 ? count.positive : count.negative);
+  count.positive += sign > 0 ? 1 : 0;
+  count.negative += sign < 0 ? 1 : 0;
+  count.zero += sign == 0 ? 1 : 0;
   if (beside == 0 || sign == 0) return;
   const double excess = std::min(1.0, std::abs(sum) / size);
   survey.excess += excess;
