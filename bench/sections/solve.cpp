@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 #include <stdexcept>
+#include <utility>
 
 #include <treadle/solve/solver.hpp>
 
@@ -15,6 +16,7 @@
 namespace bench {
 namespace {
 
+using Csr = treadle::Csr<double>;
 using Solver = treadle::Solver<double>;
 
 Cell choice_of(const treadle::Report& report) {
@@ -91,13 +93,46 @@ std::vector<Cell> memory_of(const Solves& solves) {
           {"their MB", 1e-6 * krylov},     {"rest over CSR", (solves.peak - krylov) / csr}};
 }
 
-/// As a new time step would: other values in other proportions, with the same symmetry and signs.
-void change_values(treadle::Csr<double>& a) {
+/// Other values in other proportions, with the same symmetry and signs. `ramp` is what the diagonal
+/// of the last row gains over that of the first.
+Csr changed(Csr a, double ramp) {
   for (std::int64_t i = 0; i < a.rows(); ++i) {
+    const double diagonal = 1.1001 * (1 + ramp * static_cast<double>(i) / a.rows());
     for (auto k = a.offsets()[i]; k < a.offsets()[i + 1]; ++k) {
-      a.values()[k] *= a.columns()[k] == i ? 1.1001 : 1.1;
+      a.values()[k] *= a.columns()[k] == i ? diagonal : 1.1;
     }
   }
+  return a;
+}
+
+void update_with(const Settings& settings, const std::string& change, double ramp) {
+  fmt::print("Seconds of a new Solver and of its first update, for a {} change\n", change);
+  Table table;
+  for (const std::string& file : settings.files) {
+    Solves ours(file, settings);
+    const Csr before = std::exchange(ours.problem.csr, changed(ours.problem.csr, ramp));
+    std::unique_ptr<Solver> solver;
+    const auto set_up = [&] {
+      solver.reset();
+      return seconds_of([&] { solver = std::make_unique<Solver>(before, ours.options); });
+    };
+    const auto renew = [&] { return seconds_of([&] { solver->update(ours.problem.csr); }); };
+    const auto seconds = race({{"set-up", set_up}, {"update", renew}}, settings.rounds);
+    ours.solve_with(*solver);
+
+    const double percent = 100 * seconds.at("update") / seconds.at("set-up");
+    table.add(file, {choice_of(ours.report),
+                     {"set-up", seconds.at("set-up")},
+                     {"update", seconds.at("update")},
+                     {"share %", percent},
+                     {"iterations", ours.report.iterations}});
+    using enum treadle::Preconditioner;
+    const auto updated = ours.report.choices.front().preconditioner;
+    if (updated == amg || updated == schur) table.note(matrix_name(file), "multigrid", percent);
+  }
+  table.conclude("multigrid",
+                 "update of multigrid for a " + change + " change, percent of a new set-up",
+                 {.each_at_most = 40});
 }
 
 }  // namespace
@@ -139,32 +174,9 @@ void solve(const Settings& settings) {
 }
 
 void update(const Settings& settings) {
-  fmt::print("Seconds of a new Solver and of its first update; iterations after that\n");
-  Table table;
-  for (const std::string& file : settings.files) {
-    Solves ours(file, settings);
-    const treadle::Csr<double> before = ours.problem.csr;
-    change_values(ours.problem.csr);
-    std::unique_ptr<Solver> solver;
-    const auto set_up = [&] {
-      solver.reset();
-      return seconds_of([&] { solver = std::make_unique<Solver>(before, ours.options); });
-    };
-    const auto renew = [&] { return seconds_of([&] { solver->update(ours.problem.csr); }); };
-    const auto seconds = race({{"set-up", set_up}, {"update", renew}}, settings.rounds);
-    ours.solve_with(*solver);
-
-    const double percent = 100 * seconds.at("update") / seconds.at("set-up");
-    table.add(file, {choice_of(ours.report),
-                     {"set-up", seconds.at("set-up")},
-                     {"update", seconds.at("update")},
-                     {"share %", percent},
-                     {"iterations", ours.report.iterations}});
-    using enum treadle::Preconditioner;
-    const auto updated = ours.report.choices.front().preconditioner;
-    if (updated == amg || updated == schur) table.note(matrix_name(file), "multigrid", percent);
-  }
-  table.conclude("multigrid", "update of multigrid, percent of a new set-up", {.each_at_most = 40});
+  update_with(settings, "small", 0);
+  fmt::print("\n");
+  update_with(settings, "large", 1);
 }
 
 void growth(const Settings& settings) {

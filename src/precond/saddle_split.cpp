@@ -65,6 +65,28 @@ Csr<T> SaddleSplit<T>::leading_block(const Rows<T>& a, const Team& team) const {
   });
 }
 
+/// Calls `add(column, value)` for each term of a row of the complement.
+template <Scalar T>
+template <class Add>
+void SaddleSplit<T>::for_terms(const Rows<T>& a, const T* inverse_diagonal, std::int64_t row,
+                               const Add& add) const {
+  const std::int32_t* const places = places_.data();
+  const auto add_constraints_of = [&](std::int64_t i, T factor) {
+    for (auto k = a.offsets[i], end = a.offsets[i + 1]; k < end; ++k) {
+      if (const std::int32_t place = places[a.columns[k]]; place < 0)
+        add(~place, factor * a.values[k]);
+    }
+  };
+  const std::int64_t i = constraints[row];
+  add_constraints_of(i, 1);
+  for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+    const std::int32_t j = a.columns[k];
+    if (places[j] < 0) continue;
+    prefetch_row(a, j);
+    add_constraints_of(j, -a.values[k] * inverse_diagonal[j]);
+  }
+}
+
 template <Scalar T>
 Csr<T> SaddleSplit<T>::approximate_complement(const Rows<T>& a, const T* inverse_diagonal,
                                               double most_entries, const Team& team) const {
@@ -80,20 +102,29 @@ Csr<T> SaddleSplit<T>::approximate_complement(const Rows<T>& a, const T* inverse
 
   return build_rows<T>({size, size, entries}, team, [&] {
     return [&, sum = RowSum<T>(size)](std::int64_t row, RowWriter<T>& out) mutable {
-      const auto add_constraints_of = [&](std::int64_t i, T factor) {
-        for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-          if (places_[a.columns[k]] < 0) sum.add(~places_[a.columns[k]], factor * a.values[k]);
-        }
-      };
-      const std::int64_t i = constraints[row];
-      add_constraints_of(i, 1);
-      for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-        const std::int32_t j = a.columns[k];
-        if (places_[j] >= 0) add_constraints_of(j, -a.values[k] * inverse_diagonal[j]);
-      }
+      for_terms(a, inverse_diagonal, row,
+                [&](std::int32_t column, T value) { sum.add(column, value); });
       sum.sort();
       sum.drain([&](std::int32_t column, T value) { out.add(column, value); });
     };
+  });
+}
+
+template <Scalar T>
+bool SaddleSplit<T>::refill_complement(const Rows<T>& a, const T* inverse_diagonal, Csr<T>& s,
+                                       const Team& team) const {
+  const Pattern pattern = rows_of(s);
+  T* const values = s.values().data();
+  const Team workers = team_for(a, team.one_a_processor());
+  const auto bounds = split_rows(pattern, 1, workers.size());
+  return workers.all_of(workers.size(), [&](std::int64_t part) {
+    RowSum<T> sum(pattern.cols);
+    for (std::int64_t row = bounds[part]; row < bounds[part + 1]; ++row) {
+      for_terms(a, inverse_diagonal, row,
+                [&](std::int32_t column, T value) { sum.add(column, value); });
+      if (!sum.drain_into(pattern.columns_of(row), values + pattern.offsets[row])) return false;
+    }
+    return true;
   });
 }
 

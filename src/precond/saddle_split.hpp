@@ -23,10 +23,18 @@ class SaddleSplit {
   Csr<T> approximate_complement(const Rows<T>& a, const T* inverse_diagonal, double most_entries,
                                 const Team& team) const;
 
+  /// The same into the pattern of an earlier `s`. False, with its values spoilt, if that differs.
+  bool refill_complement(const Rows<T>& a, const T* inverse_diagonal, Csr<T>& s,
+                         const Team& team) const;
+
   Buffer<std::int32_t> unknowns;  ///< the rows of A that K has
   Buffer<std::int32_t> constraints;
 
  private:
+  template <class Add>
+  void for_terms(const Rows<T>& a, const T* inverse_diagonal, std::int64_t row,
+                 const Add& add) const;
+
   Buffer<std::int32_t> places_;  // of each row in K, or the bitwise complement of its place in C
 };
 

@@ -104,12 +104,15 @@ class Schur final : public Inverse<T> {
         k_inverse_ = std::make_unique<Chebyshev<T>>(store(k_, k), kWideChebyshev);
       }
     }
-    const Csr<T> s = split_.approximate_complement(a.rows, inverse_diagonal_.data(),
-                                                   options_.most_entries, a.team);
+    if (s_entries_.rows() == 0 ||
+        !split_.refill_complement(a.rows, inverse_diagonal_.data(), s_entries_, a.team)) {
+      s_entries_ = split_.approximate_complement(a.rows, inverse_diagonal_.data(),
+                                                 options_.most_entries, a.team);
+    }
     if (leading_ == Leading::stiff) {
-      s_inverse_ = make_signed_jacobi(rows_of(s), a.team);
+      s_inverse_ = make_signed_jacobi(rows_of(s_entries_), a.team);
     } else {
-      multigrid(s_inverse_, store(s_, s));
+      multigrid(s_inverse_, store(s_, s_entries_));
     }
   }
 
@@ -156,6 +159,7 @@ class Schur final : public Inverse<T> {
   HostSpace<T> upper_;
   HostSpace<T> lower_;
   Buffer<T> inverse_diagonal_;
+  Csr<T> s_entries_;  // kept for its pattern
   std::optional<Matrix<T>> k_, s_;
   AnyInverse<T> k_inverse_;
   AnyInverse<T> s_inverse_;

@@ -28,8 +28,9 @@ bool is_final(const std::vector<Choice>& steps) {
     case Reason::converged:
     case Reason::max_iterations:
     case Reason::stopped:
-    case Reason::stagnation:
       return true;
+    case Reason::stagnation:  // LSMR can stall well short of what factors reach
+      return last.method != Method::lsmr;
     case Reason::singular:  // one preconditioner might be to blame, but not two
       return last.method == Method::lu ||
              std::ranges::count(steps, last.reason, &Choice::reason) > 1;

@@ -13,6 +13,7 @@ Examination<T>::Examination(const Rows<T>& a, const SolverOptions& options, cons
   } else {
     check_entries(a);
     weights = weigh_columns(a);
+    row_weights = weigh_rows(a, boundary, team).each;
   }
   facts.nonzeros = rows().nonzeros();
   check_suitable(facts, options);

@@ -21,7 +21,8 @@ struct Examination {
 
   Rows<T> given;
   Facts facts;
-  Weights<T> weights;  ///< of the rows, or for least squares of the columns
+  Weights<T> weights;           ///< of the rows, or for least squares of the columns
+  Buffer<Real<T>> row_weights;  ///< only for least squares
   Boundary<T> boundary;
   std::optional<Csr<T>> condensed;  ///< where the boundary spoils symmetry or signs
 

@@ -10,20 +10,23 @@ namespace {
 constexpr double kDamping = 0x1p-23;
 
 template <Scalar W>
-Csr<W> augmented(const Rows<W>& a, const std::vector<double>& column_scales, const Team& team) {
+Csr<W> augmented(const Rows<W>& a, LuForm form, const std::vector<double>& column_scales,
+                 const Team& team) {
   const Csr<W> transposed = adjoint(a, team);
   const Rows<W> below = rows_of(transposed);
   const std::int64_t size = a.rows + a.cols;
+  const double d = form == LuForm::damped || a.rows > a.cols ? kDamping : 0;
+  const double e = form == LuForm::damped || a.rows < a.cols ? kDamping : 0;
   return build_rows<W>({size, size, 2 * a.nonzeros() + size}, team, [&] {
     return [&](std::int64_t i, RowWriter<W>& out) {
       if (const std::int64_t j = i - a.rows; j >= 0) {
         for (auto k = below.offsets[j]; k < below.offsets[j + 1]; ++k) {
           out.add(below.columns[k], below.values[k] * column_scales[j]);
         }
-        out.add(i, -kDamping);
+        out.add(i, -e);
         return;
       }
-      out.add(i, kDamping);
+      out.add(i, d);
       for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
         out.add(a.rows + a.columns[k], a.values[k] * column_scales[a.columns[k]]);
       }
@@ -32,18 +35,19 @@ Csr<W> augmented(const Rows<W>& a, const std::vector<double>& column_scales, con
 }
 
 template <Scalar W>
-Lu<W> ordered(const Rows<W>& a, const std::vector<double>& column_scales, const Team& team) {
-  if (column_scales.empty()) return {a, team};
-  return {rows_of(augmented(a, column_scales, team)), team};
+Lu<W> ordered(const Rows<W>& a, LuForm form, const std::vector<double>& column_scales,
+              const Team& team) {
+  if (form == LuForm::square) return {a, team};
+  return {rows_of(augmented(a, form, column_scales, team)), team};
 }
 
 }  // namespace
 
 template <Scalar T>
-Factored<T>::Factored(const Target<T>& a, std::vector<double> column_scales)
+Factored<T>::Factored(const Target<T>& a, LuForm form, std::vector<double> column_scales)
     : rows_(a.rows.rows),
       column_scales_(std::move(column_scales)),
-      lu_(ordered(Converted<Wide<T>>(a.rows, a.team).rows(), column_scales_, a.team)) {}
+      lu_(ordered(Converted<Wide<T>>(a.rows, a.team).rows(), form, column_scales_, a.team)) {}
 
 template <Scalar T>
 void Factored<T>::apply(const T* r, T* z) const {

@@ -7,13 +7,20 @@
 
 namespace treadle::detail {
 
-/// LU factors as an inverse. For least squares they are those of [d I, A; A', -d I], which gives
-/// the x that minimises |r - A x|^2 + d^2 |x|^2. Refinement then takes out the small d.
+/// Least squares factors [d I, A; A', -e I], which gives the x that minimises
+/// |r - A x|^2 + d e |x|^2.
+enum class LuForm : std::uint8_t {
+  square,     ///< A itself
+  full_rank,  ///< the smaller of the two blocks is zero
+  damped,     ///< for any rank; refinement takes out the damping, but for tiny singular values
+};
+
+/// LU factors as an inverse.
 template <Scalar T>
 class Factored final : public Inverse<T> {
  public:
-  /// Only orders the matrix. `column_scales` ask for least squares, and bring the entries near 1.
-  Factored(const Target<T>& a, std::vector<double> column_scales);
+  /// Only orders the matrix. `column_scales` are for least squares, and bring the entries near 1.
+  Factored(const Target<T>& a, LuForm form, std::vector<double> column_scales);
 
   Lu<Wide<T>>& lu() { return lu_; }
 

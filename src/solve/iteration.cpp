@@ -1,6 +1,7 @@
 #include "solve/iteration.hpp"
 
 #include <algorithm>
+#include <array>
 #include <new>
 
 namespace treadle::detail {
@@ -13,7 +14,7 @@ constexpr double kWorthwhileGain = 2;
 constexpr int kMostStalls = 2;
 // A backward error of this many epsilons is what rounding leaves.
 constexpr double kRoundings = 16;
-// If rounding leaves this much of b, x has no digit: the matrix is as good as singular.
+// If rounding leaves this much of the load, x has no digit: the matrix is as good as singular.
 constexpr double kNothingSolved = 0.01;
 
 std::optional<Reason> reason_for(Ending ending) {
@@ -54,7 +55,7 @@ Iteration<T>::Iteration(const System<T>& system, const T* b, const Norms& b_norm
   const bool from_guess = options.x_is_guess && !zero_solves;
   if (!from_guess) system.domain().run(steps::Clear<T>{x});
   if (from_guess || system.facts().boundary_rows > 0) recompute_residual();
-  if (from_guess) best_ = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  best_ = from_guess ? Norms{HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL} : now_;
   history_.push_back(residual().plain);
 }
 
@@ -67,6 +68,7 @@ Reason Iteration<T>::run(const Stage<T>& stage, double patience) {
       // The error of CG falls with every iteration, even where its residual does not.
       const bool cut_short = reason == Reason::max_iterations || reason == Reason::stopped;
       if (!cut_short || stage.method != Method::cg) return_to_best();
+      if (reason == Reason::stagnation) accept_least_squares(stage.method);
       return cut_short ? *reason : diagnosis(*reason);
     }
     reason = run_cycle(stage, patience, stalls);
@@ -137,7 +139,8 @@ bool Iteration<T>::goes_on(Watch& watch, double norm, double gradient) {
   if (watch.scaling == RowScaling::weighted) {
     estimate = {now_.plain * (norm / now_.equilibrated), norm};
   } else if (goal_.tolerance.least_squares) {
-    estimate = {norm, gradient * now_.equilibrated, gradient * now_.gradient};
+    estimate = {norm, gradient * now_.equilibrated, gradient * now_.gradient,
+                now_.by_rows * (norm / now_.plain)};
   }
   history_.push_back(ratio(estimate.plain, b_norms_.plain));
   if (options_.progress && !options_.progress({iterations(), history_.back()})) {
@@ -160,13 +163,36 @@ bool Iteration<T>::goes_on(Watch& watch, double norm, double gradient) {
   return !watch.reason;
 }
 
+/// Rounding may keep r from being orthogonal to the columns. The normal equations then decide,
+/// unless an iteration has made r small in the huge rows alone.
+template <Scalar T>
+void Iteration<T>::accept_least_squares(Method method) {
+  normal_equations_suffice_ = method == Method::lu || residual().plain > goal_.tolerance.rtol;
+}
+
+template <Scalar T>
+bool Iteration<T>::has_converged() const {
+  return normal_equations_suffice_ ? goal_.tolerance.is_met(now_, b_norms_)
+                                   : goal_.tolerance.is_reached(now_, b_norms_);
+}
+
+template <Scalar T>
+double Iteration<T>::load() const {
+  if (system_.facts().boundary_rows == 0) return 1;
+  auto held = std::array{system_.domain().vector(), system_.range().vector()};
+  system_.domain().run(steps::Clear<T>{held[0].data()});
+  system_.settle(b_, held[0].data());
+  system_.residual(b_, held[0].data(), held[1].data());
+  return std::max(1.0, ratio(norm_of(system_.range(), held[1].data()), b_norms_.plain));
+}
+
 /// A method that fails where rounding leaves nothing to gain is not to blame, and one that stalls
 /// short of that is.
 template <Scalar T>
 Reason Iteration<T>::diagnosis(Reason symptom) {
   const Facts& facts = system_.facts();
   if (!facts.has_entries || !facts.is_square() || symptom == Reason::out_of_memory) return symptom;
-  const bool hardly_begun = !(residual().plain < kNothingSolved);
+  const bool hardly_begun = !(residual().plain < kNothingSolved * load());
   if (hardly_begun && symptom != Reason::stagnation) return symptom;
   const double error = x_is_zero_ ? 1 : system_.backward_error(b_, x_, r_.data());
   if (!(error <= kRoundings * goal_.tolerance.epsilon)) {

@@ -20,11 +20,13 @@ class Iteration {
   /// Goes on from the x at hand, and leaves the best one.
   Reason run(const Stage<T>& stage, double patience);
 
-  bool has_converged() const { return goal_.tolerance.is_met(now_, b_norms_); }
+  bool has_converged() const;
   /// By what power of e the residual has yet to fall.
   double digits_left() const { return std::log(std::max(excess(now_), 2.0)); }
   /// Relative to the norms of b.
   Norms residual() const;
+  /// What is left to solve for once the boundary is set, over |b|, and at least 1.
+  double load() const;
   std::optional<double> backward_error() const { return backward_error_; }
   std::int64_t iterations() const { return std::ssize(history_) - 1; }
   const std::vector<double>& history() const { return history_; }
@@ -35,6 +37,7 @@ class Iteration {
   std::optional<Reason> run_cycle(const Stage<T>& stage, double patience, int& stalls);
   Cycle<T> scaled_cycle(Method method, RowScaling scaling);
   bool goes_on(Watch& watch, double norm, double gradient);
+  void accept_least_squares(Method method);
   Reason diagnosis(Reason symptom);
 
   void recompute_residual();
@@ -52,9 +55,10 @@ class Iteration {
   typename HostSpace<T>::Vector r_ = system_.range().vector();
   bool x_is_zero_ = true;  // and r_ has not been written
   Norms now_ = b_norms_;
-  std::optional<typename HostSpace<T>::Vector> best_x_;  // none stands for zero
+  std::optional<typename HostSpace<T>::Vector> best_x_;  // none stands for the start
   Norms best_ = b_norms_;
   std::optional<double> backward_error_;
+  bool normal_equations_suffice_ = false;
   std::vector<double> history_;
 };
 

@@ -21,6 +21,8 @@ constexpr double kQuickFlops = 3e9;
 // Later it may cost as much as some thousands of iterations.
 constexpr double kFairFlops = 5e10;
 constexpr double kFairFlopsPerEntry = 2e4;
+// As a last resort it may take minutes, but hours only when it is asked for.
+constexpr double kLastFactor = 20;
 
 // Cycles on one core, fitted to timings of diffusion and elasticity.
 constexpr double kJacobiCyclesPerRow = 6;
@@ -57,7 +59,7 @@ class LadderBuilder {
     } else {
       general();
     }
-    add_lu(kEndless, "Nothing else is left.");
+    add_lu(kLastFactor * fair_flops(), "Nothing else is left.");
     return std::move(rungs_);
   }
 
@@ -152,8 +154,7 @@ class LadderBuilder {
   }
 
   void add_fair_lu() {
-    add_lu(std::max(kFairFlops, kFairFlopsPerEntry * static_cast<double>(a_.nonzeros)),
-           "Factors cost more, but do not depend on convergence.");
+    add_lu(fair_flops(), "Factors cost more, but do not depend on convergence.");
   }
 
   void add_lu(double flops, std::string why) {
@@ -175,6 +176,9 @@ class LadderBuilder {
 
   bool may_factor() const {
     return method_ == Method::automatic && preconditioner_ == P::automatic;
+  }
+  double fair_flops() const {
+    return std::max(kFairFlops, kFairFlopsPerEntry * static_cast<double>(a_.nonzeros));
   }
   bool is_small() const { return a_.nonzeros <= kSmallEntries; }
   bool prefers_jacobi() const { return jacobi_need() <= jacobi_patience(); }

@@ -15,8 +15,19 @@ std::string other_ways(const Report& report, const SolverOptions& options) {
   }
   const bool cramped =
       std::ranges::count(report.choices, Reason::out_of_memory, &Choice::reason) > 0;
-  return fmt::format("Try {}a larger rtol, or name a method to let it run to the iteration limit.",
+  return fmt::format("Try {}a larger rtol, or name lu or another method to let it run to the end.",
                      cramped ? "more memory for the steps that were skipped, " : "");
+}
+
+/// Boundary rows of 1 beside a stiffness of 1e11 leave b far smaller than the forces in A x.
+std::string on_light_boundary(const Report& report, const Circumstances& at) {
+  constexpr double kRemarkableLoad = 100;
+  if (at.load < kRemarkableLoad) return "";
+  return fmt::format(
+      "The boundary rows are much smaller than the others, and so is b: relative to the load that "
+      "the boundary puts on the rest, the residual is {:.1g}. Scaling those rows and their part of "
+      "b up to the size of the others would cure that. ",
+      report.residual / at.load);
 }
 
 std::string cause_and_advice(const Report& report, const Circumstances& at) {
@@ -28,11 +39,11 @@ std::string cause_and_advice(const Report& report, const Circumstances& at) {
                              ? ""
                              : ", or another preconditioner");
     case Reason::stagnation:
-      return fmt::format("Rounding errors keep it from falling further{}. Try a larger rtol{}.",
+      return fmt::format("Rounding errors keep it from falling further{}. {}Try a larger rtol{}.",
                          report.backward_error
                              ? fmt::format(": the backward error is {:.1g}", *report.backward_error)
                              : "",
-                         single ? ", or double precision" : "");
+                         on_light_boundary(report, at), single ? ", or double precision" : "");
     case Reason::indefinite:
       return "The matrix is indefinite, and conjugate gradients needs a definite one. Try minres, "
              "or leave the method to the automatic choice.";
@@ -75,7 +86,11 @@ std::string describe(const Report& report, const Circumstances& circumstances) {
                            *report.normal_residual);
   }
   if (report.converged) return fmt::format("Converged {}.", reached);
-  if (report.normal_residual.value_or(report.residual) <= circumstances.tolerance.rtol) {
+  const double rtol = circumstances.tolerance.rtol;
+  const bool looks_solved = report.normal_residual.value_or(report.residual) <= rtol;
+  if (looks_solved && circumstances.equilibrated_residual <= Tolerance::kEquilibratedSlack * rtol) {
+    reached += ", but b - A x is neither small in every row nor orthogonal to the columns";
+  } else if (looks_solved) {
     reached += fmt::format(", but {:.2g} once the huge {} are scaled down",
                            circumstances.equilibrated_residual,
                            report.normal_residual ? "columns" : "rows");

@@ -16,6 +16,7 @@ struct Circumstances {
   Tolerance tolerance;
   double equilibrated_residual;
   std::optional<double> least_residual;  ///< that any x can have, where that is known
+  double load = 1;                       ///< see Iteration
 };
 
 /// How the solve ended and, if it failed, what to try.

@@ -89,9 +89,10 @@ class Solver<T>::State {
     }
     Circumstances circumstances{wishes_.options, wishes_.goal.tolerance, 0,
                                 unavoidable_residual(b.data(), b_norms)};
-    Report report = circumstances.least_residual
-                        ? come_closest(b.data(), b_norms, x.data(), options, circumstances)
-                        : iterate(b.data(), b_norms, x.data(), options, circumstances);
+    Report report =
+        circumstances.least_residual
+            ? come_closest(b.data(), b_norms, x.data(), options, circumstances)
+            : iterate(b.data(), b_norms, x.data(), wishes_.goal, options, circumstances);
     report.findings = system_.facts().in_words();
     report.message = describe(report, circumstances);
     return report;
@@ -109,16 +110,21 @@ class Solver<T>::State {
     stages_ = std::make_unique<Stages<T>>(system_, &rows, wishes_);
   }
 
-  Report iterate(const T* b, const Norms& b_norms, T* x, const SolveOptions& options,
-                 Circumstances& circumstances) const {
-    Iteration<T> iteration(system_, b, b_norms, x, wishes_.goal, options);
+  Report iterate(const T* b, const Norms& b_norms, T* x, const Goal& goal,
+                 const SolveOptions& options, Circumstances& circumstances) const {
+    Iteration<T> iteration(system_, b, b_norms, x, goal, options);
     std::vector<Choice> choices = climb(*stages_, iteration);
     Choice& last = last_run(choices);
     if (iteration.has_converged()) last.reason = Reason::converged;
     const Norms residual = iteration.residual();
     circumstances.equilibrated_residual = residual.equilibrated;
+    if (last.reason == Reason::stagnation) circumstances.load = iteration.load();
+    // An indefinite matrix is no cause of failure if only memory kept MINRES from it.
+    const bool cramped = last.reason == Reason::indefinite &&
+                         wishes_.options.method == Method::automatic &&
+                         choices.back().reason == Reason::out_of_memory;
     return {.converged = last.reason == Reason::converged,
-            .reason = last.reason,
+            .reason = cramped ? Reason::out_of_memory : last.reason,
             .iterations = iteration.iterations(),
             .residual = residual.plain,
             .normal_residual =
@@ -149,7 +155,11 @@ class Solver<T>::State {
     system_.range().run(steps::Scale<T>{rest, b});
     system_.make_reducible(rest);
     const Norms rest_norms = system_.norms_of(rest);
-    Report report = iterate(rest, rest_norms, x, options, circumstances);
+    // The rest may be nothing but the rounding errors of the mean.
+    constexpr double kNoise = 64;
+    Goal goal = wishes_.goal;
+    goal.tolerance.atol = std::max(goal.tolerance.atol, kNoise * kEpsilon<T> * b_norms.plain);
+    Report report = iterate(rest, rest_norms, x, goal, options, circumstances);
 
     const auto of_b = [&](double of_rest) {
       return std::hypot(of_rest * rest_norms.plain / b_norms.plain,

@@ -132,26 +132,31 @@ class StageBuilder {
 
   void factor() {
     if (std::min(facts_.rows, facts_.cols) == 0) return;  // x = 0 is then the solution
-    auto factored = factors(facts_.is_square() ? std::vector<double>() : column_scales());
+    auto factored = factors(facts_.is_square() ? LuForm::square : LuForm::full_rank);
     if (!factored) return;
-    stage_.singular = facts_.is_square() && factored->lu().is_singular();
-    if (stage_.singular && !factored->lu().solves_consistent_systems()) {
-      if (auto damped = factors(column_scales())) factored = std::move(damped);
+    const bool deficient = factored->lu().is_singular();
+    stage_.singular = deficient && facts_.is_square();
+    if (stage_.singular ? !factored->lu().solves_consistent_systems() : deficient) {
+      if (auto damped = factors(LuForm::damped)) factored = std::move(damped);
       stage_.skipped.reset();
     }
+    const char* const finding = stage_.singular ? ", and show the matrix to be singular"
+                                                : ". The rank is not full, so singular values "
+                                                  "under about 1e-7 of the largest are dropped";
     stage_.detail = fmt::format("The factors have {} entries{}.", factored->lu().entries(),
-                                stage_.singular ? ", and show the matrix to be singular" : "");
+                                deficient ? finding : "");
     stage_.inverse = std::move(factored);
   }
 
   /// Null, with the stage skipped, if they cost too much.
-  std::unique_ptr<Factored<T>> factors(std::vector<double> scales) {
+  std::unique_ptr<Factored<T>> factors(LuForm form) {
+    auto scales = form == LuForm::square ? std::vector<double>() : column_scales();
     if (!is_affordable()) return nullptr;
     if (facts_.nonzeros * (scales.empty() ? 1 : 2) + facts_.rows + facts_.cols > kMostLuEntries) {
       skip(Reason::out_of_memory, "The matrix has more entries than SuperLU can index.");
       return nullptr;
     }
-    auto factored = std::make_unique<Factored<T>>(target(), std::move(scales));
+    auto factored = std::make_unique<Factored<T>>(target(), form, std::move(scales));
     restored_.reset();
     const LuPlan& plan = factored->lu().plan();
     stage_.lu_flops = plan.ordering.flops;

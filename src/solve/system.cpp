@@ -68,6 +68,7 @@ void System<T>::update(Examination<T>& a) {
   facts_ = a.facts;
   facts_.product_cycles = MatrixAccess<T>::cycles(*matrix_);
   weights_ = std::move(a.weights);
+  row_weights_ = std::move(a.row_weights);
   boundary_ = std::move(a.boundary);
 }
 
@@ -133,9 +134,9 @@ Wide<T> System<T>::mean_of(const T* v) const {
 }
 
 template <Scalar T>
-Norms System<T>::weighted_norms(const HostSpace<T>& space, const T* v) const {
+Norms System<T>::weighted_norms(const HostSpace<T>& space, const T* v, const Real<T>* by) const {
   const auto squares = [&](Sums<2> factors) {
-    return space.total(space.run(BothSquares<T>{v, weights(), factors}));
+    return space.total(space.run(BothSquares<T>{v, by, factors}));
   };
   Sums<2> sums = squares({1, 1});
   const Sums<2> factors{factor_for_squares(sums[0]), factor_for_squares(sums[1])};
@@ -145,15 +146,18 @@ Norms System<T>::weighted_norms(const HostSpace<T>& space, const T* v) const {
 
 template <Scalar T>
 Norms System<T>::norms_of(const T* r) const {
-  if (facts_.is_square()) return weighted_norms(range_, r);
-  const double norm = norm_of(range_, r);
+  if (facts_.is_square()) return weighted_norms(range_, r, weights());
+  const Norms of_r = facts_.has_entries ? weighted_norms(range_, r, row_weights_.data())
+                                        : Norms{norm_of(range_, r)};
+  const double norm = of_r.plain;
   const auto unit = power_of_two_below<Real<T>>(norm);
   auto scaled = range_.vector();
   auto gradient = domain_.vector();
   range_.run(steps::Scale<T>{scaled.data(), r, 1 / unit});
   multiply_adjoint(scaled.data(), gradient.data());
-  const Norms of_gradient = weighted_norms(domain_, gradient.data());
-  return {norm, of_gradient.equilibrated * unit, of_gradient.plain / size() * unit};
+  const Norms of_gradient = weighted_norms(domain_, gradient.data(), weights());
+  return {norm, of_gradient.equilibrated * unit, of_gradient.plain / size() * unit,
+          of_r.equilibrated};
 }
 
 template <Scalar T>

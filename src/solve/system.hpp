@@ -48,7 +48,7 @@ class System {
   double backward_error(const T* b, const T* x, const T* r) const;
 
  private:
-  Norms weighted_norms(const HostSpace<T>& space, const T* v) const;
+  Norms weighted_norms(const HostSpace<T>& space, const T* v, const Real<T>* by) const;
 
   Team team_;
   Facts facts_;
@@ -58,6 +58,7 @@ class System {
   std::optional<Matrix<T>> matrix_;
   std::optional<Csr<T>> given_;  // where `matrix_` differs, or would sum in single precision
   Weights<T> weights_;
+  Buffer<Real<T>> row_weights_;  // for least squares with a matrix
   Boundary<T> boundary_;
 };
 

@@ -20,6 +20,7 @@ struct Norms {
   /// huge rows cannot dominate. For least squares it is |A' r| with A's columns of length 1.
   double equilibrated = 0;
   double gradient = 0;  ///< only for least squares: |A' r| over the size of A
+  double by_rows = 0;   ///< only for least squares: |r| with the huge rows scaled down
 };
 
 /// 0 / 0 counts as 0.
@@ -44,7 +45,7 @@ struct Tolerance {
   }
 
   /// The normal equations square the condition number. So least squares also aims for an r that is
-  /// small itself, or else orthogonal to every column, as far as rounding allows.
+  /// small in every row, or else orthogonal to every column.
   bool is_reached(const Norms& r, const Norms& b) const {
     return is_met(r, b) && (!least_squares || excess(r, b) <= 1);
   }
@@ -53,8 +54,9 @@ struct Tolerance {
   double excess(const Norms& r, const Norms& b) const {
     double relative = std::fmax(judged(r, b), weighted(r, b));
     if (least_squares) {
-      relative =
-          std::fmax(relative, std::fmin(ratio(r.plain, b.plain), ratio(r.equilibrated, r.plain)));
+      const double small =
+          std::fmax(ratio(r.plain, b.plain), ratio(r.by_rows, b.by_rows) / kEquilibratedSlack);
+      relative = std::fmax(relative, std::fmin(small, ratio(r.equilibrated, r.plain)));
     }
     return std::fmin(relative / std::max(rtol, epsilon), r.plain / atol);
   }

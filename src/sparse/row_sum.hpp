@@ -9,6 +9,7 @@
 #include <memory>
 #include <new>
 #include <numeric>
+#include <span>
 #include <utility>
 
 #include "sparse/rows.hpp"
@@ -80,6 +81,16 @@ class RowSum {
       seen_[column] = false;
       take(column, std::exchange(sums_[column], T{}));
     }
+  }
+
+  /// Drains the sums of exactly these columns, in their order. After false it is of no further use.
+  bool drain_into(std::span<const std::int32_t> columns, T* values) {
+    bool same = std::exchange(count_, 0) == std::ssize(columns);
+    for (const std::int32_t column : columns) {
+      same &= std::exchange(seen_[column], false);
+      *values++ = std::exchange(sums_[column], T{});
+    }
+    return same;
   }
 
  private:

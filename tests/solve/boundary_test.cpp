@@ -72,6 +72,21 @@ TEST(Boundary, EnforcedRowsStillGetConjugateGradients) {
   }
 }
 
+TEST(Boundary, LightRowsLeaveTheSolutionAndSayWhyItsResidualIsLarge) {
+  for (const double size : {1e11, 1e14, 1e18}) {
+    Entries<double> rod(50);
+    for (int i = 1; i < 49; ++i) rod.add(i, i - 1, -size).add(i, i, 2 * size).add(i, i + 1, -size);
+    std::vector<double> b(50);
+    std::vector<double> exact(50);
+    b[49] = 0.1;
+    for (int i = 0; i < 50; ++i) exact[i] = 0.1 * i / 49;
+    const auto [x, report] = solved(rod.add(0, 0, 1).add(49, 49, 1).csr(), b);
+    EXPECT_EQ(report.reason, Reason::stagnation) << steps_of(report);
+    EXPECT_THAT(report.message, testing::HasSubstr("boundary rows are much smaller"));
+    EXPECT_LT(largest_difference(x, exact), 1e-12);
+  }
+}
+
 TEST(Boundary, PenaltiesHideNothingFromAnyMethod) {
   using enum Method;
   const Dirichlet symmetric{diffusion<double>(kGridSide, 0).csr()};

@@ -150,6 +150,21 @@ TEST(Honesty, AnInconsistentNeumannProblemGetsTheLeastResidual) {
   EXPECT_NEAR(true_residual(a, b, x), least, 1e-12);
 }
 
+TEST(Honesty, ARightHandSideInTheNullSpaceTakesNoIteration) {
+  const auto [x, report] = solved(diffusion<double>(30, 0).csr(), std::vector(900, 0.1));
+  EXPECT_EQ(report.reason, Reason::singular);
+  EXPECT_EQ(report.iterations, 0);
+  EXPECT_DOUBLE_EQ(report.residual, 1);
+}
+
+TEST(Honesty, BlamesMemoryWhereOnlyThatRulesOutMinres) {
+  const SolverOptions cramped{.max_memory = 6 * 1600 * sizeof(double)};
+  const Report report =
+      solved(diffusion<double>(40, -2).csr(), random_vector<double>(1600, 1), cramped).report;
+  EXPECT_EQ(report.reason, Reason::out_of_memory) << steps_of(report);
+  EXPECT_EQ(report.method, Method::cg);
+}
+
 TEST(Honesty, FindsNullSpacesThatAreNotConstant) {
   for (const int side : {3, 12, 45}) {
     for (const double wind : {0.0, 0.3}) {

@@ -53,6 +53,40 @@ TEST(LeastSquares, HugeColumnsDoNotHideTheOthers) {
   EXPECT_LT(largest_difference(product(a, solved(a, b).x), fitted), 1e-6);
 }
 
+TEST(LeastSquares, HugeRowsDoNotHideTheOthers) {
+  const Csr<double> grid = diffusion<double>(20, 0).csr();
+  const auto exact = random_vector<double>(400, 4);
+  for (const double weight : {1e6, 1e10}) {
+    Entries<double> entries(410, 400);
+    for (int i = 0; i < 400; ++i) {
+      for (auto k = grid.offsets()[i]; k < grid.offsets()[i + 1]; ++k) {
+        entries.add(i, grid.columns()[k], grid.values()[k]);
+      }
+    }
+    for (int pin = 0; pin < 10; ++pin) entries.add(400 + pin, 37 * pin, weight);
+    const Csr<double> a = entries.csr();
+    const auto [x, report] = solved(a, product(a, exact));
+    EXPECT_TRUE(report.converged) << report.message;
+    EXPECT_LT(largest_difference(x, exact), 1e-4) << steps_of(report);
+
+    const Report early = solved(a, product(a, exact), {.max_iterations = 3}).report;
+    EXPECT_FALSE(early.converged);
+  }
+}
+
+TEST(LeastSquares, FactorsKeepSmallSingularValues) {
+  constexpr int kPoints = 8000;  // second differences, with a condition number near 1e8
+  Entries<double> entries(kPoints + 1, kPoints);
+  std::vector<double> exact(kPoints);
+  for (int i = 0; i < kPoints; ++i) exact[i] = std::sin(3.0 * i / kPoints);
+  for (int i = 0; i + 2 < kPoints; ++i) entries.add(i, i, 1).add(i, i + 1, -2).add(i, i + 2, 1);
+  for (int pin = 0; pin < 3; ++pin) entries.add(kPoints - 2 + pin, pin * 100, 1);
+  const Csr<double> tall = entries.csr();
+  const auto x = solved(tall, product(tall, exact), {.method = Method::lu}).x;
+  EXPECT_LT(largest_difference(x, exact), 1e-6);
+  EXPECT_LT(solved(adjoint_of(tall), exact, {.method = Method::lu}).report.residual, 1e-6);
+}
+
 TEST(LeastSquares, ZeroSolvesWhereNoColumnHelps) {
   for (const Method method : {Method::automatic, Method::lu}) {
     const auto [x, report] =

@@ -68,6 +68,8 @@ TEST(Update, GivesEachPreconditionerTheNewValues) {
   }
   Solver<double> saddle(saddle_point<double>(20, 1, 0).csr(), {.preconditioner = P::schur});
   EXPECT_EQ(solve_after(saddle, saddle_point<double>(20, 3, 0).csr()).iterations, 1);
+  const Csr<double> rejoined = saddle_point<double>(20, 3, 0).add(0, 302, 1).add(302, 0, 1).csr();
+  EXPECT_EQ(solve_after(saddle, rejoined).iterations, 1);
   EXPECT_TRUE(solve_after(saddle, saddle_point<double>(20, 1e-3, 1).csr()).converged);
   EXPECT_TRUE(solve_after(saddle, saddle_point<double>(20, 1, 0.2).csr()).converged);
 }
