@@ -13,7 +13,9 @@ Examination<T>::Examination(const Rows<T>& a, const SolverOptions& options, cons
   } else {
     check_entries(a);
     weights = weigh_columns(a);
-    row_weights = weigh_rows(a, boundary, team).each;
+    Weights<T> of_rows = weigh_rows(a, boundary, team);
+    facts.row_spread = of_rows.spread();
+    row_weights = std::move(of_rows.each);
   }
   facts.nonzeros = rows().nonzeros();
   check_suitable(facts, options);
@@ -29,7 +31,7 @@ void Examination<T>::examine_square(const SolverOptions& options, const Team& te
   }
   facts.boundary_rows = boundary.size();
   weights = weigh_rows(given, boundary, team);
-  facts.row_spread = double{weights.largest_entry} / weights.typical_entry;
+  facts.row_spread = weights.spread();
 
   auto fault = find_asymmetry(given, Mirror::conjugate_to_rounding, team);
   const int sign = facts.survey.sign();

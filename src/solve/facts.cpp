@@ -49,7 +49,7 @@ std::vector<std::string> Facts::in_words() const {
   }
   sentences.push_back(structure_of(*this));
   if (is_neumann()) sentences.emplace_back("Every row sums to zero, so it is singular.");
-  if (row_spread >= kRemarkableSpread) {
+  if (is_square() && row_spread >= kRemarkableSpread) {
     sentences.push_back(fmt::format(
         "Some rows are {:.0e} times the typical one, so the residual must also be small with "
         "those scaled down.",

@@ -22,7 +22,7 @@ constexpr double kQuickFlops = 3e9;
 constexpr double kFairFlops = 5e10;
 constexpr double kFairFlopsPerEntry = 2e4;
 // As a last resort it may take minutes, but hours only when it is asked for.
-constexpr double kLastFactor = 20;
+constexpr double kLastFactor = 10;
 
 // Cycles on one core, fitted to timings of diffusion and elasticity.
 constexpr double kJacobiCyclesPerRow = 6;
@@ -32,6 +32,9 @@ constexpr double kMultigridStartCycles = 1e6;
 
 // Multigrid relies on diffusion outweighing convection.
 constexpr double kMostSkewShare = 0.3;
+
+// The normal equations square the weights of rows, which beyond this spans the usual rtol.
+constexpr double kMostRowSpread = 1e4;
 
 class LadderBuilder {
  public:
@@ -115,6 +118,9 @@ class LadderBuilder {
     const char* const why = scaling == P::none && wide
                                 ? "It finds the solution of least norm."
                                 : "It minimises |b - A x| without forming A' A.";
+    if (!wide && a_.row_spread >= kMostRowSpread) {
+      add_lu(fair_flops(), "Some rows far outweigh the others, which iterations would neglect.");
+    }
     if (may_factor()) add(Method::lsmr, scaling, kCheapPatience, why);
     add_fair_lu();
     add(Method::lsmr, scaling, may_factor() ? last_patience_ : kEndless, why);

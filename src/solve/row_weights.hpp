@@ -9,6 +9,8 @@ struct Weights {
   Buffer<Real<T>> each;
   Real<T> typical_entry = 1;
   Real<T> largest_entry = 1;
+
+  double spread() const { return double{largest_entry} / typical_entry; }
 };
 
 /// Weights that bring each row down to the size of a typical one. That size looks off the diagonal,

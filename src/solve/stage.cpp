@@ -137,8 +137,14 @@ class StageBuilder {
     const bool deficient = factored->lu().is_singular();
     stage_.singular = deficient && facts_.is_square();
     if (stage_.singular ? !factored->lu().solves_consistent_systems() : deficient) {
-      if (auto damped = factors(LuForm::damped)) factored = std::move(damped);
-      stage_.skipped.reset();
+      factored.reset();
+      factored = factors(LuForm::damped);
+      if (!factored) {
+        skip(Reason::breakdown,
+             "The matrix is too singular for plain factors, and damped ones were ruled out. " +
+                 stage_.detail);
+        return;
+      }
     }
     const char* const finding = stage_.singular ? ", and show the matrix to be singular"
                                                 : ". The rank is not full, so singular values "

@@ -65,12 +65,13 @@ TEST(LeastSquares, HugeRowsDoNotHideTheOthers) {
     }
     for (int pin = 0; pin < 10; ++pin) entries.add(400 + pin, 37 * pin, weight);
     const Csr<double> a = entries.csr();
-    const auto [x, report] = solved(a, product(a, exact));
-    EXPECT_TRUE(report.converged) << report.message;
-    EXPECT_LT(largest_difference(x, exact), 1e-4) << steps_of(report);
-
-    const Report early = solved(a, product(a, exact), {.max_iterations = 3}).report;
-    EXPECT_FALSE(early.converged);
+    const auto b = product(a, exact);
+    for (const Method method : {Method::automatic, Method::lsmr}) {
+      const auto [x, report] = solved(a, b, {.method = method});
+      EXPECT_TRUE(report.converged) << report.message;
+      EXPECT_LT(largest_difference(x, exact), 1e-4) << steps_of(report);
+    }
+    EXPECT_FALSE(solved(a, b, {.method = Method::lsmr, .max_iterations = 3}).report.converged);
   }
 }
 

@@ -45,5 +45,24 @@ TEST(Lu, TellsConsistentFromInconsistentOnAnyPattern) {
   }
 }
 
+TEST(Lu, DoesNotBlameBWhenItsFactorsAreUseless) {
+  // The plain factors fit, but not the damped ones.
+  const SolverOptions cramped{.method = Method::lu, .max_memory = 70'000};
+  int breakdowns = 0;
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    std::mt19937 random(seed);
+    Entries<double> graph(60);
+    for (int k = 0; k < 100; ++k) {
+      const auto row = static_cast<int>(random() % 60);
+      graph.add(row, static_cast<int>(random() % 60), 1);
+    }
+    const Csr<double> a = graph.csr();
+    const Report report = solved(a, product(a, random_vector<double>(60, 1)), cramped).report;
+    EXPECT_NE(report.reason, Reason::singular) << seed;
+    breakdowns += report.reason == Reason::breakdown ? 1 : 0;
+  }
+  EXPECT_GT(breakdowns, 0);
+}
+
 }  // namespace
 }  // namespace treadle::test
