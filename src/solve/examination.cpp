@@ -15,7 +15,7 @@ Examination<T>::Examination(const Rows<T>& a, const SolverOptions& options, cons
     weights = weigh_columns(a);
     Weights<T> of_rows = weigh_rows(a, boundary, team);
     facts.row_spread = of_rows.spread();
-    row_weights = std::move(of_rows.each);
+    if (facts.has_heavy_rows()) row_weights = std::move(of_rows.each);
   }
   facts.nonzeros = rows().nonzeros();
   check_suitable(facts, options);

@@ -22,7 +22,7 @@ struct Examination {
   Rows<T> given;
   Facts facts;
   Weights<T> weights;           ///< of the rows, or for least squares of the columns
-  Buffer<Real<T>> row_weights;  ///< only for least squares
+  Buffer<Real<T>> row_weights;  ///< only for least squares with heavy rows
   Boundary<T> boundary;
   std::optional<Csr<T>> condensed;  ///< where the boundary spoils symmetry or signs
 

@@ -29,6 +29,9 @@ struct Facts {
   /// The constants are a null vector on both sides, so b must sum to zero.
   bool is_neumann() const { return hermitian && survey.rows_cancel && survey.coupled.all() > 0; }
 
+  /// The normal equations square the weights of rows, which from here on spans the usual rtol.
+  bool has_heavy_rows() const { return row_spread >= 1e4; }
+
   /// The rows of K in [K G; H C] (see precond/saddle_split.hpp), and the others.
   std::int64_t unknowns() const {
     return survey.coupled.with(survey.sign()) + survey.lone.with(survey.sign());

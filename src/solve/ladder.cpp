@@ -33,9 +33,6 @@ constexpr double kMultigridStartCycles = 1e6;
 // Multigrid relies on diffusion outweighing convection.
 constexpr double kMostSkewShare = 0.3;
 
-// The normal equations square the weights of rows, which beyond this spans the usual rtol.
-constexpr double kMostRowSpread = 1e4;
-
 class LadderBuilder {
  public:
   LadderBuilder(const Facts& a, const SolverOptions& options, const Goal& goal)
@@ -118,7 +115,7 @@ class LadderBuilder {
     const char* const why = scaling == P::none && wide
                                 ? "It finds the solution of least norm."
                                 : "It minimises |b - A x| without forming A' A.";
-    if (!wide && a_.row_spread >= kMostRowSpread) {
+    if (!wide && a_.has_heavy_rows()) {
       add_lu(fair_flops(), "Some rows far outweigh the others, which iterations would neglect.");
     }
     if (may_factor()) add(Method::lsmr, scaling, kCheapPatience, why);

@@ -147,8 +147,8 @@ Norms System<T>::weighted_norms(const HostSpace<T>& space, const T* v, const Rea
 template <Scalar T>
 Norms System<T>::norms_of(const T* r) const {
   if (facts_.is_square()) return weighted_norms(range_, r, weights());
-  const Norms of_r = facts_.has_entries ? weighted_norms(range_, r, row_weights_.data())
-                                        : Norms{norm_of(range_, r)};
+  const Norms of_r = facts_.has_heavy_rows() ? weighted_norms(range_, r, row_weights_.data())
+                                             : Norms{norm_of(range_, r)};
   const double norm = of_r.plain;
   const auto unit = power_of_two_below<Real<T>>(norm);
   auto scaled = range_.vector();

@@ -58,7 +58,7 @@ class System {
   std::optional<Matrix<T>> matrix_;
   std::optional<Csr<T>> given_;  // where `matrix_` differs, or would sum in single precision
   Weights<T> weights_;
-  Buffer<Real<T>> row_weights_;  // for least squares with a matrix
+  Buffer<Real<T>> row_weights_;  // for least squares with heavy rows
   Boundary<T> boundary_;
 };
 

@@ -20,7 +20,7 @@ struct Norms {
   /// huge rows cannot dominate. For least squares it is |A' r| with A's columns of length 1.
   double equilibrated = 0;
   double gradient = 0;  ///< only for least squares: |A' r| over the size of A
-  double by_rows = 0;   ///< only for least squares: |r| with the huge rows scaled down
+  double by_rows = 0;   ///< only for least squares with heavy rows: |r| with those scaled down
 };
 
 /// 0 / 0 counts as 0.
