@@ -18,6 +18,8 @@ target_include_directories(treadle_internal INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(treadle_internal INTERFACE -Wall -Wextra -Wpedantic -Wshadow
                        # Options structs are meant to be initialised in part.
                        -Wno-missing-field-initializers
+                       # On Arm, GCC remarks on a change since version 9 at each pair of doubles.
+                       -Wno-psabi
                        $<$<BOOL:${TREADLE_WARNINGS_AS_ERRORS}>:-Werror>)
 
 include(cmake/require.cmake)

@@ -20,6 +20,7 @@ target_link_libraries(treadle_cli PRIVATE treadle_presentation CLI11::CLI11 Thre
 cmake_path(REPLACE_FILENAME TREADLE_superlu_LIBRARY openblas-serial OUTPUT_VARIABLE serial_blas)
 if(EXISTS ${serial_blas}/libblas.so.3)
   target_link_options(treadle_cli PRIVATE LINKER:--disable-new-dtags,-rpath,${serial_blas})
+  target_compile_definitions(treadle_presentation INTERFACE TREADLE_SERIAL_BLAS) # for the tests
 endif()
 
 # These two are slow to optimise, and run once.

@@ -158,7 +158,7 @@ TEST_F(Failure, ThreadsThatExceedTheAddressSpaceAreNotStarted) {
 
 // Somewhere in this range the factors fit, but the work space of the BLAS does not.
 TEST_F(Failure, NoLimitOnTheAddressSpaceHangsOrCrashesLu) {
-  if (kSanitized) GTEST_SKIP() << "sanitizers cannot start in a small address space";
+  if (!kStartsInLittleSpace) GTEST_SKIP() << "this build cannot start in so little address space";
   for (int megabytes = 200; megabytes <= 500; megabytes += 25) {
     const Result result =
         run({"solve", "poisson2d:100", "--method", "lu", "--threads", "1", "--json"},

@@ -18,6 +18,13 @@ inline constexpr bool kSanitized =
 inline constexpr bool kSanitized = false;
 #endif
 
+/// Neither sanitizers nor a threaded OpenBLAS can start in 200 MB of address space.
+#ifdef TREADLE_SERIAL_BLAS
+inline constexpr bool kStartsInLittleSpace = !kSanitized;
+#else
+inline constexpr bool kStartsInLittleSpace = false;
+#endif
+
 using Words = std::vector<std::string>;
 
 struct Result {
