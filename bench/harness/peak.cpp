@@ -1,22 +1,18 @@
 #include "harness/peak.hpp"
 
 #include <fstream>
-#include <string>
 
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
+#include "core/memory.hpp"
+
 namespace bench {
 namespace {
 
 double highest_resident_bytes() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word && word != "VmHWM:";) {
-  }
-  double kibibytes = 0;
-  status >> kibibytes;
-  return 1024 * kibibytes;
+  return 1024.0 * treadle::detail::number_after("VmHWM:", "/proc/self/status").value_or(0);
 }
 
 }  // namespace

@@ -4,14 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <random>
 #include <stdexcept>
 #include <utility>
 
 #include <treadle/io/files.hpp>
 
-#include "sparse/rows.hpp"
+#include "sparse/model_problems.hpp"
 
 namespace bench {
 
@@ -68,12 +67,7 @@ std::vector<double> Problem::random_rhs() const {
 }
 
 std::vector<double> Problem::row_sums() const {
-  std::vector<double> sums(csr.rows());
-  const auto values = csr.values().begin();
-  for (std::size_t i = 0; i < sums.size(); ++i) {
-    sums[i] = std::accumulate(values + offsets[i], values + offsets[i + 1], 0.0);
-  }
-  return sums;
+  return treadle::detail::row_sums(treadle::detail::rows_of(csr), treadle::detail::Team(1));
 }
 
 double Problem::residual(std::span<const double> b, std::span<const double> x) const {

@@ -18,7 +18,13 @@ namespace {
 constexpr std::int64_t kKibibyte = 1024;
 constexpr std::int64_t kUnlimited = std::numeric_limits<std::int64_t>::max();
 
-/// The number that follows the word `key` in a file.
+std::int64_t ram_left() {
+  if (const auto free = number_after("MemAvailable:", "/proc/meminfo")) return *free * kKibibyte;
+  return std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+}
+
+}  // namespace
+
 std::optional<std::int64_t> number_after(std::string_view key, const std::filesystem::path& path) {
   std::ifstream file(path);
   std::int64_t number = 0;
@@ -27,13 +33,6 @@ std::optional<std::int64_t> number_after(std::string_view key, const std::filesy
   }
   return std::nullopt;
 }
-
-std::int64_t ram_left() {
-  if (const auto free = number_after("MemAvailable:", "/proc/meminfo")) return *free * kKibibyte;
-  return std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-}
-
-}  // namespace
 
 std::optional<std::int64_t> memory_left_in_group(const std::filesystem::path& folder) {
   for (const auto& [file, held] :

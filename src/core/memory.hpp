@@ -4,8 +4,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string_view>
 
 namespace treadle::detail {
+
+/// The number that follows the word `key` in a file.
+std::optional<std::int64_t> number_after(std::string_view key, const std::filesystem::path& path);
 
 /// The bytes that the control group at `folder`, of either version, has left. Cached files count
 /// as free, since they give way.

@@ -96,7 +96,7 @@ void Lu<W>::equilibrate() {
 }
 
 template <Scalar W>
-void Lu<W>::factor() {
+void Lu<W>::factor(IfSingular remedy) {
   const Rows<W> a = rows_of(columns_);
   std::minstd_rand random;
   std::vector<W> arbitrary(a.rows);
@@ -111,7 +111,7 @@ void Lu<W>::factor() {
   factors_ = std::make_unique<SuperLu<W>>(a, plan_.ordering.places, plan_.pivots);
   singular_ = !(growth(arbitrary) < kSingularGrowth);
   solves_consistent_ = !singular_ || growth(consistent) < kUselessGrowth;
-  if (!solves_consistent_) {
+  if (!solves_consistent_ && remedy == IfSingular::shift) {
     for (std::int64_t i = 0; i < a.rows; ++i) {
       W& entry = columns_.values()[find_entry(a, transversal_[i], i) - a.values];
       entry += std::copysign(kShift, std::real(entry)) * (1 + std::real(arbitrary[i]) / 4);

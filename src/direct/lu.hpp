@@ -22,6 +22,8 @@ struct LuPlan {
   bool indexable = true;
 };
 
+enum class IfSingular : std::uint8_t { leave, shift };
+
 template <Scalar W>
 class Lu {
  public:
@@ -31,8 +33,8 @@ class Lu {
   const LuPlan& plan() const { return plan_; }
 
   /// Call once, before `solve`. A matrix that is too singular for its factors to solve even a
-  /// consistent system gets a small shift of the diagonal, which refinement then takes out.
-  void factor();
+  /// consistent system may get a small shift of the diagonal, which refinement then takes out.
+  void factor(IfSingular remedy);
 
   /// To working precision.
   bool is_singular() const { return singular_; }

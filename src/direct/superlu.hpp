@@ -15,7 +15,7 @@ enum class Pivots : std::uint8_t { diagonal_if_fair, any_row };
 template <Scalar W>
 class SuperLu {
  public:
-  /// The rows of `columns` are the columns of A, and `places` is Q. Each must store its diagonal:
+  /// The rows of `columns` are the columns of A, and `places` is Q. They must hold a transversal:
   /// SuperLU reads out of bounds if the pattern alone makes A singular.
   SuperLu(const Rows<W>& columns, std::vector<int> places, Pivots pivots);
   SuperLu(const SuperLu&) = delete;

@@ -65,7 +65,7 @@ class Schur final : public Inverse<T> {
       whole_.run(steps::Clear<T>{z});
     }
     lower_.run([=](std::int64_t i) { g[i] = r[constraints[i]] - y[constraints[i]]; });
-    solve_complement(g, p, options_.rtol * norm_of(whole_, r) / 2);
+    solve_complement(g, p, r);
     lower_.run([=](std::int64_t i) { z[constraints[i]] = coupled ? p[i] : -p[i]; });
     if (coupled) product(a_, z, y);
     solve_leading(r, y, z);
@@ -82,12 +82,8 @@ class Schur final : public Inverse<T> {
  private:
   void load(const Target<T>& a) {
     const auto store = [&](std::optional<Matrix<T>>& matrix, const Csr<T>& entries) {
-      if (matrix) {
-        MatrixAccess<T>::update(*matrix, rows_of(entries));
-      } else {
-        matrix = MatrixAccess<T>::make(rows_of(entries), a.team);
-      }
-      return Target<T>{rows_of(entries), *matrix, hermitian_, a.team};
+      const Rows<T> rows = rows_of(entries);
+      return Target<T>{rows, MatrixAccess<T>::store(matrix, rows, a.team), hermitian_, a.team};
     };
     const auto multigrid = [](AnyInverse<T>& inverse, const Target<T>& target) {
       if (!inverse || !inverse->refresh(target)) inverse = make_multigrid(target, {});
@@ -133,14 +129,15 @@ class Schur final : public Inverse<T> {
     upper_.run([=](std::int64_t i) { z[rows[i]] = u[i]; });
   }
 
-  /// p = S^-1 g, overwriting g. An exact S is solved until its residual is below `goal`.
-  void solve_complement(T* g, T* p, double goal) const {
+  /// p = S^-1 g, overwriting g. An exact S is solved until its residual is negligible beside `r`.
+  void solve_complement(T* g, T* p, const T* r) const {
     if (options_.form != SchurForm::flexible || leading_ == Leading::stiff || !hermitian_) {
       s_inverse_->apply(g, p);
       return;
     }
     const bool exact = leading_ == Leading::diagonal;
-    if (!exact) goal = kRoughRtol * norm_of(lower_, g);
+    const double goal =
+        exact ? options_.rtol * norm_of(whole_, r) / 2 : kRoughRtol * norm_of(lower_, g);
     int left = exact ? kMostExactIterations : kMostRoughIterations;
     const MapWithDot<HostSpace<T>, T> s = [&](const T* x, T* y) {
       return Partial<HostSpace<T>, 1>({product_dot(*s_, x, y)});

@@ -14,6 +14,7 @@
 #include "precond/schur.hpp"
 #include "solve/factored.hpp"
 #include "solve/footprint.hpp"
+#include "sparse/assemble.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -122,7 +123,10 @@ class StageBuilder {
     if (rung_.preconditioner == Preconditioner::none) {
       return std::make_unique<DiagonalScaling<T>>(facts_.cols, 1, system_.team());
     }
-    Buffer<Real<T>> factors = weigh_columns(rows()).each;
+    Buffer<Real<T>> factors =
+        facts_.is_square()
+            ? weigh_columns(rows()).each
+            : copy_of<Real<T>>(std::span(system_.weights(), facts_.cols), system_.team());
     for (Real<T>& factor : factors) {
       factor = static_cast<Real<T>>(
           std::min(squared(factor, system_.size()), std::sqrt(double{kLargest})));
@@ -156,13 +160,14 @@ class StageBuilder {
 
   /// Null, with the stage skipped, if they cost too much.
   std::unique_ptr<Factored<T>> factors(LuForm form) {
-    auto scales = form == LuForm::square ? std::vector<double>() : column_scales();
+    const bool plain = form == LuForm::square;
     if (!is_affordable()) return nullptr;
-    if (facts_.nonzeros * (scales.empty() ? 1 : 2) + facts_.rows + facts_.cols > kMostLuEntries) {
+    if (facts_.nonzeros * (plain ? 1 : 2) + facts_.rows + facts_.cols > kMostLuEntries) {
       skip(Reason::out_of_memory, "The matrix has more entries than SuperLU can index.");
       return nullptr;
     }
-    auto factored = std::make_unique<Factored<T>>(target(), form, std::move(scales));
+    auto factored = std::make_unique<Factored<T>>(target(), form,
+                                                  plain ? std::vector<double>() : column_scales());
     restored_.reset();
     const LuPlan& plan = factored->lu().plan();
     stage_.lu_flops = plan.ordering.flops;
@@ -174,7 +179,7 @@ class StageBuilder {
       skip(Reason::out_of_memory, "The factors have more entries than SuperLU can index.");
       return nullptr;
     }
-    factored->lu().factor();
+    factored->lu().factor(form == LuForm::full_rank ? IfSingular::leave : IfSingular::shift);
     return factored;
   }
 

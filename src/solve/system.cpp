@@ -58,15 +58,11 @@ System<T>::System(const LinearOperator<T>& a, const Team& team)
 
 template <Scalar T>
 void System<T>::update(Examination<T>& a) {
-  if (matrix_) {
-    MatrixAccess<T>::update(*matrix_, a.rows());
-  } else {
-    matrix_ = MatrixAccess<T>::make(a.rows(), team_);
-  }
+  const Matrix<T>& stored = MatrixAccess<T>::store(matrix_, a.rows(), team_);
   given_.reset();
   if (kIsSingle<T> || a.condensed) given_ = copy_of(a.given, team_);
   facts_ = a.facts;
-  facts_.product_cycles = MatrixAccess<T>::cycles(*matrix_);
+  facts_.product_cycles = MatrixAccess<T>::cycles(stored);
   weights_ = std::move(a.weights);
   row_weights_ = std::move(a.row_weights);
   boundary_ = std::move(a.boundary);

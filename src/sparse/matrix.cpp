@@ -225,8 +225,11 @@ Matrix<T> detail::MatrixAccess<T>::make(const Rows<T>& a, const Team& team) {
 }
 
 template <Scalar T>
-void detail::MatrixAccess<T>::update(Matrix<T>& matrix, const Rows<T>& a) {
-  matrix.state_->update(a);
+const Matrix<T>& detail::MatrixAccess<T>::store(std::optional<Matrix<T>>& matrix, const Rows<T>& a,
+                                                const Team& team) {
+  if (!matrix) return matrix.emplace(make(a, team));
+  matrix->state_->update(a);
+  return *matrix;
 }
 
 template <Scalar T>

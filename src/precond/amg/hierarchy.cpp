@@ -64,12 +64,7 @@ void Hierarchy<L>::refresh_finest(const Finest& a, double growth) {
 template <Scalar L>
 void Hierarchy<L>::load(Level& level, const Finest& a) const {
   const Converted<L> stored(a.rows, team_, a.scale);
-  if (level.own) {
-    MatrixAccess<L>::update(*level.own, stored.rows());
-  } else if (!a.matrix) {
-    level.own = MatrixAccess<L>::make(stored.rows(), team_);
-  }
-  level.a = level.own ? &*level.own : a.matrix;
+  level.a = a.matrix ? a.matrix : &MatrixAccess<L>::store(level.own, stored.rows(), team_);
   level.smoother = std::make_unique<Chebyshev<L>>(
       Target<L>{stored.rows(), *level.a, hermitian_, team_}, kSmoother);
   if (&level == &levels_.front()) level.patches = Patches<L>(a.rows, a.scale, team_);
