@@ -275,7 +275,7 @@ void add_solve(CLI::App& app, Arguments& arguments) {
              {detail::kPreconditioners.begin(), detail::kPreconditioners.end()},
              "The preconditioner");
   add_number(command, "--rtol", solver.rtol, 0.0, std::numeric_limits<double>::max(),
-             "Stop at |b - A x| <= R |b| (default: 1e-8)");
+             "Stop at |b - A x| <= R |b| (default: when x is accurate)");
   add_number(command, "--max-iterations", solver.max_iterations, std::int64_t{0},
              std::numeric_limits<std::int64_t>::max(),
              "Give up after N (default: 10 a row, at least 100000)");

@@ -40,7 +40,7 @@ Status conclude(Solution<T> solution, const Arguments& arguments, Summary& summa
   if (report.converged || arguments.keep_unsolved) write_result<T>(x, columns, arguments);
   summary.line("x", fate_of_x(report.converged, arguments));
   if (!arguments.plot.empty()) {
-    write_plot(history_plot(report, rtol_of(arguments.solver), arguments.matrix), arguments,
+    write_plot(history_plot(report, arguments.solver.rtol.value_or(0), arguments.matrix), arguments,
                summary);
   }
   return report.converged ? Status::done : Status::not_solved;

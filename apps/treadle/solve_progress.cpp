@@ -5,8 +5,6 @@
 #include <cmath>
 #include <limits>
 
-#include "solve/tolerance.hpp"
-
 namespace treadle::cli {
 
 void Follower::end_set_up() {
@@ -29,7 +27,9 @@ void Follower::note(const SolveProgress& now) {
   if (!bar_.is_due()) return;
   const auto limit = options_.max_iterations;
   const double spent = limit ? static_cast<double>(now.iterations) / *limit : 0;
-  const double share = std::fmax(std::log(least_) / std::log(rtol_of(options_)), spent);
+  // An accurate x takes a residual near the rounding errors.
+  const double aim = options_.rtol.value_or(std::numeric_limits<double>::epsilon());
+  const double share = std::fmax(std::log(least_) / std::log(aim), spent);
   bar_.draw((static_cast<double>(column_) + std::fmin(share, 1)) / static_cast<double>(columns_),
             fmt::format("{}iteration {}, residual {:.1e}",
                         columns_ == 1 ? "" : fmt::format("column {}, ", column_ + 1),
@@ -60,10 +60,6 @@ Report Follower::report_so_far() {
         count_text(report.iterations, "iteration"), report.residual);
   }
   return report;
-}
-
-double rtol_of(const SolverOptions& options) {
-  return options.rtol.value_or(detail::kDefaultRtol<double>);
 }
 
 }  // namespace treadle::cli

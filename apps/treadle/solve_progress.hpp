@@ -39,7 +39,4 @@ class Follower {
   double least_ = 1;
 };
 
-/// What the options ask for, or else the library's default.
-double rtol_of(const SolverOptions& options);
-
 }  // namespace treadle::cli

@@ -56,13 +56,17 @@ void add_residuals(const Report& report, Summary& summary) {
                                : fmt::format("|b - A x| / |b| = {:.2g}", report.residual));
   summary.field("residual", report.residual);
   if (const auto normal = report.normal_residual) {
-    summary.line("", "least squares, judged on the normal equations:");
+    summary.line("", "least squares, in the normal equations:");
     summary.line("", fmt::format("|A' (b - A x)| / |A' b| = {:.2g}", *normal));
     summary.field("normal_residual", *normal);
   }
   if (const auto error = report.backward_error) {
     summary.line("", fmt::format("backward error {:.2g}", *error));
     summary.field("backward_error", *error);
+  }
+  if (const auto error = report.error_estimate) {
+    summary.line("error", fmt::format("estimated at {:.0e} of the largest value in x", *error));
+    summary.field("error_estimate", *error);
   }
 }
 

@@ -10,7 +10,7 @@ namespace {
 auto badness_of(const Report& report) {
   const double residual = report.normal_residual.value_or(report.residual);
   return std::tuple(report.reason == Reason::stopped, !report.converged, std::isnan(residual),
-                    residual);
+                    report.error_estimate.value_or(0), residual);
 }
 
 }  // namespace

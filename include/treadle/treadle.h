@@ -55,7 +55,7 @@ typedef struct treadle_sparse {
 typedef struct treadle_solver_options {
   const char* method;         /* "cg", "gmres" and so on, as on the command line; null chooses */
   const char* preconditioner; /* likewise: "jacobi", "amg"... */
-  double rtol;                /* if it and atol are 0: 1e-8, or 1e-4 in single precision */
+  double rtol;                /* if it and atol are 0, the solve goes on until x is accurate */
   double atol;
   int64_t max_iterations;  /* 0: 10 a row, and at least 100,000 */
   int64_t max_memory;      /* the bytes that a step may take; 0: what is free */

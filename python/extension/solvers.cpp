@@ -51,6 +51,7 @@ nb::object fields_of(Report report) {
               "iterations"_a = report.iterations, "residual"_a = report.residual,
               "normal_residual"_a = report.normal_residual,
               "backward_error"_a = report.backward_error,
+              "error_estimate"_a = report.error_estimate,
               "history"_a = to_python(std::move(report.history)), "method"_a = name(report.method),
               "preconditioner"_a = name(report.preconditioner), "findings"_a = report.findings,
               "choices"_a = choices, "message"_a = report.message);

@@ -32,7 +32,7 @@ class Result:
     x: Array
     """The solution, or the best that was found."""
     converged: bool
-    """True only if the residual, recomputed from `x`, meets the tolerance."""
+    """True only if `x` is accurate or, with a tolerance named, its residual meets that."""
     reason: str
     """Such as "converged", "max-iterations", "stagnation" or "singular"."""
     iterations: int
@@ -40,7 +40,7 @@ class Result:
     residual: float
     """``|b - A x| / |b|`` in the 2-norm, recomputed from `x`."""
     normal_residual: float | None
-    """``|A' (b - A x)| / |A' b|``, by which a matrix that is not square is judged."""
+    """``|A' (b - A x)| / |A' b|``, for a matrix that is not square."""
     backward_error: float | None
     """``|b - A x|`` over the norm of ``|A| |x| + |b|``, where rounding stopped convergence."""
     history: Array = field(repr=False)
@@ -55,10 +55,13 @@ class Result:
     """Each step, in order."""
     message: str
     """How the solve ended, with what to try if it failed."""
+    error_estimate: float | None = None
+    """Of the largest error in any independent part of `x`, over that part's largest value. It is
+    None where the residual is the test, and for an `x` that is one of many, but for a constant."""
 
 
 class NotSolved(np.linalg.LinAlgError):
-    """The tolerance was not met. `result` says why, and holds the best x that was found."""
+    """No `x` was good enough. `result` says why, and holds the best x that was found."""
 
     def __init__(self, result: Result) -> None:
         super().__init__(result)

@@ -28,22 +28,27 @@ from ._sparse import Entries, Sparse
 class Solver:
     """Solves ``A x = b`` for any number of right-hand sides, by least squares if A is not square.
 
-    It chooses a method and sets it up once, and goes on to another if that fails. A solve has
-    converged when ``|b - A x| <= max(rtol |b|, atol)``. Threads may share a solver, but it
-    cannot be copied or pickled. If "cholesky" is named, it may raise NotPositiveDefinite.
+    It chooses a method and sets it up once, and goes on to another if that fails. With no
+    tolerance named, a solve has converged when x is accurate: in each independent part of the
+    system to 1e-9 of its largest value (1e-4 in single precision), or else as far as its
+    conditioning allows. With one, it has when ``|b - A x| <= max(rtol |b|, atol)``.
+
+    Threads may share a solver, but it cannot be copied or pickled.
+    If "cholesky" is named, it may raise NotPositiveDefinite.
 
     Parameters
     ----------
     a
         A SciPy sparse array or matrix, or a Matrix. It is copied, and not changed.
     method
-        "auto", "cg", "pipelined-cg", "minres", "gmres", "fgmres", "bicgstab", "lsmr", "cholesky"
-        or "lu". One that is named is never replaced.
+        "auto", "cg", "pipelined-cg", "minres", "gmres", "fgmres", "bicgstab", "lsmr", "cholesky",
+        "lu" or "qr". One that is named is never replaced.
     preconditioner
         "auto", "none", "jacobi", "block-jacobi", "chebyshev", "sgs", "ic0", "ilu0", "amg" or
         "schur". Likewise.
     rtol
-        By default 1e-8, or 1e-4 in single precision.
+        Makes the residual the test. Beside `atol` it is by default 1e-8, or 1e-4 in single
+        precision.
     atol
         Meeting either bound is enough.
     max_iterations
@@ -112,7 +117,7 @@ class Solver:
     def solve(self, b: ArrayLike, x0: ArrayLike | None = None) -> Result:
         """Solves for one vector `b`, from the guess `x0` or from zero. Neither is changed.
 
-        Raises NotSolved, which carries the result, if the tolerance is not met.
+        Raises NotSolved, which carries the result, if x is not good enough.
         """
         b = _vector("b", b, self.shape[0])
         check_lossless("b", b.dtype, self.dtype)

@@ -79,11 +79,25 @@ class DeviceSystem final : public SystemOn<DeviceSpace<T>, T> {
         given_(kIsSingle<T> || a.condensed ? std::make_unique<GivenMatrix<T>>(a.given, team)
                                            : nullptr),
         weights_(a.weights.each),
-        boundary_(a.boundary.rows()) {}
+        boundary_(a.boundary.rows()) {
+    if (!a.is_to_refine) return;
+    this->precise_ = std::make_unique<PreciseMatrix<T>>(a.given, a.facts, Portion(), team);
+  }
 
   const Space& range() const override { return space_; }
   const Space& domain() const override { return space_; }
   const T* weights() const override { return weights_.data(); }
+
+  const T* on_host(const T* vector, Buffer<T>& held) const override {
+    held = fetched(vector);
+    return held.data();
+  }
+
+  void set_on_host(T* vector, const std::function<void(T*)>& write) const override {
+    Buffer<T> values(space_.size());
+    write(values.data());
+    gpu::copy<T>(values, vector, space_.stream());
+  }
 
   void multiply(const T* x, T* y) const { matrix_->multiply({x, y}, space_.stream()); }
 
@@ -127,10 +141,10 @@ class DeviceSystem final : public SystemOn<DeviceSpace<T>, T> {
 
   // Only a solve that has failed asks, so the host does the sums.
   double backward_error(const T* b, const T* x, const T* r) const override {
-    Buffer<T> terms(space_.size());
-    sum_sizes(on_host_.given, fetched(x).data(), fetched(b).data(), terms.data(), team_);
     auto sent = space_.vector();
-    gpu::copy<T>(terms, sent.data(), space_.stream());
+    set_on_host(sent.data(), [&](T* terms) {
+      sum_sizes(on_host_.given, fetched(x).data(), fetched(b).data(), terms, team_);
+    });
     return this->share_of(sent.data(), r);
   }
 
@@ -152,13 +166,13 @@ class DeviceSystem final : public SystemOn<DeviceSpace<T>, T> {
   }
 
   Ending run_method(const Stage<T>& stage, RowScaling scaling, const Cycle<T>& cycle,
-                    const LsmrMonitor& monitor) const override {
+                    const T* /*gradient*/, const LsmrMonitor& monitor) const override {
     return run_krylov(*this, stage, scaling, cycle, [&](double norm) { return monitor(norm, 1); });
   }
 
  private:
   Buffer<T> fetched(const T* vector) const {
-    return on_host(std::span(vector, space_.size()), space_.stream());
+    return gpu::on_host(std::span(vector, space_.size()), space_.stream());
   }
 
   AnyInverse<T> preconditioner(const Rung& rung) const {

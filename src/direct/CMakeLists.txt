@@ -1,5 +1,5 @@
 treadle_add_joined(direct
-  blas.cpp cholesky.cpp dense_inverse.cpp lu.cpp superlu.cpp
+  blas.cpp cholesky.cpp dense_inverse.cpp lu.cpp qr.cpp superlu.cpp
   cholesky/analysis.cpp cholesky/elimination.cpp cholesky/factor.cpp cholesky/gather.cpp
   cholesky/groups.cpp cholesky/simplicial.cpp cholesky/structure.cpp cholesky/substitution.cpp
   cholesky/supernodal.cpp cholesky/supernodes.cpp dense/tiled.cpp dense/triangle.cpp)

@@ -19,6 +19,10 @@ constexpr double kUselessBound = 100;
 // An x that is this much larger than b, or than the x that b came from, is made of rounding errors.
 constexpr double kSingularGrowth = 1e14;
 constexpr double kUselessGrowth = 1e5;
+// Rounding leaves pivots from kNoisePivot up to kSmallPivot where there should be zeros.
+constexpr double kNoisePivot = 1e-14;
+constexpr double kSmallPivot = 1e-9;
+constexpr double kPivotGap = 1e4;
 constexpr double kShift = 0x1p-36;
 
 /// Drops the zeros of A, and stores an entry in column `kept[i]` of each row i, if `kept` has any.
@@ -110,6 +114,7 @@ void Lu<W>::factor(IfSingular remedy) {
 
   factors_ = std::make_unique<SuperLu<W>>(a, plan_.ordering.places, plan_.pivots);
   singular_ = !(growth(arbitrary) < kSingularGrowth);
+  if (singular_) look_at_pivots();
   solves_consistent_ = !singular_ || growth(consistent) < kUselessGrowth;
   if (!solves_consistent_ && remedy == IfSingular::shift) {
     for (std::int64_t i = 0; i < a.rows; ++i) {
@@ -121,6 +126,19 @@ void Lu<W>::factor(IfSingular remedy) {
     solves_consistent_ = growth(consistent) < kUselessGrowth;
   }
   columns_ = {};
+}
+
+// Without a small pivot it is the solution that grows, as in x(i + 1) = 2 x(i), and not its error.
+template <Scalar W>
+void Lu<W>::look_at_pivots() {
+  std::vector<double> pivots = factors_->met_zero_pivot() ? std::vector{0.0} : factors_->pivots();
+  std::erase_if(pivots, [](double size) { return !(size < 1); });
+  pivots.push_back(1);
+  std::ranges::sort(pivots);
+  singular_ = pivots.front() < kSmallPivot;
+  has_gap_ = std::ranges::adjacent_find(pivots, [](double lower, double upper) {
+               return lower < kSmallPivot && kPivotGap * lower < upper && upper > kNoisePivot;
+             }) != pivots.end();
 }
 
 template <Scalar W>

@@ -38,6 +38,9 @@ class Lu {
 
   /// To working precision.
   bool is_singular() const { return singular_; }
+  /// Whether some pivots are far below all the others, as a null space leaves them. Those of a
+  /// matrix like Hilbert's trail off into the rounding instead.
+  bool has_gap_in_pivots() const { return has_gap_; }
   /// False where even the shift fails, as it does if a null vector of A lies in its range.
   bool solves_consistent_systems() const { return solves_consistent_; }
   std::int64_t entries() const { return factors_->entries(); }
@@ -47,6 +50,7 @@ class Lu {
 
  private:
   void equilibrate();
+  void look_at_pivots();
   double growth(std::vector<W> b) const;
 
   Csr<W> columns_;                // of the scaled matrix, until it is factored
@@ -56,6 +60,7 @@ class Lu {
   LuPlan plan_;
   std::unique_ptr<SuperLu<W>> factors_;
   bool singular_ = false;
+  bool has_gap_ = false;
   bool solves_consistent_ = true;
 };
 

@@ -100,6 +100,18 @@ std::int64_t SuperLu<W>::entries() const {
          static_cast<const NCformat*>(factors_->u.Store)->nnz;
 }
 
+// The diagonal blocks of U are stored with the supernodes of L.
+template <Scalar W>
+std::vector<double> SuperLu<W>::pivots() const {
+  const auto& l = *static_cast<const SCformat*>(factors_->l.Store);
+  std::vector<double> sizes(factors_->l.ncol);
+  for (int j = 0; j < std::ssize(sizes); ++j) {
+    const int within = j - l.sup_to_col[l.col_to_sup[j]];
+    sizes[j] = std::abs(static_cast<const W*>(l.nzval)[l.nzval_colptr[j] + within]);
+  }
+  return sizes;
+}
+
 template <Scalar W>
 void SuperLu<W>::solve(W* b) const {
   Factors& f = *factors_;

@@ -25,6 +25,8 @@ class SuperLu {
   /// The factors are then of no use.
   bool met_zero_pivot() const;
   std::int64_t entries() const;
+  /// The sizes of the diagonal of U.
+  std::vector<double> pivots() const;
 
   /// Overwrites b with x.
   void solve(W* b) const;

@@ -1,6 +1,7 @@
 // What a preconditioner is built from, and what it offers.
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <span>
 #include <string>
@@ -35,6 +36,10 @@ class Inverse {
 
   /// z = M r, with the same bits on any team. Calls may run at the same time.
   virtual void apply(const T* r, T* z) const = 0;
+
+  /// Only for the factors of a tall matrix: z = (A' A)^-1 C^-1 g, where C brings the columns of A
+  /// to length 1.
+  virtual void apply_normal(const T* /*g*/, T* /*z*/) const { std::terminate(); }
 
   /// Takes new values, and keeps the costly part of the set-up. If this returns false, the inverse
   /// is of no further use.

@@ -71,9 +71,11 @@ void check_suitable(const Facts& a, const SolverOptions& options) {
       preconditioner == Preconditioner::automatic || preconditioner == Preconditioner::none;
   const bool needs_entries = !plain && preconditioner != Preconditioner::custom;
 
-  refuse_if(!a.is_square() && !least_squares && method != lu, name(method),
+  refuse_if(!a.is_square() && !least_squares && method != lu && method != qr, name(method),
             fmt::format("needs a square matrix, but this one is {} x {}; lsmr and lu take any",
                         a.rows, a.cols));
+  refuse_if(a.is_square() && method == qr, name(qr),
+            "is for a matrix that is not square; lu takes this one");
   refuse_if(is_direct(method) && !plain, name(method), "takes no preconditioner");
   refuse_if(least_squares && needs_entries && preconditioner != Preconditioner::jacobi,
             name(preconditioner),

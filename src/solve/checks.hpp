@@ -10,6 +10,11 @@
 
 namespace treadle::detail {
 
+/// Whether the caller leaves it to the solver when x is good enough.
+inline bool names_no_tolerance(const SolverOptions& options) {
+  return !options.rtol && options.atol == 0;
+}
+
 void check_options(const SolverOptions& options);
 
 /// That what the options name can run on such a matrix.

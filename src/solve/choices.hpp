@@ -9,8 +9,8 @@ namespace treadle::detail {
 
 inline constexpr auto kMethods = [] {
   using enum Method;
-  return std::array{automatic, cg,       pipelined_cg, minres,   gmres,
-                    fgmres,    bicgstab, lsmr,         cholesky, lu};
+  return std::array{automatic, cg,   pipelined_cg, minres, gmres, fgmres,
+                    bicgstab,  lsmr, cholesky,     lu,     qr};
 }();
 
 inline constexpr auto kPreconditioners = [] {

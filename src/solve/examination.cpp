@@ -12,6 +12,7 @@ Examination<T>::Examination(const Rows<T>& a, Portion of_a, const SolverOptions&
                             const Team& team)
     : given(a),
       portion(std::move(of_a)),
+      is_to_refine(names_no_tolerance(options)),
       facts{.rows = portion.ranks().total(a.rows),
             .cols = portion.ranks().total(own_columns(a, portion)),
             .ranks = portion.ranks().size(),

@@ -23,6 +23,7 @@ struct Examination {
 
   Rows<T> given;
   Portion portion;
+  bool is_to_refine;  ///< see Goal
   Facts facts;
   Weights<T> weights;           ///< of the rows, or for least squares of the columns
   Buffer<Real<T>> row_weights;  ///< only for least squares with heavy rows

@@ -53,6 +53,20 @@ template <Scalar T>
 void Factored<T>::apply(const T* r, T* z) const {
   std::vector<Wide<T>> work(rows_ + column_scales_.size());
   std::copy_n(r, rows_, work.begin());
+  solve(std::move(work), z);
+}
+
+// Eliminating the upper block leaves -C A' A C / d in the lower.
+template <Scalar T>
+void Factored<T>::apply_normal(const T* g, T* z) const {
+  std::vector<Wide<T>> work(rows_ + column_scales_.size());
+  for (std::size_t j = 0; j < column_scales_.size(); ++j)
+    work[rows_ + j] = Wide<T>(g[j]) / -kDamping;
+  solve(std::move(work), z);
+}
+
+template <Scalar T>
+void Factored<T>::solve(std::vector<Wide<T>> work, T* z) const {
   lu_.solve(work);
   if (column_scales_.empty()) {
     std::ranges::transform(work, z, [](Wide<T> value) { return static_cast<T>(value); });

@@ -25,8 +25,11 @@ class Factored final : public Inverse<T> {
   Lu<Wide<T>>& lu() { return lu_; }
 
   void apply(const T* r, T* z) const override;
+  void apply_normal(const T* g, T* z) const override;
 
  private:
+  void solve(std::vector<Wide<T>> work, T* z) const;
+
   std::int64_t rows_;
   std::vector<double> column_scales_;
   Lu<Wide<T>> lu_;

@@ -28,6 +28,7 @@ struct Facts {
   double product_cycles = 0;  ///< on one core, roughly
 
   bool is_square() const { return rows == cols; }
+  bool is_tall() const { return rows > cols; }
   bool may_be_definite() const { return hermitian && survey.has_one_sign(); }
   /// The constants are a null vector on both sides, so b must sum to zero.
   bool is_neumann() const { return hermitian && survey.rows_cancel && survey.coupled.all() > 0; }
@@ -48,7 +49,8 @@ struct Facts {
   /// Whether the same methods suit both.
   bool is_like(const Facts& other) const;
 
-  std::vector<std::string> in_words() const;
+  /// `refined` is whether x is judged by its error, and not by the residual.
+  std::vector<std::string> in_words(bool refined) const;
 };
 
 }  // namespace treadle::detail

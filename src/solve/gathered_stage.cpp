@@ -21,16 +21,22 @@ class OnFirstRank final : public Inverse<T> {
       : portion_(std::move(portion)), factors_(std::move(factors)) {}
 
   void apply(const T* r, T* z) const override {
+    on_first(&Inverse<T>::apply, gathered(portion_.ranks(), portion_.placement()->y, r), z);
+  }
+  void apply_normal(const T* g, T* z) const override {
+    on_first(&Inverse<T>::apply_normal, gathered(portion_.ranks(), portion_.placement()->x, g), z);
+  }
+
+ private:
+  void on_first(void (Inverse<T>::*solve)(const T*, T*) const, const Buffer<T>& whole, T* z) const {
     const Ranks& ranks = portion_.ranks();
-    const auto& [x, y] = *portion_.placement();
-    const Buffer<T> whole_r = gathered(ranks, y, r);
+    const auto& x = portion_.placement()->x;
     Buffer<T> whole_z(ranks.is_first() ? x.ranges().total() : 0);
-    if (ranks.is_first()) factors_->apply(whole_r.data(), whole_z.data());
+    if (ranks.is_first()) std::invoke(solve, factors_, whole.data(), whole_z.data());
     std::ranges::copy(scattered(ranks, x, whole_z.data()), z);
     ranks.check();
   }
 
- private:
   Portion portion_;
   AnyInverse<T> factors_;
 };
@@ -55,6 +61,8 @@ void share_findings(Stage<T>& stage, const Ranks& ranks) {
   };
   share(stage.skipped);
   share(stage.singular);
+  share(stage.has_null_space);
+  share(stage.is_damped);
   share(stage.lu_flops);
   stage.detail = ranks.broadcast(std::move(stage.detail));
 }

@@ -8,11 +8,17 @@ namespace {
 /// On W A, or else on A over its size.
 template <Scalar T>
 Ending run_lsmr(const HostSystem<T>& system, const Stage<T>& stage, const Real<T>* weights,
-                Cycle<T> cycle, const LsmrMonitor& monitor) {
+                Cycle<T> cycle, const T* gradient, const LsmrMonitor& monitor) {
   const auto scale = [&, factor = 1 / system.size()](const T* from, T* to) {
     system.range().run([=](std::int64_t i) { to[i] = from[i] * (weights ? weights[i] : factor); });
   };
   auto scaled = system.range().vector();
+  // Only the first product is with r itself, whose part along the columns may be lost in rounding.
+  const auto take_gradient = [&](T* y) {
+    system.domain().run(
+        [=, g = std::exchange(gradient, nullptr), by = system.weights(),
+         size = system.size()](std::int64_t j) { y[j] = by[j] > 0 ? g[j] / (by[j] * size) : T{}; });
+  };
   const LsmrMaps<T> maps{.a =
                              [&](const T* x, T* y) {
                                system.multiply(x, y);
@@ -20,6 +26,7 @@ Ending run_lsmr(const HostSystem<T>& system, const Stage<T>& stage, const Real<T
                              },
                          .adjoint =
                              [&](const T* x, T* y) {
+                               if (gradient) return take_gradient(y);
                                scale(x, scaled.data());
                                system.multiply_adjoint(scaled.data(), y);
                              },
@@ -32,12 +39,16 @@ Ending run_lsmr(const HostSystem<T>& system, const Stage<T>& stage, const Real<T
 /// One step of iterative refinement.
 template <Scalar T>
 Ending refine(const HostSystem<T>& system, const Stage<T>& stage, const Cycle<T>& cycle,
-              const Monitor& monitor) {
+              const T* gradient, const Monitor& monitor) {
   auto correction = system.domain().vector();
   auto image = system.range().vector();
   T* const z = correction.data();
   T* const q = image.data();
-  stage.inverse->apply(cycle.r, z);
+  if (gradient && system.facts().is_tall()) {
+    stage.inverse->apply_normal(gradient, z);
+  } else {
+    stage.inverse->apply(cycle.r, z);
+  }
   system.multiply(z, q);
   system.domain().run([=](std::int64_t i) { cycle.x[i] += cycle.unit * z[i]; });
   system.range().run([=](std::int64_t i) { cycle.r[i] -= q[i]; });
@@ -49,19 +60,19 @@ Ending refine(const HostSystem<T>& system, const Stage<T>& stage, const Cycle<T>
 
 template <Scalar T>
 Ending run_on_host(const HostSystem<T>& system, const Stage<T>& stage, RowScaling scaling,
-                   const Cycle<T>& cycle, const LsmrMonitor& monitor) {
+                   const Cycle<T>& cycle, const T* gradient, const LsmrMonitor& monitor) {
   if (stage.method == Method::lsmr) {
     const Real<T>* weights = scaling == RowScaling::weighted ? system.weights() : nullptr;
-    return run_lsmr(system, stage, weights, cycle, monitor);
+    return run_lsmr(system, stage, weights, cycle, gradient, monitor);
   }
   const Monitor of_norm = [&](double norm) { return monitor(norm, 1); };
-  return is_direct(stage.method) ? refine(system, stage, cycle, of_norm)
+  return is_direct(stage.method) ? refine(system, stage, cycle, gradient, of_norm)
                                  : run_krylov(system, stage, scaling, cycle, of_norm);
 }
 
 #define TREADLE_INSTANTIATE(T)                                                                    \
   template Ending run_on_host(const HostSystem<T>&, const Stage<T>&, RowScaling, const Cycle<T>&, \
-                              const LsmrMonitor&);
+                              const T*, const LsmrMonitor&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -14,6 +14,7 @@
 #include "solve/cholesky_stage.hpp"
 #include "solve/factored.hpp"
 #include "solve/gathered_stage.hpp"
+#include "solve/qr_inverse.hpp"
 #include "sparse/assemble.hpp"
 
 namespace treadle::detail {
@@ -65,6 +66,8 @@ class StageBuilder {
       stage_ = gathered_stage(rung_, system_, rows(), wishes_, stage_.lu_flops);
     } else if (rung_.method == Method::cholesky) {
       set_up_cholesky(stage_, rung_, rows(), system_, wishes_.options);
+    } else if (rung_.method == Method::qr) {
+      triangulate();
     } else {
       factor();
     }
@@ -154,14 +157,27 @@ class StageBuilder {
     return scaling({std::move(factors)});
   }
 
+  void triangulate() {
+    if (std::min(facts_.rows, facts_.cols) == 0) return;
+    const double bytes = QrInverse<T>::bytes(facts_);
+    if (!fits_or_skips(stage_, bytes, room_for(bytes))) return;
+    auto inverse = std::make_unique<QrInverse<T>>(target(), system_.weights());
+    if (!inverse->has_full_rank()) {
+      return skip(Reason::singular, "The rank is not full, to working precision.");
+    }
+    stage_.inverse = std::move(inverse);
+  }
+
   void factor() {
     if (std::min(facts_.rows, facts_.cols) == 0) return;  // x = 0 is then the solution
     auto factored = factors(facts_.is_square() ? LuForm::square : LuForm::full_rank);
     if (!factored) return;
     const bool deficient = factored->lu().is_singular();
     stage_.singular = deficient && facts_.is_square();
+    stage_.has_null_space = deficient && factored->lu().has_gap_in_pivots();
     if (stage_.singular ? !factored->lu().solves_consistent_systems() : deficient) {
       factored.reset();
+      stage_.is_damped = true;
       factored = factors(LuForm::damped);
       if (!factored) {
         skip(Reason::breakdown,

@@ -56,8 +56,12 @@ HostSystem<T>::HostSystem(const LinearOperator<T>& a, const Team& team)
 template <Scalar T>
 void HostSystem<T>::update(Examination<T>& a) {
   matrix_.store(a.rows(), portion_, team_);
+  this->precise_.reset();
   given_.reset();
-  if (kIsSingle<T> || a.condensed) given_ = copy_of(a.given, team_);
+  if (kIsSingle<T> || a.condensed || a.is_to_refine) given_ = copy_of(a.given, team_);
+  if (a.is_to_refine) {
+    this->precise_ = std::make_unique<PreciseMatrix<T>>(rows_of(*given_), a.facts, portion_, team_);
+  }
   facts_ = a.facts;
   facts_.product_cycles = ranks().combined(matrix_.cycles());
   weights_ = std::move(a.weights);
@@ -180,8 +184,8 @@ Stage<T> HostSystem<T>::make_stage(const Rung& rung, const Rows<T>* rows, const 
 
 template <Scalar T>
 Ending HostSystem<T>::run_method(const Stage<T>& stage, RowScaling scaling, const Cycle<T>& cycle,
-                                 const LsmrMonitor& monitor) const {
-  return run_on_host(*this, stage, scaling, cycle, monitor);
+                                 const T* gradient, const LsmrMonitor& monitor) const {
+  return run_on_host(*this, stage, scaling, cycle, gradient, monitor);
 }
 
 #define TREADLE_INSTANTIATE(T) template class HostSystem<T>;

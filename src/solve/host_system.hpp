@@ -55,7 +55,7 @@ class HostSystem final : public SystemOn<HostSpace<T>, T> {
   Stage<T> make_stage(const Rung& rung, const Rows<T>* rows, const Wishes<T>& wishes,
                       double lu_flops) const override;
   Ending run_method(const Stage<T>& stage, RowScaling scaling, const Cycle<T>& cycle,
-                    const LsmrMonitor& monitor) const override;
+                    const T* gradient, const LsmrMonitor& monitor) const override;
 
  private:
   using Base = SystemOn<HostSpace<T>, T>;
@@ -71,7 +71,7 @@ class HostSystem final : public SystemOn<HostSpace<T>, T> {
   HostSpace<T> domain_;
   LinearOperator<T> operator_;  // the caller's, or the matrix in another layout
   SpreadMatrix<T> matrix_;
-  std::optional<Csr<T>> given_;  // where `matrix_` differs, or would sum in single precision
+  std::optional<Csr<T>> given_;  // where `matrix_` differs, or its sums are not precise enough
   Weights<T> weights_;
   Buffer<Real<T>> row_weights_;  // for least squares with heavy rows
   Boundary<T> boundary_;

@@ -15,21 +15,6 @@ constexpr double kRoundings = 16;
 // If rounding leaves this much of the load, x has no digit: the matrix is as good as singular.
 constexpr double kNothingSolved = 0.01;
 
-std::optional<Reason> reason_for(Ending ending) {
-  switch (ending) {
-    case Ending::indefinite:
-      return Reason::indefinite;
-    case Ending::singular:
-      return Reason::singular;
-    case Ending::overflow:
-      return Reason::overflow;
-    case Ending::stalled:
-      return Reason::too_slow;
-    default:
-      return std::nullopt;
-  }
-}
-
 }  // namespace
 
 /// What a cycle's monitor knows and finds.
@@ -47,21 +32,21 @@ struct Iteration<T>::Watch {
 template <Scalar T>
 Iteration<T>::Iteration(const System<T>& system, const T* b, const Norms& b_norms, T* x,
                         const Goal& goal, const SolveOptions& options)
-    : system_(system), b_(b), b_norms_(b_norms), x_(x), goal_(goal), options_(options) {
+    : Driver<T>(system, goal, options), b_(b), b_norms_(b_norms), x_(x) {
   // Where zero is the solution no relative tolerance could be met from elsewhere.
   const bool zero_solves = (system.facts().is_square() ? b_norms.plain : b_norms.gradient) == 0;
   const bool from_guess = options.x_is_guess && !zero_solves;
   if (!from_guess) system.clear(x);
   if (from_guess || system.facts().boundary_rows > 0) recompute_residual();
   best_ = from_guess ? Norms{HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL} : now_;
-  history_.push_back(residual().plain);
+  this->history_.push_back(residual().plain);
 }
 
 template <Scalar T>
 Reason Iteration<T>::run(const Stage<T>& stage, double patience) {
   std::optional<Reason> reason;
   for (int stalls = 0; !goal_.tolerance.is_reached(now_, b_norms_);) {
-    if (!reason && iterations() >= goal_.max_iterations) reason = Reason::max_iterations;
+    if (!reason && !this->has_iterations_left()) reason = Reason::max_iterations;
     if (reason) {
       // The error of CG falls with every iteration, even where its residual does not.
       const bool cut_short = reason == Reason::max_iterations || reason == Reason::stopped;
@@ -79,14 +64,16 @@ std::optional<Reason> Iteration<T>::run_cycle(const Stage<T>& stage, double pati
   const bool weighted = takes_weights(stage.method) && goal_.tolerance.hides_rows(now_, b_norms_);
   const RowScaling scaling = weighted ? RowScaling::weighted : RowScaling::plain;
   const bool first = iterations() == 0 && excess(now_) > 1;
-  Watch watch{stage.method, scaling, scaled_cycle(stage.method, scaling),
+  const T* const from = x_is_zero_ ? b_ : r_.get();
+  Watch watch{stage.method, scaling,
+              this->scaled_cycle(stage.method, scaling, from, now_, r_.get(), x_),
               first ? 1 : kRestartAim * std::min(1.0, excess(now_)), Pace(patience)};
   Ending ending = Ending::halted;
   const bool fitted = system_.ranks().within_memory([&] {
     keep_if_best();
-    ending = system_.run_method(stage, scaling, watch.cycle, [&](double norm, double gradient) {
-      return goes_on(watch, norm, gradient);
-    });
+    ending = system_.run_method(
+        stage, scaling, watch.cycle, nullptr,
+        [&](double norm, double gradient) { return goes_on(watch, norm, gradient); });
   });
   if (!fitted) {
     watch.reason = Reason::out_of_memory;
@@ -105,25 +92,6 @@ std::optional<Reason> Iteration<T>::run_cycle(const Stage<T>& stage, double pati
   return stage.singular ? Reason::singular : Reason::stagnation;
 }
 
-/// Leaves the residual in the units that the method wants.
-template <Scalar T>
-Cycle<T> Iteration<T>::scaled_cycle(Method method, RowScaling scaling) {
-  using R = Real<T>;
-  T* const r = r_.get();
-  const T* const from = x_is_zero_ ? b_ : r;
-  const R plain = power_of_two_below<R>(now_.plain);
-  const R equilibrated = power_of_two_below<R>(now_.equilibrated);
-  R unit = plain;
-  if (scaling == RowScaling::weighted) {
-    unit = equilibrated;
-  } else if (is_lanczos(method)) {  // r . z is about the product of the two norms of r
-    unit = std::ldexp(R{1}, (std::ilogb(plain) + std::ilogb(equilibrated)) / 2);
-  }
-  system_.scale(from, r, unit, scaling);
-  if (scaling == RowScaling::plain || !system_.facts().is_neumann()) system_.make_reducible(r);
-  return {x_, r, unit, scaling == RowScaling::weighted ? 1 : double{unit} / plain};
-}
-
 /// Records an iteration that left the recurrence's residual at `norm`, in the cycle's units.
 template <Scalar T>
 bool Iteration<T>::goes_on(Watch& watch, double norm, double gradient) {
@@ -135,11 +103,8 @@ bool Iteration<T>::goes_on(Watch& watch, double norm, double gradient) {
     estimate = {norm, gradient * now_.equilibrated, gradient * now_.gradient,
                 now_.by_rows * (norm / now_.plain)};
   }
-  history_.push_back(ratio(estimate.plain, b_norms_.plain));
-  if (options_.progress && !options_.progress({iterations(), history_.back()})) {
-    watch.reason = Reason::stopped;
-  }
-  if (watch.reason || iterations() >= goal_.max_iterations) return false;
+  if (!this->record(ratio(estimate.plain, b_norms_.plain))) watch.reason = Reason::stopped;
+  if (watch.reason || !this->has_iterations_left()) return false;
 
   // The equilibrated norm costs a pass, so it is taken only once the plain one would do.
   if (is_lanczos(watch.method)) {
@@ -229,12 +194,6 @@ void Iteration<T>::return_to_best() {
     system_.clear(x_);
   }
   recompute_residual();
-}
-
-template <Scalar T>
-Norms Iteration<T>::residual() const {
-  return {ratio(now_.plain, b_norms_.plain), ratio(now_.equilibrated, b_norms_.equilibrated),
-          ratio(now_.gradient, b_norms_.gradient)};
 }
 
 #define TREADLE_INSTANTIATE(T) template class Iteration<T>;

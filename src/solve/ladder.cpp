@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "direct/qr.hpp"
 #include "solve/forecast.hpp"
 
 namespace treadle::detail {
@@ -27,6 +28,12 @@ constexpr double kFairFlopsPerEntry = 2e4;
 // As a last resort it may take minutes, but hours only when it is asked for.
 constexpr double kLastFactor = 10;
 
+// Factors are the surest way to an accurate x, and come first if they take well under a
+// millisecond.
+constexpr double kTrivialCycles = 1e6;
+// So does QR, or where it costs no more than some dozens of iterations.
+constexpr double kQuickQrFlopsPerEntry = 400;
+
 // An analysis that may prove wasted is risked if it costs at most this share of the iterations.
 constexpr double kMostAnalysisShare = 0.1;
 // Couplings of both signs, or very few, mark a solid or a network rather than diffusion. Multigrid
@@ -47,6 +54,7 @@ class LadderBuilder {
   LadderBuilder(const Facts& a, const SolverOptions& options, const Goal& goal)
       : a_(a),
         forecast_(a, options.expected_solves),
+        refines_(goal.refines),
         method_(options.method),
         preconditioner_(a.has_entries || options.preconditioner != P::automatic
                             ? options.preconditioner
@@ -75,6 +83,11 @@ class LadderBuilder {
  private:
   void definite() {
     const char* const gist = "Such a matrix is likely definite";
+    if (refines_ && forecast_.analysis() <= kTrivialCycles / 2) {
+      const char* const why = "The matrix is so small that factors cost next to nothing.";
+      add_cholesky(forecast_.solves() * kTrivialCycles, why);
+      add_lu(kTrivialCycles, why);
+    }
     if (prefers_jacobi()) {
       add_cholesky_before_jacobi();
       add(Method::cg, P::jacobi, jacobi_patience(),
@@ -128,11 +141,15 @@ class LadderBuilder {
     const char* const why = scaling == P::none && wide
                                 ? "It finds the solution of least norm."
                                 : "It minimises |b - A x| without forming A' A.";
+    add_qr(std::max(kTrivialCycles, kQuickQrFlopsPerEntry * static_cast<double>(a_.nonzeros)),
+           "One side of the matrix is short, and QR does not depend on convergence.");
     if (!wide && a_.has_heavy_rows()) {
       add_lu(fair_flops(), "Some rows far outweigh the others, which iterations would neglect.");
     }
     if (may_factor()) add(Method::lsmr, scaling, kCheapPatience, why);
+    add_qr(kQuickFlops, "It costs more, but does not depend on convergence.");
     add_fair_lu();
+    add_qr(fair_flops(), "It needs little memory, and loses fewer digits than LU.");
     add(Method::lsmr, scaling, may_factor() ? last_patience_ : kEndless, why);
   }
 
@@ -195,6 +212,13 @@ class LadderBuilder {
     if (may_factor() && !a_.is_neumann()) add(Method::cholesky, P::none, cycles, std::move(why));
   }
 
+  void add_qr(double flops, std::string why) {
+    const bool is_first = std::ranges::count(rungs_, Method::qr, &Rung::method) == 0;
+    if (refines_ && may_factor() && is_first && qr_flops(a_.rows, a_.cols) <= flops) {
+      add(Method::qr, P::none, flops, std::move(why));
+    }
+  }
+
   void add_quick_lu() {
     if (is_small()) add_lu(kQuickFlops, "The matrix is small, and iterations might not converge.");
   }
@@ -245,6 +269,7 @@ class LadderBuilder {
 
   const Facts& a_;
   Forecast forecast_;
+  bool refines_;
   Method method_;
   P preconditioner_;
   double digits_;  // to base e

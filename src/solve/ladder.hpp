@@ -15,7 +15,7 @@ namespace treadle::detail {
 inline constexpr double kEndless = HUGE_VAL;
 
 constexpr bool is_direct(Method method) {
-  return method == Method::lu || method == Method::cholesky;
+  return method == Method::lu || method == Method::cholesky || method == Method::qr;
 }
 
 constexpr bool is_cg(Method method) {
@@ -30,8 +30,9 @@ constexpr bool is_lanczos(Method method) {
 struct Rung {
   Method method;
   Preconditioner preconditioner;
-  /// The step is given up once it seems to need this many more iterations. LU is not begun if it
-  /// needs this many operations, nor Cholesky if this many cycles for all the expected solves.
+  /// The step is given up once it seems to need this many more iterations. LU and QR are not begun
+  /// if they need this many operations, nor Cholesky if this many cycles for all the expected
+  /// solves.
   double patience;
   std::string why;
   bool only_if_indefinite = false;

@@ -9,7 +9,9 @@
 
 #include "solve/checks.hpp"
 #include "solve/climb.hpp"
+#include "solve/iteration.hpp"
 #include "solve/outcome.hpp"
+#include "solve/refinement.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -21,32 +23,61 @@ Choice& last_run(std::vector<Choice>& steps) {
   return found == latest_first.end() ? steps.back() : *found;
 }
 
+/// The part of a report that does not depend on how x was judged.
 template <Scalar T>
-Report iterate(Stages<T>& stages, const T* b, const Norms& b_norms, T* x, const Goal& goal,
-               const SolveOptions& options, Circumstances& circumstances) {
-  const System<T>& system = stages.system();
-  Iteration<T> iteration(system, b, b_norms, x, goal, options);
-  std::vector<Choice> choices = climb(stages, iteration);
-  Choice& last = last_run(choices);
-  if (iteration.has_converged()) last.reason = Reason::converged;
-  const Norms residual = iteration.residual();
-  circumstances.equilibrated_residual = residual.equilibrated;
-  if (last.reason == Reason::stagnation) circumstances.load = iteration.load();
+Report report_of(const Stages<T>& stages, const Driver<T>& driver, std::vector<Choice> choices,
+                 const Norms& residual) {
+  const Choice& last = last_run(choices);
   // An indefinite matrix is no cause of failure if only memory kept MINRES from it.
   const bool cramped = last.reason == Reason::indefinite &&
                        stages.wishes().options.method == Method::automatic &&
                        choices.back().reason == Reason::out_of_memory;
   return {.converged = last.reason == Reason::converged,
           .reason = cramped ? Reason::out_of_memory : last.reason,
-          .iterations = iteration.iterations(),
+          .iterations = driver.iterations(),
           .residual = residual.plain,
           .normal_residual =
-              system.facts().is_square() ? std::nullopt : std::optional(residual.gradient),
-          .backward_error = iteration.backward_error(),
-          .history = iteration.history(),
+              stages.system().facts().is_square() ? std::nullopt : std::optional(residual.gradient),
+          .history = driver.history(),
           .method = last.method,
           .preconditioner = last.preconditioner,
           .choices = std::move(choices)};
+}
+
+/// Until the residual meets the tolerance.
+template <Scalar T>
+Report iterate(Stages<T>& stages, const T* b, const Norms& b_norms, T* x, const Goal& goal,
+               const SolveOptions& options, Circumstances& circumstances) {
+  Iteration<T> iteration(stages.system(), b, b_norms, x, goal, options);
+  std::vector<Choice> choices = climb(stages, iteration);
+  Choice& last = last_run(choices);
+  if (iteration.has_converged()) last.reason = Reason::converged;
+  circumstances.equilibrated_residual = iteration.residual().equilibrated;
+  if (last.reason == Reason::stagnation) circumstances.load = iteration.load();
+  Report report = report_of(stages, iteration, std::move(choices), iteration.residual());
+  report.backward_error = iteration.backward_error();
+  return report;
+}
+
+/// Until x is accurate.
+template <Scalar T>
+Report solve_accurately(Stages<T>& stages, const T* b, const Norms& b_norms, T* x,
+                        const SolveOptions& options, Circumstances& circumstances) {
+  const System<T>& system = stages.system();
+  Refinement<T> refinement(system, b, b_norms, x, stages.wishes().goal, options);
+  std::vector<Choice> choices = climb(stages, refinement);
+  Choice& last = last_run(choices);
+  const Verdict verdict = refinement.finish(choices, last.reason);
+  const auto r = system.vector_like_b();
+  system.residual(b, x, r.get());
+  const Norms residual = system.norms_of(r.get()).over(b_norms);
+  last.reason = verdict.reason;
+  last.residual = residual.plain;
+  circumstances.is_not_unique = verdict.is_not_unique;
+  Report report = report_of(stages, refinement, std::move(choices), residual);
+  report.error_estimate = verdict.error_estimate;
+  if (report.reason == Reason::stagnation) report.backward_error = verdict.backward_error;
+  return report;
 }
 
 /// The share of b in the null space of a Neumann problem, if that is beyond the tolerance.
@@ -110,13 +141,17 @@ Report solve_with(Stages<T>& stages, std::span<const T> b, std::span<T> x,
   }
   // A refusal that is left from an update must come before x is written.
   if (wishes.options.method == Method::cholesky) stages.at(0);
-  Circumstances circumstances{wishes.options, wishes.goal.tolerance, 0,
+  Circumstances circumstances{wishes.options, wishes.goal, 0,
                               unavoidable_residual(stages, b.data(), b_norms)};
-  Report report =
-      circumstances.least_residual
-          ? come_closest(stages, b.data(), b_norms, x.data(), options, circumstances)
-          : iterate(stages, b.data(), b_norms, x.data(), wishes.goal, options, circumstances);
-  report.findings = system.facts().in_words();
+  Report report;
+  if (circumstances.least_residual) {
+    report = come_closest(stages, b.data(), b_norms, x.data(), options, circumstances);
+  } else if (wishes.goal.refines) {
+    report = solve_accurately(stages, b.data(), b_norms, x.data(), options, circumstances);
+  } else {
+    report = iterate(stages, b.data(), b_norms, x.data(), wishes.goal, options, circumstances);
+  }
+  report.findings = findings_of(system.facts(), circumstances);
   report.message = describe(report, circumstances);
   return report;
 }

@@ -5,18 +5,27 @@
 #include <algorithm>
 #include <limits>
 
+#include "solve/checks.hpp"
+
 namespace treadle::detail {
 namespace {
 
+/// How to ask for less.
+const char* looser_test(const Circumstances& at) {
+  return at.goal.refines ? "an rtol, if a small residual will do" : "a larger rtol";
+}
+
 /// For a method that failed on a system that another might solve.
-std::string other_ways(const Report& report, const SolverOptions& options) {
+std::string other_ways(const Report& report, const Circumstances& at) {
+  const SolverOptions& options = at.options;
   if (options.method != Method::automatic || options.preconditioner != Preconditioner::automatic) {
     return "Try another method or preconditioner, or leave both to the automatic choice.";
   }
   const bool cramped =
       std::ranges::count(report.choices, Reason::out_of_memory, &Choice::reason) > 0;
-  return fmt::format("Try {}a larger rtol, or name lu or another method to let it run to the end.",
-                     cramped ? "more memory for the steps that were skipped, " : "");
+  return fmt::format("Try {}{}, or name lu or another method to let it run to the end.",
+                     cramped ? "more memory for the steps that were skipped, " : "",
+                     looser_test(at));
 }
 
 /// Boundary rows of 1 beside a stiffness of 1e11 leave b far smaller than the forces in A x.
@@ -31,14 +40,21 @@ std::string on_light_boundary(const Report& report, const Circumstances& at) {
 }
 
 std::string cause_and_advice(const Report& report, const Circumstances& at) {
-  const bool single = at.tolerance.epsilon > std::numeric_limits<double>::epsilon();
+  const bool single = at.goal.tolerance.epsilon > std::numeric_limits<double>::epsilon();
   switch (report.reason) {
     case Reason::max_iterations:
-      return fmt::format("The iteration limit was reached. Try a higher limit or a larger rtol{}.",
-                         at.options.preconditioner == Preconditioner::automatic
-                             ? ""
-                             : ", or another preconditioner");
+      return fmt::format(
+          "The iteration limit was reached. Try a higher limit or {}{}.", looser_test(at),
+          at.options.preconditioner == Preconditioner::automatic ? ""
+                                                                 : ", or another preconditioner");
     case Reason::stagnation:
+      if (at.goal.refines) {
+        return fmt::format(
+            "The matrix is so ill-conditioned that rounding leaves x no correct digit. Try {}a "
+            "better "
+            "conditioned form of the problem, or {}.",
+            single ? "double precision, " : "", looser_test(at));
+      }
       return fmt::format("Rounding errors keep it from falling further{}. {}Try a larger rtol{}.",
                          report.backward_error
                              ? fmt::format(": the backward error is {:.1g}", *report.backward_error)
@@ -63,10 +79,9 @@ std::string cause_and_advice(const Report& report, const Circumstances& at) {
       return "The progress callback stopped the solve.";
     case Reason::breakdown:
       return fmt::format("There was a breakdown of {} with preconditioner {}. {}",
-                         name(report.method), name(report.preconditioner),
-                         other_ways(report, at.options));
+                         name(report.method), name(report.preconditioner), other_ways(report, at));
     case Reason::too_slow:
-      return "Convergence is too slow to wait for. " + other_ways(report, at.options);
+      return "Convergence is too slow to wait for. " + other_ways(report, at);
     case Reason::out_of_memory:
       return "There is too little memory. Try allowing more, or a method that needs less.";
     case Reason::converged:
@@ -77,17 +92,38 @@ std::string cause_and_advice(const Report& report, const Circumstances& at) {
 
 }  // namespace
 
+std::vector<std::string> findings_of(const Facts& a, const Circumstances& circumstances) {
+  std::vector<std::string> findings = a.in_words(circumstances.goal.refines);
+  if (circumstances.is_not_unique) {
+    findings.emplace_back(
+        a.rows < a.cols
+            ? "The rows are not independent, to working precision."
+            : "The columns are not independent, to working precision, so x is not unique.");
+  }
+  if (!a.has_entries && names_no_tolerance(circumstances.options)) {
+    findings.push_back(fmt::format(
+        "An operator gives no entries to check x with, so the test is a relative residual of {:g}, "
+        "and x may be far less accurate than that.",
+        circumstances.goal.tolerance.rtol));
+  }
+  return findings;
+}
+
 std::string describe(const Report& report, const Circumstances& circumstances) {
   std::string reached =
       fmt::format("after {} iteration{}, with a relative residual of {:.2g}", report.iterations,
                   report.iterations == 1 ? "" : "s", report.residual);
-  if (report.normal_residual) {
+  const bool refined = circumstances.goal.refines;
+  if (report.normal_residual && !refined) {
     reached += fmt::format(", and of {:.2g} in the normal equations, by which it is judged",
                            *report.normal_residual);
   }
+  if (report.converged && report.error_estimate) {
+    reached += fmt::format(" and an estimated error of {:.0e}", *report.error_estimate);
+  }
   if (report.converged) return fmt::format("Converged {}.", reached);
-  const double rtol = circumstances.tolerance.rtol;
-  const bool looks_solved = report.normal_residual.value_or(report.residual) <= rtol;
+  const double rtol = circumstances.goal.tolerance.rtol;
+  const bool looks_solved = !refined && report.normal_residual.value_or(report.residual) <= rtol;
   if (looks_solved && circumstances.equilibrated_residual <= Tolerance::kEquilibratedSlack * rtol) {
     reached += ", but b - A x is neither small in every row nor orthogonal to the columns";
   } else if (looks_solved) {

@@ -28,6 +28,8 @@ std::string_view name(Method method) {
       return "cholesky";
     case Method::pipelined_cg:
       return "pipelined-cg";
+    case Method::qr:
+      return "qr";
   }
   throw Error(fmt::format("{} is not a method", static_cast<int>(method)));
 }

@@ -34,7 +34,8 @@ Wishes<T> wishes_for(const Facts& shape, std::int64_t own_cols, SolverOptions op
                                 .epsilon = kEpsilon<T>,
                                 .least_squares = !shape.is_square()},
                   .max_iterations = options.max_iterations.value_or(
-                      std::max(kLeastDefaultIterations, kDefaultIterationsPerRow * shape.rows))};
+                      std::max(kLeastDefaultIterations, kDefaultIterationsPerRow * shape.rows)),
+                  .refines = shape.has_entries && names_no_tolerance(options)};
   return {options, goal, hints.preconditioner, {hints.near_null.begin(), hints.near_null.end()}};
 }
 

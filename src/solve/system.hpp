@@ -7,6 +7,7 @@
 
 #include "krylov/lsmr.hpp"
 #include "layout/portion.hpp"
+#include "solve/precise_matrix.hpp"
 #include "solve/stage.hpp"
 
 namespace treadle::detail {
@@ -42,6 +43,16 @@ class System {
   /// Frees the work vectors that are not on loan.
   virtual void trim() const = 0;
 
+  /// Of the rows, or for least squares of the columns.
+  virtual const Real<T>* weights() const = 0;
+  /// Only where the goal is to refine.
+  const PreciseMatrix<T>& precise() const { return *precise_; }
+
+  /// A vector where the host can read it, which may be a copy in `held`.
+  virtual const T* on_host(const T* vector, Buffer<T>& /*held*/) const { return vector; }
+  /// Has `write` set every element of a vector, or of a stand-in for it on the host.
+  virtual void set_on_host(T* vector, const std::function<void(T*)>& write) const { write(vector); }
+
   // For vectors like x.
   virtual void clear(T* x) const = 0;
   virtual void copy(const T* from, T* to) const = 0;
@@ -68,15 +79,17 @@ class System {
   /// `lu_flops` is what an earlier ordering has shown, or 0.
   virtual Stage<T> make_stage(const Rung& rung, const Rows<T>* rows, const Wishes<T>& wishes,
                               double lu_flops) const = 0;
-  /// Runs one cycle. Only LSMR gives the monitor a gradient; the others give 1.
+  /// Runs one cycle. Only LSMR gives the monitor a gradient; the others give 1. For least squares,
+  /// `gradient` may hold A' r times the columns' weights, as extra precision gives it.
   virtual Ending run_method(const Stage<T>& stage, RowScaling scaling, const Cycle<T>& cycle,
-                            const LsmrMonitor& monitor) const = 0;
+                            const T* gradient, const LsmrMonitor& monitor) const = 0;
 
  protected:
   System(const Facts& facts, Portion portion) : facts_(facts), portion_(std::move(portion)) {}
 
   Facts facts_;
   Portion portion_;
+  std::unique_ptr<const PreciseMatrix<T>> precise_;
 };
 
 }  // namespace treadle::detail

@@ -65,8 +65,6 @@ class SystemOn : public System<T> {
 
   virtual const Space& range() const = 0;
   virtual const Space& domain() const = 0;
-  /// Of the rows, or for least squares of the columns.
-  virtual const Real<T>* weights() const = 0;
 
   std::int64_t own_rows() const final { return range().size(); }
   std::int64_t own_cols() const final { return domain().size(); }
@@ -79,7 +77,7 @@ class SystemOn : public System<T> {
 
   void scale(const T* from, T* r, Real<T> unit, RowScaling scaling) const final {
     if (scaling == RowScaling::weighted) {
-      range().run(system_steps::Weigh<T>{r, from, weights(), unit});
+      range().run(system_steps::Weigh<T>{r, from, this->weights(), unit});
     } else {
       range().run(steps::Scale<T>{r, from, 1 / unit});
     }

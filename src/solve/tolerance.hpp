@@ -9,9 +9,18 @@
 
 namespace treadle::detail {
 
-/// About the square root of epsilon.
+/// With no tolerance named: the error that x may have, beside its largest value.
+template <Scalar T>
+inline constexpr double kDefaultError = kIsSingle<T> ? 1e-4 : 1e-9;
+
+/// About the square root of epsilon. It is the rtol of an operator, and where only atol is named.
 template <Scalar T>
 inline constexpr double kDefaultRtol = kIsSingle<T> ? 1e-4 : 1e-8;
+
+/// 0 / 0 counts as 0.
+inline double ratio(double part, double whole) {
+  return part == 0 ? 0 : part / whole;
+}
 
 /// The sizes of a residual r.
 struct Norms {
@@ -21,12 +30,12 @@ struct Norms {
   double equilibrated = 0;
   double gradient = 0;  ///< only for least squares: |A' r| over the size of A
   double by_rows = 0;   ///< only for least squares with heavy rows: |r| with those scaled down
-};
 
-/// 0 / 0 counts as 0.
-inline double ratio(double part, double whole) {
-  return part == 0 ? 0 : part / whole;
-}
+  Norms over(const Norms& b) const {
+    return {ratio(plain, b.plain), ratio(equilibrated, b.equilibrated),
+            ratio(gradient, b.gradient)};
+  }
+};
 
 struct Tolerance {
   /// The two relative residuals of an ordinary system differ by a small factor either way. With
@@ -78,6 +87,8 @@ struct Tolerance {
 struct Goal {
   Tolerance tolerance;
   std::int64_t max_iterations;
+  /// x is judged by its error (see refinement.hpp), and `tolerance` only starts that off.
+  bool refines = false;
 };
 
 }  // namespace treadle::detail

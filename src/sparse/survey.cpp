@@ -12,11 +12,11 @@ RowCount operator+(const RowCount& a, const RowCount& b) {
 template <Scalar T>
 void add_row(const Rows<T>& a, std::int64_t i, Survey& survey) {
   T diagonal{};
-  T sum{};
-  Real<T> beside = 0;
+  Wide<T> sum{};
+  double beside = 0;
   for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
     const bool own = a.columns[k] == i;
-    sum += a.values[k];
+    sum += Wide<T>(a.values[k]);
     diagonal += own ? a.values[k] : T{};
     beside += own ? 0 : std::abs(a.values[k]);
   }
@@ -25,7 +25,7 @@ void add_row(const Rows<T>& a, std::int64_t i, Survey& survey) {
     survey.finite &=
         std::all_of(a.values + a.offsets[i], a.values + a.offsets[i + 1], is_finite<T>);
   }
-  survey.rows_cancel &= std::abs(sum) <= kEpsilon<T> * a.length(i) * (beside + size);
+  survey.rows_cancel &= cancels<T>(sum, beside + size, a.length(i));
 
   RowCount& count = beside == 0 ? survey.lone : survey.coupled;
   const int sign = sign_of(diagonal);

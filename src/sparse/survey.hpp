@@ -14,6 +14,13 @@ int sign_of(T diagonal) {
   return (std::real(diagonal) > 0 ? 1 : 0) - (std::real(diagonal) < 0 ? 1 : 0);
 }
 
+/// Whether a row of this size sums to zero, but for the rounding of its assembly.
+template <Scalar T>
+bool cancels(Wide<T> sum, double size, std::int64_t length) {
+  constexpr std::int64_t kMostRoundings = 8;
+  return std::abs(sum) <= kEpsilon<T> * std::min(length, kMostRoundings) * size;
+}
+
 struct RowCount {
   std::int64_t positive = 0;
   std::int64_t negative = 0;

@@ -20,6 +20,7 @@ enum class Method : std::uint8_t {
   lu,            ///< pivoted factors and iterative refinement, for a matrix of any shape
   cholesky,      ///< a factor and iterative refinement, for positive definite matrices
   pipelined_cg,  ///< as cg, with one global sum an iteration, which the product hides
+  qr,            ///< a dense triangle and iterative refinement, for least squares with a short side
 };
 
 enum class Preconditioner : std::uint8_t {
@@ -40,7 +41,7 @@ enum class Preconditioner : std::uint8_t {
 enum class Reason : std::uint8_t {
   converged,
   max_iterations,
-  stagnation,     ///< rounding keeps the true residual above the tolerance
+  stagnation,     ///< rounding leaves x no digit, or keeps the residual above a named tolerance
   indefinite,     ///< the matrix is not definite, as the method needs
   singular,       ///< the matrix is singular, or nearly so, and b is not in its range
   overflow,       ///< the solution, or a step towards it, does not fit the scalar type
@@ -69,13 +70,13 @@ struct Choice {
 
 /// Its sentences are for people, and a later release may word them differently.
 struct Report {
-  /// True only if the residual, recomputed from the returned x, meets the tolerance.
+  /// True only if x is accurate or, with a tolerance named, its recomputed residual meets that.
   bool converged = false;
   Reason reason = Reason::max_iterations;
   std::int64_t iterations = 0;  ///< of all steps together
   /// |b - A x| / |b| in the 2-norm, recomputed from the returned x.
   double residual = 0;
-  /// |A' (b - A x)| / |A' b|, by which a matrix that is not square is judged.
+  /// |A' (b - A x)| / |A' b|, for a matrix that is not square. A named tolerance applies to it.
   std::optional<double> normal_residual = std::nullopt;
   /// |b - A x| over the norm of |A| |x| + |b|, where rounding has kept a solve from converging.
   std::optional<double> backward_error = std::nullopt;
@@ -89,6 +90,10 @@ struct Report {
   std::vector<std::string> findings;  ///< about the matrix, on which the choices rest
   std::vector<Choice> choices;        ///< in order
   std::string message;                ///< how the solve ended, with what to try if it failed
+
+  /// Of the largest error in any independent part of x, over that part's largest value. There is
+  /// none where the residual is the test, nor for an x that is one of many, but for a constant.
+  std::optional<double> error_estimate = std::nullopt;
 };
 
 }  // namespace treadle

@@ -13,12 +13,14 @@
 
 namespace treadle {
 
-/// A solve has converged when |b - A x| <= max(rtol |b|, atol). A method or a preconditioner that
-/// is named here is never replaced.
+/// With no tolerance named, a solve has converged when x is accurate: in each independent part of
+/// the system to 1e-9 of its largest value (1e-4 in single precision), or else as far as its
+/// conditioning allows. With one, and for an operator, it has when |b - A x| <= max(rtol |b|,
+/// atol). A method or a preconditioner that is named here is never replaced.
 struct SolverOptions {
   Method method = Method::automatic;
   Preconditioner preconditioner = Preconditioner::automatic;
-  std::optional<double> rtol = std::nullopt;  ///< by default 1e-8, or 1e-4 in single precision
+  std::optional<double> rtol = std::nullopt;  ///< if needed, 1e-8, or 1e-4 in single precision
   double atol = 0;
   /// Of all steps together. By default 10 a row, and at least 100,000.
   std::optional<std::int64_t> max_iterations = std::nullopt;

@@ -1,0 +1,82 @@
+// What runs the methods of one solve and judges their work: by the residual, or by the error of x.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solve/system.hpp"
+
+namespace treadle::detail {
+
+template <Scalar T>
+class Driver {
+ public:
+  Driver(const Driver&) = delete;
+  Driver& operator=(const Driver&) = delete;
+  virtual ~Driver() = default;
+
+  /// Goes on from the x at hand, and leaves the best one.
+  virtual Reason run(const Stage<T>& stage, double patience) = 0;
+  /// Whether no other method would get further than this one, once it stagnates.
+  virtual bool is_last_word(Method method) const = 0;
+  /// By what power of e the residual has yet to fall.
+  virtual double digits_left() const = 0;
+  /// |b - A x| / |b|
+  virtual double relative_residual() const = 0;
+
+  std::int64_t iterations() const { return std::ssize(history_) - 1; }
+  const std::vector<double>& history() const { return history_; }
+
+ protected:
+  Driver(const System<T>& system, const Goal& goal, const SolveOptions& options)
+      : system_(system), goal_(goal), options_(options) {}
+
+  bool has_iterations_left() const { return iterations() < goal_.max_iterations; }
+
+  /// Records an iteration. Returns false if the caller wants no more.
+  bool record(double residual) {
+    history_.push_back(residual);
+    return !options_.progress || options_.progress({iterations(), residual});
+  }
+
+  /// A cycle for x, whose residual `from` has these norms, and is left in `r` in the units that the
+  /// method wants.
+  Cycle<T> scaled_cycle(Method method, RowScaling scaling, const T* from, const Norms& norms, T* r,
+                        T* x) const {
+    using R = Real<T>;
+    const R plain = power_of_two_below<R>(norms.plain);
+    const R equilibrated = power_of_two_below<R>(norms.equilibrated);
+    R unit = plain;
+    if (scaling == RowScaling::weighted) {
+      unit = equilibrated;
+    } else if (is_lanczos(method)) {  // r . z is about the product of the two norms of r
+      unit = std::ldexp(R{1}, (std::ilogb(plain) + std::ilogb(equilibrated)) / 2);
+    }
+    system_.scale(from, r, unit, scaling);
+    if (scaling == RowScaling::plain || !system_.facts().is_neumann()) system_.make_reducible(r);
+    return {x, r, unit, scaling == RowScaling::weighted ? 1 : double{unit} / plain};
+  }
+
+  const System<T>& system_;
+  Goal goal_;
+  const SolveOptions& options_;
+  std::vector<double> history_;
+};
+
+/// Why a method that ended thus has failed, if that alone shows it.
+constexpr std::optional<Reason> reason_for(Ending ending) {
+  switch (ending) {
+    case Ending::indefinite:
+      return Reason::indefinite;
+    case Ending::singular:
+      return Reason::singular;
+    case Ending::overflow:
+      return Reason::overflow;
+    case Ending::stalled:
+      return Reason::too_slow;
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace treadle::detail

@@ -1,0 +1,221 @@
+#include "solve/precise_iterate.hpp"
+
+#include "krylov/space.hpp"
+#include "solve/tolerance.hpp"
+#include "sparse/precise_residual.hpp"
+
+namespace treadle::detail {
+namespace {
+
+constexpr double kLargest = std::numeric_limits<double>::max();
+
+double unit_for(double size) {
+  return power_of_two_below<double>(size);
+}
+
+}  // namespace
+
+template <Scalar T>
+PreciseIterate<T>::PreciseIterate(const PreciseMatrix<T>& a, const T* b, const T* guess,
+                                  bool least_squares)
+    : a_(a),
+      b_(b),
+      least_squares_(least_squares),
+      parts_(a.parts.count()),
+      x_(a.rows.cols),
+      r_(a.rows.rows),
+      terms_(a.rows.rows) {
+  const auto loads = a.parts.reduce(Side::rows, Largest(), [&](std::int64_t i, int /*part*/) {
+    return std::array{over_row_norm(magnitude(b[i]), i), magnitude(b[i])};
+  });
+  for (std::size_t p = 0; p < parts_.size(); ++p) parts_[p].b = loads[p][0];
+  a.parts.for_each(Side::columns, [&](std::int64_t j, int p) {
+    x_[j] = {guess && loads[p][1] > 0 ? W(guess[j]) : W{}, W{}};
+  });
+  evaluate();
+}
+
+template <Scalar T>
+double PreciseIterate<T>::over_row_norm(double size, std::int64_t row) const {
+  return a_.row_norms[row] > 0 ? size / a_.row_norms[row] : size;
+}
+
+template <Scalar T>
+void PreciseIterate<T>::evaluate() {
+  const auto sizes = a_.parts.reduce(Side::columns, Largest(), [&](std::int64_t j, int /*part*/) {
+    return std::array{magnitude(x_[j].high)};
+  });
+  for (std::size_t p = 0; p < parts_.size(); ++p) parts_[p].x = sizes[p][0];
+  a_.parts.for_each(Side::rows, [&](std::int64_t i, int /*part*/) {
+    r_[i] = {W(b_[i]), W{}};
+    terms_[i] = magnitude(b_[i]);
+  });
+  const bool moved = std::ranges::any_of(parts_, [](const Part& part) { return part.x > 0; });
+  if (a_.portion.ranks().any(moved)) {
+    a_.portion.fetch_ghosts(x_.data());
+    subtract_precisely(a_.rows, x_.data(), r_.data(), terms_.data(), a_.team);
+  }
+  if (a_.has_floating) project_residual();
+  measure();
+}
+
+// No x changes the sum of r over a floating part. It is taken out of the rows in proportion to
+// their terms, as their rounding would have put it there.
+template <Scalar T>
+void PreciseIterate<T>::project_residual() {
+  const auto sums = a_.parts.reduce(Side::rows, std::plus(), [&](std::int64_t i, int /*part*/) {
+    return std::array{std::real(r_[i].high), std::imag(r_[i].high), terms_[i]};
+  });
+  a_.parts.for_each(Side::rows, [&](std::int64_t i, int p) {
+    const auto [real, imag, terms] = sums[p];
+    if (!a_.floating[p]) return;
+    r_[i] = r_[i] + Doubled<W>{from_parts<T>(real, imag) * -ratio(terms_[i], terms), W{}};
+  });
+}
+
+// The test is of each row against its own terms, so that the units of rows do not matter. Where x
+// decays, no iteration gets that far, and nothing is lost by counting x as its largest value. The
+// largest terms of the part cap that, so that the units of columns matter little.
+template <Scalar T>
+void PreciseIterate<T>::measure() {
+  const auto sizes = a_.parts.reduce(Side::rows, Largest(), [&](std::int64_t i, int p) {
+    const double r = magnitude(r_[i].high);
+    return std::array{terms_[i], r, ratio(r, a_.row_norms[i] * parts_[p].x + magnitude(b_[i])),
+                      over_row_norm(r + kEpsilon<T> * terms_[i], i)};
+  });
+  for (std::size_t p = 0; p < parts_.size(); ++p) {
+    parts_[p].terms = std::min(sizes[p][0], kLargest);
+    parts_[p].r = sizes[p][1];
+  }
+  const std::vector<double> of_gradient =
+      least_squares_ ? measure_gradient() : std::vector<double>();
+  Measures own;
+  for (std::size_t p = 0; p < parts_.size(); ++p) {
+    const Part& part = parts_[p];
+    const bool fits = part.x <= std::numeric_limits<Real<T>>::max() && part.r <= kLargest;
+    const double of_rows = fits ? std::max(sizes[p][2], ratio(part.r, part.terms)) : HUGE_VAL;
+    const bool is_orthogonal = least_squares_ && fits && of_gradient[p] < of_rows;
+    own = own + Measures{.backward_error = is_orthogonal ? of_gradient[p] : of_rows,
+                         .residual_error = of_rows,
+                         .gradient_error = least_squares_ ? of_gradient[p] : 0,
+                         .misfit = fits ? ratio(sizes[p][3], part.b) : HUGE_VAL,
+                         .largest_r = part.r};
+  }
+  measures_ = a_.portion.ranks().combined(own);
+}
+
+/// The backward error of A' r = 0 in each part, taken like that of A x = b.
+template <Scalar T>
+std::vector<double> PreciseIterate<T>::measure_gradient() {
+  Values scaled(r_.size());
+  a_.parts.for_each(Side::rows, [&](std::int64_t i, int p) {
+    const double factor = -1 / unit_for(parts_[p].r);
+    scaled[i] = {factor * r_[i].high, factor * r_[i].low};
+  });
+  gradient_ = Values(x_.size(), {});
+  Buffer<double> terms(x_.size());
+  subtract_precisely(rows_of(a_.adjoint), scaled.data(), gradient_.data(), terms.data(), a_.team);
+  a_.portion.return_ghosts(gradient_.data(), std::plus());
+  a_.portion.return_ghosts(terms.data(), std::plus());
+  const auto sizes = a_.parts.reduce(Side::columns, Largest(), [&](std::int64_t j, int /*part*/) {
+    const double size = magnitude(gradient_[j].high);
+    return std::array{terms[j], size, ratio(size, a_.column_norms[j])};
+  });
+  std::vector<double> errors;
+  errors.reserve(sizes.size());
+  for (const auto [most_terms, size, by_columns] : sizes) {
+    errors.push_back(std::max(by_columns, ratio(size, most_terms)));
+  }
+  return errors;
+}
+
+template <Scalar T>
+double PreciseIterate<T>::residual_norm() const {
+  const double unit = unit_for(measures_.largest_r);
+  const double squares = sum_over_rows(a_.rows, a_.team, [&](std::int64_t i, std::int64_t end) {
+    double sum = 0;
+    for (; i < end; ++i) sum += squared(r_[i].high, 1 / unit);
+    return sum;
+  });
+  return std::sqrt(a_.portion.ranks().combined(squares)) * unit;
+}
+
+template <Scalar T>
+double PreciseIterate<T>::floating_imbalance() const {
+  if (!a_.has_floating) return 0;
+  const auto sums = a_.parts.reduce(Side::rows, std::plus(), [&](std::int64_t i, int /*part*/) {
+    return std::array<double, 3>{std::real(b_[i]), std::imag(b_[i]), magnitude(b_[i])};
+  });
+  double most = 0;
+  for (std::size_t p = 0; p < sums.size(); ++p) {
+    const auto [real, imag, whole] = sums[p];
+    if (a_.floating[p]) most = std::max(most, ratio(std::hypot(real, imag), whole));
+  }
+  return a_.portion.ranks().most(most);
+}
+
+// Parts are scaled by their terms and not by their residuals, which leaves the noise of a part that
+// is done as small as it is.
+template <Scalar T>
+void PreciseIterate<T>::scale_residual(double power, T* r) {
+  double level = 0;
+  for (const Part& part : parts_) level = std::max(level, ratio(part.r, part.terms));
+  level = a_.portion.ranks().most(level);
+  for (std::size_t p = 0; p < parts_.size(); ++p) {
+    const double size = a_.part_norms[p] > 0 ? std::pow(a_.part_norms[p], power) : 1;
+    parts_[p].unit = unit_for(parts_[p].terms / size * level);
+  }
+  a_.parts.for_each(Side::rows, [&](std::int64_t i, int p) {
+    r[i] = static_cast<T>(r_[i].high * (1 / parts_[p].unit));
+  });
+}
+
+template <Scalar T>
+void PreciseIterate<T>::scale_gradient(const Real<T>* weights, double unit, T* gradient) const {
+  a_.parts.for_each(Side::columns, [&](std::int64_t j, int p) {
+    const double factor = unit_for(parts_[p].r) / parts_[p].unit / unit;
+    gradient[j] = static_cast<T>(gradient_[j].high * double{weights[j]} * factor);
+  });
+}
+
+// A constant in a floating part is no correction, and would only grow.
+template <Scalar T>
+double PreciseIterate<T>::add(const T* correction) {
+  std::vector<W> means(parts_.size());
+  if (a_.has_floating) {
+    const auto sums = a_.parts.reduce(Side::columns, std::plus(), [&](std::int64_t j, int) {
+      return std::array<double, 3>{std::real(correction[j]), std::imag(correction[j]), 1};
+    });
+    for (std::size_t p = 0; p < sums.size(); ++p) {
+      if (a_.floating[p]) means[p] = from_parts<T>(sums[p][0], sums[p][1]) / sums[p][2];
+    }
+  }
+  const auto steps = a_.parts.reduce(Side::columns, Largest(), [&](std::int64_t j, int p) {
+    const W step = parts_[p].r > 0 ? (W(correction[j]) - means[p]) * parts_[p].unit : W{};
+    x_[j] = x_[j] + Doubled<W>{step, W{}};
+    return std::array{magnitude(step)};
+  });
+  evaluate();
+  double change = 0;
+  for (std::size_t p = 0; p < parts_.size(); ++p) {
+    change = Largest()(change, ratio(steps[p][0], parts_[p].x));
+  }
+  return a_.portion.ranks().most(change);
+}
+
+template <Scalar T>
+void PreciseIterate<T>::assign(const T* x) {
+  a_.parts.for_each(Side::columns, [&](std::int64_t j, int /*part*/) { x_[j] = {W(x[j]), W{}}; });
+  evaluate();
+}
+
+template <Scalar T>
+void PreciseIterate<T>::round_to(T* x) const {
+  a_.parts.for_each(Side::columns,
+                    [&](std::int64_t j, int /*part*/) { x[j] = static_cast<T>(x_[j].high); });
+}
+
+#define TREADLE_INSTANTIATE(T) template class PreciseIterate<T>;
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

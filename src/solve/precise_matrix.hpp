@@ -1,0 +1,33 @@
+// The caller's own matrix on the host, as refinement needs it to judge an x.
+#pragma once
+
+#include <vector>
+
+#include "solve/facts.hpp"
+#include "sparse/spread/parts.hpp"
+
+namespace treadle::detail {
+
+template <Scalar T>
+struct PreciseMatrix {
+  /// Collective. Borrows `a`.
+  PreciseMatrix(const Rows<T>& a, const Facts& facts, Portion of_a, const Team& threads);
+
+  Rows<T> rows;
+  Portion portion;
+  Team team;
+  Parts parts;
+  Buffer<double> row_norms;        ///< the sums of |a(i, j)|
+  std::vector<double> part_norms;  ///< the largest of those in each part
+
+  /// By part: whether it is Hermitian and its rows sum to zero, so that the constants are a null
+  /// vector on both sides.
+  std::vector<bool> floating;
+  bool has_floating = false;  ///< on any rank
+
+  // Only for least squares.
+  Csr<T> adjoint;  ///< of this rank's rows
+  Buffer<double> column_norms;
+};
+
+}  // namespace treadle::detail

@@ -1,0 +1,301 @@
+#include "solve/refinement.hpp"
+
+#include <algorithm>
+
+#include "solve/pace.hpp"
+
+namespace treadle::detail {
+namespace {
+
+// Pivoted LU leaves a backward error of about this many epsilons.
+template <Scalar T>
+constexpr double kStableError = 4 * kEpsilon<T>;
+// Beyond this many times as much, it is not rounding that has stopped a method.
+constexpr double kNearlyStable = 256;
+
+// The residual that is left may be magnified this much more than those that were solved for.
+constexpr double kSafety = 10;
+// The estimate must be this far under the error that is promised.
+constexpr double kMargin = 10;
+// Only a correction this small came from the kind of residual that is left.
+template <Scalar T>
+constexpr double kSmallChange = kIsSingle<T> ? 1e-2 : 1e-4;
+// With an error this large, x has no digit.
+constexpr double kNoDigit = 0.1;
+
+// A round brings the residual down by a factor between these. It aims low, since the method watches
+// the 2-norm and the backward error is a maximum.
+template <Scalar T>
+constexpr double kDeepest = kIsSingle<T> ? 1e-5 : 1e-10;
+constexpr double kShallowest = 0.03;
+constexpr double kAimLow = 0.5;
+
+// So many rounds that together halve neither the backward error nor the correction are a stall.
+constexpr int kMostIdleRounds = 2;
+constexpr double kSlowestContraction = 0.999;
+
+// Rows this uneven are weighted, or at least watched in the weighted norm too.
+constexpr double kUnevenRows = 100;
+
+/// Lowers `least` to `value`, if that at least halves it.
+bool halves(double value, double& least) {
+  if (!(2 * value < least)) return false;
+  least = value;
+  return true;
+}
+
+template <Scalar T>
+PreciseIterate<T> first_iterate(const System<T>& system, const T* b, const T* guess) {
+  Buffer<T> held;
+  return {system.precise(), b, guess ? system.on_host(guess, held) : nullptr,
+          !system.facts().is_square()};
+}
+
+}  // namespace
+
+template <Scalar T>
+Refinement<T>::Refinement(const System<T>& system, const T* b, const Norms& b_norms, T* x,
+                          const Goal& goal, const SolveOptions& options)
+    : Driver<T>(system, goal, options),
+      b_norm_(b_norms.plain),
+      x_(x),
+      iterate_(
+          first_iterate(system, system.on_host(b, fetched_b_), options.x_is_guess ? x : nullptr)),
+      residual_(ratio(iterate_.residual_norm(), b_norm_)) {
+  this->history_.push_back(residual_);
+  keep();
+}
+
+template <Scalar T>
+Reason Refinement<T>::run(const Stage<T>& stage, double patience) {
+  has_null_space_ = has_null_space_ || stage.has_null_space;
+  change_ = HUGE_VAL;
+  magnification_ = 1;
+  double least_error = backward_error();
+  double least_change = HUGE_VAL;
+  for (int idle = 0; !is_accurate(stage);) {
+    std::optional<Reason> reason;
+    if (idle == kMostIdleRounds) {
+      reason = after_stall(stage);
+    } else if (!this->has_iterations_left()) {
+      reason = Reason::max_iterations;
+    } else {
+      reason = refine(stage, patience, idle > 0 ? kDeepest<T> : next_depth());
+    }
+    if (reason == Reason::converged) break;
+    if (reason) {
+      // The error of CG falls with every iteration, even where its residual does not.
+      const bool cut_short = reason == Reason::max_iterations || reason == Reason::stopped;
+      cut_short&& is_cg(stage.method) ? keep() : return_to_best();
+      return *reason;
+    }
+    const bool gained = halves(backward_error(), least_error);
+    idle = halves(change_, least_change) || gained ? 0 : idle + 1;
+  }
+  if (!is_at_best_) keep();
+  return Reason::converged;
+}
+
+/// One round. Returns why it failed, if it did.
+template <Scalar T>
+std::optional<Reason> Refinement<T>::refine(const Stage<T>& stage, double patience, double depth) {
+  const double before = backward_error();
+  typename System<T>::Loan correction;
+  std::optional<Reason> reason;
+  if (!system_.ranks().within_memory([&] {
+        correction = system_.vector_like_x();
+        reason = solve_for(correction.get(), stage, patience, depth);
+      })) {
+    correction.reset();
+    system_.trim();
+    return Reason::out_of_memory;
+  }
+  Buffer<T> held;
+  const double change = iterate_.add(system_.on_host(correction.get(), held));
+  residual_ = ratio(iterate_.residual_norm(), b_norm_);
+  is_at_best_ = false;
+  if (std::isinf(backward_error())) return reason == Reason::stopped ? reason : Reason::overflow;
+  if (iterate_.measures().misfit <= 2 * best_misfit_) keep();
+  if (reason == Reason::breakdown) {  // another start may get past it
+    change_ = HUGE_VAL;
+    return std::nullopt;
+  }
+  if (reason) return reason;
+  contraction_ = ratio(change, change_);
+  change_ = change;
+  magnification_ = std::max(magnification_, change / before);
+  return std::nullopt;
+}
+
+/// Runs the method until its own residual has fallen by `depth`. Returns why not, if it has not.
+template <Scalar T>
+std::optional<Reason> Refinement<T>::solve_for(T* correction, const Stage<T>& stage,
+                                               double patience, double depth) {
+  const Facts& facts = system_.facts();
+  const bool lanczos = is_lanczos(stage.method);
+  const bool uneven = facts.is_square() && facts.row_spread >= kUnevenRows;
+  // Weights would change which x LSMR finds for an inconsistent system.
+  const bool keeps_norm = stage.method == Method::lsmr && std::isinf(change_);
+  const bool weighted = uneven && takes_weights(stage.method) && !keeps_norm;
+  const RowScaling scaling = weighted ? RowScaling::weighted : RowScaling::plain;
+
+  // All parts get the same r . z in CG and MINRES, and the same weighted r in the other methods.
+  const double power = !facts.is_square() ? 0 : (lanczos ? 0.5 : 1);
+  const auto held = system_.vector_like_b();
+  T* const r = held.get();
+  system_.set_on_host(r, [&](T* values) { iterate_.scale_residual(power, values); });
+  system_.clear(correction);
+  const Norms start = system_.norms_of(r);
+  system_.settle(r, correction);
+  if (facts.boundary_rows > 0) {
+    const auto load = system_.vector_like_b();
+    system_.copy(r, load.get());
+    system_.residual(load.get(), correction, r);
+    system_.make_reducible(r);
+  }
+  const Norms norms = facts.boundary_rows > 0 ? system_.norms_of(r) : start;
+  if (norms.plain == 0) return std::nullopt;
+  const Cycle<T> cycle = this->scaled_cycle(stage.method, scaling, r, norms, r, correction);
+  typename System<T>::Loan gradient;
+  if (!facts.is_square()) {
+    gradient = system_.vector_like_x();
+    iterate_.scale_gradient(system_.weights(), cycle.unit, gradient.get());
+  }
+
+  const double first = (weighted ? norms.equilibrated : norms.plain) / cycle.unit;
+  const Measures& at = iterate_.measures();
+  Pace pace(patience);
+  bool watches_both = false;
+  bool arrived = false;
+  std::optional<Reason> reason;
+  const auto goes_on = [&](double norm, double gradient_share) {
+    double left = norm / first;
+    if (!this->record(residual_ * left)) reason = Reason::stopped;
+    if (!facts.is_square()) {
+      left = std::fmin(at.residual_error * left, at.gradient_error * gradient_share / left) /
+             at.backward_error;
+    }
+    // The weighted norm costs a pass, so it is taken only once the plain one would do.
+    if (lanczos && uneven && !watches_both && left <= depth) {
+      watches_both = true;
+      pace.restart();
+    }
+    if (watches_both) {
+      left = std::max(left, system_.norms_of(r).equilibrated * cycle.unit / norms.equilibrated);
+    }
+    arrived = left <= depth || is_direct(stage.method);
+    if (reason || arrived) return false;
+    if (!this->has_iterations_left()) reason = Reason::max_iterations;
+    if (!reason && pace.is_too_slow(left / depth)) reason = Reason::too_slow;
+    return !reason;
+  };
+  const Ending ending = system_.run_method(stage, scaling, cycle, gradient.get(), goes_on);
+  if (reason || arrived) return reason;
+  return ending == Ending::breakdown ? Reason::breakdown : reason_for(ending);
+}
+
+template <Scalar T>
+double Refinement<T>::predicted_error() const {
+  return kSafety * magnification_ * backward_error();
+}
+
+/// The backward error that would do.
+template <Scalar T>
+double Refinement<T>::aim() const {
+  return std::min(kStableError<T>, kDefaultError<T> / (kMargin * kSafety * magnification_));
+}
+
+template <Scalar T>
+double Refinement<T>::next_depth() const {
+  const bool is_rough = backward_error() > kSmallChange<T>;
+  return std::clamp(kAimLow * aim() / backward_error(), is_rough ? kDefaultRtol<T> : kDeepest<T>,
+                    kShallowest);
+}
+
+template <Scalar T>
+double Refinement<T>::digits_left() const {
+  return std::log(std::clamp(backward_error(), 2 * kStableError<T>, 1.0) / kStableError<T>);
+}
+
+template <Scalar T>
+bool Refinement<T>::is_accurate(const Stage<T>& stage) {
+  // Rounding makes a singular matrix regular, and then gives any b a solution.
+  if (has_null_space_ && !is_consistent()) return false;
+  if (backward_error() == 0) return true;
+  if (change_ <= kSmallChange<T> && backward_error() <= aim()) return true;
+  // Factors miss nothing, so a tiny correction is proof enough.
+  const bool is_proved = is_direct(stage.method) && !stage.singular && !stage.is_damped &&
+                         change_ <= kDefaultError<T> / (kMargin * kSafety);
+  if (is_proved) settled_error_ = change_;
+  return is_proved;
+}
+
+template <Scalar T>
+bool Refinement<T>::is_consistent() const {
+  return system_.facts().is_square() ? iterate_.measures().misfit <= kDefaultRtol<T>
+                                     : backward_error() <= kNearlyStable * kStableError<T>;
+}
+
+/// A backward stable x is as good as conditioning allows, and is accepted if it has a digit.
+template <Scalar T>
+Reason Refinement<T>::after_stall(const Stage<T>& stage) {
+  if (stage.has_null_space && system_.facts().is_square()) return Reason::singular;
+  const bool is_stable = backward_error() <= kNearlyStable * kStableError<T>;
+  if (std::isinf(change_) || !(is_stable || stage.singular || stage.is_damped)) {
+    return Reason::breakdown;
+  }
+  const double error = change_ / (1 - std::min(contraction_, kSlowestContraction));
+  const bool has_digit =
+      error < kNoDigit && !stage.is_damped && backward_error() <= kStableError<T>;
+  if (!has_digit) return Reason::stagnation;
+  settled_error_ = error;
+  return Reason::converged;
+}
+
+template <Scalar T>
+void Refinement<T>::keep() {
+  system_.set_on_host(x_, [&](T* values) { iterate_.round_to(values); });
+  best_misfit_ = std::min(best_misfit_, iterate_.measures().misfit);
+  is_at_best_ = true;
+}
+
+template <Scalar T>
+void Refinement<T>::return_to_best() {
+  if (is_at_best_) return;
+  Buffer<T> held;
+  iterate_.assign(system_.on_host(x_, held));
+  residual_ = ratio(iterate_.residual_norm(), b_norm_);
+  is_at_best_ = true;
+}
+
+template <Scalar T>
+Verdict Refinement<T>::finish(const std::vector<Choice>& choices, Reason last) {
+  const bool lacks_rank = has_null_space_ || std::ranges::any_of(choices, [](const Choice& step) {
+                            return step.method == Method::qr && step.reason == Reason::singular;
+                          });
+  Verdict verdict{last, std::nullopt, backward_error(),
+                  lacks_rank || system_.precise().has_floating};
+  if (iterate_.floating_imbalance() > kDefaultRtol<T>) {
+    verdict.reason = Reason::singular;
+  } else if (last == Reason::converged) {
+    // Refinement cannot see the error of a wide system's x in the null space.
+    const double unseen =
+        system_.facts().rows < system_.facts().cols ? kSafety * magnification_ : 1;
+    verdict.error_estimate =
+        std::max(settled_error_.value_or(predicted_error()), unseen * kEpsilon<T>);
+    if (lacks_rank && !system_.precise().has_floating) verdict.error_estimate.reset();
+  } else if (last != Reason::max_iterations && last != Reason::stopped && is_consistent() &&
+             (has_null_space_ ||
+              (last == Reason::singular && backward_error() <= kNearlyStable * kStableError<T>))) {
+    verdict.reason = Reason::converged;
+    verdict.is_not_unique = true;
+  } else if (last == Reason::stagnation) {
+    verdict.error_estimate = std::max(1.0, change_);
+  }
+  return verdict;
+}
+
+#define TREADLE_INSTANTIATE(T) template class Refinement<T>;
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

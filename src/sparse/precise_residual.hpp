@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/doubled.hpp"
+#include "core/scalar.hpp"
+#include "sparse/rows.hpp"
+
+namespace treadle::detail {
+
+/// r -= A x in double-double arithmetic, and terms = |A| |x| + |r| as r was before.
+template <Scalar T>
+void subtract_precisely(const Rows<T>& a, const Doubled<Wide<T>>* x, Doubled<Wide<T>>* r,
+                        double* terms, const Team& team);
+
+}  // namespace treadle::detail

@@ -1,0 +1,138 @@
+#include "sparse/spread/parts.hpp"
+
+#include <numeric>
+#include <utility>
+
+#include "sparse/spread/own_rows.hpp"
+
+namespace treadle::detail {
+namespace {
+
+/// Union-find, in which the least member stands for its set.
+class DisjointSets {
+ public:
+  explicit DisjointSets(std::int64_t size) : parents_(size), count_(size) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
+
+  std::int64_t count() const { return count_; }
+
+  std::int32_t find(std::int32_t i) {
+    while (parents_[i] != i) i = parents_[i] = parents_[parents_[i]];
+    return i;
+  }
+
+  void unite(std::int32_t i, std::int32_t j) {
+    if (parents_[i] == parents_[j]) return;
+    i = find(i);
+    j = find(j);
+    parents_[std::max(i, j)] = std::min(i, j);
+    count_ -= i != j ? 1 : 0;
+  }
+
+ private:
+  Buffer<std::int32_t> parents_;
+  std::int64_t count_;
+};
+
+/// Sets of the columns that share a row. Leaves in `anchors` a column of each row, or -1.
+template <Scalar T>
+DisjointSets join_columns(const Rows<T>& a, Buffer<std::int32_t>& anchors) {
+  DisjointSets sets(a.cols);
+  const auto join = [&](std::int64_t i, std::int64_t k) {
+    if (a.values[k] == T{}) return;
+    if (anchors[i] < 0) anchors[i] = a.columns[k];
+    sets.unite(anchors[i], a.columns[k]);
+  };
+  // A few entries of each row mostly show that there is one part.
+  for (std::int64_t i = 0; i < a.rows; ++i) {
+    const std::int64_t middle = a.offsets[i] + a.length(i) / 2;
+    if (a.length(i) > 1) join(i, middle - 1);
+    if (a.length(i) == 0) continue;
+    join(i, middle);
+    join(i, a.offsets[i]);
+  }
+  for (std::int64_t i = 0; i < a.rows; ++i) {
+    if (sets.count() == 1 && anchors[i] >= 0) continue;
+    for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) join(i, k);
+  }
+  return sets;
+}
+
+/// Numbers the parts that span ranks, alike on all, and returns how many they are. `numbers` is by
+/// the column that stands for a set. Each rank learns all pairs of sets that share a ghost.
+std::int32_t number_shared(DisjointSets& sets, const Portion& portion,
+                           Buffer<std::int32_t>& numbers) {
+  const auto columns = static_cast<std::int32_t>(numbers.size());
+  const auto name_of = [rank = portion.ranks().rank()](std::int32_t set) {
+    return rank * 0x1p31 + set;
+  };
+  std::vector<double> names(columns);
+  for (std::int32_t j = 0; j < columns; ++j) names[j] = name_of(sets.find(j));
+  portion.fetch_ghosts(names.data());
+  std::vector<std::array<double, 2>> pairs;
+  for (std::int32_t j = columns - std::ssize(portion.ghosts()); j < columns; ++j) {
+    pairs.push_back({name_of(sets.find(j)), names[j]});
+  }
+  std::ranges::sort(pairs);
+  pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
+  const std::vector<double> links =
+      portion.ranks().joined({reinterpret_cast<const double*>(pairs.data()), 2 * pairs.size()});
+
+  names = links;
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  const auto index_of = [&](double name) {
+    return static_cast<std::int32_t>(std::ranges::lower_bound(names, name) - names.begin());
+  };
+  DisjointSets shared(std::ssize(names));
+  for (std::size_t k = 0; k < links.size(); k += 2) {
+    shared.unite(index_of(links[k]), index_of(links[k + 1]));
+  }
+  std::vector<std::int32_t> parts(names.size());
+  std::int32_t count = 0;
+  for (std::int32_t k = 0; k < std::ssize(names); ++k) {
+    parts[k] = shared.find(k) == k ? count++ : parts[shared.find(k)];
+    const double set = names[k] - name_of(0);
+    if (0 <= set && set < columns) numbers[static_cast<std::int64_t>(set)] = parts[k];
+  }
+  return count;
+}
+
+}  // namespace
+
+template <Scalar T>
+Parts::Parts(const Rows<T>& a, const Portion& portion, const Team& team)
+    : ranks_(portion.ranks()),
+      team_(team.sized_for(4 * std::max(a.rows, a.cols))),
+      rows_(a.rows),
+      columns_(own_columns(a, portion)),
+      of_rows_(a.rows, -1),
+      of_columns_(a.cols, -1) {
+  DisjointSets sets = join_columns(a, of_rows_);
+  if (!portion.is_whole()) count_ = shared_ = number_shared(sets, portion, of_columns_);
+  for (std::int32_t j = 0; j < a.cols; ++j) {
+    std::int32_t& part = of_columns_[sets.find(j)];
+    if (part < 0) part = static_cast<std::int32_t>(count_++);
+    of_columns_[j] = part;
+  }
+  for (std::int32_t& anchor : of_rows_) {
+    anchor = anchor < 0 ? static_cast<std::int32_t>(count_++) : of_columns_[anchor];
+  }
+  if (count_ == 1) of_rows_ = of_columns_ = {};
+}
+
+void Parts::combine_ranks(double* totals, std::size_t per_part,
+                          const std::function<double(double, double)>& combine) const {
+  const std::size_t count = shared_ * per_part;
+  const std::vector<double> all = ranks_.joined({totals, count});
+  std::fill_n(totals, count, 0);
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    totals[k % count] = combine(totals[k % count], all[k]);
+  }
+}
+
+#define TREADLE_INSTANTIATE(T) template Parts::Parts(const Rows<T>&, const Portion&, const Team&);
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

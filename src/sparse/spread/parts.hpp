@@ -1,0 +1,89 @@
+// The independent parts of a system: the connected components of the graph that joins row i to
+// column j where a(i, j) is not zero. A part may span ranks.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/scalar.hpp"
+#include "layout/portion.hpp"
+#include "sparse/rows.hpp"
+
+namespace treadle::detail {
+
+/// Combines sizes into the largest, where NaN counts as infinite.
+struct Largest {
+  double operator()(double so_far, double size) const {
+    return std::isnan(size) ? HUGE_VAL : std::max(so_far, size);
+  }
+};
+
+class Parts {
+ public:
+  /// This rank's rows, or its own columns.
+  enum class Side : std::uint8_t { rows, columns };
+
+  /// Collective.
+  template <Scalar T>
+  Parts(const Rows<T>& a, const Portion& portion, const Team& team);
+
+  /// Of those that this rank knows: all that span ranks, and then its own.
+  std::int64_t count() const { return count_; }
+  std::int64_t size(Side side) const { return side == Side::rows ? rows_ : columns_; }
+  std::int32_t of(Side side, std::int64_t i) const {
+    return count_ == 1 ? 0 : (side == Side::rows ? of_rows_ : of_columns_)[i];
+  }
+
+  /// Collective. `values(i, part)` gives an array of doubles, each of which is combined over its
+  /// part, starting from zero. The order is the same on any team.
+  template <class Combine, class Values>
+  auto reduce(Side side, const Combine& combine, const Values& values) const {
+    using Array = decltype(values(0, 0));
+    const auto include = [&](Array& total, const Array& more) {
+      for (std::size_t k = 0; k < total.size(); ++k) total[k] = combine(total[k], more[k]);
+    };
+    std::vector<Array> totals(count_);
+    if (count_ == 1) {
+      std::vector<Array> blocks(ceil_div(size(side), kBlock));
+      team_.for_ranges(size(side), kBlock, [&](std::int64_t i, std::int64_t end) {
+        Array total{};
+        for (; i < end; ++i) include(total, values(i, 0));
+        blocks[(end - 1) / kBlock] = total;
+      });
+      for (const Array& block : blocks) include(totals[0], block);
+    } else {
+      for (std::int64_t i = 0; i < size(side); ++i) {
+        include(totals[of(side, i)], values(i, of(side, i)));
+      }
+    }
+    if (shared_ > 0) combine_ranks(totals.front().data(), std::tuple_size_v<Array>, combine);
+    return totals;
+  }
+
+  /// Calls `work(i, part)` for each.
+  template <class Work>
+  void for_each(Side side, const Work& work) const {
+    team_.for_ranges(size(side), kBlock, [&](std::int64_t i, std::int64_t end) {
+      for (; i < end; ++i) work(i, of(side, i));
+    });
+  }
+
+ private:
+  static constexpr std::int64_t kBlock = 8192;
+
+  void combine_ranks(double* totals, std::size_t per_part,
+                     const std::function<double(double, double)>& combine) const;
+
+  Ranks ranks_;
+  Team team_;
+  std::int64_t rows_;
+  std::int64_t columns_;
+  std::int64_t count_ = 0;
+  std::int64_t shared_ = 0;
+  Buffer<std::int32_t> of_rows_;
+  Buffer<std::int32_t> of_columns_;
+};
+
+}  // namespace treadle::detail
