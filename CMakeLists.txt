@@ -6,10 +6,11 @@ option(TREADLE_BUILD_CLI "Build the treadle command" ${PROJECT_IS_TOP_LEVEL})
 option(TREADLE_BUILD_CUDA "Build treadle::cuda, where nvcc is found" ${PROJECT_IS_TOP_LEVEL})
 option(TREADLE_BUILD_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(TREADLE_BUILD_TESTS "Build the tests" OFF)
-option(TREADLE_BUILD_BENCH "Build the benchmark, with the peers that are installed" OFF)
+option(TREADLE_BUILD_BENCH "Add the target treadle_bench, with the peers that are installed" OFF)
 option(TREADLE_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
 option(TREADLE_INSTALL "Make the rules for cmake --install and cpack" ${PROJECT_IS_TOP_LEVEL})
 option(TREADLE_UNITY_BUILD "Compile related files as one, for a quicker first build" ON)
+option(TREADLE_QUICK_CHECK "Leave the benchmark unoptimised, and compile for one kind of GPU" OFF)
 option(TREADLE_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -29,6 +30,17 @@ if(TREADLE_WARNINGS_AS_ERRORS)
   target_compile_options(treadle_internal INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
 endif()
 target_compile_options(treadle_internal INTERFACE "$<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:${warnings}>")
+
+# treadle_join(TARGET...) compiles the sources of each as one, so that headers are read once. A
+# source with options of its own stays apart.
+function(treadle_join)
+  set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ${TREADLE_UNITY_BUILD}
+                        UNITY_BUILD_BATCH_SIZE 0
+                        UNITY_BUILD_CODE_AFTER_INCLUDE "#undef TREADLE_INSTANTIATE")
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  endforeach()
+endfunction()
 
 include(cmake/require.cmake)
 include(cmake/dependencies.cmake)
@@ -70,7 +82,7 @@ if(TREADLE_BUILD_FUZZERS)
 endif()
 
 if(TREADLE_BUILD_BENCH)
-  add_subdirectory(bench)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()
 
 if(TREADLE_INSTALL)

@@ -18,6 +18,9 @@ set_source_files_properties(${bindings} PROPERTIES UNITY_GROUP bindings)
 set_target_properties(treadle_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY treadle
                       UNITY_BUILD ${TREADLE_UNITY_BUILD} UNITY_BUILD_MODE GROUP
                       INSTALL_RPATH_USE_LINK_PATH ON)
+if(TARGET nanobind-static)
+  treadle_join(nanobind-static)
+endif()
 
 if(SKBUILD)
   install(TARGETS treadle_python DESTINATION treadle)

@@ -18,6 +18,7 @@ target_link_libraries(treadle_operands PUBLIC treadle_presentation PRIVATE CLI11
 add_library(treadle_commands OBJECT convert.cpp info.cpp interrupt.cpp launch.cpp main.cpp
             multiply.cpp plan.cpp scan.cpp solve.cpp)
 target_link_libraries(treadle_commands PUBLIC treadle_operands Threads::Threads)
+treadle_join(treadle_presentation treadle_operands treadle_commands)
 
 add_executable(treadle_cli on_cpu.cpp)
 set_target_properties(treadle_cli PROPERTIES OUTPUT_NAME treadle)
@@ -35,6 +36,7 @@ if(MPI_FOUND)
   set_target_properties(treadle_mpi_cli PROPERTIES OUTPUT_NAME treadle-mpi)
   target_link_libraries(treadle_mpi_cli PRIVATE treadle_operands treadle::mpi)
   add_dependencies(treadle_cli treadle_mpi_cli)
+  treadle_join(treadle_mpi_cli)
 endif()
 
 # A threaded OpenBLAS starts threads before main, which slows every command and can hang under

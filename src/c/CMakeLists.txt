@@ -6,3 +6,4 @@ target_link_libraries(treadle_c PRIVATE treadle::treadle treadle_internal fmt::f
 target_link_options(treadle_c PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(treadle_c PROPERTIES EXPORT_NAME c SOVERSION 1)
+treadle_join(treadle_c)
