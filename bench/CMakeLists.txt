@@ -11,6 +11,10 @@ if(PkgConfig_FOUND)
   pkg_check_modules(TBB QUIET tbb)
 endif()
 
+if(TREADLE_QUICK_CHECK)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
+endif()
+
 add_library(bench_harness STATIC
   harness/child.cpp harness/launch.cpp harness/peak.cpp harness/problem.cpp harness/table.cpp
   harness/timing.cpp)
@@ -47,7 +51,7 @@ endif()
 # Peers that are compiled here get every instruction of this machine. Treadle does not.
 if(NOT CMAKE_CROSSCOMPILING)
   set_source_files_properties(peers/plain.cpp peers/eigen.cpp peers/scans.cpp PROPERTIES
-                              COMPILE_OPTIONS "-O3;-march=native")
+                              COMPILE_OPTIONS "$<$<NOT:$<BOOL:${TREADLE_QUICK_CHECK}>>:-O3>;-march=native")
 endif()
 
 if(Eigen3_FOUND)
@@ -92,4 +96,9 @@ endif()
 
 if(TREADLE_CUDA_FOUND)
   add_subdirectory(cuda)
+endif()
+
+# Only then, since joining changes what is inlined, and so the times.
+if(TREADLE_QUICK_CHECK)
+  treadle_join(bench_harness treadle_bench direct_bench)
 endif()
