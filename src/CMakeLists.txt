@@ -15,9 +15,10 @@ target_compile_options(treadle PRIVATE $<$<CONFIG:>:-O3 -DNDEBUG>)
 target_compile_options(treadle PRIVATE -ffp-contract=off)
 
 # Kernels hold vectors in arrays, which rules out SVE and RVV; SSSE3 and the AVX-512 extensions
-# add nothing that they use.
+# add nothing that they use. No code is peculiar to SSE4, so a debug build does without it.
+set(sse4 $<$<NOT:$<CONFIG:Debug>>:HWY_SSE4|>)
 target_compile_definitions(treadle_internal INTERFACE
-  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR))")
+  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|${sse4}HWY_NEON|HWY_EMU128|HWY_SCALAR))")
 
 # treadle_add_joined(GROUP SOURCE...) compiles the sources as one, which saves parsing the same
 # headers and instantiating the same templates for each.

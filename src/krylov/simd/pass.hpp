@@ -21,6 +21,11 @@
 #define TREADLE_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #endif
 
+// A sanitizer would find nothing new in a second form of the same text.
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+#define TREADLE_WIDE_PASSES
+#endif
+
 namespace treadle::detail {
 
 /// The elements from `begin` up to `end`.
@@ -82,7 +87,7 @@ template <class Step>
   }
 }
 
-#ifdef __x86_64__
+#ifdef TREADLE_WIDE_PASSES
 template <class Step>
 [[gnu::target("avx2"), gnu::flatten]] StepResult<Step> run_wide(const Step step,
                                                                 ElementBlock block) {
@@ -94,7 +99,7 @@ template <class Step>
 
 template <class Step>
 StepResult<Step> run_block(const Step& step, ElementBlock block) {
-#ifdef __x86_64__
+#ifdef TREADLE_WIDE_PASSES
   if constexpr (requires { step.inputs(); }) {
     if (__builtin_cpu_supports("avx2")) return pass::run_wide(step, block);
   }
