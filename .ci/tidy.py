@@ -69,8 +69,9 @@ def batches(build: Path, wanted: set[Path]) -> list[Batch]:
     return found
 
 
-def findings(file: Path, flags: tuple[str, ...], *options: str) -> str:
-    command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options]
+def findings(file: Path, flags: tuple[str, ...], skipped: list[str]) -> str:
+    command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+    command.append("--checks=" + ",".join(f"-{name}" for name in skipped))
     if file.suffix == ".cu":
         flags = ("-xc++", *flags)
     result = subprocess.run([*command, file, "--", *flags], capture_output=True, text=True)
@@ -85,21 +86,27 @@ def in_place(report: str, joined: Path, files: list[Path]) -> str:
     return re.sub(rf"{re.escape(str(joined))}:(\d+)", lambda at: places[int(at[1]) - 1], report)
 
 
+def is_test(file: Path) -> bool:
+    return file.relative_to(ROOT).parts[0] == "tests"
+
+
 def is_program(file: Path) -> bool:
     """A test may hold a C program in a string."""
-    return file.relative_to(ROOT).parts[0] != "tests" and "\nint main(" in file.read_text()
+    return not is_test(file) and "\nint main(" in file.read_text()
 
 
 def check(batch: Batch, joined: Path) -> str:
+    # Each assertion doubles the paths of a test, and the sanitizers watch the one that it takes.
+    skipped = ["clang-analyzer-*"] if is_test(batch.files[0]) else []
     if len(batch.files) > 1 and sum(map(is_program, batch.files)) <= 1:
         joined.write_text("".join(file.read_text() for file in batch.files))
         flags = (*batch.flags, "-Wno-macro-redefined")
-        report = findings(joined, flags, "--checks=-readability-duplicate-include")
+        report = findings(joined, flags, [*skipped, "readability-duplicate-include"])
         clash = re.search(r"error: (.*) \[clang-diagnostic-error", report)
         if not clash:
             return in_place(report, joined, batch.files)
         print(f"Checking {layer_of(batch.files[0])} file by file: {clash[1]}", flush=True)
-    return "".join(findings(file, batch.flags) for file in batch.files)
+    return "".join(findings(file, batch.flags, skipped) for file in batch.files)
 
 
 def main() -> int:
