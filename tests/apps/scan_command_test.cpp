@@ -104,6 +104,13 @@ TEST_F(ScanCommand, NamesTheLineOfAnOverflowOrOfText) {
 TEST_F(ScanCommand, RefusesErrorCellsThatLookLikeComments) {
   EXPECT_THAT(refusal("1\n#N/A\n4\n"), HasSubstr("line 2: '#N/A' is not a number"));
   EXPECT_THAT(refusal("#DIV/0!\n4\n"), HasSubstr("line 1: '#DIV/0!' is not a number"));
+  EXPECT_THAT(refusal("1\n####\n5\n"), HasSubstr("line 2: '####' is not a number"));
+  for (const std::string cell : {"####", "#N/A", "#REF!"}) {
+    EXPECT_THAT(refusal("1\n5\n", {"--by", write("keys", "a\n" + cell + "\nb\n")}),
+                HasSubstr("keys, line 2: '" + cell + "' is not a key"));
+  }
+  EXPECT_EQ(totals("1\n5\n", {"--by", write("keys", "###\n# colours\n###\n#FF0000\n#FFFFFF\n")}),
+            "1\n5\n");
   EXPECT_EQ(totals("#Amounts\n1\n#2\n# N/A\n4\n"), "1\n5\n");
 }
 

@@ -91,6 +91,44 @@ TEST_F(TextTable, RefusesWhatIsAmbiguousOrMissing) {
   }
 }
 
+TEST_F(TextTable, RefusesCellsThatLookLikeComments) {
+  for (const std::string cell : {"#", "##", "########", "\"####\"", "#N/A", "#n/a", "#DIV/0!",
+                                 "#VALUE!", "#REF!", "#NAME?", "#NV", "#Num!", "#¡DIV/0!",
+                                 "#¿NOMBRE?", "#Н/Д", "#ЗНАЧ!", "%50", "50 %"}) {
+    for (const auto& [layout, line] : Members{{"{}\n1\n5\n", "line 1"},
+                                              {"1\n{}\n5\n", "line 2"},
+                                              {"1\r5\r{}", "line 3"},
+                                              {"Title\nload\n{}\n5\n", "line 3"},
+                                              {"1 5 {}\n", "line 1"},
+                                              {"1;{};5\n", "line 1"},
+                                              {"1.5,2\n{0},{0}\n3,4\n", "line 2"},
+                                              {",b\n0,1\n1,{}\n2,3\n", "line 3"}}) {
+      const std::string text = fmt::format(fmt::runtime(layout), cell);
+      EXPECT_THAT(error_of([&] { detail::load_any(file(text, "a.txt")); }),
+                  testing::AllOf(HasSubstr(line + ": '"), HasSubstr("' is not a number")))
+          << text;
+    }
+  }
+  EXPECT_THAT(vector_error(file("# load\n####\n5\n")), HasSubstr("line 2: '####'"));
+  EXPECT_THAT(vector_error(file("1 #### 5\n")), HasSubstr("line 1: '####'"));
+  std::string long_column;
+  for (int i = 0; i < 600'000; ++i) long_column += "1\n";
+  EXPECT_THAT(vector_error(file(long_column + "####\n5\n")), HasSubstr("line 600001: '####'"));
+}
+
+TEST_F(TextTable, SkipsComments) {
+  for (const std::string comment :
+       {"# note", "#note", "## note", "### note ###", "# 5", "#5", "# ####", "# N/A", "% note",
+        "%%%%", "%", "#\n# note\n#", "####\n# note\n####", "#why?", "#заметка"}) {
+    for (const char* layout : {"{}\n1\n5\n", "1\n{}\n5\n", "1\n5\n{}", "Share %\n{}\n1\n5\n"}) {
+      const std::string text = fmt::format(fmt::runtime(layout), comment);
+      EXPECT_THAT(read_vector<double>(file(text)), ElementsAre(1, 5)) << text;
+    }
+  }
+  EXPECT_THAT(read_vector<double>(file("1 % 2\n5 #TODO\n")), ElementsAre(1, 5));
+  EXPECT_THAT(read_vector<double>(file(",b\n0,1\nroom #2,5\n")), ElementsAre(1, 5));
+}
+
 TEST_F(TextTable, TakesCommasForSeparatorsWhereSomethingShowsIt) {
   const auto load = [&](const std::string& text, std::int64_t length) {
     return detail::load_vectors(file(text), {.length = length, .several_columns = true});

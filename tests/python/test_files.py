@@ -79,6 +79,13 @@ def test_faults_are_named(tmp_path):
         treadle.read(odd)
 
 
+def test_a_cell_that_looks_like_a_comment_is_refused(tmp_path):
+    path = tmp_path / "narrow.txt"
+    path.write_text("1\n####\n5\n")
+    with pytest.raises(ValueError, match="line 2: '####' is not a number"):
+        treadle.read(path)
+
+
 def test_a_harmless_breach_is_a_warning(tmp_path):
     path = tmp_path / "a.mtx"
     path.write_text("%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n1 2 5\n")

@@ -24,7 +24,6 @@ struct Expected {
   std::int64_t most = std::numeric_limits<std::int64_t>::max();  ///< entries
   std::string too_many;                                          ///< the cause, for one more
   std::string_view shape;         ///< ends the cause for a line with too many words
-  bool from_spreadsheet = false;  ///< may hold error cells, which look like comments
 };
 
 /// A run of whole lines, and what one thread made of it.
@@ -46,10 +45,7 @@ struct Piece {
     std::int64_t number = first;
     try {
       for (Words words(text); !words.at_text_end(); words.skip_line(), ++line) {
-        if (words.at_line_end()) {
-          if (expected.from_spreadsheet) words.refuse_error_cell();
-          continue;
-        }
+        if (words.at_line_end()) continue;
         if (number == expected.most) throw Error(expected.too_many);
         found.push_back(parse_entry(words, number++));
         if (words.at_line_end()) continue;

@@ -18,7 +18,8 @@ RowScanner::Part RowScanner::take(char c) {
     if (c != '\t' || numbers_ > 0) ++cell_;  // tabs also indent
   } else if (c == ' ' || c == '\t' || c == '\r') {
     part = Part::filling;
-  } else if ((c == '%' || c == '#') && last_ != Part::number && !is_quoted_) {
+  } else if ((c == '%' || c == '#') && last_ != Part::number && !is_quoted_ &&
+             !(in_label() && has_label_)) {
     part = Part::comment;
   } else if (in_label()) {
     has_label_ = true;
@@ -57,7 +58,6 @@ void RowScanner::start_number() {
 }
 
 void RowScanner::end_line() {
-  if (last_ == Part::comment) return;  // it may be a spreadsheet's error, which the reader names
   // CSV writers spell a lone empty cell "", so that it is not taken for a blank line.
   const bool lacks_number = numbers_ == 0 && (has_label_ || (has_quotes_ && cell_ == 0));
   const bool lacks_last =

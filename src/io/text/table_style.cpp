@@ -27,13 +27,10 @@ std::string_view trimmed(std::string_view text, std::string_view padding) {
   return text.substr(0, text.find_last_not_of(padding) + 1);
 }
 
-/// A spreadsheet's #N/A is not one.
 std::string_view without_comment(std::string_view line) {
   for (std::size_t at = 0; at < line.size(); ++at) {
     const bool starts_word = at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t';
-    const bool is_error = line[at] == '#' && at + 2 < line.size() && line[at + 1] >= 'A' &&
-                          line[at + 1] <= 'Z' && line[at + 2] < 'a';
-    if (starts_word && (line[at] == '%' || line[at] == '#') && !is_error) return line.substr(0, at);
+    if (starts_word && (line[at] == '%' || line[at] == '#')) return line.substr(0, at);
   }
   return line;
 }
@@ -70,7 +67,7 @@ bool stands_for_number(std::string_view cell, bool fills_line) {
 /// A number that is spelled wrongly, or missing, must be refused and not skipped.
 bool is_title(std::string_view line) {
   constexpr std::array kValues{"nan",  "inf",  "infinity", "infj",  "nanj", "na", "n/a",
-                               "null", "none", "true",     "false", "?",    ""};
+                               "null", "none", "true", "false", "?", "", "<na>", "n.a.", "missing"};
   line = trimmed(line, kBetweenCells);
   const std::string cell = lower_case(line.substr(0, line.find_first_of(kBetweenCells)));
   const std::string_view word = trimmed(cell, "+-(");
@@ -194,7 +191,8 @@ TableStyle style_of(std::string_view sample, std::optional<std::int64_t> length)
   const std::string_view cells = trimmed(rows.front().text, kBetweenCells);
   style.is_one_row = rows.size() == 1 && cells.find_first_of(std::string{
                                              ' ', '\t', style.separator}) != std::string_view::npos;
-  // Comments are left for the reader, which refuses those that are a spreadsheet's errors.
+  if (titles > 0)
+    style.title_bytes = static_cast<std::int64_t>(sample.find('\n', lines[titles - 1].start) + 1);
   if (titles > 0 || style.is_one_row) {
     style.lines_above = rows.front().number;
     style.bytes_above = rows.front().start;

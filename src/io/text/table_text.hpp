@@ -1,8 +1,7 @@
 #pragma once
 
-#include <optional>
-
 #include "io/reading.hpp"
+#include "io/text/comments.hpp"
 #include "io/text/lines.hpp"
 #include "io/text/row_scanner.hpp"
 #include "io/text/table_style.hpp"
@@ -23,18 +22,19 @@ class TableText {
 
  private:
   TableStyle skip_titles(const Reading& reading);
-  Stream& plain_text();
+  std::int64_t read_plain(std::span<char> into);
   char plain(char c);
   char end_word();
   char end_line();
 
   Stream& in_;
   char line_end_;
+  CommentCheck comments_;
   TableStyle style_;
   RowScanner row_{style_};
   bool in_word_ = false;
   std::int64_t line_;
-  std::optional<Stream> rewritten_;
+  Stream plain_;
   Lines lines_;
 };
 

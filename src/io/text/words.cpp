@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <string>
 
 #include <treadle/core/error.hpp>
@@ -79,15 +78,6 @@ std::string_view Words::word_at(const char* start, std::string_view what) {
     throw Error(fmt::format("the line ends before the {}", what));
   }
   return {start, after};
-}
-
-void Words::refuse_error_cell() const {
-  const std::string_view word(at_, std::find_if(at_, end_, ends_word));
-  const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
-  if (!word.starts_with('#') || at_[1] < 'A' || at_[1] > 'Z' || std::ranges::any_of(word, is_lower))
-    return;
-  throw Error(fmt::format("'{}' is not a number; if it is a comment, put a blank after the #",
-                          printable(word)));
 }
 
 std::int32_t Words::parse_index(std::string_view word, std::int64_t size, std::string_view axis) {

@@ -43,9 +43,6 @@ class Words {
     ++at_;
   }
 
-  /// At the end of a line: throws if its comment is rather a cell such as #N/A or #DIV/0!.
-  void refuse_error_cell() const;
-
   /// The next word. If the line has no more, the Error says that `what` is missing.
   std::string_view word(std::string_view what) {
     skip_blanks();
