@@ -167,6 +167,11 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command which, const 
     add_choice(command, "--petsc-values", arguments.petsc_values,
                {automatic, float32, float64, complex64, complex128}, "The type in a PETSc file");
   }
+  if (which != Command::calibrate && which != Command::scan) {
+    using enum PetscSymmetry;
+    add_choice(command, "--petsc-symmetry", arguments.petsc_symmetry,
+               {automatic, general, symmetric, hermitian}, "Of a PETSc upper triangle");
+  }
   if (which == Command::multiply || which == Command::solve || which == Command::scan) {
     add_choice(command, "--device", arguments.device, {Device::cpu, Device::cuda},
                "Where to compute");

@@ -29,6 +29,7 @@ struct Arguments {
   Command command = Command::info;
   Device device = Device::cpu;
   PetscValues petsc_values = PetscValues::automatic;
+  PetscSymmetry petsc_symmetry = PetscSymmetry::automatic;
   bool json = false;
 
   // multiply

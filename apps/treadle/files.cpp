@@ -123,7 +123,8 @@ ReadOptions read_options(const Arguments& arguments, ProgressBar& bar) {
   return {.threads = arguments.threads,
           .progress = shown_on(bar),
           .warn = warn,
-          .petsc_values = arguments.petsc_values};
+          .petsc_values = arguments.petsc_values,
+          .petsc_symmetry = arguments.petsc_symmetry};
 }
 
 detail::LoadedMatrix matrix_operand(const Arguments& arguments) {

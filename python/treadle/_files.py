@@ -14,21 +14,27 @@ from ._sparse import Entries, Sparse, csr_array_of
 
 
 def read(
-    path: str | os.PathLike[str], *, petsc_values: str = "auto", threads: int = 0
+    path: str | os.PathLike[str],
+    *,
+    petsc_values: str = "auto",
+    petsc_symmetry: str = "auto",
+    threads: int = 0,
 ) -> scipy.sparse.csr_array | Any:  # noqa: ANN401 (a union with ndarray would fail every use)
     """Reads a sparse matrix as a csr_array, or a dense one as an array, in double precision.
 
     Matrix Market, Harwell-Boeing, PETSc, .npz, .npy and text files are told apart by content. They
     may be compressed, or in a SuiteSparse archive. Both triangles of a symmetric matrix are filled
     in, and a dense array of one column comes as a vector. For a PETSc file that leaves its type in
-    doubt, `petsc_values` is "float32", "float64", "complex64" or "complex128".
+    doubt, `petsc_values` is "float32", "float64", "complex64" or "complex128". For one that holds
+    only an upper triangle, `petsc_symmetry` is "symmetric" or "hermitian" to fill in the other, or
+    "general" to read it as it stands.
 
     Raises ValueError, with the line and the cause, for a malformed file. A harmless breach of the
     format is a warning.
     """
     file = Path(path)
     file.stat()  # for the OSError that callers expect
-    contents, remarks = _core.read(file, petsc_values, threads)
+    contents, remarks = _core.read(file, petsc_values, petsc_symmetry, threads)
     for remark in remarks:
         warnings.warn(remark, stacklevel=2)
     return csr_array_of(contents) if isinstance(contents, tuple) else contents

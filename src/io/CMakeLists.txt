@@ -12,6 +12,7 @@ treadle_add_joined(io
   formats/collection.cpp formats/column.cpp formats/market_header.cpp formats/market_part.cpp
   formats/market_read.cpp formats/market_write.cpp
   formats/npy.cpp formats/npy_header.cpp formats/npz_read.cpp formats/npz_write.cpp
-  formats/petsc_read.cpp formats/petsc_scalar.cpp formats/petsc_write.cpp
+  formats/petsc_read.cpp formats/petsc_scalar.cpp formats/petsc_symmetry.cpp
+  formats/petsc_write.cpp
   text/comments.cpp text/counts.cpp text/fortran_format.cpp text/fortran_numbers.cpp text/lines.cpp
   text/numerals.cpp text/row_scanner.cpp text/table_style.cpp text/table_text.cpp text/words.cpp)

@@ -20,6 +20,7 @@ template <std::floating_point R>
 DenseColumns<R> vectors_in(Stream& in, const Reading& reading) {
   Reading with_rhs = reading;
   with_rhs.options.with_rhs = true;
+  with_rhs.options.read.petsc_symmetry = PetscSymmetry::general;  // vectors have no symmetry
   return as_columns(read_recognised<R>(in, Sought::vectors, with_rhs), in, reading);
 }
 

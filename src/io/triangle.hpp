@@ -34,6 +34,13 @@ Triplets<T> room_for(std::int64_t rows, std::int64_t cols, std::int64_t entries)
           Buffer<T>(entries)};
 }
 
+template <Scalar T>
+void set_entry(Triplets<T>& a, std::int64_t k, std::int32_t row, std::int32_t column, T value) {
+  a.row_indices[k] = row;
+  a.column_indices[k] = column;
+  a.values[k] = value;
+}
+
 /// The matrix of which `stored` lists the entries, or under a symmetry one of each mirrored pair.
 template <Scalar T>
 Csr<T> whole_matrix(Triplets<T> stored, Symmetry symmetry, const Stream& in,

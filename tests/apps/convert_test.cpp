@@ -37,5 +37,12 @@ TEST_F(Convert, ARefusalLeavesTheOldFile) {
   EXPECT_THAT(run({"convert", vast, path("a.rb")}).err, testing::HasSubstr("gives no format"));
 }
 
+TEST_F(Convert, FillsInAPetscTriangleOnlyOnRequest) {
+  Words convert{"convert", small_case("upper_blocks.petsc"), path("a.mtx"), "--json"};
+  EXPECT_EQ(run(convert).status, 2);
+  convert.insert(convert.end(), {"--petsc-symmetry", "symmetric"});
+  EXPECT_EQ(run(convert).number("nonzeros"), 90);
+}
+
 }  // namespace
 }  // namespace treadle::test

@@ -66,6 +66,14 @@ TEST_F(Market, WarnsOfHarmlessFaults) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("diagonal")));
 }
 
+TEST_F(Market, OneTriangleNeedsItsSymmetryNamed) {
+  for (const std::string entry : {"2 1 3\n", "1 2 3\n"}) {
+    EXPECT_THAT(matrix_error(file(banner("coordinate real") + "2 2 1\n" + entry)),
+                HasSubstr("it holds one triangle, and its banner names no symmetry"));
+  }
+  EXPECT_THAT(read(banner("coordinate real") + "2 2 2\n2 1 3\n1 2 4\n"), ElementsAre(0, 4, 3, 0));
+}
+
 TEST_F(Market, MirrorsEitherTriangleInAnyOrder) {
   const std::string head = banner("coordinate complex hermitian") + "3 3 4\n";
   const std::vector<Complex> whole{1, {2, -1}, {3, -2}, {2, 1}, 4, 0, {3, 2}, 0, 0};

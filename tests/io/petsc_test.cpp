@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numeric>
 
 #include "io/files.hpp"
 #include "io/load.hpp"
@@ -97,11 +98,41 @@ TEST_F(Petsc, DoublesThatAreNearlyEqualAreNoSignOfComplex64) {
 }
 
 TEST_F(Petsc, AnUpperTriangleMayBeHalfOfASymmetricMatrix) {
-  std::string warning;
-  read_matrix<double>(file(big_endian<std::int32_t>({1211216, 2, 2, 3, 2, 1, 0, 1, 1}) +
-                           big_endian<double>({2, -1, 2})),
-                      {.warn = [&](auto text) { warning = text; }});
-  EXPECT_THAT(warning, HasSubstr("MATSBAIJ"));
+  using enum PetscSymmetry;
+  const std::string upper = big_endian<std::int32_t>({1211216, 2, 2, 3, 2, 1, 0, 1, 1});
+  const auto real = file(upper + big_endian<double>({2, -1, 3}));
+  EXPECT_THAT(matrix_error(real), HasSubstr("half of a MATSBAIJ; with --petsc-symmetry"));
+  EXPECT_THAT(dense(read_matrix<double>(real, {.petsc_symmetry = symmetric})),
+              ElementsAre(2, -1, -1, 3));
+  EXPECT_THAT(dense(read_matrix<double>(real, {.petsc_symmetry = general})),
+              ElementsAre(2, -1, 0, 3));
+  const auto complex = file(upper + big_endian<double>({2, 0, 0, 1, 3, 0}));
+  EXPECT_EQ(dense(read_matrix<Complex>(complex, {.petsc_symmetry = hermitian}))[2], Complex(0, -1));
+  EXPECT_EQ(dense(read_matrix<Complex>(complex, {.petsc_symmetry = symmetric}))[2], Complex(0, 1));
+}
+
+TEST_F(Petsc, SoMayFullBlocksOnAndAboveTheDiagonal) {
+  const std::filesystem::path blocks = TREADLE_TEST_DATA "/cases/upper_blocks.petsc";
+  EXPECT_THAT(matrix_error(blocks), HasSubstr("nothing below its diagonal blocks of 3 x 3"));
+  const std::vector<double> a =
+      dense(read_matrix<double>(blocks, {.petsc_symmetry = PetscSymmetry::symmetric}));
+  const std::vector<double> b = read_vector<double>(blocks);  // A times ones
+  ASSERT_EQ(b.size(), 12);
+  for (std::int64_t i = 0; i < 12; ++i)
+    EXPECT_NEAR(std::reduce(a.begin() + 12 * i, a.begin() + 12 * (i + 1)), b[i], 1e-12);
+}
+
+TEST_F(Petsc, OtherMatricesAreWholeWhateverSymmetryIsNamed) {
+  // Two diagonal blocks, a tridiagonal matrix, a lower triangle, and blocks that are not full.
+  for (const std::string entries : {"4 4 8\n1 1\n1 2\n2 1\n2 2\n3 3\n3 4\n4 3\n4 4\n",
+                                    "4 4 6\n1 2\n2 1\n2 3\n3 2\n3 4\n4 3\n", "2 2 1\n2 1\n",
+                                    "4 4 5\n1 1\n1 2\n2 1\n2 2\n1 3\n"}) {
+    const auto a =
+        read_matrix<double>(file("%%MatrixMarket matrix coordinate pattern general\n" + entries));
+    write_matrix(path("a.petsc"), a);
+    for (const auto named : {PetscSymmetry::automatic, PetscSymmetry::symmetric})
+      EXPECT_TRUE(identical(read_matrix<double>(path("a.petsc"), {.petsc_symmetry = named}), a));
+  }
 }
 
 TEST_F(Petsc, IsRefusedWhereverItIsCut) {

@@ -79,6 +79,15 @@ def test_faults_are_named(tmp_path):
         treadle.read(odd)
 
 
+def test_a_petsc_triangle_needs_its_symmetry_named(tmp_path):
+    path = tmp_path / "upper.petsc"
+    treadle.write(path, scipy.sparse.csr_array([[2.0, -1.0], [0.0, 3.0]]))
+    with pytest.raises(ValueError, match="MATSBAIJ"):
+        treadle.read(path)
+    assert treadle.read(path, petsc_symmetry="symmetric")[1, 0] == -1
+    assert treadle.read(path, petsc_symmetry="general")[1, 0] == 0
+
+
 def test_a_cell_that_looks_like_a_comment_is_refused(tmp_path):
     path = tmp_path / "narrow.txt"
     path.write_text("1\n####\n5\n")

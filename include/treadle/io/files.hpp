@@ -21,8 +21,13 @@ using FileProgress = std::function<void(std::int64_t done, std::int64_t total)>;
 /// The type of the values in a PETSc file, which does not record it.
 enum class PetscValues : std::uint8_t { automatic, float32, float64, complex64, complex128 };
 
+/// What a PETSc matrix means that has nothing below its diagonal blocks. MATSBAIJ saves a symmetric
+/// or Hermitian one like that, and does not say so; a `general` one is read as it stands.
+enum class PetscSymmetry : std::uint8_t { automatic, general, symmetric, hermitian };
+
 /// The enumerator as the command line spells it.
 std::string_view name(PetscValues values);
+std::string_view name(PetscSymmetry symmetry);
 
 struct ReadOptions {
   int threads = 0;  ///< 0: as many as this process may use
@@ -31,6 +36,8 @@ struct ReadOptions {
   std::function<void(std::string_view message)> warn = nullptr;
   /// By default it is found from the file, which is refused if that leaves doubt.
   PetscValues petsc_values = PetscValues::automatic;
+  /// By default a matrix that leaves doubt is refused.
+  PetscSymmetry petsc_symmetry = PetscSymmetry::automatic;
 };
 
 struct WriteOptions {

@@ -79,6 +79,7 @@ MarketHeader read_banner(Lines& lines, const Reading& reading) {
     reading.warn(lines.stream(), "its banner names no symmetry, so it is read as general");
   }
   header.field = field.value_or(Field::real);
+  header.names_symmetry = symmetry.has_value();
   header.symmetry = symmetry.value_or(Symmetry::general);
   if (header.is_array && header.field == Field::pattern) {
     lines.fail("an array lists values, so its field cannot be pattern");

@@ -16,6 +16,7 @@ struct MarketHeader {
   bool is_array = false;   ///< every value, column by column, without indices
   Field field = Field::real;
   Symmetry symmetry = Symmetry::general;
+  bool names_symmetry = true;
   std::int64_t rows = 0;
   std::int64_t cols = 1;
   std::int64_t entries = 0;  ///< lines of data

@@ -46,7 +46,7 @@ std::optional<MarketPart> MarketPart::open(const std::filesystem::path& path, in
   Reading reading{options, Wanted::as_stored, Team(options.read.threads), [] {}};
   Lines lines(in, 1);
   const MarketHeader header = read_market_header(lines, reading);
-  if (header.is_array) return std::nullopt;
+  if (header.is_array || !header.names_symmetry) return std::nullopt;
 
   const std::int64_t body = after_lines(path, 0, lines.number());
   const auto bound = [&](int which) {
@@ -109,15 +109,10 @@ bool add_mirror_images(Triplets<T>& stored, Symmetry symmetry) {
   }
   Triplets<T> whole = room_for<T>(stored.rows, stored.cols, count + below);
   std::int64_t next = 0;
-  const auto add = [&](std::int32_t i, std::int32_t j, T value) {
-    whole.row_indices[next] = i;
-    whole.column_indices[next] = j;
-    whole.values[next++] = value;
-  };
   for (std::int64_t k = 0; k < count; ++k) {
     const auto [i, j] = std::pair(stored.row_indices[k], stored.column_indices[k]);
-    add(i, j, stored.values[k]);
-    if (i != j) add(j, i, mirrored(stored.values[k], symmetry));
+    set_entry(whole, next++, i, j, stored.values[k]);
+    if (i != j) set_entry(whole, next++, j, i, mirrored(stored.values[k], symmetry));
   }
   stored = std::move(whole);
   return true;

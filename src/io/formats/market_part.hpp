@@ -11,7 +11,7 @@ namespace treadle::detail {
 
 class MarketPart {
  public:
-  /// Nothing unless `path` is a regular, uncompressed file of coordinates.
+  /// Nothing unless `path` is a regular, uncompressed file of coordinates that names its symmetry.
   static std::optional<MarketPart> open(const std::filesystem::path& path, int part, int parts,
                                         const LoadOptions& options);
 

@@ -122,6 +122,21 @@ Triplets<T> nonzeros_of(const std::vector<T>& array, const MarketHeader& header)
   return triplets;
 }
 
+/// Without a symmetry in the banner, one triangle may as well stand for both.
+template <Scalar T>
+void refuse_one_triangle(const Triplets<T>& stored, const Stream& in) {
+  bool has_lower = false;
+  bool has_upper = false;
+  for (std::int64_t k = 0; k < stored.values.size(); ++k) {
+    has_lower = has_lower || stored.row_indices[k] > stored.column_indices[k];
+    has_upper = has_upper || stored.row_indices[k] < stored.column_indices[k];
+  }
+  if (stored.rows != stored.cols || has_lower == has_upper) return;
+  in.fail(
+      "it holds one triangle, and its banner names no symmetry; end the banner with symmetric to "
+      "have the other filled in, or with general if the matrix is triangular");
+}
+
 template <Scalar T>
 Csr<T> read_csr(const Body& body) {
   const MarketHeader& header = body.header;
@@ -131,6 +146,7 @@ Csr<T> read_csr(const Body& body) {
   Triplets<T> stored =
       header.is_array ? nonzeros_of(read_array<T>(body), header) : read_coordinates<T>(body);
   if (!header.is_array) body.check_count(stored.values.size());
+  if (!header.is_array && !header.names_symmetry) refuse_one_triangle(stored, body.lines.stream());
   return whole_matrix(std::move(stored), header.symmetry, body.lines.stream(), body.reading);
 }
 

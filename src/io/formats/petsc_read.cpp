@@ -14,18 +14,6 @@
 namespace treadle::detail {
 namespace {
 
-/// And not just a diagonal.
-template <Scalar T>
-bool is_upper_triangle(const Csr<T>& a) {
-  bool has_upper = false;
-  for (std::int64_t i = 0; i < a.rows(); ++i) {
-    if (a.offsets()[i] == a.offsets()[i + 1]) continue;
-    if (a.columns()[a.offsets()[i]] < i) return false;
-    has_upper = has_upper || a.columns()[a.offsets()[i + 1] - 1] > i;
-  }
-  return has_upper && a.rows() == a.cols();
-}
-
 /// The arrays are read as NumPy's are.
 template <std::floating_point R>
 class PetscReader {
@@ -56,12 +44,7 @@ class PetscReader {
         Csr<T> a = from_stored_rows(shape, std::move(offsets), std::move(columns),
                                     std::move(values), reading_.team);
         check_finite_entries(a, reading_);
-        if (is_upper_triangle(a)) {
-          reading_.warn(in_,
-                        "it has no entry below the diagonal; if it was saved from MATSBAIJ, which "
-                        "leaves those out, convert it to MATAIJ first");
-        }
-        return a;
+        return whole_petsc_matrix(std::move(a), reading_);
       });
     };
     const bool is_complex = stored.kind == 'c';
