@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+#include <tuple>
+#include <utility>
 
 #include <treadle/cuda/scan.cuh>
 
@@ -106,6 +108,14 @@ class DeviceScan : public OnDevice {
     cuda::inclusive_scan(stream, array.span(), array.span(), op);
     return fetched(array);
   }
+
+  template <class Key>
+  void check_keys(const Key& first, const Key& second) {
+    const DeviceArray<Key> keys(std::vector{first, first, second, second});
+    const DeviceArray<std::uint8_t> values(std::vector<std::uint8_t>{1, 2, 3, 4});
+    cuda::inclusive_scan_by_key(stream, keys.span(), values.span(), values.span());
+    EXPECT_THAT(fetched(values), testing::ElementsAre(1, 3, 3, 7));
+  }
 };
 
 TEST_F(DeviceScan, SumsAtAwkwardSizes) {
@@ -138,6 +148,14 @@ TEST_F(DeviceScan, TakesFlagsAndKeysInEitherKind) {
   EXPECT_THAT(fetched(out), testing::ElementsAre(10, 11, 10, 13, 10));
   cuda::inclusive_scan_by_key(stream, keys.span(), in.span(), out.span());
   EXPECT_THAT(fetched(out), testing::ElementsAre(1, 3, 6, 4, 9));
+}
+
+TEST_F(DeviceScan, ComparesEveryMemberOfAKey) {
+  using Pairs = std::array<std::array<int, 2>, 2>;
+  check_keys(Pairs{{{1, 1}, {1, 1}}}, Pairs{{{1, 1}, {1, 2}}});
+  static_assert(detail::gpu::kIsDeviceKey<std::pair<int, std::tuple<char, double>>>);
+  static_assert(!detail::gpu::kIsDeviceKey<Affine<3>>);
+  static_assert(!detail::gpu::kIsDeviceKey<std::array<long double, 2>>);
 }
 
 TEST_F(DeviceScan, SumsFloatsInDoublePrecision) {

@@ -47,7 +47,7 @@ void exclusive_scan_by_flag(Stream stream, std::span<Flag> heads,
   gpu::queue_scan<ScanKind::exclusive>(stream, gpu::heads_at_flags(heads, out), in, out, init, op);
 }
 
-/// A segment is a run of equal keys.
+/// A segment is a run of equal keys: scalars, or a std::array, pair or tuple of them.
 template <class Key, class T, class Op = Sum>
 void inclusive_scan_by_key(Stream stream, std::span<Key> keys,
                            std::span<const std::type_identity_t<T>> in, std::span<T> out,

@@ -1,26 +1,65 @@
 // Where the segments of a scan start. The first element always starts one.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
+#include <tuple>
+#include <type_traits>
+#include <utility>
 
 #include <treadle/cuda/detail/launch.cuh>
 #include <treadle/scan/detail/arrays.hpp>
 
 namespace treadle::detail::gpu {
 
+/// A device reads the bytes of a long double as those of a double.
+template <class T>
+inline constexpr bool kIsDeviceScalar =
+    std::is_scalar_v<T> && !std::is_same_v<std::remove_cv_t<T>, long double>;
+
+/// The == of a class may reach host code, such as memcmp, and nvcc then drops it without a word. So
+/// a key is only what can be compared here, a scalar at a time.
+template <class Key>
+inline constexpr bool kIsDeviceKey = kIsDeviceScalar<Key>;
+template <class Member, std::size_t kSize>
+inline constexpr bool kIsDeviceKey<std::array<Member, kSize>> = kIsDeviceKey<Member>;
+template <class First, class Second>
+inline constexpr bool kIsDeviceKey<std::pair<First, Second>> =
+    kIsDeviceKey<First> && kIsDeviceKey<Second>;
+template <class... Members>
+inline constexpr bool kIsDeviceKey<std::tuple<Members...>> = (kIsDeviceKey<Members> && ...);
+
+/// From member `kFirst` on.
+template <std::size_t kFirst = 0, class Key>
+__device__ bool same_key(const Key& a, const Key& b) {
+  if constexpr (std::is_scalar_v<Key>) {
+    return a == b;
+  } else if constexpr (kFirst == std::tuple_size_v<Key>) {
+    return true;
+  } else {
+    return same_key(std::get<kFirst>(a), std::get<kFirst>(b)) && same_key<kFirst + 1>(a, b);
+  }
+}
+
 struct OneSegment {};
 
 template <class Flag>
 struct HeadsAtFlags {
+  static_assert(kIsDeviceScalar<Flag>, "on a device, a flag is a number, but no long double");
+
   const Flag* flags;
   __device__ bool operator()(std::int64_t i) const { return flags[i] != Flag{}; }
 };
 
 template <class Key>
 struct HeadsAtKeys {
+  static_assert(kIsDeviceKey<Key>,
+                "on a device, a key is a number other than long double, an enum, a pointer, or a "
+                "std::array, pair or tuple of those; for others, mark the heads and scan by flag");
+
   const Key* keys;
-  __device__ bool operator()(std::int64_t i) const { return !(keys[i] == keys[i - 1]); }
+  __device__ bool operator()(std::int64_t i) const { return !same_key(keys[i], keys[i - 1]); }
 };
 
 template <class Mark, class T>

@@ -134,6 +134,8 @@ constexpr void check_scannable() {
                     sizeof(T) <= kScanBytesAThread,
                 "a scan on a device takes trivially copyable elements of up to 128 bytes, with a "
                 "default constructor");
+  static_assert(!kIsAnyOf<T, long double, std::complex<long double>>,
+                "a device has no long double; use double");
   static_assert(!kIsAnyOf<T, std::complex<float>, std::complex<double>>,
                 "a device cannot compute with std::complex; use cuda::std::complex");
   static_assert(std::is_arithmetic_v<T> || !kIsAnyOf<Op, Sum, Product, Min, Max, Xor>,
