@@ -1,6 +1,9 @@
 #include "mpi/communicator.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <optional>
 #include <thread>
 
 #include <treadle/core/error.hpp>
@@ -20,31 +23,16 @@ bool is_running() {
   return started != 0 && ended == 0;
 }
 
-/// Of the attribute by which the caller's communicator keeps its duplicate.
-int duplicate_key() {
-  static const int key = [] {
-    const auto forget = [](MPI_Comm, int, void* held, void*) -> int {
-      delete static_cast<SharedHandle*>(held);
-      return MPI_SUCCESS;
-    };
-    int made = 0;
-    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &made, nullptr);
-    return made;
-  }();
-  return key;
-}
-
-SharedHandle duplicate_of(MPI_Comm callers) {
+void check_usable(MPI_Comm callers) {
   if (!is_running()) throw Error("MPI is not running: call MPI_Init first");
   if (callers == MPI_COMM_NULL) throw Error("the communicator is MPI_COMM_NULL");
   int is_between_groups = 0;
   MPI_Comm_test_inter(callers, &is_between_groups);
   if (is_between_groups != 0) throw Error("the communicator is an intercommunicator");
-  SharedHandle* held = nullptr;
-  int found = 0;
-  MPI_Comm_get_attr(callers, duplicate_key(), static_cast<void*>(&held), &found);
-  if (found != 0) return *held;
+}
 
+SharedHandle duplicate_of(MPI_Comm callers) {
+  check_usable(callers);
   const std::shared_ptr<MPI_Comm> handle(new MPI_Comm(MPI_COMM_NULL), [](MPI_Comm* duplicate) {
     if (is_running()) MPI_Comm_free(duplicate);
     delete duplicate;
@@ -52,8 +40,36 @@ SharedHandle duplicate_of(MPI_Comm callers) {
   MPI_Comm_dup(callers, handle.get());
   // A failed call ends the job, so none needs its status checked.
   MPI_Comm_set_errhandler(*handle, MPI_ERRORS_ARE_FATAL);
-  MPI_Comm_set_attr(callers, duplicate_key(), new SharedHandle(handle));
   return handle;
+}
+
+/// What the caller's communicator keeps as an attribute.
+struct Attached {
+  std::atomic<bool> has_overlap = false;  // of two calls on this rank
+  std::mutex mutex;                       // held for a whole call, and guards the rest
+  std::optional<Communicator> ranks;
+  bool has_threads = false;  // any rank has MPI_THREAD_MULTIPLE
+  bool is_refused = false;
+};
+
+Attached& attached_to(MPI_Comm callers) {
+  check_usable(callers);
+  static const int key = [] {
+    const auto forget = [](MPI_Comm, int, void* held, void*) -> int {
+      delete static_cast<Attached*>(held);
+      return MPI_SUCCESS;
+    };
+    int made = 0;
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &made, nullptr);
+    return made;
+  }();
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  Attached* held = nullptr;
+  int found = 0;
+  MPI_Comm_get_attr(callers, key, static_cast<void*>(&held), &found);
+  if (found == 0) MPI_Comm_set_attr(callers, key, held = new Attached);
+  return *held;
 }
 
 /// Calls `work(data, count)` for pieces whose length fits an int.
@@ -168,6 +184,32 @@ void Communicator::allreduce(std::span<double> values) const {
 
 void Communicator::keep_largest(std::span<double> values) const {
   combine_all(values, MPI_DOUBLE, MPI_MAX, handle_);
+}
+
+void on_ranks(MPI_Comm callers, const std::function<void(const Communicator&)>& call) {
+  Attached& attached = attached_to(callers);
+  std::unique_lock lock(attached.mutex, std::try_to_lock);
+  if (!lock) {
+    attached.has_overlap = true;
+    lock.lock();
+  }
+  if (!attached.ranks) {
+    int level = 0;
+    MPI_Query_thread(&level);
+    attached.has_threads = attached.ranks.emplace(callers).any(level == MPI_THREAD_MULTIPLE);
+  }
+  const Communicator& ranks = *attached.ranks;
+  // A refusal lasts, or ranks on which different threads have given up would wait for each other.
+  const auto check = [&] {
+    if (attached.has_threads && !attached.is_refused)
+      attached.is_refused = ranks.any(attached.has_overlap);
+    if (!attached.is_refused) return;
+    throw Error(
+        "two threads have used this communicator at once; give each its own, from MPI_Comm_dup");
+  };
+  check();
+  call(ranks);
+  check();
 }
 
 }  // namespace treadle::detail

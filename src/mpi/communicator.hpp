@@ -7,16 +7,20 @@
 #include <memory>
 #include <span>
 
+#include <treadle/mpi/detail/on_ranks.hpp>
+
 #include "core/ranks.hpp"
 
 namespace treadle::detail {
 
-/// Ranks on a private duplicate of the caller's communicator, which is made once and shared by all
-/// who ask for it.
+/// Ranks on a private duplicate of the caller's communicator. Copies share it.
 class Communicator : public Ranks {
  public:
-  /// Collective, the first time.
+  /// Collective.
   explicit Communicator(MPI_Comm callers);
+
+  /// The same ranks, with messages that never meet these. Collective.
+  Communicator duplicate() const { return Communicator(handle_); }
 
   /// A barrier in which ranks sleep, and so leave their cores to those that are yet to come.
   void rest_until_all_come() const;

@@ -197,17 +197,16 @@ ScanPlan plan_for(const ElementScan& scan, int ranks, const mpi::ElementScanOpti
 
 }  // namespace
 
-void together(MPI_Comm ranks, const std::function<void()>& work) {
-  Communicator(ranks).together(work);
+void together(const Communicator& ranks, const std::function<void()>& work) {
+  ranks.together(work);
 }
 
-int rank_in(MPI_Comm ranks) {
-  return Communicator(ranks).rank();
+bool is_first(const Communicator& ranks) {
+  return ranks.is_first();
 }
 
-void scan_elements(MPI_Comm callers, const ElementScan& scan,
+void scan_elements(const Communicator& ranks, const ElementScan& scan,
                    const mpi::ElementScanOptions& options) {
-  const Communicator ranks(callers);
   ScanPlan plan;
   std::optional<ElementScanner> scanner;
   ranks.together([&] {

@@ -1,14 +1,16 @@
 #include "mpi/spread.hpp"
 
+#include <optional>
+
 #include "layout/layout.hpp"
 #include "sparse/checked_rows.hpp"
 
 namespace treadle::detail {
+namespace {
 
 template <Scalar T>
-Spread checked_spread(MPI_Comm callers, const CompressedLines<T>& lines, std::int64_t length,
-                      const mpi::MatrixOptions& options) {
-  const Communicator ranks(callers);
+Spread spread_on(const Communicator& ranks, const CompressedLines<T>& lines, std::int64_t length,
+                 const mpi::MatrixOptions& options) {
   const bool by_rows = lines.held_by == HeldBy::rows;
   Team team(1);
   ranks.together([&] {
@@ -25,7 +27,18 @@ Spread checked_spread(MPI_Comm callers, const CompressedLines<T>& lines, std::in
                     {"the exchange", static_cast<int>(options.exchange)}});
   const Ranges along = Ranges::of_sizes(ranks.all_gather(lines.count));
   const Ranges across = along.total() == length ? along : Ranges::even(length, ranks.size());
-  return {ranks, by_rows ? across : along, by_rows ? along : across, team};
+  return {ranks.duplicate(), by_rows ? across : along, by_rows ? along : across, team};
+}
+
+}  // namespace
+
+template <Scalar T>
+Spread checked_spread(MPI_Comm callers, const CompressedLines<T>& lines, std::int64_t length,
+                      const mpi::MatrixOptions& options) {
+  std::optional<Spread> spread;
+  on_ranks(callers,
+           [&](const Communicator& ranks) { spread = spread_on(ranks, lines, length, options); });
+  return std::move(spread).value();  // NOLINT(*-optional-access): value() checks
 }
 
 #define TREADLE_INSTANTIATE(T)                                                      \

@@ -35,7 +35,7 @@ CompressedLines<T> lines_of(HeldBy held_by, Indices offsets, Indices indices,
 }
 
 /// Collective. Throws Error unless the lines of all ranks make a matrix. `length` is that of a
-/// line.
+/// line. The result has a communicator of its own, so threads may use different ones at once.
 template <Scalar T>
 Spread checked_spread(MPI_Comm callers, const CompressedLines<T>& lines, std::int64_t length,
                       const mpi::MatrixOptions& options);

@@ -57,6 +57,14 @@ TEST(SpreadScan, SumsInTheTypeOfTheOutput) {
   EXPECT_EQ(out[1], 4'000'000'000 * (own_rank() + 1));
 }
 
+TEST(SpreadScan, AProductOverflowsOnlyIfARunningOneDoes) {
+  // Each rank's own product is beyond the range of double, upwards and downwards in turn.
+  const double factor = own_rank() % 2 == 1 ? 0x1p900 : 0x1p-900;
+  std::vector<double> values(own_rank() == 0 ? 1 : 2, factor);
+  mpi::inclusive_scan(MPI_COMM_WORLD, values, values, std::multiplies());
+  EXPECT_EQ(values.back(), factor);
+}
+
 void expect_element_scans(std::int64_t size, const mpi::ElementScanOptions& options) {
   const Affine first{3, 9};
   std::vector<Affine> before(size, first);

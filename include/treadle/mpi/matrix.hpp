@@ -28,7 +28,8 @@ struct Segment {
 /// A sparse matrix whose rows, or columns, lie on the ranks of a communicator: rank 0 has the
 /// first few, rank 1 the next, and so on. A rank may have none.
 ///
-/// It owns its data. After a move it may only be assigned to or destroyed.
+/// It owns its data and a duplicate of the communicator, and takes one product at a time. After a
+/// move it may only be assigned to or destroyed.
 template <Scalar T>
 class Matrix {
  public:

@@ -11,7 +11,9 @@
 #include <functional>
 #include <optional>
 #include <type_traits>
+#include <vector>
 
+#include <treadle/mpi/detail/on_ranks.hpp>
 #include <treadle/scan/scan.hpp>
 
 namespace treadle::mpi {
@@ -35,7 +37,7 @@ struct ElementScanOptions {
 namespace treadle::detail {
 
 /// Runs `work` on every rank. If it throws on any, all throw an Error with the lowest one's words.
-void together(MPI_Comm ranks, const std::function<void()>& work);
+void together(const Communicator& ranks, const std::function<void()>& work);
 
 /// An element-wise scan with the type left out.
 struct ElementScan {
@@ -51,10 +53,10 @@ struct ElementScan {
   bool is_exclusive = false;
 };
 
-void scan_elements(MPI_Comm callers, const ElementScan& scan,
+void scan_elements(const Communicator& ranks, const ElementScan& scan,
                    const mpi::ElementScanOptions& options);
 
-int rank_in(MPI_Comm ranks);
+bool is_first(const Communicator& ranks);
 
 template <class T, class Op>
 ElementScan element_scan(std::span<const T> in, std::span<T> out, const Op& op) {
@@ -72,31 +74,57 @@ ElementScan element_scan(std::span<const T> in, std::span<T> out, const Op& op) 
           [=] { check_output(in, out); }};
 }
 
+/// The total of a rank's part, which is not empty. A product keeps an exponent of its own, since
+/// it may lie far outside the range of To although no running product does.
+template <class To, class From, class Op>
+auto total_of_part(std::span<const From> in, const Op& op, ThreadOptions options) {
+  using Scanner = LoopScanner<ScanKind::inclusive, From, To, Op>;
+  if constexpr (Scanner::kScales) {
+    const Scanner scanner{in.data(), nullptr, op};
+    const std::int64_t size = std::ssize(in);
+    std::vector<ScaledProduct<To>> totals(scan_blocks(size), To{1});
+    team_for_scan<Scanner>(size, Team(options.threads))
+        .for_each(std::ssize(totals),
+                  [&](std::int64_t b) { totals[b] = scanner.total(scan_block(b, size)); });
+    ScaledProduct<To> product(To{1});
+    for (const auto& total : totals) product.multiply(total);
+    return product;
+  } else {
+    return static_cast<To>(treadle::reduce(in.subspan(1), static_cast<To>(in[0]), op, options));
+  }
+}
+
 /// Each rank totals its part, learns the total of those before it, and scans from there.
 template <ScanKind kKind, class From, class To, class Op>
-void scan_spread(MPI_Comm ranks, std::span<const From> in, std::span<To> out,
+void scan_spread(MPI_Comm callers, std::span<const From> in, std::span<To> out,
                  const std::optional<To>& init, const Op& op, ThreadOptions options) {
-  using Total = std::optional<To>;
-  const auto join = [&op](const Total& a, const Total& b) {
-    if (a && b) return Total(op(*a, *b));
-    return a ? a : b;
-  };
-  const bool is_first = rank_in(ranks) == 0;
-  Total own;
-  together(ranks, [&] {
-    check_output(in, out);
-    if (!in.empty()) {
-      own = static_cast<To>(treadle::reduce(in.subspan(1), static_cast<To>(in[0]), op, options));
+  using Scanner = LoopScanner<kKind, From, To, Op>;
+  using Total = std::optional<typename Scanner::Total>;
+  const auto join = [&](Total a, const Total& b) {
+    if (!a || !b) return a ? a : b;
+    if constexpr (Scanner::kScales) {
+      a->multiply(*b);
+      return a;
+    } else {
+      return Total(op(*a, *b));
     }
-    if (is_first) own = join(init, own);
-  });
-  Total before;
-  ElementScan totals = element_scan<Total>({&own, 1}, {&before, 1}, join);
-  totals.is_exclusive = true;
-  scan_elements(ranks, totals, {.algorithm = mpi::ElementScanAlgorithm::hypercube});
-  together(ranks, [&] {
-    scan<kKind>(in, out, is_first ? init : before, recognised<To>(op),
-                {.threads = options.threads});
+  };
+  on_ranks(callers, [&](const Communicator& ranks) {
+    Total own;
+    together(ranks, [&] {
+      check_output(in, out);
+      if (!in.empty()) own = total_of_part<To>(in, op, options);
+      if (is_first(ranks)) own = join(Total(init), own);
+    });
+    Total before;
+    ElementScan totals = element_scan<Total>({&own, 1}, {&before, 1}, join);
+    totals.is_exclusive = true;
+    scan_elements(ranks, totals, {.algorithm = mpi::ElementScanAlgorithm::hypercube});
+    together(ranks, [&] {
+      std::optional<To> start = is_first(ranks) ? init : std::nullopt;
+      if (!is_first(ranks) && before) Scanner{nullptr, nullptr, op}.absorb(start, *before);
+      scan<kKind>(in, out, start, op, {.threads = options.threads});
+    });
   });
 }
 
@@ -110,7 +138,7 @@ void inclusive_scan(MPI_Comm ranks, const In& in, Out&& out, const Op& op = {},
                     ThreadOptions options = {}) {
   using namespace detail;
   scan_spread<ScanKind::inclusive>(ranks, reading(in), writing(out), std::optional<ValueOf<Out>>(),
-                                   op, options);
+                                   recognised<ValueOf<Out>>(op), options);
 }
 
 /// The same for `treadle::exclusive_scan`. Rank 0's `init` is the one that counts.
@@ -118,8 +146,8 @@ template <detail::Array In, detail::Array Out, class Op = Sum>
 void exclusive_scan(MPI_Comm ranks, const In& in, Out&& out, const detail::ValueOf<Out>& init,
                     const Op& op = {}, ThreadOptions options = {}) {
   using namespace detail;
-  scan_spread<ScanKind::exclusive>(ranks, reading(in), writing(out), std::optional(init), op,
-                                   options);
+  scan_spread<ScanKind::exclusive>(ranks, reading(in), writing(out), std::optional(init),
+                                   recognised<ValueOf<Out>>(op), options);
 }
 
 /// On rank r, out[i] = in[i] of rank 0 op ... op in[i] of rank r. All have the same length.
@@ -127,7 +155,9 @@ template <detail::Array In, detail::Array Out, class Op = Sum>
 void inclusive_element_scan(MPI_Comm ranks, const In& in, Out&& out, const Op& op = {},
                             const ElementScanOptions& options = {}) {
   using namespace detail;
-  scan_elements(ranks, element_scan(reading(in), writing(out), op), options);
+  on_ranks(ranks, [&](const Communicator& all) {
+    scan_elements(all, element_scan(reading(in), writing(out), op), options);
+  });
 }
 
 /// The same from `init`, which every rank gives, up to rank r - 1. On rank 0 that is `init` itself.
@@ -138,10 +168,12 @@ void exclusive_element_scan(MPI_Comm ranks, const In& in, Out&& out,
   using namespace detail;
   ElementScan scan = element_scan(reading(in), writing(out), op);
   scan.is_exclusive = true;
-  scan_elements(ranks, scan, options);
-  const bool is_first = rank_in(ranks) == 0;
-  together(ranks, [&] {
-    for (auto& value : out) value = is_first ? init : static_cast<ValueOf<Out>>(op(init, value));
+  on_ranks(ranks, [&](const Communicator& all) {
+    scan_elements(all, scan, options);
+    const bool starts = is_first(all);
+    together(all, [&] {
+      for (auto& value : out) value = starts ? init : static_cast<ValueOf<Out>>(op(init, value));
+    });
   });
 }
 
