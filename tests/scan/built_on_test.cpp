@@ -260,6 +260,13 @@ TEST(SummedAreaTable, SumsAnyRectangle) {
   EXPECT_THROW(SummedAreaTable<float>(std::vector<float>(5), 2, 3), Error);
 }
 
+TEST(SummedAreaTable, RefusesASumThatANanElsewhereHides) {
+  const SummedAreaTable<double> table(std::vector<double>{1, NAN, 2, 3}, 2, 2);
+  EXPECT_EQ(table.sum({0, 0, 2, 1}), 3);
+  EXPECT_TRUE(std::isnan(table.sum({0, 0, 2, 2})));
+  EXPECT_THROW(table.sum({1, 1, 1, 1}), Error);
+}
+
 TEST(RankList, FindsEachNodesPlaceInItsList) {
   for (const std::int64_t size : all_sizes()) {
     for (const int spacing : {1, 50, 1'000'000}) {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
 
 #include <treadle/core/buffer.hpp>
+#include <treadle/core/error.hpp>
 #include <treadle/scan/detail/choose.hpp>
 #include <treadle/scan/options.hpp>
 
@@ -13,7 +15,6 @@ namespace treadle {
 
 /// The sum of any rectangle of a grid in O(1). T is the type of the sums: an integer need only hold
 /// those that are asked for, and a floating-point one is rounded as the sum of the whole grid is.
-/// A NaN or an infinity spoils every rectangle below and to the right of it.
 template <class T>
 class SummedAreaTable {
  public:
@@ -56,12 +57,19 @@ class SummedAreaTable {
   std::int64_t rows() const { return rows_; }
   std::int64_t cols() const { return cols_; }
 
-  /// The rectangle must lie within the grid, and may be empty.
+  /// The rectangle must lie within the grid, and may be empty. Throws Error if a NaN or an infinity
+  /// above it or to its left hides its sum.
   T sum(const Rectangle& area) const {
     detail::check_index("the rectangle's row", area.row, rows_);
     detail::check_index("the rectangle's column", area.col, cols_);
     detail::check_index("the rectangle's height", area.rows, rows_ - area.row);
     detail::check_index("the rectangle's width", area.cols, cols_ - area.col);
+    if constexpr (detail::kRounds<Total>) {
+      if (!std::isfinite(std::abs(corner(area.row, area.col + area.cols))) ||
+          !std::isfinite(std::abs(corner(area.row + area.rows, area.col)))) {
+        throw Error("a NaN or an infinity outside the rectangle hides its sum");
+      }
+    }
     const auto above = [&](std::int64_t row) {
       return Difference{}(corner(row, area.col + area.cols), corner(row, area.col));
     };
