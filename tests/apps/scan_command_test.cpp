@@ -109,8 +109,7 @@ TEST_F(ScanCommand, RefusesErrorCellsThatLookLikeComments) {
     EXPECT_THAT(refusal("1\n5\n", {"--by", write("keys", "a\n" + cell + "\nb\n")}),
                 HasSubstr("keys, line 2: '" + cell + "' is not a key"));
   }
-  EXPECT_EQ(totals("1\n5\n", {"--by", write("keys", "###\n# colours\n###\n#FF0000\n#FFFFFF\n")}),
-            "1\n5\n");
+  EXPECT_EQ(totals("1\n5\n", {"--by", write("keys", "# colours\n#FF0000\n#FFFFFF\n")}), "1\n5\n");
   EXPECT_EQ(totals("#Amounts\n1\n#2\n# N/A\n4\n"), "1\n5\n");
 }
 

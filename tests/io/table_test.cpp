@@ -92,9 +92,9 @@ TEST_F(TextTable, RefusesWhatIsAmbiguousOrMissing) {
 }
 
 TEST_F(TextTable, RefusesCellsThatLookLikeComments) {
-  for (const std::string cell : {"#", "##", "########", "\"####\"", "#N/A", "#n/a", "#DIV/0!",
-                                 "#VALUE!", "#REF!", "#NAME?", "#NV", "#Num!", "#¡DIV/0!",
-                                 "#¿NOMBRE?", "#Н/Д", "#ЗНАЧ!", "%50", "50 %"}) {
+  for (const std::string cell :
+       {"#", "##", "########", "\"####\"", "#N/A", "#n/a", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?",
+        "#NV", "#Num!", "#¡DIV/0!", "#¿NOMBRE?", "#Н/Д", "#ЗНАЧ!", "%50"}) {
     for (const auto& [layout, line] : Members{{"{}\n1\n5\n", "line 1"},
                                               {"1\n{}\n5\n", "line 2"},
                                               {"1\r5\r{}", "line 3"},
@@ -105,12 +105,15 @@ TEST_F(TextTable, RefusesCellsThatLookLikeComments) {
                                               {",b\n0,1\n1,{}\n2,3\n", "line 3"}}) {
       const std::string text = fmt::format(fmt::runtime(layout), cell);
       EXPECT_THAT(error_of([&] { detail::load_any(file(text, "a.txt")); }),
-                  testing::AllOf(HasSubstr(line + ": '"), HasSubstr("' is not a number")))
+                  testing::AllOf(HasSubstr(line), HasSubstr("' is not a number")))
           << text;
     }
   }
   EXPECT_THAT(vector_error(file("# load\n####\n5\n")), HasSubstr("line 2: '####'"));
-  EXPECT_THAT(vector_error(file("1 #### 5\n")), HasSubstr("line 1: '####'"));
+  EXPECT_THAT(vector_error(file("1 #### 5\n")), HasSubstr("line 1, value 2: '####'"));
+  for (const char* text : {"1\n50 %\n", "50 %;60 %\n", "1;50 %;3\n"})
+    EXPECT_THAT(vector_error(file(text)), HasSubstr("looks like a percentage")) << text;
+  EXPECT_THAT(vector_error(file("b\n\"\"\n3\n")), HasSubstr("line 2"));
   std::string long_column;
   for (int i = 0; i < 600'000; ++i) long_column += "1\n";
   EXPECT_THAT(vector_error(file(long_column + "####\n5\n")), HasSubstr("line 600001: '####'"));
@@ -119,13 +122,15 @@ TEST_F(TextTable, RefusesCellsThatLookLikeComments) {
 TEST_F(TextTable, SkipsComments) {
   for (const std::string comment :
        {"# note", "#note", "## note", "### note ###", "# 5", "#5", "# ####", "# N/A", "% note",
-        "%%%%", "%", "#\n# note\n#", "####\n# note\n####", "#why?", "#заметка"}) {
+        "%%%%", "%", "#why?", "#заметка"}) {
     for (const char* layout : {"{}\n1\n5\n", "1\n{}\n5\n", "1\n5\n{}", "Share %\n{}\n1\n5\n"}) {
       const std::string text = fmt::format(fmt::runtime(layout), comment);
       EXPECT_THAT(read_vector<double>(file(text)), ElementsAre(1, 5)) << text;
     }
   }
-  EXPECT_THAT(read_vector<double>(file("1 % 2\n5 #TODO\n")), ElementsAre(1, 5));
+  for (const std::string frame : {"#\n# note\n#\n", "\n####\n# a\n#\n# b\n####\n", "##\n# a\nx\n"})
+    EXPECT_THAT(read_vector<double>(file(frame + "1\n5\n")), ElementsAre(1, 5)) << frame;
+  EXPECT_THAT(read_vector<double>(file("1 % 2\n5 #OK\n")), ElementsAre(1, 5));
   EXPECT_THAT(read_vector<double>(file(",b\n0,1\nroom #2,5\n")), ElementsAre(1, 5));
 }
 

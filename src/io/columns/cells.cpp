@@ -116,7 +116,7 @@ class PlainCells final : public Cells {
   PlainCells(Stream& in, const Reading& reading)
       : text_(in, reading),
         reader_(text_.lines(),
-                {.shape = "a column has one number a line"}, reading) {}
+                {.shape = "a column has one number a line", .from_spreadsheet = true}, reading) {}
 
   std::optional<ColumnShape> shape() const override { return std::nullopt; }
 

@@ -20,25 +20,18 @@ namespace {
 using Key = std::optional<std::string_view>;
 
 auto keys_in_text(Stream& in, Gaps& gaps) {
-  return [lines = std::make_shared<Lines>(in, 1), comments = CommentBlock(in, "a key"),
-          &gaps]() mutable -> Key {
+  return [lines = std::make_shared<Lines>(in, 1), &gaps]() -> Key {
     constexpr std::string_view kBlanks = " \t\r\n";
     for (auto line = lines->next(); line; line = lines->next()) {
       line->remove_prefix(std::min(line->size(), line->find_first_not_of(kBlanks)));
-      const std::string_view text = line->substr(0, line->find_last_not_of(kBlanks) + 1);
+      if (const auto cause = objection_to_comment(*line, CommentPlace::among_keys))
+        lines->fail(*cause);
       // "# shops" is a comment, but "#1" and "#ff0000" are keys.
-      const std::string_view word = text.substr(0, text.find_first_of(kBlanks));
-      if (!word.empty() && word.find_first_not_of("#%") == std::string_view::npos) {
-        comments.add(lines->number(), text);
-        continue;
-      }
-      comments.close();
-      if (text.empty()) continue;
-      if (is_error_cell(word)) comments.refuse(lines->number(), word);
+      const std::string_view word = line->substr(0, line->find_first_of(kBlanks));
+      if (word.find_first_not_of("#%") == std::string_view::npos) continue;
       gaps.note(lines->number());
-      return text;
+      return line->substr(0, line->find_last_not_of(kBlanks) + 1);
     }
-    comments.close();
     return std::nullopt;
   };
 }

@@ -55,7 +55,8 @@ T parse_text_value(Words& words, const Reading& reading, std::int64_t row,
 template <Scalar T>
 std::vector<T> read_one_column(Lines& lines, const Reading& reading) {
   Expected expected{.shape = reading.options.several_columns ? "the first row has one value"
-                                                             : "a text vector has one value a line"};
+                                                             : "a text vector has one value a line",
+                    .from_spreadsheet = true};
   if (const auto length = reading.options.length) {
     expected.most = *length;
     expected.too_many =
@@ -78,6 +79,7 @@ std::vector<T> read_rows(Lines& lines, std::int64_t cols, const Reading& reading
     Row values(cols);
     for (std::int64_t j = 0; j < cols; ++j) {
       if (words.at_line_end()) {
+        words.check_comment(CommentPlace::after_number);
         throw Error(fmt::format("the line ends before value {}: {}", j + 1, shape));
       }
       values[j] = parse_text_value<T>(words, reading, row, j);
@@ -90,8 +92,22 @@ std::vector<T> read_rows(Lines& lines, std::int64_t cols, const Reading& reading
       for (const Row& row : piece.entries) all.insert(all.end(), row.begin(), row.end());
     }
   };
-  read_entries<Row>(lines, {.shape = shape}, reading, parse, keep);
+  read_entries<Row>(lines, {.shape = shape, .from_spreadsheet = true}, reading, parse, keep);
   return all;
+}
+
+/// The comments before it are consumed, but a spreadsheet's cell is not taken for one.
+std::string_view first_row(Lines& lines) {
+  for (; !lines.batch().empty(); lines.next()) {
+    Words words(lines.batch());
+    if (!words.at_line_end()) return lines.batch();
+    try {
+      words.check_comment(CommentPlace::own_line);
+    } catch (const Error& error) {
+      lines.stream().fail(lines.number() + 1, error.what());
+    }
+  }
+  return "\n";
 }
 
 /// Whether a column is 0, 1, 2... or 1, 2, 3...
@@ -134,7 +150,7 @@ DenseColumns<R> read_text_columns(Stream& in, const Reading& reading) {
   Lines& lines = text.lines();
   std::int64_t cols = 0;
   bool has_complex = false;
-  for (Words words(lines.peek_content().value_or("\n")); !words.at_line_end(); ++cols) {
+  for (Words words(first_row(lines)); !words.at_line_end(); ++cols) {
     const std::string_view word = words.word("value");
     const bool has_digits = word.find_first_of("0123456789+-") != std::string_view::npos;
     has_complex = has_complex || (has_digits && is_complex(word));

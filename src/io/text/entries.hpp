@@ -24,6 +24,7 @@ struct Expected {
   std::int64_t most = std::numeric_limits<std::int64_t>::max();  ///< entries
   std::string too_many;                                          ///< the cause, for one more
   std::string_view shape;         ///< ends the cause for a line with too many words
+  bool from_spreadsheet = false;  ///< may hold cells that look like comments
 };
 
 /// A run of whole lines, and what one thread made of it.
@@ -45,12 +46,17 @@ struct Piece {
     std::int64_t number = first;
     try {
       for (Words words(text); !words.at_text_end(); words.skip_line(), ++line) {
-        if (words.at_line_end()) continue;
+        if (words.at_line_end()) {
+          if (expected.from_spreadsheet) words.check_comment(CommentPlace::own_line);
+          continue;
+        }
         if (number == expected.most) throw Error(expected.too_many);
         found.push_back(parse_entry(words, number++));
-        if (words.at_line_end()) continue;
-        throw Error(fmt::format("'{}' is one word too many: {}", printable(words.word("")),
-                                expected.shape));
+        if (!words.at_line_end()) {
+          throw Error(fmt::format("'{}' is one word too many: {}", printable(words.word("")),
+                                  expected.shape));
+        }
+        if (expected.from_spreadsheet) words.check_comment(CommentPlace::after_number);
       }
     } catch (const Error& error) {
       fault = error.what();

@@ -58,6 +58,7 @@ void RowScanner::start_number() {
 }
 
 void RowScanner::end_line() {
+  if (last_ == Part::comment) return;  // it may be a cell, which the reader names
   // CSV writers spell a lone empty cell "", so that it is not taken for a blank line.
   const bool lacks_number = numbers_ == 0 && (has_label_ || (has_quotes_ && cell_ == 0));
   const bool lacks_last =

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/bytes/stream.hpp"
+#include "io/text/comments.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -18,8 +19,7 @@ constexpr std::size_t kSampledRows = 1000;
 
 struct SampleLine {
   std::string_view text;  // without its comment, and the blanks around it
-  std::int64_t number;    // from 0
-  std::int64_t start;
+  std::size_t start;
 };
 
 std::string_view trimmed(std::string_view text, std::string_view padding) {
@@ -27,23 +27,25 @@ std::string_view trimmed(std::string_view text, std::string_view padding) {
   return text.substr(0, text.find_last_not_of(padding) + 1);
 }
 
+/// A spreadsheet's #N/A is not one.
 std::string_view without_comment(std::string_view line) {
   for (std::size_t at = 0; at < line.size(); ++at) {
     const bool starts_word = at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t';
-    if (starts_word && (line[at] == '%' || line[at] == '#')) return line.substr(0, at);
+    if (!starts_word || (line[at] != '%' && line[at] != '#')) continue;
+    if (!objection_to_comment(line.substr(at), CommentPlace::own_line)) return line.substr(0, at);
+    break;
   }
   return line;
 }
 
-std::vector<SampleLine> lines_with_cells(std::string_view sample) {
+std::vector<SampleLine> lines_with_cells(std::string_view sample, std::size_t start) {
   std::vector<SampleLine> lines;
-  std::size_t start = 0;
-  for (std::int64_t number = 0; start < sample.size() && lines.size() < kSampledRows; ++number) {
+  while (start < sample.size() && lines.size() < kSampledRows) {
     const std::size_t end = std::min(sample.find('\n', start), sample.size());
     const std::string_view text =
         trimmed(without_comment(sample.substr(start, end - start)), " \t\r");
     if (!trimmed(text, kBetweenCells).empty()) {
-      lines.push_back({text, number, static_cast<std::int64_t>(start)});
+      lines.push_back({text, start});
     }
     start = end + 1;
   }
@@ -66,8 +68,9 @@ bool stands_for_number(std::string_view cell, bool fills_line) {
 
 /// A number that is spelled wrongly, or missing, must be refused and not skipped.
 bool is_title(std::string_view line) {
-  constexpr std::array kValues{"nan",  "inf",  "infinity", "infj",  "nanj", "na", "n/a",
-                               "null", "none", "true", "false", "?", "", "<na>", "n.a.", "missing"};
+  constexpr std::array kValues{"nan", "inf",  "infinity", "infj",   "nanj",  "na",
+                               "n/a", "null", "none",     "true",   "false", "?",
+                               "",    "<na>", "n.a.",     "missing"};
   line = trimmed(line, kBetweenCells);
   const std::string cell = lower_case(line.substr(0, line.find_first_of(kBetweenCells)));
   const std::string_view word = trimmed(cell, "+-(");
@@ -167,7 +170,8 @@ char separator_of(std::span<const SampleLine> rows, const TableStyle& style,
 }  // namespace
 
 TableStyle style_of(std::string_view sample, std::optional<std::int64_t> length) {
-  const std::vector<SampleLine> lines = lines_with_cells(sample);
+  std::size_t above = leading_comment_bytes(sample);
+  const std::vector<SampleLine> lines = lines_with_cells(sample, above);
   TableStyle style;
   std::size_t titles = 0;
   for (; titles < lines.size() && !style.has_labels; ++titles) {
@@ -175,6 +179,7 @@ TableStyle style_of(std::string_view sample, std::optional<std::int64_t> length)
     style.has_labels = titles + 1 < lines.size() && heads_labels(text, lines[titles + 1].text);
     if (!style.has_labels && !is_title(text)) break;
     style.header = text;
+    above = sample.find('\n', lines[titles].start) + 1;
   }
   if (titles == lines.size() || titles > kMostTitles) return {};  // the first will be blamed
   const auto rows = std::span(lines).subspan(titles);
@@ -191,12 +196,10 @@ TableStyle style_of(std::string_view sample, std::optional<std::int64_t> length)
   const std::string_view cells = trimmed(rows.front().text, kBetweenCells);
   style.is_one_row = rows.size() == 1 && cells.find_first_of(std::string{
                                              ' ', '\t', style.separator}) != std::string_view::npos;
-  if (titles > 0)
-    style.title_bytes = static_cast<std::int64_t>(sample.find('\n', lines[titles - 1].start) + 1);
-  if (titles > 0 || style.is_one_row) {
-    style.lines_above = rows.front().number;
-    style.bytes_above = rows.front().start;
-  }
+  // What lies between the header and the numbers is left for the reader, since it may be a cell.
+  if (style.is_one_row) above = rows.front().start;
+  style.lines_above = std::ranges::count(sample.substr(0, above), '\n');
+  style.bytes_above = static_cast<std::int64_t>(above);
   return style;
 }
 

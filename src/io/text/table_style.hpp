@@ -8,9 +8,8 @@
 namespace treadle::detail {
 
 struct TableStyle {
-  std::int64_t lines_above = 0;  ///< the first line of numbers
+  std::int64_t lines_above = 0;  ///< the numbers: titles and comments
   std::int64_t bytes_above = 0;
-  std::int64_t title_bytes = 0;  ///< of those, up to the end of the header's line
   std::string_view header;  ///< the last of those that is no comment, if any
   char separator = ' ';     ///< or ',', ';' or a tab
   /// Of a row, up to the last that the header names, if that is known.

@@ -11,13 +11,9 @@ namespace treadle::detail {
 TableText::TableText(Stream& in, const Reading& reading)
     : in_(in),
       line_end_(line_end_of(in)),
-      comments_(in, line_end_),
       style_(skip_titles(reading)),
       line_(style_.lines_above + 1),
-      plain_(in.name(), in.size(), [this](std::span<char> into) { return read_plain(into); }),
-      lines_(plain_, reading.team.size(), style_.lines_above) {
-  if (style_.is_one_row) plain_.count_lines_as_values_of(style_.lines_above + 1);
-}
+      lines_(plain_text(), reading.team.size(), style_.lines_above) {}
 
 TableStyle TableText::skip_titles(const Reading& reading) {
   std::string sample(kByteOrderMark.size(), '\0');
@@ -31,22 +27,22 @@ TableStyle TableText::skip_titles(const Reading& reading) {
                              printable(std::exchange(style.header, {})), style.lines_above + 1));
   }
   in_.read(std::span(sample).first(style.bytes_above));
-  const std::string_view above(sample.data(), style.bytes_above);
-  comments_.skip(above.substr(0, style.title_bytes));
-  comments_.take(above.substr(style.title_bytes));
   // Where vectors of length 1 are wanted, a row is several of them.
   if (reading.options.several_columns && reading.options.length == 1) style.is_one_row = false;
   return style;
 }
 
-std::int64_t TableText::read_plain(std::span<char> into) {
-  const std::span<char> text = into.first(in_.read(into));
-  text.empty() ? comments_.finish() : comments_.take({text.data(), text.size()});
-  if (style_.separator != ' ' || style_.has_marks || style_.is_one_row || line_end_ != '\n') {
-    for (char& c : text) c = plain(c);
-    if (text.empty()) end_line();  // the last may lack its end
-  }
-  return std::ssize(text);
+Stream& TableText::plain_text() {
+  if (style_.separator == ' ' && !style_.has_marks && !style_.is_one_row && line_end_ == '\n')
+    return in_;
+  Stream& text = rewritten_.emplace(in_.name(), in_.size(), [this](std::span<char> into) {
+    const std::int64_t got = in_.read(into);
+    for (char& c : into.first(got)) c = plain(c);
+    if (got == 0) end_line();  // the last may lack its end
+    return got;
+  });
+  if (style_.is_one_row) text.count_lines_as_values_of(line_);
+  return text;
 }
 
 char TableText::end_word() {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <optional>
+
 #include "io/reading.hpp"
-#include "io/text/comments.hpp"
 #include "io/text/lines.hpp"
 #include "io/text/row_scanner.hpp"
 #include "io/text/table_style.hpp"
@@ -22,19 +23,18 @@ class TableText {
 
  private:
   TableStyle skip_titles(const Reading& reading);
-  std::int64_t read_plain(std::span<char> into);
+  Stream& plain_text();
   char plain(char c);
   char end_word();
   char end_line();
 
   Stream& in_;
   char line_end_;
-  CommentCheck comments_;
   TableStyle style_;
   RowScanner row_{style_};
   bool in_word_ = false;
   std::int64_t line_;
-  Stream plain_;
+  std::optional<Stream> rewritten_;
   Lines lines_;
 };
 

@@ -80,6 +80,10 @@ std::string_view Words::word_at(const char* start, std::string_view what) {
   return {start, after};
 }
 
+void Words::refuse_cell(CommentPlace place) const {
+  if (const auto cause = objection_to_comment({at_, end_}, place)) throw Error(*cause);
+}
+
 std::int32_t Words::parse_index(std::string_view word, std::int64_t size, std::string_view axis) {
   const double value = parse_whole(word);
   if (value < 1 || value > static_cast<double>(size)) {

@@ -10,6 +10,8 @@
 #include <system_error>
 #include <vector>
 
+#include "io/text/comments.hpp"
+
 namespace treadle::detail {
 
 /// Any spelling of a real number: with a '+', with Fortran's exponents, NaN or infinity.
@@ -41,6 +43,12 @@ class Words {
   void skip_line() {
     while (*at_ != '\n') ++at_;
     ++at_;
+  }
+
+  /// At the end of a line: throws if its comment is rather a cell such as #### or #N/A.
+  void check_comment(CommentPlace place) const {
+    if (*at_ != '\n') [[unlikely]]
+      refuse_cell(place);
   }
 
   /// The next word. If the line has no more, the Error says that `what` is missing.
@@ -83,6 +91,7 @@ class Words {
   static bool is_digit(char c) { return c >= '0' && c <= '9'; }
   static bool ends_word(char c) { return c == '\n' || is_blank(c); }
 
+  void refuse_cell(CommentPlace place) const;
   static std::string_view word_at(const char* start, std::string_view what);
   static std::int32_t parse_index(std::string_view word, std::int64_t size, std::string_view axis);
 
