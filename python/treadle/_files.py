@@ -5,11 +5,12 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import by_columns, numbers, scalar_type
+from ._arrays import Array, by_columns, numbers, scalar_type
 from ._sparse import Entries, Sparse, csr_array_of
 
 
@@ -40,6 +41,15 @@ def read(
     return csr_array_of(contents) if isinstance(contents, tuple) else contents
 
 
+def _check_exact(values: Array) -> None:
+    if values.dtype.kind not in "iu":
+        return
+    # Python compares an int with a float exactly, and NumPy does not.
+    for value in values[np.abs(values, dtype=np.float64) >= 2**53].tolist():
+        if value != float(value):
+            raise ValueError(f"a holds {value}, which float64 would round; use a.astype(float)")
+
+
 def write(
     path: str | os.PathLike[str], a: Sparse | ArrayLike, *, digits: int = 0, threads: int = 0
 ) -> None:
@@ -47,15 +57,18 @@ def write(
 
     A sparse matrix may be .mtx, .npz or .petsc, and a vector or a dense matrix .mtx, .npy, .petsc
     or .txt. All but .npz may add .gz. Text has `digits` significant digits, or by default the
-    fewest that read back bit for bit. Integers and booleans become float64.
+    fewest that read back bit for bit. Integers and booleans become float64, and
+    raise ValueError if that would round them.
     """
     file = Path(path)
     file.parent.stat()  # for the OSError that callers expect
     if isinstance(a, Sparse):
         entries = Entries(a)
+        _check_exact(entries.values)
         _core.write_sparse(file, entries.lend(entries.dtype), digits, threads)
         return
     array = numbers("a", a)
     if array.ndim not in (1, 2) or array.shape[1:] == (0,):
         raise ValueError(f"a has shape {array.shape}, but must be a vector or have columns")
+    _check_exact(array)
     _core.write_dense(file, by_columns(array, scalar_type("a", array.dtype)), digits, threads)

@@ -41,15 +41,15 @@ class Entries:
         self._format: str = a.format
         major, minor = (a.row, a.col) if a.format == "coo" else (a.indptr, a.indices)
         self._major, self._minor = _indices(major), _indices(minor)
-        self._values = _flat("the values", a.data)
-        self.dtype = scalar_type("a", self._values.dtype)
+        self.values = _flat("the values", a.data)
+        self.dtype = scalar_type("a", self.values.dtype)
         if a.format != "coo" and len(self._major) and 0 <= self._major[-1] <= len(self._minor):
             used = slice(self._major[-1])  # SciPy allows spare room after the last row
-            self._minor, self._values = self._minor[used], self._values[used]
+            self._minor, self.values = self._minor[used], self.values[used]
 
     def lend(self, dtype: DType) -> _core.Sparse:
-        check_lossless("a", self._values.dtype, dtype)
-        values = by_columns(self._values, dtype)
+        check_lossless("a", self.values.dtype, dtype)
+        values = by_columns(self.values, dtype)
         layout = _core.Layout[self._format]
         return _core.Sparse(layout, *self.shape, self._major, self._minor, values)
 
@@ -65,7 +65,7 @@ class Entries:
             self._format = "csc" if self._format == "csr" else "csr"
 
     def conjugate(self) -> None:
-        self._values = self._values.conj()
+        self.values = self.values.conj()
 
 
 def _flat(name: str, given: Array) -> Array:

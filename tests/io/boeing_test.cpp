@@ -62,8 +62,8 @@ TEST_F(Boeing, ReadsEveryAssembledType) {
   EXPECT_THAT(read<Complex>(boeing("CHA 2 2 1 0", "1 2 2\n2\n4 5\n")),
               ElementsAre(0.0, Complex(4, -5), Complex(4, 5), 0.0));
   EXPECT_THAT(warnings, IsEmpty());
-  EXPECT_THAT(read(boeing("qua 2 2 2 0", "1 2 3\n2 1\n")), ElementsAre(0, 1, 1, 0));
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("values are in another file")));
+  EXPECT_THAT(matrix_error(file(boeing("qua 2 2 2 0", "1 2 3\n2 1\n"))),
+              HasSubstr("its values are in another file"));
 }
 
 TEST_F(Boeing, SumsElements) {

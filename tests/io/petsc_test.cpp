@@ -66,6 +66,8 @@ TEST_F(Petsc, Complex64MustBeNamed) {
   EXPECT_THAT(error_of([&] { read_vector<Complex>(vec); }), HasSubstr("look like complex64"));
   EXPECT_EQ(read_vector<Complex>(vec, {.petsc_values = PetscValues::complex64})[0],
             Complex(1, 0.5));
+  EXPECT_THAT(vector_error(file(vec_header(3) + big_endian<float>({4, 1, -1, 0.5, 2, 3}))),
+              HasSubstr("look like complex64"));
 
   std::string warning;
   read_vector<double>(file(vec_header(1) + big_endian<float>({1, 2})),
@@ -124,9 +126,9 @@ TEST_F(Petsc, SoMayFullBlocksOnAndAboveTheDiagonal) {
 
 TEST_F(Petsc, OtherMatricesAreWholeWhateverSymmetryIsNamed) {
   // Two diagonal blocks, a tridiagonal matrix, a lower triangle, and blocks that are not full.
-  for (const std::string entries : {"4 4 8\n1 1\n1 2\n2 1\n2 2\n3 3\n3 4\n4 3\n4 4\n",
-                                    "4 4 6\n1 2\n2 1\n2 3\n3 2\n3 4\n4 3\n", "2 2 1\n2 1\n",
-                                    "4 4 5\n1 1\n1 2\n2 1\n2 2\n1 3\n"}) {
+  for (const std::string entries :
+       {"4 4 8\n1 1\n1 2\n2 1\n2 2\n3 3\n3 4\n4 3\n4 4\n", "4 4 6\n1 2\n2 1\n2 3\n3 2\n3 4\n4 3\n",
+        "2 2 1\n2 1\n", "4 4 5\n1 1\n1 2\n2 1\n2 2\n1 3\n"}) {
     const auto a =
         read_matrix<double>(file("%%MatrixMarket matrix coordinate pattern general\n" + entries));
     write_matrix(path("a.petsc"), a);

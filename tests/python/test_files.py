@@ -95,6 +95,15 @@ def test_a_cell_that_looks_like_a_comment_is_refused(tmp_path):
         treadle.read(path)
 
 
+def test_integers_are_not_rounded_on_their_way_to_a_file(tmp_path):
+    path = tmp_path / "a.mtx"
+    for a in ([1, -(2**53) - 1], scipy.sparse.csr_array([[2**63 - 1]])):
+        with pytest.raises(ValueError, match="float64 would round"):
+            treadle.write(path, a)
+    treadle.write(path, [1, -(2**63)])
+    assert treadle.read(path).tolist() == [1, -(2**63)]
+
+
 def test_a_harmless_breach_is_a_warning(tmp_path):
     path = tmp_path / "a.mtx"
     path.write_text("%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n1 2 5\n")

@@ -48,14 +48,15 @@ void read_type(std::string_view type, BoeingHeader& header) {
   header.layout = type[1] == 'r' ? BoeingLayout::rectangular_elements : BoeingLayout::elements;
 }
 
-void read_type_and_sizes(Lines& lines, BoeingHeader& header, const Reading& reading) {
+void read_type_and_sizes(Lines& lines, BoeingHeader& header) {
   for (int line = 0; line < kLinesAboveType; ++line) lines.next();
   std::string_view line = next_header_line(lines);
   while (!starts_with_type(line)) line = next_header_line(lines);
   const std::vector<std::string> words = lower_case_words(line);
   read_type(words[0], header);
   if (words[0].starts_with('q')) {
-    reading.warn(lines.stream(), "its values are in another file, so it is read as a pattern");
+    lines.fail(
+        "its values are in another file; to read the pattern alone, change the type's Q to P");
   }
   const bool is_assembled = header.layout == BoeingLayout::columns;
   const bool counts_values = !is_assembled && header.field != Field::pattern;
@@ -158,7 +159,7 @@ bool looks_like_boeing(std::string_view head) {
 
 BoeingHeader read_boeing_header(Lines& lines, const Reading& reading) {
   BoeingHeader header;
-  read_type_and_sizes(lines, header, reading);
+  read_type_and_sizes(lines, header);
   const std::vector<std::string> formats = formats_on(next_header_line(lines));
   const std::int64_t format_line = lines.number();
   if (!formats.empty() && !formats.front().starts_with('('))

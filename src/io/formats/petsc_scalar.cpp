@@ -30,7 +30,7 @@ constexpr std::string_view kHowToName = "name the type with --petsc-values, or p
 // Odds, in bits, that pairs of floats are what a file holds. Doubles reach b bits once in 2^b
 // files.
 constexpr double kLikely = 2;
-constexpr double kBeyondChance = 20;
+constexpr double kBeyondChance = 7;
 
 std::int64_t width_of(PetscValues type) {
   constexpr std::array<std::int64_t, 5> kWidths{0, 4, 8, 8, 16};
