@@ -10,8 +10,9 @@ target_link_libraries(treadle_presentation PUBLIC treadle::treadle treadle_inter
                       PRIVATE nlohmann_json::nlohmann_json)
 
 # What the programs for one process and for ranks both need.
-add_library(treadle_operands STATIC arguments.cpp calibration.cpp files.cpp product_summary.cpp
-            solve_conclusion.cpp solve_progress.cpp solve_vectors.cpp worst_column.cpp)
+add_library(treadle_operands STATIC arguments.cpp calibration.cpp files.cpp output_checks.cpp
+            product_summary.cpp solve_conclusion.cpp solve_progress.cpp solve_vectors.cpp
+            worst_column.cpp)
 target_link_libraries(treadle_operands PUBLIC treadle_presentation PRIVATE CLI11::CLI11)
 
 # All of a program but where it computes (see device.hpp).

@@ -329,6 +329,20 @@ void name_standard_streams(Arguments& arguments) {
   }
 }
 
+/// Nodes may differ in their cores and memory.
+std::string shared_words_of(const CLI::App& command) {
+  std::string words = command.get_name();
+  for (const CLI::Option* const option : command.get_options()) {
+    const std::string flag = option->get_name();
+    if (flag == "--threads" || flag == "--max-memory") continue;
+    for (const std::string& value : option->results()) {
+      if (option->nonpositional()) words += " " + flag;
+      if (option->get_expected_max() > 0) words += " " + value;
+    }
+  }
+  return words;
+}
+
 std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
   if (const auto chosen = app.get_subcommands(); !chosen.empty()) {
     return fmt::format("{}\nSee 'treadle {} --help'.", error.what(), chosen.front()->get_name());
@@ -378,6 +392,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw Error(usage_message(app, error));
   }
+  arguments.shared_words = shared_words_of(*app.get_subcommands().front());
   name_standard_streams(arguments);
   reconcile(app, arguments);
   return arguments;

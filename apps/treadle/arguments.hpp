@@ -31,6 +31,8 @@ struct Arguments {
   PetscValues petsc_values = PetscValues::automatic;
   PetscSymmetry petsc_symmetry = PetscSymmetry::automatic;
   bool json = false;
+  /// The command and the options that all ranks must share, in a fixed order.
+  std::string shared_words;
 
   // multiply
   std::string x;

@@ -3,7 +3,6 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "files.hpp"
-#include "io/save.hpp"
 #include "product_summary.hpp"
 
 namespace treadle::cli {
@@ -24,7 +23,6 @@ MatrixSize size_of(const detail::AnyColumns& array) {
 }  // namespace
 
 Status convert(const Arguments& arguments, Summary& summary) {
-  detail::check_any_output(arguments.output);
   const Stopwatch reading;
   const detail::AnyFile<double> contents = any_operand(arguments);
   const double read_seconds = reading.seconds();

@@ -87,32 +87,6 @@ std::optional<detail::LoadedMatrix> model_operand(const Arguments& arguments) {
   return std::nullopt;
 }
 
-/// Neither needs to exist.
-bool is_same_file(const fs::path& a, const fs::path& b) {
-  std::error_code unknown;
-  const auto resolved = [&](const fs::path& path) {
-    return fs::weakly_canonical(fs::absolute(path, unknown), unknown);
-  };
-  return fs::equivalent(a, b, unknown) || (!resolved(a).empty() && resolved(a) == resolved(b));
-}
-
-void check_plot(const Arguments& arguments) {
-  const Destination plot(arguments.plot);
-  const auto keep_apart = [&](std::string_view role, const fs::path& path) {
-    if (path.empty() || !is_same_file(plot.target, path)) return;
-    throw Error(fmt::format("{}: --plot and {} name the same file", plot.name, role));
-  };
-  keep_apart("MATRIX", arguments.matrix);
-  keep_apart("--machine", arguments.machine);
-  keep_apart("-b", arguments.b);
-  keep_apart("--x0", arguments.x0);
-  for (const std::string& path : arguments.near_null) keep_apart("--near-null", path);
-  if (!arguments.output.empty()) keep_apart("-o", Destination(arguments.output).target);
-  if (!plot.is_stream && !plot.name.ends_with(".svg") && !plot.name.ends_with(".SVG")) {
-    throw Error(fmt::format("{}: a plot is SVG, so its name must end in .svg", plot.name));
-  }
-}
-
 }  // namespace
 
 ReadOptions read_options(const Arguments& arguments, ProgressBar& bar) {
@@ -138,7 +112,14 @@ detail::LoadedMatrix matrix_operand(const Arguments& arguments) {
 detail::AnyFile<double> any_operand(const Arguments& arguments) {
   if (auto model = model_operand(arguments)) return std::move(*model);
   ProgressBar bar("Reading");
-  return detail::load_any(arguments.matrix, read_options(arguments, bar));
+  const bool is_in_place = is_same_file(arguments.matrix, arguments.output);
+  detail::AnyFile<double> contents =
+      detail::load_any(arguments.matrix, load_options({.with_rhs = is_in_place}, arguments, bar));
+  const auto* const matrix = std::get_if<detail::LoadedMatrix>(&contents);
+  if (is_in_place && matrix && matrix->rhs) {
+    throw Error(arguments.output + ": replacing it would lose its right-hand side");
+  }
+  return contents;
 }
 
 std::optional<detail::AnyVector> vector_operand(const std::string& path, std::int64_t length,
@@ -151,16 +132,6 @@ std::optional<detail::AnyColumns> columns_operand(const std::string& path, std::
                                                   const Arguments& arguments) {
   if (path.empty()) return std::nullopt;
   return load_operand(path, {.length = length, .several_columns = true}, arguments);
-}
-
-void check_outputs(const Arguments& arguments) {
-  if (!arguments.plot.empty()) check_plot(arguments);
-  if (arguments.output.empty()) return;
-  if (arguments.command == Command::calibrate) {
-    const Destination checked(arguments.output);
-  } else {
-    detail::check_vector_output(arguments.output);
-  }
 }
 
 bool is_stream(const std::string& path) {

@@ -12,6 +12,7 @@
 #include "arguments.hpp"
 #include "console.hpp"
 #include "io/load.hpp"
+#include "output_checks.hpp"
 #include "summary.hpp"
 
 namespace treadle::cli {
@@ -24,7 +25,7 @@ ReadOptions read_options(const Arguments& arguments, ProgressBar& bar);
 /// The MATRIX argument: a model problem, or a file. A system to solve must be finite.
 detail::LoadedMatrix matrix_operand(const Arguments& arguments);
 
-/// The same, but a dense array stays one.
+/// For convert, where a dense array stays one.
 detail::AnyFile<double> any_operand(const Arguments& arguments);
 
 /// Nothing if `path` is empty.
@@ -34,9 +35,6 @@ std::optional<detail::AnyVector> vector_operand(const std::string& path, std::in
 /// The same, with any number of columns.
 std::optional<detail::AnyColumns> columns_operand(const std::string& path, std::int64_t length,
                                                   const Arguments& arguments);
-
-/// Throws now if -o or --plot could not be written later, or if the plot would replace an operand.
-void check_outputs(const Arguments& arguments);
 
 /// Whether `path` names a pipe or a device. An empty one does not.
 bool is_stream(const std::string& path);

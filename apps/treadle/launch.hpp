@@ -2,13 +2,18 @@
 // run pays for loading them.
 #pragma once
 
+#include <span>
+
 namespace treadle::cli {
 
 struct Launch {
-  Launch();
+  /// `words` are those after the program's name.
+  explicit Launch(std::span<char* const> words);
 
   int ranks;  ///< 0 without mpirun
   int rank;
+  /// On a later rank, whether mpirun itself gave these words to every rank. A script may not have.
+  bool repeats_first_rank;
 };
 
 /// Replaces this process by another program from the same folder, which is built only where `need`

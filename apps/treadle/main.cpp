@@ -23,9 +23,9 @@ namespace treadle::cli {
 namespace {
 
 Status run_command(const Arguments& arguments, Summary& summary) try {
+  check_outputs(arguments);
   if (arguments.command == Command::scan) return scan(arguments, summary);
   if (arguments.command == Command::convert) return convert(arguments, summary);
-  check_outputs(arguments);
   if (arguments.matrix.empty()) return plan_by_formulas(arguments, summary);
   const Stopwatch reading;
   detail::LoadedMatrix matrix = matrix_operand(arguments);
@@ -54,21 +54,22 @@ int threads_that_fit(int wanted) {
   return team.size();
 }
 
-/// Only rank 0 speaks. The others would say the same, and by failing have mpirun end it too soon.
+/// Where all ranks have the same arguments, only rank 0 speaks. The others would say the same, and
+/// by failing have mpirun end it too soon.
 std::optional<Arguments> arguments_on(const Launch& launch, int argc, char* const* argv) try {
-  if (launch.rank > 0) std::cout.setstate(std::ios::failbit);
+  if (launch.repeats_first_rank) std::cout.setstate(std::ios::failbit);
   return parse_arguments(argc, argv);
 } catch (const Error&) {
-  if (launch.rank == 0) throw;
+  if (!launch.repeats_first_rank) throw;
   return std::nullopt;
 }
 
 Status run(int argc, char* const* argv) {
-  const Launch launch;
+  const Launch launch({argv + 1, argv + argc});
   std::optional<Arguments> arguments = arguments_on(launch, argc, argv);
   if (!arguments) return Status::done;
   if (launch.ranks > 0 && arguments->device == Device::cuda) {
-    if (launch.rank > 0) return Status::done;
+    if (launch.repeats_first_rank) return Status::done;
     throw Error("--device cuda uses one GPU from one process; run it without mpirun");
   }
   const std::optional<std::string> gpu = claim_device(arguments->device, argv);
@@ -77,7 +78,13 @@ Status run(int argc, char* const* argv) {
                           arguments->command == Command::calibrate;
   if (launch.ranks > 0 && uses_ranks) become("treadle-mpi", "MPI", argv);
   if (launch.ranks > 1) {
-    if (launch.rank > 0) return Status::done;
+    if (launch.repeats_first_rank) return Status::done;
+    if (launch.rank > 0) {
+      throw Error(fmt::format(
+          "this command uses one rank, and would not run on rank {}, whose arguments may differ; "
+          "to run it on each, unset OMPI_COMM_WORLD_SIZE",
+          launch.rank));
+    }
     tell(
         "warning: this command uses one rank, and runs on the first; to run it on each, unset "
         "OMPI_COMM_WORLD_SIZE");

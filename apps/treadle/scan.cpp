@@ -62,7 +62,9 @@ Tally scan_column(const Arguments& arguments, const std::string& output) {
   detail::ColumnReader column(arguments.column, options);
   const auto shape = column.shape();
   std::optional<detail::KeyReader> keys;
-  if (!arguments.keys.empty()) keys.emplace(arguments.keys, ReadOptions{.threads = team.size()});
+  if (!arguments.keys.empty())
+    keys.emplace(arguments.keys,
+                 ReadOptions{.threads = team.size(), .petsc_values = arguments.petsc_values});
   std::optional<detail::ColumnWriter> writer;
   if (!output.empty()) writer.emplace(output, shape, team);
   detail::RunningTotals totals(

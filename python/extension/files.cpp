@@ -31,11 +31,12 @@ nb::object contents_of(detail::AnyColumns& array) {
   return array.count == 1 ? values : values.attr("reshape")(array.count, -1).attr("T");
 }
 
-nb::object read_file(const Path& path, std::string_view petsc_values, std::string_view petsc_symmetry, int threads) {
+nb::object read_file(const Path& path, std::string_view petsc_values,
+                     std::string_view petsc_symmetry, int threads) {
   using enum PetscValues;
   constexpr std::array kPetscValues{automatic, float32, float64, complex64, complex128};
   constexpr std::array kPetscSymmetries{PetscSymmetry::automatic, PetscSymmetry::general,
- PetscSymmetry::symmetric, PetscSymmetry::hermitian};
+                                        PetscSymmetry::symmetric, PetscSymmetry::hermitian};
   std::vector<std::string> remarks;
   const ReadOptions options{
       .threads = threads,
@@ -45,7 +46,7 @@ nb::object read_file(const Path& path, std::string_view petsc_values, std::strin
       .petsc_symmetry = detail::named("petsc_symmetry", petsc_symmetry, kPetscSymmetries)};
   auto contents = [&] {
     const Call call({threads});
-    return detail::load_any(path, options);
+    return detail::load_any(path, {options});
   }();
   nb::list warnings;
   for (const std::string& remark : remarks) warnings.append(to_python(remark));

@@ -58,8 +58,8 @@ AnyColumns load_vectors(const std::filesystem::path& path, const LoadOptions& op
   return read_file(path, options, Wanted::as_stored, vectors_in<double>);
 }
 
-AnyFile<double> load_any(const std::filesystem::path& path, const ReadOptions& options) {
-  return read_file(path, {options}, Wanted::as_stored, either_in);
+AnyFile<double> load_any(const std::filesystem::path& path, const LoadOptions& options) {
+  return read_file(path, options, Wanted::as_stored, either_in);
 }
 
 }  // namespace detail

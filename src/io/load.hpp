@@ -65,6 +65,6 @@ LoadedMatrix load_matrix(const std::filesystem::path& path, const LoadOptions& o
 
 AnyColumns load_vectors(const std::filesystem::path& path, const LoadOptions& options = {});
 
-AnyFile<double> load_any(const std::filesystem::path& path, const ReadOptions& options = {});
+AnyFile<double> load_any(const std::filesystem::path& path, const LoadOptions& options = {});
 
 }  // namespace treadle::detail

@@ -76,6 +76,48 @@ TEST_F(Failure, BadPlotPaths) {
   EXPECT_EQ(read("input.svg"), "precious");
 }
 
+TEST_F(Failure, AnOutputNeverReplacesAnInput) {
+  const std::string contents = "%%MatrixMarket matrix array real general\n1 1\n2\n";
+  const std::string in = write("in.mtx", contents);
+  const std::string other = write("other.mtx", contents);
+  std::filesystem::create_hard_link(in, path("hard.mtx"));
+  std::filesystem::create_symlink("in.mtx", path("soft.mtx"));
+  std::filesystem::create_directory_symlink(".", path("here"));
+  for (const Words& command : {Words{"solve", in},
+                               {"multiply", path("soft.mtx")},
+                               {"multiply", other, "-x", in},
+                               {"multiply", other, "--layout", "auto", "--machine", in},
+                               {"solve", other, "-b", in, "--x0", in},
+                               {"solve", other, "--near-null", other, "--near-null", in},
+                               {"scan", in, "--by", in},
+                               {"scan", other, "--by", "-"},
+                               {"solve", "-"}}) {
+    for (const char* output : {"./in.mtx", "hard.mtx", "soft.mtx", "here/in.mtx"}) {
+      Words arguments = command;
+      arguments.insert(arguments.end(), {"-o", path(output)});
+      expect_refusal(run(arguments, "exec <" + in), {output, "name the same file"});
+    }
+  }
+  for (const Words& command : {Words{"scan", in}, {"convert", in, "-"}, {"solve", in, "-o", "-"}})
+    expect_refusal(run(command, "exec >>" + in), {"name the same file"});
+  EXPECT_EQ(read("in.mtx"), contents);
+}
+
+TEST_F(Failure, ButAGuessAScanAndAConversionMayBeUpdatedInPlace) {
+  const std::string x = write("x.txt", "1.0\n2\n");
+  EXPECT_EQ(run({"scan", x, "-o", x}).status, 0);
+  EXPECT_EQ(run({"convert", x, x}).status, 0);
+  EXPECT_EQ(read("x.txt"), "1\n3\n");
+  write("x.txt", "7\n");
+  EXPECT_EQ(run({"solve", "poisson2d:1", "--x0", x, "-o", x}).status, 0);
+  EXPECT_NEAR(std::stod(read("x.txt")), 1, 1e-8);
+
+  const std::string system = path("system.petsc");
+  std::filesystem::copy(small_case("upper_blocks.petsc"), system);
+  expect_refusal(run({"convert", system, system, "--petsc-symmetry", "symmetric"}),
+                 {"would lose its right-hand side"});
+}
+
 TEST_F(Failure, APlotAppearsWholeOrNotAtAll) {
   expect_refusal(
       run({"info", "poisson2d:200", "--plot", write("p.svg", "precious")}, "ulimit -f 1"),

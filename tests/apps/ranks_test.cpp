@@ -15,6 +15,12 @@ class UnderMpirun : public Program {
     return run(arguments, "exec " TREADLE_MPIRUN " -n " + std::to_string(ranks) + R"( "$0" "$@")");
   }
 
+  /// On two ranks, in the scratch folder. The script knows the program as $0, and its rank as $r.
+  Result in_script(const std::string& script) const {
+    return run({"r=$OMPI_COMM_WORLD_RANK; cd " + path("") + "; " + script},
+               "exec " TREADLE_MPIRUN R"( -n 2 sh -c "$1" "$0")");
+  }
+
   /// The entries are whole numbers, so the order of a sum does not show.
   Result expect_as_alone(int ranks, Words arguments) const {
     arguments.insert(arguments.begin(), {"multiply", "--json", "-o", path("y.txt")});
@@ -82,12 +88,40 @@ TEST_F(UnderMpirun, TheAutomaticLayoutFollowsACalibratedPlan) {
 }
 
 TEST_F(UnderMpirun, RefusesCopiesOfAFileThatDiffer) {
-  const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
-  const std::string fresh = write("fresh.mtx", banner + "2 2 1\n1 1 1\n");
-  const std::string stale = write("stale.mtx", banner + "3 3 1\n1 1 1\n");
-  expect_one_refusal(
-      on_ranks(1, {"multiply", fresh, ":", "-n", "1", TREADLE_PROGRAM, "multiply", stale}),
-      "the ranks see different files: its number of rows");
+  const std::string head = "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 1\n2 2 ";
+  for (const char* rank : {"0", "1"}) std::filesystem::create_directory(path(rank));
+  write("0/a.mtx", head + "3\n");
+  const auto with_copy = [&](const std::string& last) {
+    write("1/a.mtx", head + last);
+    return in_script("cd $r; exec $0 multiply a.mtx -o -");
+  };
+  EXPECT_EQ(with_copy("3\n").out, "1\n3\n");
+  expect_one_refusal(with_copy("4\n"), "a.mtx: the ranks see different files");
+  expect_one_refusal(with_copy("3.5\n"), "a.mtx: the ranks see different files");
+}
+
+TEST_F(UnderMpirun, RefusesRanksWhoseArgumentsDiffer) {
+  const std::string head = "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 1\n2 2 ";
+  write("a0.mtx", head + "3\n");
+  write("a1.mtx", head + "4\n");
+  expect_one_refusal(in_script("exec $0 solve a$r.mtx"),
+                     "on rank 1: it was given 'solve a1.mtx', but rank 0 'solve a0.mtx'");
+  expect_one_refusal(in_script("exec $0 multiply a0.mtx -o y$r.txt"), "-o y1.txt");
+  expect_one_refusal(on_ranks(1, {"multiply", "poisson2d:3", ":", "-n", "1", TREADLE_PROGRAM,
+                                  "multiply", "poisson2d:3", "--transpose"}),
+                     "--transpose");
+  for (const char* second : {"info a1.mtx", "solve a0.mtx --rtol x"}) {
+    const std::string script = "[ $r = 0 ] && exec $0 solve a0.mtx; exec $0 ";
+    EXPECT_EQ(in_script(script + second).status, 2) << second;
+  }
+  EXPECT_EQ(in_script("exec $0 convert a$r.mtx b$r.mtx").status, 2);
+  EXPECT_EQ(in_script("exec $0 solve a0.mtx --threads $((r + 1)) --max-memory 1${r}G").status, 0);
+}
+
+TEST_F(UnderMpirun, AnOutputNeverReplacesTheMatrix) {
+  const std::string a = write("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n2\n");
+  for (const char* command : {"solve", "multiply"})
+    expect_one_refusal(on_ranks(2, {command, a, "-o", a}), "name the same file");
 }
 
 TEST_F(UnderMpirun, OneRankReportsAsSeveralDo) {

@@ -17,6 +17,10 @@ class MarketPart {
 
   const MarketHeader& header() const { return header_; }
   std::int64_t file_bytes() const { return file_bytes_; }
+  /// Of the inode and the time of its last change. All who share one file find the same.
+  std::int64_t file_stamp() const;
+  /// Reads the whole file.
+  std::int64_t file_checksum() const;
 
   /// The entries as they are stored. T must be complex if they are.
   template <Scalar T>
