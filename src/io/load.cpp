@@ -20,6 +20,7 @@ template <std::floating_point R>
 DenseColumns<R> vectors_in(Stream& in, const Reading& reading) {
   Reading with_rhs = reading;
   with_rhs.options.with_rhs = true;
+  with_rhs.options.read.petsc_symmetry = PetscSymmetry::general;  // vectors have no symmetry
   return as_columns(read_recognised<R>(in, Sought::vectors, with_rhs), in, reading);
 }
 
@@ -57,8 +58,8 @@ AnyColumns load_vectors(const std::filesystem::path& path, const LoadOptions& op
   return read_file(path, options, Wanted::as_stored, vectors_in<double>);
 }
 
-AnyFile<double> load_any(const std::filesystem::path& path, const ReadOptions& options) {
-  return read_file(path, {options}, Wanted::as_stored, either_in);
+AnyFile<double> load_any(const std::filesystem::path& path, const LoadOptions& options) {
+  return read_file(path, options, Wanted::as_stored, either_in);
 }
 
 }  // namespace detail

@@ -79,6 +79,31 @@ def test_faults_are_named(tmp_path):
         treadle.read(odd)
 
 
+def test_a_petsc_triangle_needs_its_symmetry_named(tmp_path):
+    path = tmp_path / "upper.petsc"
+    treadle.write(path, scipy.sparse.csr_array([[2.0, -1.0], [0.0, 3.0]]))
+    with pytest.raises(ValueError, match="MATSBAIJ"):
+        treadle.read(path)
+    assert treadle.read(path, petsc_symmetry="symmetric")[1, 0] == -1
+    assert treadle.read(path, petsc_symmetry="general")[1, 0] == 0
+
+
+def test_a_cell_that_looks_like_a_comment_is_refused(tmp_path):
+    path = tmp_path / "narrow.txt"
+    path.write_text("1\n####\n5\n")
+    with pytest.raises(ValueError, match="line 2: '####' is not a number"):
+        treadle.read(path)
+
+
+def test_integers_are_not_rounded_on_their_way_to_a_file(tmp_path):
+    path = tmp_path / "a.mtx"
+    for a in ([1, -(2**53) - 1], scipy.sparse.csr_array([[2**63 - 1]])):
+        with pytest.raises(ValueError, match="float64 would round"):
+            treadle.write(path, a)
+    treadle.write(path, [1, -(2**63)])
+    assert treadle.read(path).tolist() == [1, -(2**63)]
+
+
 def test_a_harmless_breach_is_a_warning(tmp_path):
     path = tmp_path / "a.mtx"
     path.write_text("%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n1 2 5\n")

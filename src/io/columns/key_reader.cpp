@@ -10,6 +10,7 @@
 #include "io/formats/market.hpp"
 #include "io/formats/npy.hpp"
 #include "io/formats/petsc.hpp"
+#include "io/text/comments.hpp"
 #include "io/text/lines.hpp"
 
 namespace treadle::detail {
@@ -23,6 +24,8 @@ auto keys_in_text(Stream& in, Gaps& gaps) {
     constexpr std::string_view kBlanks = " \t\r\n";
     for (auto line = lines->next(); line; line = lines->next()) {
       line->remove_prefix(std::min(line->size(), line->find_first_not_of(kBlanks)));
+      if (const auto cause = objection_to_comment(*line, CommentPlace::among_keys))
+        lines->fail(*cause);
       // "# shops" is a comment, but "#1" and "#ff0000" are keys.
       const std::string_view word = line->substr(0, line->find_first_of(kBlanks));
       if (word.find_first_not_of("#%") == std::string_view::npos) continue;

@@ -79,7 +79,7 @@ std::vector<T> read_rows(Lines& lines, std::int64_t cols, const Reading& reading
     Row values(cols);
     for (std::int64_t j = 0; j < cols; ++j) {
       if (words.at_line_end()) {
-        words.refuse_error_cell();
+        words.check_comment(CommentPlace::after_number);
         throw Error(fmt::format("the line ends before value {}: {}", j + 1, shape));
       }
       values[j] = parse_text_value<T>(words, reading, row, j);
@@ -96,13 +96,13 @@ std::vector<T> read_rows(Lines& lines, std::int64_t cols, const Reading& reading
   return all;
 }
 
-/// The comments before it are consumed, but a spreadsheet's error is not taken for one.
+/// The comments before it are consumed, but a spreadsheet's cell is not taken for one.
 std::string_view first_row(Lines& lines) {
   for (; !lines.batch().empty(); lines.next()) {
     Words words(lines.batch());
     if (!words.at_line_end()) return lines.batch();
     try {
-      words.refuse_error_cell();
+      words.check_comment(CommentPlace::own_line);
     } catch (const Error& error) {
       lines.stream().fail(lines.number() + 1, error.what());
     }

@@ -1,6 +1,8 @@
 #include "io/formats/market_part.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <fstream>
@@ -23,12 +25,16 @@ std::int64_t after_lines(const std::filesystem::path& path, std::int64_t from, s
   return from;
 }
 
-std::int64_t line_ends_in(Stream in) {
+template <class Take>
+void for_pieces(Stream in, const Take& take) {
   std::string piece(1 << 16, '\0');
+  while (const std::int64_t size = in.read(piece)) take(std::string_view(piece).substr(0, size));
+}
+
+std::int64_t line_ends_in(Stream in) {
   std::int64_t count = 0;
-  while (const std::int64_t size = in.read(piece)) {
-    count += std::count(piece.begin(), piece.begin() + size, '\n');
-  }
+  for_pieces(std::move(in),
+             [&](std::string_view piece) { count += std::ranges::count(piece, '\n'); });
   return count;
 }
 
@@ -46,7 +52,7 @@ std::optional<MarketPart> MarketPart::open(const std::filesystem::path& path, in
   Reading reading{options, Wanted::as_stored, Team(options.read.threads), [] {}};
   Lines lines(in, 1);
   const MarketHeader header = read_market_header(lines, reading);
-  if (header.is_array) return std::nullopt;
+  if (header.is_array || !header.names_symmetry) return std::nullopt;
 
   const std::int64_t body = after_lines(path, 0, lines.number());
   const auto bound = [&](int which) {
@@ -58,6 +64,23 @@ std::optional<MarketPart> MarketPart::open(const std::filesystem::path& path, in
   opened.begin_ = bound(part);
   opened.end_ = bound(part + 1);
   return opened;
+}
+
+std::int64_t MarketPart::file_stamp() const {
+  struct stat status{};
+  if (stat(path_.c_str(), &status) != 0) throw Error(path_.string() + ": it has gone");
+  // The device is left out, since each node gives a shared file system a number of its own.
+  const std::string stamp =
+      fmt::format("{} {} {}", status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+  return static_cast<std::int64_t>(std::hash<std::string>{}(stamp));
+}
+
+std::int64_t MarketPart::file_checksum() const {
+  uLong sum = 0;
+  for_pieces(bytes(0, file_bytes_), [&](std::string_view piece) {
+    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
+  });
+  return static_cast<std::int64_t>(sum);
 }
 
 template <Scalar T>
@@ -109,15 +132,10 @@ bool add_mirror_images(Triplets<T>& stored, Symmetry symmetry) {
   }
   Triplets<T> whole = room_for<T>(stored.rows, stored.cols, count + below);
   std::int64_t next = 0;
-  const auto add = [&](std::int32_t i, std::int32_t j, T value) {
-    whole.row_indices[next] = i;
-    whole.column_indices[next] = j;
-    whole.values[next++] = value;
-  };
   for (std::int64_t k = 0; k < count; ++k) {
     const auto [i, j] = std::pair(stored.row_indices[k], stored.column_indices[k]);
-    add(i, j, stored.values[k]);
-    if (i != j) add(j, i, mirrored(stored.values[k], symmetry));
+    set_entry(whole, next++, i, j, stored.values[k]);
+    if (i != j) set_entry(whole, next++, j, i, mirrored(stored.values[k], symmetry));
   }
   stored = std::move(whole);
   return true;

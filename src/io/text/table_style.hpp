@@ -8,7 +8,7 @@
 namespace treadle::detail {
 
 struct TableStyle {
-  std::int64_t lines_above = 0;  ///< the first line of numbers
+  std::int64_t lines_above = 0;  ///< the numbers: titles and comments
   std::int64_t bytes_above = 0;
   std::string_view header;  ///< the last of those that is no comment, if any
   char separator = ' ';     ///< or ',', ';' or a tab

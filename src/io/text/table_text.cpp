@@ -68,7 +68,7 @@ char TableText::plain(char c) {
              "the line is longer than 1 MiB, which only a single row may be");
   }
   in_word_ = true;
-  return part == comment && c == style_.separator ? ' ' : c;
+  return c;
 }
 
 }  // namespace treadle::detail
