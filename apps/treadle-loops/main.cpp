@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
+#include <filesystem>
 
 #include "arguments.hpp"
 #include "io/bytes/output_file.hpp"
@@ -22,6 +23,20 @@ void save(const detail::Destination& destination, std::string_view contents) {
   file.commit();
 }
 
+/// By any name or link. The new file does not always hold the original loops.
+void refuse_to_replace(const std::string& output, const Request& request,
+                       std::vector<std::string> inputs) {
+  inputs.push_back(request.source.name);
+  for (const std::string& input : inputs) {
+    std::error_code absent;
+    if (!std::filesystem::is_regular_file(input, absent) ||
+        !std::filesystem::equivalent(input, output, absent))
+      continue;
+    throw Error(fmt::format("{}: the output would replace the input {}; give it another name",
+                            output, input));
+  }
+}
+
 /// In the form that editors read from compilers.
 void list(std::FILE* stream, const Request& request, std::string_view label,
           const std::vector<Remark>& remarks) {
@@ -38,6 +53,7 @@ Status conclude(const Request& request, const std::vector<Remark>& refusals) {
 
 Status run_explain(const Request& request, const Arguments& arguments) {
   const Explanation explanation = explain(request);
+  refuse_to_replace(arguments.output, request, explanation.headers);
   if (!arguments.output.empty() && !explanation.nests.empty())
     save(detail::Destination(arguments.output), as_svg(draw(request)));
   save(detail::Destination(kStandardOutput),
@@ -49,6 +65,7 @@ Status run_rewrite(const Request& request, const Arguments& arguments) {
   const detail::Destination destination(
       arguments.output.empty() || arguments.output == "-" ? kStandardOutput : arguments.output);
   const Rewriting rewriting = rewrite(request);
+  refuse_to_replace(destination.name, request, rewriting.headers);
   save(destination, rewriting.text);
   list(stderr, request, "", rewriting.outcomes);
   return conclude(request, rewriting.refusals);
@@ -57,6 +74,7 @@ Status run_rewrite(const Request& request, const Arguments& arguments) {
 Status run_verify(const Request& request) {
   const Verification verification = verify(request);
   list(stdout, request, "verified: ", verification.agreements);
+  list(stdout, request, "", verification.unchanged);
   list(stdout, request, "NOT verified: ", verification.failures);
   const Status status = conclude(request, verification.refusals);
   return verification.failures.empty() ? status : Status::refused;

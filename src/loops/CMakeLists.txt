@@ -5,14 +5,17 @@ configure_file(verify/driver.cpp.in driver.cpp @ONLY)
 add_library(treadle_loops STATIC
   describe.cpp loops.cpp transformation.cpp
   analysis/dependences.cpp analysis/diagram.cpp analysis/null_space.cpp analysis/partitions.cpp
-  c/arguments.cpp c/clang.cpp c/liveness.cpp c/parse.cpp c/preprocessor.cpp c/purity.cpp
-  c/source.cpp c/syntax.cpp c/tree_builder.cpp
+  c/arguments.cpp c/clang.cpp c/file_text.cpp c/hidden_text.cpp c/liveness.cpp c/macros.cpp
+  c/parse.cpp c/pragmas.cpp c/preprocessor.cpp c/purity.cpp c/reliance.cpp c/source.cpp
+  c/syntax.cpp c/thread_state.cpp c/tree_builder.cpp c/written_type.cpp
   emit/ast.cpp emit/comments.cpp emit/counters.cpp emit/expressions.cpp emit/guard.cpp
-  emit/holding.cpp emit/kernel.cpp emit/lines.cpp emit/pragmas.cpp emit/printer.cpp
-  emit/replacement.cpp emit/scan.cpp emit/scope.cpp emit/size_tests.cpp emit/statement_text.cpp
+  emit/holding.cpp emit/kernel.cpp emit/lines.cpp emit/pragmas.cpp emit/preamble.cpp
+  emit/printer.cpp emit/ranges.cpp emit/replacement.cpp emit/scan.cpp emit/scope.cpp
+  emit/size_tests.cpp emit/statement_text.cpp
   model/accumulators.cpp model/affine.cpp model/extract.cpp model/flat_index.cpp model/holders.cpp
-  model/invariants.cpp model/isl.cpp model/limit.cpp model/nest.cpp model/privates.cpp
-  model/references.cpp model/search.cpp model/sum.cpp model/updates.cpp model/windows.cpp
+  model/invariants.cpp model/isl.cpp model/limit.cpp model/nest.cpp model/premises.cpp
+  model/privates.cpp model/references.cpp model/search.cpp model/sum.cpp model/surroundings.cpp
+  model/updates.cpp model/windows.cpp
   plan/bands.cpp plan/pivots.cpp plan/planner.cpp plan/registers.cpp plan/sinking.cpp
   plan/strides.cpp plan/threads.cpp plan/units.cpp plan/work.cpp
   schedule/freedom.cpp schedule/perfect_nest.cpp schedule/schedule.cpp schedule/script.cpp

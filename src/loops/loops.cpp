@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "loops/analysis/diagram.hpp"
 #include "loops/c/parse.hpp"
@@ -45,6 +46,8 @@ class Survey {
   Remark remark(std::size_t offset, std::string text) const {
     return {request_.source.place_of(offset), std::move(text)};
   }
+
+  const std::vector<std::string>& headers() const { return unit_->headers; }
 
   std::vector<Remark> refusals() {
     std::ranges::stable_sort(findings_.refusals, {}, &Refusal::offset);
@@ -122,6 +125,29 @@ class Survey {
   Findings findings_;
 };
 
+/// The file, with its nests replaced in their order.
+class NewFile {
+ public:
+  explicit NewFile(const Request& request) : request_(request) {}
+
+  void add(const Transformation& transformation) {
+    const Replacement* replacement = transformation.replacement();
+    if (!replacement) return;
+    const Span span = transformation.nest().span;
+    const std::string text =
+        replacement->text(request_.spares_small_nests ? Variant::openmp : Variant::at_any_size);
+    text_.append(request_.source[{done_, span.begin}]).append(text);
+    done_ = span.end;
+  }
+  bool differs() const { return done_ > 0; }
+  std::string text() const { return text_ + request_.source.text.substr(done_); }
+
+ private:
+  const Request& request_;
+  std::string text_;
+  std::size_t done_ = 0;
+};
+
 /// Macros can do more to a text than the analysis sees.
 void check_that_it_compiles(const Request& request, const std::string& text) try {
   parse_c({request.source.name, text}, request.compiler_flags, request.function);
@@ -140,6 +166,7 @@ Explanation explain(const Request& request) {
                    [&] { explanation.nests.push_back(describe_nest(nest, request.reassociate)); });
   });
   explanation.refusals = survey.refusals();
+  explanation.headers = survey.headers();
   return explanation;
 }
 
@@ -161,37 +188,43 @@ Diagram draw(const Request& request) {
 Rewriting rewrite(const Request& request) {
   Survey survey(request);
   Rewriting rewriting;
-  std::size_t done = 0;
+  NewFile file(request);
   survey.for_each_transformation([&](const Transformation& transformation) {
-    const Span span = transformation.nest().span;
-    if (const Replacement* replacement = transformation.replacement()) {
-      const std::string text =
-          replacement->text(request.spares_small_nests ? Variant::openmp : Variant::at_any_size);
-      rewriting.text.append(request.source[{done, span.begin}]).append(text);
-      done = span.end;
-    }
-    rewriting.outcomes.push_back(survey.remark(span.begin, transformation.summary()));
+    file.add(transformation);
+    rewriting.outcomes.push_back(
+        survey.remark(transformation.nest().span.begin, transformation.summary()));
   });
-  rewriting.text.append(request.source.text, done);
+  rewriting.text = file.text();
   rewriting.refusals = survey.refusals();
-  if (done > 0) check_that_it_compiles(request, rewriting.text);
+  rewriting.headers = survey.headers();
+  if (file.differs()) check_that_it_compiles(request, rewriting.text);
   return rewriting;
 }
 
 Verification verify(const Request& request) {
   Survey survey(request);
   Verification verification;
+  NewFile file(request);
   survey.for_each_transformation([&](const Transformation& transformation) {
     const Nest& nest = transformation.nest();
-    Verdict verdict{true, transformation.summary()};
-    if (const Replacement* replacement = transformation.replacement()) {
-      std::string harness;
-      survey.limited(nest, [&] { harness = harness_for(nest, *replacement, request.reassociate); });
-      verdict = run_trials(harness, request);
+    const Replacement* replacement = transformation.replacement();
+    if (!replacement) {
+      verification.unchanged.push_back(survey.remark(nest.span.begin, transformation.summary()));
+      return;
     }
+    file.add(transformation);
+    std::string harness;
+    survey.limited(nest, [&] { harness = harness_for(nest, *replacement, request.reassociate); });
+    const Verdict verdict = run_trials(harness, request);
     (verdict.agrees ? verification.agreements : verification.failures)
         .push_back(survey.remark(nest.span.begin, verdict.text));
   });
+  // The trials lift each nest out of its function, and so miss what breaks only there.
+  const std::string errors = file.differs() ? compiler_errors_in(file.text(), request) : "";
+  if (!errors.empty()) {
+    for (const Remark& agreement : std::exchange(verification.agreements, {}))
+      verification.failures.push_back({agreement.place, errors});
+  }
   verification.refusals = survey.refusals();
   return verification;
 }

@@ -75,6 +75,7 @@ struct NestNote {
 struct Explanation {
   std::vector<NestNote> nests;
   std::vector<Remark> refusals;
+  std::vector<std::string> headers;  ///< all that the file includes
 };
 
 /// A corner of the iteration space of the two outermost loops.
@@ -104,11 +105,13 @@ struct Rewriting {
   std::string text;
   std::vector<Remark> outcomes;  ///< one a nest
   std::vector<Remark> refusals;
+  std::vector<std::string> headers;  ///< all that the file includes
 };
 
 struct Verification {
   std::vector<Remark> agreements;
   std::vector<Remark> failures;
+  std::vector<Remark> unchanged;  ///< for which there was nothing to run
   std::vector<Remark> refusals;
 };
 

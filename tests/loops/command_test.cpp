@@ -34,11 +34,37 @@ TEST_F(LoopsCommand, ExplainsInTextJsonAndAPicture) {
   EXPECT_THAT(Source::read(folder_.path("p.svg")).text, HasSubstr("flow dependence"));
 }
 
-TEST_F(LoopsCommand, RewritesInPlaceAndVerifies) {
+TEST_F(LoopsCommand, RewritesAndVerifies) {
   EXPECT_THAT(run({"verify", file_}).output,
               HasSubstr(":3:1: verified: the same results, bit for bit"));
-  EXPECT_EQ(run({"rewrite", file_, "-o", file_}).status, 0);
-  EXPECT_THAT(Source::read(file_).text, HasSubstr("#pragma omp parallel for"));
+  EXPECT_EQ(run({"rewrite", file_, "-o", folder_.path("new.c")}).status, 0);
+  EXPECT_THAT(Source::read(folder_.path("new.c")).text, HasSubstr("#pragma omp parallel for"));
+}
+
+TEST_F(LoopsCommand, DoesNotCallAnUnchangedNestVerified) {
+  const Request serial =
+      marked("int n, int *a", "for (int i = 1; i < n; i++) a[i] = a[i - 1] / 2;");
+  EXPECT_THAT(run({"verify", folder_.write("serial.c", serial.source.text)}).output,
+              testing::AllOf(HasSubstr(":3:1: unchanged: "), Not(HasSubstr("verified"))));
+}
+
+TEST_F(LoopsCommand, ReplacesNoInputUnderAnyName) {
+  const std::string text = "#include \"types.h\"\n" + Source::read(file_).text;
+  const std::string header = folder_.write("types.h", "typedef int size;");
+  const std::string file = folder_.write("b.c", text);
+  std::filesystem::create_symlink(file, folder_.path("link.svg"));
+  std::filesystem::create_hard_link(file, folder_.path("twin.c"));
+  for (const Texts& command : {Texts{"rewrite", file, "-o", file},
+                               {"rewrite", file, "-o", folder_.path("link.svg")},
+                               {"rewrite", file, "-o", folder_.path("twin.c")},
+                               {"rewrite", file, "-o", header},
+                               {"explain", file, "--plot", folder_.path("link.svg")}}) {
+    const Finished result = run(command);
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.output, HasSubstr("would replace the input"));
+  }
+  EXPECT_EQ(Source::read(file).text, text);
+  EXPECT_EQ(Source::read(header).text, "typedef int size;");
 }
 
 TEST_F(LoopsCommand, LeavesTheOutputAloneAfterAnIllegalStepOrBadInput) {

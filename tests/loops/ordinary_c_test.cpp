@@ -49,7 +49,7 @@ long f(int n, const int *restrict x, long *restrict y, long *restrict z) { long 
   for (int i = 0; i < n; i++) { long t = q + 1; y[i] = t * 3; q += x[i]; }
   for (int i = 0; i < n; i++) { r += x[i]; u = 2 * r; z[i] = u - y[i]; }
   return q + r + u; })",
-     "omp scan exclusive"},
+     "A scan:"},
     {"Countdowns", R"(
 #include <stddef.h>
 long f(size_t n, int m, double a[restrict n][n], double *restrict b) { unsigned k; int j;
@@ -137,7 +137,7 @@ int f(int n, const unsigned char *x, int *restrict dark) {
 struct list { int end; };
 void f(int n, struct list *p, int *starts, const int *counts) {
   for (int i = 0; i < n; i++) { starts[i] = p->end; p->end += counts[i]; } })",
-     "scan exclusive(end_2)"},
+     "A scan:"},
     {"BoundsThatAreNotAffineButNeverChange", R"(
 static int least(int a, int b) { return a < b ? a : b; }
 void f(int n, int p, int bits, double *restrict a, double *restrict b) {
@@ -179,18 +179,18 @@ _Bool f(int n, const int *x, short *s) { _Bool all = 1;
     {"IntegerScan",
      "void f(int n, long *s, const long *x) { for (int i = 1; i < n; i++) s[i] = s[i - 1] + x[i]; "
      "}",
-     "inscan"},
+     "A scan:"},
     {"ScanInPlaceDownwards",
-     "void f(int n, int *s) { for (int i = n - 2; i >= 0; i--) s[i] += s[i + 1]; }", "inscan"},
+     "void f(int n, int *s) { for (int i = n - 2; i >= 0; i--) s[i] += s[i + 1]; }", "A scan:"},
     {"ExclusiveScan", R"(
 int f(int n, int *restrict starts, const int *restrict counts) { int total = 0;
   for (int i = 0; i < n; i++) { starts[i] = total; total += counts[i]; }
   return total; })",
-     "scan exclusive(total)"},
+     "A scan:"},
     {"FloatingScan",
      "void f(int n, double *s, const double *x) { for (int i = 1; i < n; i++) s[i] = x[i] + s[i - "
      "1]; }",
-     "inscan", true},
+     "A scan:", true},
     {"DotProduct",
      "void f(int n, const double *x, const double *y, double *dot) { for (int i = 0; i < n; i++) "
      "*dot += x[i] * y[i]; }",

@@ -32,7 +32,7 @@ TEST(LoopSteps, ChooseTheDistribution) {
               HasSubstr("collapse(2) schedule(static, 1)"));
   EXPECT_THAT(text("fission(i)"), HasSubstr("parallel sections"));
   EXPECT_THAT(text("partition(cyclic)"), HasSubstr("for schedule(static, 1) nowait"));
-  EXPECT_THAT(text("rotate(j,i)"), HasSubstr("TL_MOD(j + i - 1, n - 1) + 1"));
+  EXPECT_THAT(text("rotate(j,i)"), HasSubstr("TL_MOD(j + i - 1, (long)n - 1) + 1"));
 }
 
 TEST(LoopSteps, TileAStencilInTime) {

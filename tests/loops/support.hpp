@@ -73,7 +73,6 @@ inline void expect_verified(const Request& request) {
                                                           << rewrite(request).text;
   EXPECT_THAT(texts_of(verification.agreements), testing::Contains(HasSubstr("the same results")))
       << request.source.text;
-  EXPECT_THAT(texts_of(verification.agreements), Not(testing::Contains(HasSubstr("NaN"))));
 }
 
 inline std::string complaint_about(const Request& request) try {

@@ -50,6 +50,33 @@ void f(union cell *u) { for (int i = 0; i < 50000; i++) u->as[i] = u->bits[i] + 
   EXPECT_THAT(texts_of(verify(request).failures), ElementsAre(HasSubstr("no sizes were found")));
 }
 
+TEST(LoopTrials, FailIfTheDataShowNothing) {
+  for (const std::string body : {"a[i] = (a[i] - a[i]) / 0.0;", "if (a[i] > 1e6) a[i] = 0;"}) {
+    const Request request = marked("double *a", "for (int i = 0; i < 50000; i++) " + body);
+    EXPECT_THAT(texts_of(verify(request).failures), ElementsAre(HasSubstr("with an effect")));
+  }
+}
+
+TEST(LoopTrials, TryNegativeDataIfPositiveOnesChangeNothing) {
+  expect_verified(marked("int *a", "for (int i = 0; i < 50000; i++) if (a[i] < 0) a[i] = 0;"));
+}
+
+TEST(LoopTrials, KnowTheTypesThatTheFunctionDeclares) {
+  expect_verified(whole(R"(void f(int n, int *restrict y) {
+  enum { LO, HI } e; typedef short half;
+  for (int i = 0; i < n; i++) { e = y[i] > 5 ? HI : LO; y[i] = (half)e; } })"));
+}
+
+TEST(LoopTrials, FailIfTheWholeFileDoesNotCompile) {
+  // The trials lack the rest of the function, which here compiles only under its own name.
+  const Request request = whole(R"(void f(int n, int *a) {
+  _Static_assert(__builtin_strcmp(__FILE__, "nest.c") == 0, "renamed");
+  for (int i = 0; i < n; i++) a[i] = i; })");
+  const Verification verification = verify(request);
+  EXPECT_THAT(texts_of(verification.failures), ElementsAre(HasSubstr("does not compile")));
+  EXPECT_THAT(verification.agreements, IsEmpty());
+}
+
 TEST(LoopTrials, OverlapThePointersThatTheCheckCompares) {
   Request request = marked("int n, int *a, int *b", "for (int i = 0; i < n; i++) a[i] = b[i] + 1;");
   EXPECT_THAT(texts_of(verify(request).agreements),

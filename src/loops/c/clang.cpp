@@ -72,6 +72,10 @@ Type type_from(CXType type) {
       .is_volatile = clang_isVolatileQualifiedType(plain) != 0 || plain.kind == CXType_Atomic};
   if (plain.kind == CXType_Enum) {
     plain = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(plain)));
+    // One without a name is compatible with this integer type.
+    for (std::string* name : {&result.name, &result.canonical}) {
+      if (name->find("(unnamed") != std::string::npos) *name = taken(clang_getTypeSpelling(plain));
+    }
   }
   result.kind = kind_of_type(plain.kind);
   if (result.kind == Type::Kind::other) return result;
@@ -83,6 +87,17 @@ Type type_from(CXType type) {
         plain.kind == CXType_Pointer ? clang_getPointeeType(plain) : clang_getElementType(plain)));
   }
   return result;
+}
+
+bool has_attribute(CXCursor declaration, const std::string& name) {
+  if (clang_Cursor_hasAttrs(declaration) == 0) return false;
+  // libclang has no kind for most attributes, but prints them with their macros expanded.
+  const std::unique_ptr<void, void (*)(CXPrintingPolicy)> policy(
+      clang_getCursorPrintingPolicy(declaration), clang_PrintingPolicy_dispose);
+  clang_PrintingPolicy_setProperty(policy.get(), CXPrintingPolicy_TerseOutput, 1);
+  clang_PrintingPolicy_setProperty(policy.get(), CXPrintingPolicy_SuppressInitializers, 1);
+  const std::string text = taken(clang_getCursorPrettyPrinted(declaration, policy.get()));
+  return text.find("((" + name) != std::string::npos || text.find("::" + name) != std::string::npos;
 }
 
 std::size_t expanded_at(CXSourceLocation location) {

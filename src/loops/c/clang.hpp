@@ -20,6 +20,9 @@ std::vector<CXCursor> children_of(CXCursor cursor);
 std::optional<std::int64_t> integer_value_of(CXCursor cursor);
 Type type_from(CXType type);
 
+/// Of a variable or a function, by any spelling, such as `cleanup` or `weak`.
+bool has_attribute(CXCursor declaration, const std::string& name);
+
 /// Where a token stands in the file, or where the macro does that it comes from.
 std::size_t expanded_at(CXSourceLocation location);
 

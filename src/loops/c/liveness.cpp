@@ -8,7 +8,8 @@ namespace {
 /// Follows one fact through the function: "the variable may hold the region's value".
 class ValueTracker {
  public:
-  ValueTracker(Span region, const Variable& variable) : region_(region), variable_(&variable) {}
+  ValueTracker(const HiddenText& hidden, Span region, const Variable& variable)
+      : hidden_(hidden), region_(region), variable_(&variable) {}
 
   bool was_read() const { return was_read_; }
 
@@ -20,7 +21,7 @@ class ValueTracker {
     if (names_it || std::ranges::count(code.extents, variable_) > 0) was_read_ = was_read_ || holds;
     if (code.is(assignment, "=") && code[0].as_variable() == variable_) {
       pass(code[1], holds);
-      return false;
+      return holds && is_optional(code);
     }
     if (code.kind == block || code.kind == declarations || code.is(binary, ",")) {
       for (const Syntax& child : code.children) holds = pass(child, holds);
@@ -37,6 +38,13 @@ class ValueTracker {
   }
 
  private:
+  bool is_optional(const Syntax& code) const {
+    return std::ranges::any_of(hidden_.optional, [&](Span span) {
+      return span.contains(code.span) && !span.contains(region_);
+    });
+  }
+
+  const HiddenText& hidden_;
   Span region_;
   const Variable* variable_;
   bool was_read_ = false;
@@ -45,8 +53,14 @@ class ValueTracker {
 }  // namespace
 
 bool is_read_after(const Function& function, Span region, const Variable& variable) {
-  if (variable.escapes()) return true;
-  ValueTracker tracker(region, variable);
+  const HiddenText& hidden = function.hidden;
+  if (variable.escapes() || variable.has_cleanup || hidden.may_redirect) return true;
+  const auto [first, end] = hidden.reads.equal_range(variable.name);
+  const auto is_outside = [&](const auto& read) {
+    return !region.contains({read.second, read.second + 1});
+  };
+  if (std::any_of(first, end, is_outside)) return true;
+  ValueTracker tracker(hidden, region, variable);
   tracker.pass(function.body, false);
   return tracker.was_read();
 }

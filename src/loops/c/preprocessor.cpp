@@ -12,20 +12,19 @@ namespace {
 
 constexpr int kDeepestMacros = 4;
 
-/// Whether the tokens are one literal, or literals and operators in one pair of parentheses.
-bool is_closed_constant(std::span<const Token> body) {
-  int depth = 0;
-  for (const Token& token : body) {
-    depth += static_cast<int>(token.text == "(") - static_cast<int>(token.text == ")");
-    if (token.kind == CXToken_Identifier || (depth == 0 && &token != &body.back())) return false;
+std::vector<Word> without_comments(const std::vector<Token>& tokens) {
+  std::vector<Word> words;
+  for (const Token& token : tokens) {
+    if (token.kind != CXToken_Comment)
+      words.push_back({token.text, token.span, token.kind == CXToken_Identifier});
   }
-  return !body.empty();
+  return words;
 }
 
-/// Whether the blanks between two tokens hold a line break that no backslash escapes.
-bool breaks_line(std::string_view gap) {
-  return gap.find_first_of("\r\n") != std::string_view::npos &&
-         gap.find('\\') == std::string_view::npos;
+CXFile file_at(CXSourceLocation location) {
+  CXFile file = nullptr;
+  clang_getExpansionLocation(location, &file, nullptr, nullptr, nullptr);
+  return file;
 }
 
 std::vector<Span> skipped_spans(CXTranslationUnit unit, CXFile file) {
@@ -39,31 +38,11 @@ std::vector<Span> skipped_spans(CXTranslationUnit unit, CXFile file) {
   return spans;
 }
 
-struct Directive {
-  Span span;
-  std::string words;  // joined by spaces, without comments
-};
-
-std::vector<Directive> directives_among(const std::vector<Token>& tokens, const Source& source) {
-  std::vector<Directive> found;
-  bool is_inside = false;
-  std::size_t previous_end = 0;
-  for (const Token& token : tokens) {
-    is_inside = is_inside && !breaks_line(source[{previous_end, token.span.begin}]);
-    previous_end = token.span.end;
-    if (!is_inside && token.text == "#") found.push_back({token.span, ""});
-    is_inside = is_inside || token.text == "#";
-    if (!is_inside) continue;
-    found.back().span.end = token.span.end;
-    if (token.kind != CXToken_Comment) found.back().words += token.text + ' ';
-  }
-  return found;
-}
-
 }  // namespace
 
 Preprocessor::Preprocessor(CXTranslationUnit unit, const Source& source)
     : unit_(unit), file_(clang_getFile(unit, source.name.c_str())) {
+  read_files();
   for (const CXCursor cursor : children_of(clang_getTranslationUnitCursor(unit))) {
     if (cursor.kind == CXCursor_MacroDefinition) note_definition(cursor);
     const CXSourceLocation start = clang_getCursorLocation(cursor);
@@ -72,7 +51,13 @@ Preprocessor::Preprocessor(CXTranslationUnit unit, const Source& source)
       invocations_.emplace(expanded_at(start), Invocation{end, clang_getCursorReferenced(cursor)});
     }
   }
-  read_directives(source);
+  for (const auto& [file, contents] : texts_) macros.read(*contents);
+  for (const auto& [file, contents] : texts_) {
+    for (Pragma& pragma : pragmas_in(*contents, macros)) {
+      if (pragma.words.contains("threadprivate")) thread_privates.merge(pragma.words);
+    }
+  }
+  find_regions(source);
 }
 
 Preprocessor::Spelling Preprocessor::spelling_of(CXSourceLocation location) {
@@ -81,39 +66,82 @@ Preprocessor::Spelling Preprocessor::spelling_of(CXSourceLocation location) {
   return spelling;
 }
 
+Site Preprocessor::site_of(CXSourceLocation location) const {
+  CXFile file = file_at(location);
+  if (!file) return {};
+  const std::size_t offset = expanded_at(location);
+  const auto included = included_at_.find(file);
+  return {taken(clang_getFileName(file)), offset,
+          included == included_at_.end() ? offset : included->second};
+}
+
 void Preprocessor::note_definition(CXCursor definition) {
   const std::string name = name_of(definition);
-  macros.insert(name);
+  const CXSourceLocation location = clang_getCursorLocation(definition);
   definitions_.insert_or_assign(name, definition);
-  const bool is_users = clang_Location_isInSystemHeader(clang_getCursorLocation(definition)) == 0;
-  if (!is_users || clang_Cursor_isMacroFunctionLike(definition) != 0) return;
-  const std::vector<Token> tokens = tokens_in(unit_, clang_getCursorExtent(definition));
-  if (tokens.size() > 1 && is_closed_constant(std::span(tokens).subspan(1))) {
-    constants_.emplace(spelling_of(tokens[1].location), name);
+  // What `assert` does is the user's choice too.
+  const bool is_users = clang_Location_isInSystemHeader(location) == 0 || name == "assert";
+  const std::vector<Token> tokens =
+      is_users ? tokens_in(unit_, clang_getCursorExtent(definition)) : std::vector<Token>();
+  Macro macro(tokens.empty() ? std::vector{Word{name}} : without_comments(tokens),
+              site_of(location));
+  macro.is_users = !tokens.empty();
+  if (macro.parameters.empty() && is_closed_constant(macro.body)) {
+    const auto first = std::ranges::find(tokens, macro.body[0].span, &Token::span);
+    constants_.emplace(spelling_of(first->location), name);
+  }
+  macros.define(std::move(macro));
+}
+
+void Preprocessor::read_files() {
+  const auto note = [](CXFile file, CXSourceLocation* stack, unsigned depth, CXClientData list) {
+    if (depth > 0)
+      static_cast<decltype(included_at_)*>(list)->emplace(file, expanded_at(stack[depth - 1]));
+  };
+  clang_getInclusions(unit_, note, &included_at_);
+  included_at_.erase(file_);
+  read_file(file_);
+  text = texts_.at(file_);
+  for (const auto& [file, ignored] : included_at_) {
+    headers.push_back(taken(clang_getFileName(file)));
+    if (clang_Location_isInSystemHeader(clang_getLocationForOffset(unit_, file, 0)) == 0)
+      read_file(file);
   }
 }
 
-void Preprocessor::read_directives(const Source& source) {
-  const CXSourceRange whole =
-      clang_getRange(clang_getLocationForOffset(unit_, file_, 0),
-                     clang_getLocationForOffset(unit_, file_, source.text.size()));
-  const std::vector<Span> skipped = skipped_spans(unit_, file_);
+void Preprocessor::read_file(CXFile file) {
+  std::size_t size = 0;
+  const char* bytes = clang_getFileContents(unit_, file, &size);
+  std::string blanked(bytes, size);
+  const std::vector<Token> tokens =
+      tokens_in(unit_, clang_getRange(clang_getLocationForOffset(unit_, file, 0),
+                                      clang_getLocationForOffset(unit_, file, size)));
+  for (const Token& token : tokens) {
+    if (token.kind != CXToken_Comment) continue;
+    if (file == file_) comments.push_back(token.span);
+    const std::size_t length = token.span.end - token.span.begin;
+    blanked.replace(token.span.begin, length, length, ' ');
+  }
+  const auto contents =
+      std::make_shared<FileText>(without_comments(tokens), blanked, skipped_spans(unit_, file));
+  contents->path = taken(clang_getFileName(file));
+  contents->is_main = file == file_;
+  if (file != file_) contents->included_at = included_at_.at(file);
+  texts_.emplace(file, contents);
+}
+
+void Preprocessor::find_regions(const Source& source) {
   const auto fail = [&](std::size_t offset, std::string_view what) {
     const Place place = source.place_of(offset);
     throw Error(fmt::format("{}:{}:{}: {}", source.name, place.line, place.column, what));
   };
-  const std::vector<Token> tokens = tokens_in(unit_, whole);
-  for (const Token& token : tokens) {
-    if (token.kind == CXToken_Comment) comments.push_back(token.span);
-  }
   std::vector<Span> open;
-  for (const Directive& directive : directives_among(tokens, source)) {
+  for (const Directive& directive : text->directives) {
+    if (directive.is_skipped || !directive.is("pragma")) continue;
     const Span span = directive.span;
-    directives.push_back(span);
-    if (std::ranges::any_of(skipped, [&](Span off) { return off.contains(span); })) continue;
-    if (directive.words == "# pragma scop ") {
+    if (spelled(directive.words) == "scop") {
       open.push_back(span);
-    } else if (directive.words == "# pragma endscop ") {
+    } else if (spelled(directive.words) == "endscop") {
       if (open.empty()) fail(span.begin, "#pragma endscop has no #pragma scop");
       if (open.size() > 1) break;
       regions.push_back({open.back().end, span.begin});
@@ -123,10 +151,20 @@ void Preprocessor::read_directives(const Source& source) {
   if (!open.empty()) fail(open.front().begin, "#pragma scop has no #pragma endscop");
 }
 
+const FileText* Preprocessor::file_of(CXCursor cursor) const {
+  const auto found = texts_.find(file_at(clang_getCursorLocation(cursor)));
+  return found == texts_.end() ? nullptr : found->second.get();
+}
+
 Span Preprocessor::span_of(CXCursor cursor) const {
   const CXSourceRange extent = clang_getCursorExtent(cursor);
   const CXSourceLocation end = clang_getRangeEnd(extent);
-  Span span{expanded_at(clang_getRangeStart(extent)), expanded_at(end)};
+  // Code from another file has no text here but its #include.
+  const auto offset_of = [&](CXSourceLocation location) {
+    const auto included = included_at_.find(file_at(location));
+    return included == included_at_.end() ? expanded_at(location) : included->second;
+  };
+  Span span{offset_of(clang_getRangeStart(extent)), offset_of(end)};
   // An end inside a macro's argument is reported as the start of the invocation.
   const auto invocation = invocations_.find(span.end);
   if (invocation != invocations_.end() && spelling_of(end) != Spelling(file_, span.end)) {

@@ -24,10 +24,15 @@ class Preprocessor {
   /// The macro, such as N after `#define N 100`, whose whole body `cursor` is. Else nothing.
   std::string constant_named_by(CXCursor cursor) const;
 
-  std::vector<Span> directives;
+  /// The text around a declaration, unless that is a system header's.
+  const FileText* file_of(CXCursor cursor) const;
+
+  std::shared_ptr<const FileText> text;  ///< of the main file
+  std::vector<std::string> headers;
   std::vector<Span> comments;
   std::vector<Span> regions;
-  std::set<std::string> macros;
+  Macros macros;
+  Names thread_privates;  ///< all words of the pragmas `omp threadprivate`
 
  private:
   using Spelling = std::pair<CXFile, unsigned>;
@@ -39,12 +44,17 @@ class Preprocessor {
 
   static Spelling spelling_of(CXSourceLocation location);
   void note_definition(CXCursor definition);
-  void read_directives(const Source& source);
+  void read_files();
+  void read_file(CXFile file);
+  void find_regions(const Source& source);
+  Site site_of(CXSourceLocation location) const;
   bool joins_tokens(CXCursor definition, int depth) const;
 
   CXTranslationUnit unit_;
   CXFile file_;
-  std::map<std::size_t, Invocation> invocations_;  // by their first byte
+  std::map<CXFile, std::size_t> included_at_;                // in the main file
+  std::map<CXFile, std::shared_ptr<const FileText>> texts_;  // of the user's files
+  std::map<std::size_t, Invocation> invocations_;            // by their first byte
   std::map<std::string, CXCursor> definitions_;
   std::map<Spelling, std::string> constants_;  // by the first token of their body
 };

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "loops/c/hidden_text.hpp"
 #include "loops/c/source.hpp"
 
 namespace treadle::loops {
@@ -30,15 +31,24 @@ struct Type {
   std::shared_ptr<const Type> element;  ///< of a pointer or an array
 };
 
+/// A type in the user's own words, as far as they can be repeated. The rest is in Clang's.
+struct WrittenType {
+  std::string text;
+  bool has_own_base = false;
+  bool has_own_lengths = false;
+};
+
 struct Variable {
   std::string name;
-  Type type;  ///< a parameter that is declared as an array is a pointer
+  Type type;                 ///< a parameter that is declared as an array is a pointer
+  WrittenType written_type;  ///< of a local
   std::size_t declared_at = 0;
   bool is_parameter = false;
   bool is_static = false;  ///< or global
   bool is_const = false;
   bool is_restrict = false;
   bool is_thread_local = false;
+  bool has_cleanup = false;  ///< a function that gets its address when its block ends
   bool is_assigned = false;  ///< anywhere in the function
   bool is_address_taken = false;
   std::vector<const Variable*> extents;  ///< the variables in the sizes of its type
@@ -104,18 +114,47 @@ struct Syntax {
   std::size_t written_at = std::string::npos;  ///< of a variable's name, if that may be replaced
 };
 
+/// An #if whose other branches may declare something in another way.
+struct Choice {
+  std::string name;
+  std::string outcome;  ///< as in `Conditional`
+  Site site;
+  Span span;  ///< if it is in the main file
+};
+
+/// What a name means, by its declaration and those that this uses.
+struct Reliance {
+  std::vector<Span> uses;
+  Names words;
+  Names floating_types;  ///< the typedefs that an #if chooses
+  std::vector<Choice> choices;
+  bool needs_sizes = false;  ///< It is the size of a type, whose value the tree has built in.
+};
+
+struct LocalType {
+  Span text;
+  Span scope;
+};
+
 struct Function {
   std::string name;
   Syntax body;
+  HiddenText hidden;
+  std::vector<Reliance> reliances;
+  std::vector<LocalType> local_types;
+  std::size_t errno_matters_until = 0;
 };
 
 struct TranslationUnit {
   Source source;
+  std::shared_ptr<const FileText> text;
+  std::vector<std::string> headers;
   std::vector<Function> functions;  ///< those that were asked for, or hold a marked region
   std::vector<Span> regions;        ///< between #pragma scop and #pragma endscop
-  std::vector<Span> directives;
   std::vector<Span> comments;
-  std::set<std::string> macros;
+  std::vector<Pragma> pragmas;
+  Macros macros;
+  bool watches_float_exceptions = false;
   std::deque<Variable> variables;
 };
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "loops/c/purity.hpp"
+#include "loops/c/written_type.hpp"
 
 namespace treadle::loops {
 namespace {
@@ -105,8 +106,16 @@ Variable& TreeBuilder::variable_for(CXCursor declaration) {
                .is_static = clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1,
                .is_const = clang_isConstQualifiedType(type) != 0,
                .is_restrict = clang_isRestrictQualifiedType(type) != 0,
-               .is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None});
+               .is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None,
+               .has_cleanup = has_attribute(declaration, "cleanup")});
   known = &variable;
+  if (variable.is_static && preprocessor_.thread_privates.contains(variable.name))
+    variable.is_thread_local = true;
+  if (!variable.is_static && !variable.is_parameter) {
+    variable.written_type =
+        written_type_of(variable, *preprocessor_.text,
+                        preprocessor_.span_of(clang_getCanonicalCursor(declaration)).begin);
+  }
   if (variable.is_parameter && variable.type.kind == Type::Kind::array) {
     const std::string spelling = taken(clang_getTypeSpelling(type));
     const std::size_t bracket = spelling.find('[');

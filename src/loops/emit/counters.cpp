@@ -51,7 +51,7 @@ Lines final_counter_values(const Nest& nest, const isl::set& known) {
     const isl::pw_aff value =
         endings.lexmax_pw_multi_aff().at(static_cast<int>(endings.tuple_dim()) - 1).coalesce();
     const Lines assignment{
-        fmt::format("{} = {};", counter->name, expressions.sum(value, known).text())};
+        fmt::format("{} = {};", counter->name, expressions.sum(value, known).alone())};
     lines += known.is_subset(value.domain())
                  ? assignment
                  : governed(fmt::format("if ({})", expressions.condition(value.domain(), known)),

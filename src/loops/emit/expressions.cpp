@@ -24,8 +24,10 @@ bool is_conjunction(const isl::ast_expr& expression) {
 
 Sum Expressions::named(const std::string& name) const {
   if (const auto found = iterators.find(name); found != iterators.end()) return found->second;
-  // Bounds such as n - 1 may be negative.
-  return Sum(nest_->parameters.at(name).type.is_unsigned ? "(long)" + name : name);
+  // Bounds such as n - 1 may be negative, and a macro may be given a value of another type.
+  const Parameter& parameter = nest_->parameters.at(name);
+  if (parameter.type.is_unsigned) return Sum("(long)" + name);
+  return parameter.type.bits < 64 || parameter.site->value ? Sum::widened(name) : Sum(name);
 }
 
 Sum Expressions::operation(const isl::ast_expr_op& op, int sign) const {
@@ -92,8 +94,8 @@ std::string Expressions::condition(const isl::ast_expr& expression) const {
   }
   const auto op = expression.as<isl::ast_expr_op>();
   if (comparison != comparisons.end()) {
-    return fmt::format("{} {} {}", sum(op.arg(0)).text(), comparison->second,
-                       sum(op.arg(1)).text());
+    return fmt::format("{} {} {}", sum(op.arg(0)).alone(), comparison->second,
+                       sum(op.arg(1)).alone());
   }
   const auto part = [&](int k) {
     const bool is_other =
@@ -120,11 +122,19 @@ std::vector<HelperMacro> helpers_in(std::string_view text) {
       {"TL_MAX", "(a, b) ((a) > (b) ? (a) : (b))"},
       {"TL_FLOOR", "(a, b) (((a) < 0 ? (a) - (b) + 1 : (a)) / (b))"},
       {"TL_MOD", "(a, b) (((a) % (b) + (b)) % (b))"},
+      {"TL_FITS", "(a, bits) (((unsigned long long)(a) + (1ULL << (bits))) >> (bits) <= 1)"},
+      {"TL_IS_FLOATING", "(type) ((int)((type)0.5 * 2) == 1)"},
+      {"TL_TEXT", "(...) #__VA_ARGS__"},
+      {"TL_SAME", "(a, b) (__builtin_strcmp(TL_TEXT(a), TL_TEXT(b)) == 0)"},
+      {"TL_ROUNDING",
+       "(tiny) ((1 + (tiny) > 1) + 2 * (1 - (tiny) < 1) + 4 * ((tiny) - 1 > -1) + "
+       "8 * ((tiny) / 2 > 0))"},
       {"TL_APART",
        "(a, a_end, b, b_end) ((__UINTPTR_TYPE__)(a_end) <= (__UINTPTR_TYPE__)(b) || "
        "(__UINTPTR_TYPE__)(b_end) <= (__UINTPTR_TYPE__)(a))"}};
   std::erase_if(macros, [&](const HelperMacro& macro) {
-    return text.find(macro.name + '(') == std::string_view::npos;
+    const std::string user = macro.name == "TL_TEXT" ? "TL_SAME" : macro.name;
+    return text.find(user + '(') == std::string_view::npos;
   });
   return macros;
 }

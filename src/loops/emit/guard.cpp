@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "loops/emit/preamble.hpp"
 #include "loops/model/affine.hpp"
 #include "loops/model/invariants.hpp"
 
@@ -150,7 +151,11 @@ Reach reach_of(const Nest& nest, int array, const isl::set& known) {
 }
 
 void require(const Nest& nest, const isl::set& required, Guard& guard) {
+  const std::vector<std::string> risky = risky_parameters(nest);
+  std::size_t unread = risky.size();
   for (const isl::set& stage : stages_of(nest, required)) {
+    if (unread < risky.size()) guard.readable_after[risky[unread]] = guard.checks.size();
+    --unread;
     if (!guard.known.is_subset(stage))
       guard.checks.push_back(Expressions(nest).condition(stage, guard.known));
     guard.known = guard.known.intersect(stage);
@@ -158,7 +163,9 @@ void require(const Nest& nest, const isl::set& required, Guard& guard) {
 }
 
 Guard guard_of(const Nest& nest, const Node& schedule) {
-  Guard guard{.known = pinned_values(nest), .apart = pairs_to_check(nest)};
+  Guard guard{.checks = checks_of_premises(nest),
+              .known = pinned_values(nest),
+              .apart = pairs_to_check(nest)};
   // A macro may be given another value when the file is compiled.
   for (const auto& [name, value] : nest.pinned)
     guard.checks.push_back(fmt::format("{} == {}", name, value));

@@ -14,6 +14,8 @@ struct Guard {  // NOLINT(bugprone-exception-escape): isl's objects have no move
   std::vector<std::string> checks;         ///< all must hold; none if nothing is assumed
   isl::set known;                          ///< what they say of the parameters
   std::vector<std::pair<int, int>> apart;  ///< the arrays that they compare the addresses of
+  /// For each parameter that may trap, how many of the checks must come before any use of it.
+  std::map<std::string, std::size_t> readable_after;
 };
 
 Guard guard_of(const Nest& nest, const Node& schedule);

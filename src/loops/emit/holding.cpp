@@ -39,7 +39,9 @@ Lines with_holders(const Nest& nest, const isl::set& known, const Lines& loops) 
       value = fmt::format("{} ? {} : 0", is_used, element);
       store = governed(fmt::format("if ({})", is_used), store);
     }
-    loads.push_back(fmt::format("{} = {};", declaration_of(array.element, array.holder), value));
+    loads.push_back(fmt::format(
+        "{} = {};", declaration_of(type_text_of(nest, array.element, element), array.holder),
+        value));
     stores += store;
   }
   return (loads += loops) += stores;

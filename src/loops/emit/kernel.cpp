@@ -84,10 +84,11 @@ class KernelPrinter {
     const bool moves = scope_.loop().unrolling.moves[index];
     const StatementText text = (moves ? scope_ : at_start_).text_of(call_, copy);
     const std::string element = text.part(*text.statement.accesses[index].site);
-    (moves ? loads_ : before_) +=
-        lines_of(fmt::format("{}{} = {};", is_target ? "" : "const ",
-                             declaration_of(access.site->type, name), element),
-                 "");
+    (moves ? loads_ : before_) += lines_of(
+        fmt::format("{}{} = {};", is_target ? "" : "const ",
+                    declaration_of(type_text_of(*scope_.nest, access.site->type, element), name),
+                    element),
+        "");
     if (is_target)
       (moves ? stores_ : after_) += lines_of(fmt::format("{} = {};", element, name), "");
     if (is_target) sums_.push_back(name);

@@ -73,7 +73,7 @@ std::string joined(const Lines& lines, std::string_view indentation, std::string
     const bool is_continued = k > 0 && lines[k - 1].ends_with('\\');
     if (k > 0) text += ending;
     if (!is_continued &&
-        (content.empty() || content.starts_with("#define") || content.starts_with("#undef"))) {
+        (content.empty() || (content.starts_with('#') && !content.starts_with("#pragma")))) {
       text += content;
     } else {
       text.append(k > 0 && !is_continued ? indentation : "").append(lines[k]);

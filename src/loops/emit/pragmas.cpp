@@ -19,7 +19,20 @@ std::string schedule_clause(const Loop& loop) {
 
 std::string if_clause(const Scope& scope, const Loop& loop) {
   const std::string test = loop.is_repeated ? "" : repays_threads(scope.expressions, loop);
-  return test.empty() ? "" : fmt::format(" if (parallel : {})", test);
+  // Such a macro is undefined while the pragma is read.
+  const bool is_unreadable = !macros_of_openmp_words(*scope.nest, test).empty();
+  return test.empty() || is_unreadable ? "" : fmt::format(" if (parallel : {})", test);
+}
+
+Names macros_of_openmp_words(const Nest& nest, std::string_view text) {
+  static const Names reserved{"omp",      "parallel", "for",       "simd",     "collapse",
+                              "schedule", "static",   "reduction", "min",      "max",
+                              "if",       "nowait",   "single",    "sections", "section"};
+  Names words = nest.unit->macros.reach(names_in(text));
+  std::erase_if(words, [&](const std::string& word) {
+    return !reserved.contains(word) || !nest.unit->macros.names().contains(word);
+  });
+  return words;
 }
 
 }  // namespace treadle::loops

@@ -12,4 +12,7 @@ std::string schedule_clause(const Loop& loop);
 /// Keeps a small job on the calling thread, unless the loop has a serial copy for that.
 std::string if_clause(const Scope& scope, const Loop& loop);
 
+/// The words of `text` that OpenMP reserves in the pragmas of the new code, and that are macros.
+Names macros_of_openmp_words(const Nest& nest, std::string_view text);
+
 }  // namespace treadle::loops

@@ -124,8 +124,7 @@ class LoopPrinter {
     const bool forks = loop.is_threaded && !scope.has_threads;
     const Counting counting = scope.enter(bounds);
     if (forks && loop.freedom.scan != kNone) {
-      const std::optional<Lines> scan =
-          is_reversed_ ? std::nullopt : print_scan(scope, counting, ast.body());
+      const std::optional<Lines> scan = print_scan(scope, counting, ast.body(), is_reversed_);
       return scan.value_or(governed(counting.header(), print_body(ast.body(), scope)));
     }
     bool is_plain = bounds.step == 1;

@@ -6,7 +6,11 @@
 
 #include "loops/emit/counters.hpp"
 #include "loops/emit/holding.hpp"
+#include "loops/emit/preamble.hpp"
+#include "loops/emit/ranges.hpp"
+#include "loops/emit/scan.hpp"
 #include "loops/emit/size_tests.hpp"
+#include "loops/model/surroundings.hpp"
 
 namespace treadle::loops {
 
@@ -15,7 +19,13 @@ Replacement::Replacement(const Nest& nest, const Node& schedule)
       guard_(guard_of(nest, schedule)),
       ast_(ast_of(nest, schedule, guard_.known)),
       epilogue_(final_counter_values(nest, guard_.known)),
-      size_test_(repays_schedule(nest, schedule)) {}
+      size_test_(repays_schedule(nest, schedule)) {
+  limit_parameters(nest, ast_, guard_);
+}
+
+bool Replacement::has_scan() const {
+  return text(Variant::openmp).find(kScanComment) != std::string::npos;
+}
 
 Lines Replacement::guarded(const std::vector<std::string>& checks, const Lines& lines) const {
   Lines head;
@@ -23,7 +33,8 @@ Lines Replacement::guarded(const std::vector<std::string>& checks, const Lines& 
     if (!head.empty()) head.back() += " &&";
     const bool has_or =
         checks.size() > 1 && check.find("||") != std::string::npos && !check.starts_with("TL_");
-    head.push_back((head.empty() ? "if (" : "    ") + (has_or ? '(' + check + ')' : check));
+    for (const std::string& line : lines_of(has_or ? '(' + check + ')' : check, ""))
+      head.push_back((head.empty() ? "if (" : "    ") + line);
   }
   const std::string last = head.back() + ')';
   head.pop_back();
@@ -53,16 +64,21 @@ std::string Replacement::text(Variant variant, const Lines& probe) const {
   code += epilogue_;
   std::vector<std::string> checks = guard_.checks;
   if (variant == Variant::openmp && !size_test_.empty()) checks.push_back(size_test_);
-  code = checks.empty() ? code += mention_unused() : guarded(checks, code);
-
-  Lines body;
-  const std::vector<HelperMacro> helpers = helpers_in(joined(code, "", "\n"));
-  for (const HelperMacro& macro : helpers)
-    body.push_back("#define " + macro.name + macro.definition);
-  body += code;
-  for (const HelperMacro& macro : helpers) body.push_back("#undef " + macro.name);
+  const bool has_threads = std::ranges::any_of(code, [](const std::string& line) {
+    return line.find("#pragma omp parallel") != std::string::npos;
+  });
+  const bool may_round_apart = has_threads && computes_with_floats(nest_);
+  if (checks.empty() && !may_round_apart) {
+    code.insert(code.begin(),
+                R"(__extension__ _Static_assert(sizeof(long) == 8, "long is too short");)");
+    code += mention_unused();
+  } else {
+    checks.emplace_back("sizeof(long) == 8");
+    if (may_round_apart) checks.push_back(check_of_rounding());
+    code = guarded(checks, code);
+  }
   const Source& source = nest_.unit->source;
-  return joined(braced("", body), source.indentation_at(nest_.span.begin),
+  return joined(braced("", with_macros(nest_, code)), source.indentation_at(nest_.span.begin),
                 source.line_ending_at(nest_.span.begin));
 }
 

@@ -15,8 +15,8 @@ class Replacement {
   std::string text(Variant variant, const Lines& probe = {}) const;
   const Guard& guard() const { return guard_; }
   bool has_fallback() const { return !guard_.checks.empty(); }
-  /// OpenMP has none for a body with conditions in it, which only the printed loops show.
-  bool has_scan() const { return text(Variant::openmp).find("omp scan") != std::string::npos; }
+  /// A body with conditions in it gets none, which only the printed loops show.
+  bool has_scan() const;
 
  private:
   Lines guarded(const std::vector<std::string>& checks, const Lines& lines) const;

@@ -5,20 +5,22 @@
 #include <algorithm>
 
 #include "loops/emit/pragmas.hpp"
+#include "loops/plan/tuning.hpp"
 
 namespace treadle::loops {
 namespace {
 
-Lines scan_loop(const Scope& scope, const Counting& counting, const std::string& total,
-                const Lines& body) {
-  const std::string& op = scope.nest->statements[scope.loop().freedom.scan].update.op;
-  Lines lines{fmt::format("#pragma omp parallel for simd reduction(inscan, {} : {}){}", op, total,
-                          if_clause(scope, scope.loop()))};
-  return lines += braced(counting.header(), body);
-}
+struct RunningTotal {
+  std::string name;
+  Type type;
+  std::string type_text;
+  Lines declaration;  ///< unless the variable is there already
+  Lines update;       ///< changes nothing but the variable
+  Lines iteration;    ///< all of one, with the update
+};
 
 /// `s[i] = s[i - 1] + x[i]` becomes `total = total + x[i]`, and then `s[i] = total`.
-Lines scan_of_elements(Scope scope, const Counting& counting, const isl::ast_node& call) {
+RunningTotal total_in_elements(Scope& scope, const Counting& counting, const isl::ast_node& call) {
   const std::string total = scope.declare("total");
   StatementText update = scope.text_of(call, {});
   const Statement& statement = update.statement;
@@ -30,42 +32,128 @@ Lines scan_of_elements(Scope scope, const Counting& counting, const isl::ast_nod
   for (const int k : scope.loop().freedom.previous)
     update.replacements[statement.accesses[k].site] = is_compound ? element : total;
   update.replacements[target] = total;
-  Lines body = update.whole();
-  body += {fmt::format("#pragma omp scan inclusive({})", total),
-           fmt::format("{} = {};", element, total)};
 
   Scope at_start = scope;
   at_start.expressions.iterators.at(iterator_name(static_cast<int>(scope.loops.size()) - 1)) =
       counting.first * (counting.step > 0 ? 1 : -1);
-  Lines lines{fmt::format("{} = {};", declaration_of(target->type, total),
-                          at_start.text_of(call, {}).part(*previous))};
-  return braced(fmt::format("if ({})", counting.is_entered()),
-                lines += scan_loop(scope, counting, total, body));
+  const std::string start = at_start.text_of(call, {}).part(*previous);
+  RunningTotal result{total, target->type, type_text_of(*scope.nest, target->type, start)};
+  result.declaration = lines_of(fmt::format("{} {} = {};", result.type_text, total, start), "");
+  result.iteration = update.whole();
+  result.iteration += lines_of(fmt::format("{} = {};", element, total), "");
+  update.has_comments = false;
+  result.update = update.whole();
+  return result;
 }
 
 /// `locals` declares the temporaries, which only the statements that read the total can have.
-Lines scan_of_scalar(const Scope& scope, const Counting& counting,
-                     const std::vector<isl::ast_node>& calls, const Lines& locals) {
+RunningTotal total_in_scalar(const Scope& scope, const std::vector<isl::ast_node>& calls,
+                             const Lines& locals) {
   const Statement& update = scope.nest->statements[scope.loop().freedom.scan];
-  const std::string total =
-      scope.nest->arrays[update.accesses[update.update.target].array].variable_name();
-  const bool is_inclusive = &scope.text_of(calls[0], {}).statement == &update;
-  Lines adding;
-  Lines reading = locals;
+  const Array& array = scope.nest->arrays[update.accesses[update.update.target].array];
+  RunningTotal result{.name = array.variable_name(),
+                      .type = array.element,
+                      .type_text = type_text_of(*scope.nest, array.element, array.variable_name()),
+                      .iteration = locals};
   for (const isl::ast_node& call : calls) {
-    const StatementText text = scope.text_of(call, {});
-    (&text.statement == &update ? adding : reading) += text.whole();
+    StatementText text = scope.text_of(call, {});
+    result.iteration += text.whole();
+    text.has_comments = false;
+    if (&text.statement == &update) result.update = text.whole();
   }
-  if (!locals.empty()) reading = braced("", reading);
-  Lines body = is_inclusive ? adding : reading;
-  body.push_back(
-      fmt::format("#pragma omp scan {}({})", is_inclusive ? "inclusive" : "exclusive", total));
-  return scan_loop(scope, counting, total, body += is_inclusive ? reading : adding);
+  return result;
 }
+
+/// The blocks do not depend on the number of threads, and so neither does the rounding.
+class BlockScan {
+ public:
+  BlockScan(Scope scope, Counting counting, const RunningTotal& total, bool is_reversed)
+      : scope_(std::move(scope)),
+        counting_(std::move(counting)),
+        total_(total),
+        is_reversed_(is_reversed) {}
+
+  Lines print() const {
+    const std::int64_t sign = counting_.step > 0 ? 1 : -1;
+    Lines lines{kScanComment};
+    lines += total_.declaration;
+    lines += {fmt::format("const long {} = {} / {} + 1;", length_,
+                          ((counting_.last - counting_.first) * sign).operand(),
+                          tuning::kScanBlocks * counting_.step * sign),
+              fmt::format("{} {}[{}];", sum_type(), totals_, tuning::kScanBlocks + 1),
+              fmt::format("{}[0] = {};", totals_, total_.name)};
+
+    Lines reduce{fmt::format("{} {} = {};", sum_type(), total_.name, neutral())};
+    reduce += over_one_block(total_.update);
+    lines += over_blocks(reduce += {fmt::format("{} = {};", total_at(1), total_.name)});
+
+    lines += governed(blocks().header(), {fmt::format("{} = {};", total_at(1), combination())});
+
+    Lines scan{fmt::format("{} {} = {};", total_.type_text, total_.name, total_at(0))};
+    lines += over_blocks(scan += over_one_block(total_.iteration));
+    if (total_.declaration.empty())
+      lines += {fmt::format("{} = {}[{}];", total_.name, totals_, tuning::kScanBlocks)};
+    return lines;
+  }
+
+ private:
+  const std::string& op() const {
+    return scope_.nest->statements[scope_.loop().freedom.scan].update.op;
+  }
+
+  /// The total of a block may overflow although no running total does, so it wraps.
+  std::string sum_type() const {
+    const bool may_overflow = total_.type.is_integer() && (op() == "+" || op() == "*");
+    if (!may_overflow) return total_.type_text;
+    if (total_.type.bits > 64) return "unsigned __int128";
+    return total_.type.bits > 32 ? "unsigned long" : "unsigned";
+  }
+
+  /// The other operations may take the starting total any number of times.
+  std::string neutral() const {
+    if (op() == "+" || op() == "^") return "0";
+    return op() == "*" ? "1" : totals_ + "[0]";
+  }
+
+  std::string total_at(int offset) const {
+    return fmt::format("{}[{}]", totals_, (Sum(block_) + offset).text());
+  }
+
+  std::string combination() const {
+    if (op() != "min" && op() != "max")
+      return fmt::format("{} {} {}", total_at(0), op(), total_at(1));
+    return fmt::format("TL_{}({}, {})", op() == "min" ? "MIN" : "MAX", total_at(1), total_at(0));
+  }
+
+  Counting blocks() const { return {block_, Sum(0), Sum(tuning::kScanBlocks - 1)}; }
+
+  Lines over_blocks(const Lines& body) const {
+    if (is_reversed_) return braced(blocks().reversed().header(), body);
+    Lines lines{"#pragma omp parallel for schedule(static)" + if_clause(scope_, scope_.loop())};
+    return lines += braced(blocks().header(), body);
+  }
+
+  Lines over_one_block(const Lines& body) const {
+    const Sum first = counting_.first + Sum(block_ + " * " + length_) * counting_.step;
+    const Sum last = first + (Sum(length_) + -1) * counting_.step;
+    const Sum end(fmt::format("TL_{}({}, {})", counting_.step > 0 ? "MIN" : "MAX", last.text(),
+                              counting_.last.text()));
+    return governed(Counting{counting_.name, first, end, counting_.step}.header(), body);
+  }
+
+  Scope scope_;
+  Counting counting_;
+  const RunningTotal& total_;
+  bool is_reversed_;
+  std::string block_ = scope_.declare("block");
+  std::string length_ = scope_.declare("block_length");
+  std::string totals_ = scope_.declare("block_totals");
+};
 
 }  // namespace
 
-std::optional<Lines> print_scan(Scope scope, const Counting& counting, isl::ast_node body) {
+std::optional<Lines> print_scan(Scope scope, const Counting& counting, isl::ast_node body,
+                                bool is_reversed) {
   Lines locals;
   if (body.isa<isl::ast_node_mark>() && mark_of(body).is_body) {
     locals = local_declarations(*scope.nest, *mark_of(body).node);
@@ -80,9 +168,11 @@ std::optional<Lines> print_scan(Scope scope, const Counting& counting, isl::ast_
   const auto is_call = [](const isl::ast_node& node) { return node.isa<isl::ast_node_user>(); };
   if (calls.size() != scope.loops.back()->body.size() || !std::ranges::all_of(calls, is_call))
     return std::nullopt;
-  if (calls.size() > 1) return scan_of_scalar(scope, counting, calls, locals);
-  if (!locals.empty()) return std::nullopt;
-  return scan_of_elements(std::move(scope), counting, calls[0]);
+  if (calls.size() == 1 && !locals.empty()) return std::nullopt;
+  const RunningTotal total = calls.size() > 1 ? total_in_scalar(scope, calls, locals)
+                                              : total_in_elements(scope, counting, calls[0]);
+  return braced(fmt::format("if ({})", counting.is_entered()),
+                BlockScan(std::move(scope), counting, total, is_reversed).print());
 }
 
 }  // namespace treadle::loops

@@ -10,9 +10,9 @@ namespace treadle::loops {
 
 std::string Counting::test(std::int64_t ahead) const {
   const std::string left = (Sum(name) + ahead * step).text();
-  if (step < 0) return fmt::format("{} >= {}", left, last.text());
-  return last.constant() < 0 ? fmt::format("{} < {}", left, (last + 1).text())
-                             : fmt::format("{} <= {}", left, last.text());
+  if (step < 0) return fmt::format("{} >= {}", left, last.alone());
+  return last.constant() < 0 ? fmt::format("{} < {}", left, (last + 1).alone())
+                             : fmt::format("{} <= {}", left, last.alone());
 }
 
 std::string Counting::advance(std::int64_t steps) const {
@@ -22,11 +22,11 @@ std::string Counting::advance(std::int64_t steps) const {
 }
 
 std::string Counting::header() const {
-  return fmt::format("for (long {} = {}; {}; {})", name, first.text(), test(), advance());
+  return fmt::format("for (long {} = {}; {}; {})", name, first.alone(), test(), advance());
 }
 
 std::string Counting::is_entered() const {
-  return fmt::format("{} {} {}", first.text(), step > 0 ? "<=" : ">=", last.text());
+  return fmt::format("{} {} {}", first.alone(), step > 0 ? "<=" : ">=", last.alone());
 }
 
 Counting Counting::reversed() const {
@@ -90,7 +90,7 @@ StatementText Scope::text_of(const isl::ast_node& call, const Copy& copy) const 
 Lines local_declarations(const Nest& nest, const Node& node) {
   Lines lines;
   for (const int a : node.locals) {
-    lines += {declaration_of(nest.arrays[a].type, nest.arrays[a].name) + ';'};
+    lines += {declaration_of(type_text_of(nest, *nest.arrays[a].root), nest.arrays[a].name) + ';'};
   }
   return lines;
 }

@@ -21,7 +21,9 @@ struct SizeTest {
       if (length.is_constant()) {
         needed /= std::max<std::int64_t>(length.constant(), 1);
       } else {
-        factors.insert((length + -length.constant()).operand());
+        // A product is taken in double, so a lone name needs no widening.
+        const Sum factor = length + -length.constant();
+        factors.insert(factor.operand() == factor.text() ? factor.alone() : factor.operand());
       }
     }
   }

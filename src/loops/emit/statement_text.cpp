@@ -51,7 +51,9 @@ enum class Setting : std::uint8_t { value, subscript, whole_subscript };
 
 std::string counter_text(const Sum& value, const Type& type, Setting setting) {
   if (setting == Setting::whole_subscript) return value.text();
-  if (setting == Setting::subscript) return value.operand();
+  // A bare number would turn the product `i * n` of a wide counter into one of ints.
+  const bool narrows = value.is_constant() && type.bits > 32;
+  if (setting == Setting::subscript) return narrows ? "(long)" + value.operand() : value.operand();
   return fmt::format("({}){}", type.name, value.operand());
 }
 
@@ -93,7 +95,7 @@ Lines with_hidden_counters(const StatementText& text, const Lines& lines) {
           return node.variable == counter && node.written_at == std::string::npos;
         }))
       continue;
-    body.push_back(fmt::format("const {} = {};", declaration_of(counter->type, counter->name),
+    body.push_back(fmt::format("const {} = {};", declaration_of(counter->type.name, counter->name),
                                text.counters[k].text()));
   }
   return body.empty() ? lines : braced("", body += lines);
@@ -120,12 +122,12 @@ bool hides_a_counter(const Nest& nest, const Statement& statement) {
   }) != nullptr;
 }
 
-std::string declaration_of(const Type& type, const std::string& name) {
-  if (type.name.find('(') != std::string::npos)
-    return fmt::format("__typeof__({}) {}", type.name, name);
-  const std::size_t bracket = std::min(type.name.find('['), type.name.size());
-  return fmt::format("{}{}{}{}", type.name.substr(0, bracket), type.name.ends_with('*') ? "" : " ",
-                     name, type.name.substr(bracket));
+std::string declaration_of(const std::string& type, const std::string& name) {
+  if (type.starts_with("__typeof__(") && type.ends_with(')')) return type + ' ' + name;
+  const std::size_t bracket = std::min(type.find('['), type.size());
+  if (type.find('(') < bracket) return fmt::format("__typeof__({}) {}", type, name);
+  return fmt::format("{}{}{}{}", type.substr(0, bracket), type.ends_with('*') ? "" : " ", name,
+                     type.substr(bracket));
 }
 
 std::string StatementText::part(const Syntax& code) const {

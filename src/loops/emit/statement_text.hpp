@@ -15,7 +15,7 @@ namespace treadle::loops {
 bool hides_a_counter(const Nest& nest, const Statement& statement);
 
 /// Such as `double sum` or `int votes[3]`.
-std::string declaration_of(const Type& type, const std::string& name);
+std::string declaration_of(const std::string& type, const std::string& name);
 
 struct StatementText {
   Lines whole() const;

@@ -7,6 +7,7 @@
 
 #include "loops/model/privates.hpp"
 #include "loops/model/references.hpp"
+#include "loops/model/surroundings.hpp"
 #include "loops/model/updates.hpp"
 
 namespace treadle::loops {
@@ -133,6 +134,13 @@ class Extractor {
       throw Refusal{
           code.span.begin,
           fmt::format("the local {} is static, a structure, or of variable length", variable.name)};
+    }
+    const WrittenType& type = variable.written_type;
+    const bool may_change = !nest_.premises.floating_types.empty() && !variable.type.is_integer();
+    if (!type.has_own_lengths || type.text.find("(unnamed") != std::string::npos ||
+        (!type.has_own_base && may_change)) {
+      throw Refusal{code.span.begin,
+                    fmt::format("the type of the local {} cannot be written again", variable.name)};
     }
     declared_depths_[&variable] = static_cast<int>(enclosing_.size());
     if (!code.children.empty()) add_statement(code, where);
@@ -313,30 +321,14 @@ std::size_t end_of_statement(const TranslationUnit& unit, const Syntax& code) {
   return text[next] == ';' ? next + 1 : code.span.end;
 }
 
-/// _Pragma, or a macro that may stand for it, at the start of the last line before `span`.
-void check_pragma_operator(const TranslationUnit& unit, Span span) {
-  std::string_view before = unit.source[{0, span.begin}];
-  before = before.substr(0, before.find_last_not_of(" \t\r\n") + 1);
-  const std::size_t start = before.find_first_not_of(" \t", before.find_last_of(";{}\r\n") + 1);
-  if (start == std::string_view::npos) return;
-  const std::string word(before.substr(start, before.find_first_of(" \t(", start) - start));
-  if (word == "_Pragma" || unit.macros.contains(word))
-    throw Refusal{start, "the loop has a pragma of its own, or a macro that may be one"};
-}
-
-void check_directives(const TranslationUnit& unit, Span span) {
-  check_pragma_operator(unit, span);
-  for (const Span directive : unit.directives) {
-    if (span.contains(directive))
-      throw Refusal{directive.begin, "a preprocessor directive lies inside the nest"};
-    const std::string_view text = unit.source[directive];
-    const bool is_just_before =
-        directive.end <= span.begin &&
-        unit.source[{directive.end, span.begin}].find_first_of(";{}") == std::string_view::npos;
-    if (is_just_before && text.find("pragma") != std::string_view::npos &&
-        text.find("scop") == std::string_view::npos) {
-      throw Refusal{directive.begin, "the loop has a pragma of its own"};
-    }
+void check_cleanups(const std::vector<const Syntax*>& code) {
+  for (const Syntax* item : code) {
+    const Syntax* found = item->find([](const Syntax& node) {
+      return node.kind == Syntax::Kind::declaration && node.variable->has_cleanup;
+    });
+    if (!found) continue;
+    throw Refusal{found->span.begin,
+                  fmt::format("the cleanup of {} may have side effects", found->variable->name)};
   }
 }
 
@@ -350,11 +342,13 @@ Nest extract_nest(isl::ctx ctx, const TranslationUnit& unit, const Function& fun
             .span = {code.front()->span.begin, end_of_statement(unit, *code.back())},
             .assumed = anything(ctx),
             .possible = anything(ctx)};
-  check_directives(unit, nest.span);
+  check_surroundings(nest);
+  nest.premises = premises_of(unit, function, nest.span);
   for (const Syntax* item : code) {
     if (!item->owns_span)
       throw Refusal{item->span.begin, "one macro makes this statement and other code"};
   }
+  check_cleanups(code);
   Extractor(nest, first_number).run();
   return nest;
 }

@@ -16,12 +16,6 @@ bool is_callers_pointer(const Array& array) {
   return root.is_parameter && array.path.empty() && !root.is_assigned && !root.is_address_taken;
 }
 
-/// C forbids reading a floating-point number as an integer, other than by its bytes.
-bool types_exclude_overlap(const Type& first, const Type& second) {
-  return first.is_number() && second.is_number() && first.kind != second.kind && first.bits > 8 &&
-         second.bits > 8;
-}
-
 bool may_lead_to(const Array& pointer, const Array& other) {
   if (!is_behind_pointer(pointer)) return false;
   const bool is_exclusive = pointer.root->is_restrict && is_callers_pointer(pointer);
@@ -97,12 +91,22 @@ std::vector<const Variable*> outer_variables(const Nest& nest) {
   return variables;
 }
 
+std::string type_text_of(const Nest& nest, const Variable& variable) {
+  return is_declared_in(nest, &variable) ? variable.written_type.text
+                                         : type_text_of(nest, variable.type, variable.name);
+}
+
+std::string type_text_of(const Nest& nest, const Type& type, const std::string& example) {
+  const bool is_plain = !nest.premises.has_open_types && type.name.find('(') == std::string::npos &&
+                        type.name.find('[') == std::string::npos;
+  return is_plain ? type.name : "__typeof__(" + example + ')';
+}
+
 bool may_overlap(const Array& first, const Array& second) {
   if (first.is_private() || second.is_private()) return false;
   // Members of one variable may be those of a union.
   if (first.root == second.root && !is_behind_pointer(first) && !is_behind_pointer(second))
     return true;
-  if (types_exclude_overlap(first.element, second.element)) return false;
   return may_lead_to(first, second) || may_lead_to(second, first);
 }
 

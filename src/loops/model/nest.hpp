@@ -9,6 +9,7 @@
 
 #include "loops/c/syntax.hpp"
 #include "loops/model/isl.hpp"
+#include "loops/model/premises.hpp"
 
 namespace treadle::loops {
 
@@ -121,6 +122,7 @@ struct Nest {  // NOLINT(bugprone-exception-escape): isl's objects have no moves
   std::set<const Syntax*> opaque_subscripts;
   /// The named constants whose values the model has built in.
   std::map<std::string, std::int64_t> pinned;
+  Premises premises;
   isl::set assumed;   ///< the model holds for these parameters
   isl::set possible;  ///< and their types allow these
 };
@@ -130,6 +132,11 @@ isl::space parameter_space(const Nest& nest);
 bool is_declared_in(const Nest& nest, const Variable* variable);
 /// Those that its text names, and that are declared before it.
 std::vector<const Variable*> outer_variables(const Nest& nest);
+
+/// The type of a variable, for a copy of it in the new code.
+std::string type_text_of(const Nest& nest, const Variable& variable);
+/// The same for a number, of which `example` is the text.
+std::string type_text_of(const Nest& nest, const Type& type, const std::string& example);
 
 /// Whether two arrays might share memory, for all that the compiler can tell.
 bool may_overlap(const Array& first, const Array& second);

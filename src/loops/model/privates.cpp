@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include "loops/c/liveness.hpp"
@@ -152,9 +151,15 @@ void rename_clashing(Nest& nest) {
     if (!nest.arrays[a].is_private() && is_accessed(nest, a))
       visible.insert(nest.arrays[a].root->name);
   }
+  // The copy of an outer variable may take its type from that name, which no local may then hide.
+  std::set<std::string> outer;
+  for (const Variable* variable : outer_variables(nest)) {
+    if (type_text_of(nest, *variable) != variable->type.name) outer.insert(variable->name);
+  }
   for (int a = 0; a < std::ssize(nest.arrays); ++a) {
     Array& array = nest.arrays[a];
-    if (!array.is_private() || visible.insert(array.name).second) continue;
+    const bool hides = outer.contains(array.name) && is_declared_in(nest, array.root);
+    if (!array.is_private() || (!hides && visible.insert(array.name).second)) continue;
     array.name = *taken.insert(unused_name(array.name, taken)).first;
     for (const Statement& statement : nest.statements) {
       const Syntax* hidden = statement.code->find([&](const Syntax& node) {
@@ -205,21 +210,13 @@ void make_temporaries_private(Nest& nest, const std::map<const Variable*, int>& 
 }
 
 std::set<std::string> names_in_use(const Nest& nest) {
-  std::set<std::string> names = nest.unit->macros;
-  const auto add_words = [&](std::string_view text) {
-    std::string word;
-    for (const char c : std::string(text) + ' ') {
-      if (std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_') {
-        word += c;
-      } else {
-        names.insert(std::exchange(word, {}));
-      }
-    }
-  };
+  std::set<std::string> names = nest.unit->macros.names();
+  const auto add_words = [&](std::string_view text) { names.merge(names_in(text)); };
   for (const Syntax* code : nest.code) {
     code->walk([&](const Syntax& node) {
       add_words(node.variable ? node.variable->name : node.word);
       add_words(node.type.name);
+      if (node.variable) add_words(node.variable->written_type.text);
     });
   }
   for (const Array& array : nest.arrays) names.insert({array.name, array.holder});

@@ -7,6 +7,7 @@
 #include "loops/model/extract.hpp"
 #include "loops/model/holders.hpp"
 #include "loops/model/limit.hpp"
+#include "loops/model/surroundings.hpp"
 
 namespace treadle::loops {
 namespace {
@@ -38,7 +39,7 @@ class NestSearch {
     Run items;
     for (const Syntax& child : code.children) {
       if (child.span.contains(region)) {
-        search_region(child, region);
+        if (!is_bound_by_pragma(child)) search_region(child, region);
         return;
       }
       if (region.contains(child.span)) {
@@ -62,6 +63,8 @@ class NestSearch {
 
   /// Into runs that are as long as they can be.
   void divide(const Run& items) {
+    // Hidden text such as `if (x)` may govern just the first statement of a run.
+    const std::size_t longest = function_->hidden.may_redirect ? 1 : kLongestRun;
     Run run;
     std::optional<Nest> nest;
     const auto finish = [&] {
@@ -76,7 +79,7 @@ class NestSearch {
       // Later code may need what is declared here, so it cannot move into a new block.
       const bool can_join =
           item->kind != Syntax::Kind::declarations && (is_marked_ || item->has_loop());
-      if (can_join && !run.empty() && run.size() < kLongestRun &&
+      if (can_join && !run.empty() && run.size() < longest &&
           extend(run, item, nest).reason.empty())
         continue;
       finish();
@@ -84,13 +87,28 @@ class NestSearch {
       const Refusal refusal = extend(run, item, nest);
       if (refusal.reason.empty() || !item->has_loop()) continue;
       note(refusal);
-      if (!is_marked_ && !item->is_in_macro && !has_own_pragma(refusal)) search_inside(*item);
+      if (!is_marked_ && !item->is_in_macro && may_search_inside(*item, refusal))
+        search_inside(*item);
     }
     finish();
   }
 
-  bool has_own_pragma(const Refusal& refusal) const {
-    return std::ranges::count(unit_.directives, refusal.offset, &Span::begin) > 0;
+  bool may_search_inside(const Syntax& item, const Refusal& refusal) const {
+    const auto is_cause = [&](const Directive& d) { return d.span.begin == refusal.offset; };
+    const auto governs = [](const Pragma* pragma) {
+      return pragma->words.contains("omp") || pragma->binds_inner_loops();
+    };
+    return std::ranges::none_of(unit_.text->directives, is_cause) &&
+           std::ranges::none_of(pragmas_of(unit_, item.span.begin), governs);
+  }
+
+  /// Notes the refusal if so.
+  bool is_bound_by_pragma(const Syntax& outer) {
+    const std::vector<const Pragma*> pragmas = pragmas_of(unit_, outer.span.begin);
+    const auto binding = std::ranges::find_if(pragmas, &Pragma::binds_inner_loops);
+    if (binding == pragmas.end()) return false;
+    note({(*binding)->span.begin, "the region lies under a pragma that governs its loops"});
+    return true;
   }
 
   /// Changes nothing but to return a reason if `item` cannot join the run.

@@ -6,17 +6,22 @@
 
 namespace treadle::loops {
 
+Sum Sum::widened(std::string atom) {
+  Sum sum(std::move(atom));
+  sum.terms_[0].is_narrow = true;
+  return sum;
+}
+
 Sum Sum::operator+(const Sum& other) const {
   Sum sum = *this;
   sum.constant_ += other.constant_;
   for (const auto& term : other.terms_) {
-    const auto like =
-        std::ranges::find(sum.terms_, term.first, &decltype(terms_)::value_type::first);
+    const auto like = std::ranges::find(sum.terms_, term.atom, &Multiple::atom);
     if (like == sum.terms_.end()) {
       sum.terms_.push_back(term);
     } else {
-      like->second += term.second;
-      if (like->second == 0) sum.terms_.erase(like);
+      like->coefficient += term.coefficient;
+      if (like->coefficient == 0) sum.terms_.erase(like);
     }
   }
   return sum;
@@ -25,8 +30,8 @@ Sum Sum::operator+(const Sum& other) const {
 Sum Sum::operator*(std::int64_t factor) const {
   Sum product(constant_ * factor);
   if (factor == 0) return product;
-  for (const auto& [atom, coefficient] : terms_)
-    product.terms_.emplace_back(atom, coefficient * factor);
+  product.terms_ = terms_;
+  for (Multiple& term : product.terms_) term.coefficient *= factor;
   return product;
 }
 
@@ -41,18 +46,20 @@ std::string Sum::text() const {
     text += atom;
   };
   for (const bool is_added : {true, false}) {
-    for (const auto& [atom, coefficient] : terms_) {
-      if ((coefficient > 0) == is_added) append(coefficient, atom);
+    for (const auto& [atom, coefficient, is_narrow] : terms_) {
+      if ((coefficient > 0) == is_added) append(coefficient, is_narrow ? "(long)" + atom : atom);
     }
   }
   if (constant_ != 0 || text.empty()) append(constant_, "");
   return text;
 }
 
+std::string Sum::alone() const {
+  return is_atom() ? terms_[0].atom : text();
+}
+
 std::string Sum::operand() const {
-  const bool is_simple = terms_.empty()
-                             ? constant_ >= 0
-                             : terms_.size() == 1 && terms_[0].second == 1 && constant_ == 0;
+  const bool is_simple = terms_.empty() ? constant_ >= 0 : is_atom();
   return is_simple ? text() : '(' + text() + ')';
 }
 

@@ -12,6 +12,8 @@ class Sum {
  public:
   explicit Sum(std::int64_t constant = 0) : constant_(constant) {}
   explicit Sum(std::string atom) : terms_{{std::move(atom), 1}} {}
+  /// Of a signed atom that is narrower than long, in which all arithmetic is done.
+  static Sum widened(std::string atom);
 
   Sum operator+(const Sum& other) const;
   Sum operator+(std::int64_t constant) const { return *this + Sum(constant); }
@@ -24,9 +26,21 @@ class Sum {
   std::string text() const;
   /// In parentheses, unless it is one atom or number.
   std::string operand() const;
+  /// For a place where it is only compared or stored, so that one atom needs no widening.
+  std::string alone() const;
 
  private:
-  std::vector<std::pair<std::string, std::int64_t>> terms_;
+  struct Multiple {
+    std::string atom;
+    std::int64_t coefficient = 1;
+    bool is_narrow = false;
+  };
+
+  bool is_atom() const {
+    return terms_.size() == 1 && terms_[0].coefficient == 1 && constant_ == 0;
+  }
+
+  std::vector<Multiple> terms_;
   std::int64_t constant_ = 0;
 };
 

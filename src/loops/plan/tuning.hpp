@@ -12,6 +12,9 @@ inline constexpr std::int64_t kWorkForNewLoops = 16384;
 /// The same with wavefronts, which pay only once there are many tiles.
 inline constexpr std::int64_t kWorkForWavefronts = 500000;
 
+/// Of a scan: enough to share out evenly among the threads of a large machine.
+inline constexpr std::int64_t kScanBlocks = 256;
+
 // What an innermost loop costs for each access, and for a recurrence.
 inline constexpr int kContiguousCost = 1;
 inline constexpr int kStridedCost = 10;    ///< a cache line an element, and no vectors

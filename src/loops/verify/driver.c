@@ -2,6 +2,7 @@
    then at sizes that those missed, then with overlapping pointers. It prints each run before it
    starts, so that the last line also explains a crash. */
 #include <math.h>
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,7 @@ struct block {
   long first, count, size;
   int kind; /* 'f'loating, 'i'nteger, 'b'oolean or 'r'aw bytes */
   int is_compared;
+  const char* input; /* what the data were before the nest ran, if that is known */
 };
 
 struct trial {
@@ -36,7 +38,8 @@ struct trial {
   int index; /* of the scale, or of the suggestion */
   unsigned long long seed;
   int is_last_resort;
-  int overlap; /* counts the placements of the pairs from 1 */
+  int has_signs; /* in its data, which are else positive */
+  int overlap;   /* counts the placements of the pairs from 1 */
 };
 
 /* These the harness defines. It returns 0 for sizes that do not suit the nest. */
@@ -53,6 +56,13 @@ static struct trial trial;
 static struct cost cost;
 static char sizes[2048];
 static int *grades, has_entered;
+
+/* The data that the original was given, and copies of them. */
+static struct {
+  const void* data;
+  char* copy;
+} inputs[MOST_BLOCKS];
+static int input_count;
 
 static int statements, *best_grades;
 
@@ -111,14 +121,19 @@ void tl_fill(void* data, long first, long count, long size, int kind, long row) 
   for (long k = 0; k < count; k++) {
     char* p = (char*)data + k * size;
     const int is_diagonal = row > 0 && (first + k) / row == (first + k) % row;
-    const double real = 0.5 + draw(1 << 30) / (double)(1 << 30) + (is_diagonal ? 4.0 * row : 0);
-    const long long integer = kind == 'b' ? (long long)draw(2) : 1 + (long long)draw(99);
+    const int sign = trial.has_signs && draw(2) ? -1 : 1;
+    const double real =
+        sign * (0.5 + draw(1 << 30) / (double)(1 << 30)) + (is_diagonal ? 4.0 * row : 0);
+    const long long integer = kind == 'b' ? (long long)draw(2) : sign * (1 + (long long)draw(99));
     if (kind == 'r') *p = (char)(0x3d + draw(3));
     if (kind == 'i' || kind == 'b') memset(p, 0, size), memcpy(p, &integer, size < 8 ? size : 8);
     if (kind == 'f' && size == sizeof(float)) *(float*)p = (float)real;
     if (kind == 'f' && size == sizeof(double)) *(double*)p = real;
     if (kind == 'f' && size > (long)sizeof(double)) *(long double*)p = real;
   }
+  char* copy = version == ORIGINAL && input_count < MOST_BLOCKS ? malloc(count * size) : NULL;
+  if (!copy) return;
+  inputs[input_count].data = data, inputs[input_count++].copy = memcpy(copy, data, count * size);
 }
 
 /* Zeroed memory that lasts until the comparison, for the offsets from `begin` up to `end`. */
@@ -134,7 +149,10 @@ void tl_record(const char* name, const void* data, long first, long count, long 
   struct block* b = &blocks[version][block_count[version]];
   char* copy = tl_allocate(0, count, size);
   *b = (struct block){
-      name, b->allocation, memcpy(copy, data, count * size), first, count, size, kind, 1};
+      name, b->allocation, memcpy(copy, data, count * size), first, count, size, kind, 1, NULL};
+  for (int k = 0; k < input_count && version == ORIGINAL; k++) {
+    if (inputs[k].data == data) b->input = inputs[k].copy;
+  }
 }
 
 /* If this is the pair's turn, aims both pointers into one block. A shape is the first offset that
@@ -162,14 +180,33 @@ static int agree(const struct block* b, long double x, long double y) {
          (!isfinite(x) || fabsl(x - y) <= tolerance * (1 + fabsl(x)));
 }
 
-static long compared, undefined;
+/* Whether a wrong version could differ: the original has changed something, and has left no array
+   whose new values nearly all agree with anything. */
+static int is_telling(void) {
+  long all_changed = 0;
+  for (int k = 0; k < block_count[ORIGINAL]; k++) {
+    const struct block* after = &blocks[ORIGINAL][k];
+    struct block before = *after;
+    before.data = (char*)after->input;
+    long changed = 0, undefined = 0;
+    for (long at = 0; after->is_compared && at < after->count; at++) {
+      const long double x = value_at(after, at);
+      if (isnan(x) || (tl_may_round && isinf(x)))
+        undefined++;
+      else
+        changed += !before.data || x != value_at(&before, at);
+    }
+    if (undefined > 9 * changed) return 0;
+    all_changed += changed;
+  }
+  return all_changed > 0;
+}
 
 static void compare(void) {
   for (int k = 0; k < block_count[ORIGINAL]; k++) {
     const struct block *old = &blocks[ORIGINAL][k], *new = &blocks[version][k];
     for (long at = 0; old->is_compared && at < old->count; at++) {
       const long double x = value_at(old, at), y = value_at(new, at);
-      if (!trial.overlap) compared++, undefined += isnan(x) != 0;
       if (agree(old, x, y)) continue;
       printf("%s differs%s: number %ld of %s is %.17Lg, not %.17Lg\n", titles[version], sizes,
              old->first + at, old->name, y, x);
@@ -177,6 +214,8 @@ static void compare(void) {
     }
   }
 }
+
+static int was_telling;
 
 static int run_versions(struct trial next) {
   int suits = 1;
@@ -186,13 +225,15 @@ static int run_versions(struct trial next) {
     suits = tl_trial(version);
     if (suits && version != ORIGINAL) compare();
   }
+  was_telling = suits && is_telling();
+  while (input_count > 0) free(inputs[--input_count].copy);
   for (int v = 0; v < VERSIONS; v++) {
     while (block_count[v] > 0) free(blocks[v][--block_count[v]].allocation);
   }
   return suits;
 }
 
-static int trials, overlaps;
+static int trials, blind_trials, overlaps;
 /* Of the trials in which the new loops ran: the largest, and a small one that reaches most. */
 static char largest[sizeof sizes];
 static double largest_work = -1;
@@ -202,7 +243,8 @@ static int typical_merit;
 static void note_trial(void) {
   int merit = 0;
   trials++;
-  if (!has_entered) return;
+  blind_trials += has_entered && !was_telling;
+  if (!has_entered || !was_telling) return;
   for (int s = 0; s < statements; s++) {
     if (grades[s] > best_grades[s]) best_grades[s] = grades[s];
     merit += grades[s] < 2 ? grades[s] : 2;
@@ -232,40 +274,51 @@ static void try_overlaps(void) {
   }
 }
 
-static int names_idle_statements(void) {
+static int has_idle_statements(void) {
+  for (int s = 0; s < statements; s++) {
+    if (!best_grades[s]) return 1;
+  }
+  return 0;
+}
+
+static void name_idle_statements(void) {
   int idle = 0;
   for (int s = 0; s < statements; s++) {
     if (best_grades[s]) continue;
     printf("%s%s", idle++ ? ", " : "no sizes were found at which the new loops repeat ",
            tl_statements[s]);
   }
-  if (idle)
-    puts(
-        ": they must suit the arrays and the run-time check, and fit in 250 MB and 4 billion "
-        "instances");
-  return idle;
+  puts(blind_trials ? " with an effect: on random data the results are NaN, or nothing changes"
+                    : ": they must suit the arrays and the run-time check, and fit in 250 MB and 4 "
+                      "billion instances");
+}
+
+static void try_all_sizes(int has_signs) {
+  for (int k = 0; k < 2 * SCALES && (k == 0 || *sizes); k++)
+    try_sizes((struct trial){k % 2 ? LOPSIDED : EVEN, k / 2, .has_signs = has_signs}, DRAWS);
+  for (int k = 0; k < 2 * tl_suggestions; k++) {
+    struct trial kind = {SUGGESTED, k % tl_suggestions, .has_signs = has_signs};
+    kind.is_last_resort = k >= tl_suggestions;
+    try_sizes(kind, 1);
+    kind.sizing = MIXED;
+    /* Other sizes seldom help against data that show nothing. */
+    if (!blind_trials || !kind.is_last_resort) try_sizes(kind, 10 * DRAWS);
+  }
 }
 
 int main(void) {
+  if (omp_get_max_threads() < 2) omp_set_num_threads(2);
   while (tl_statements[statements]) statements++;
   if (statements == 0) return puts("the new loops run no statement at any size"), 1;
   grades = calloc(statements, sizeof *grades), best_grades = calloc(statements, sizeof *grades);
-  for (int k = 0; k < 2 * SCALES && (k == 0 || *sizes); k++)
-    try_sizes((struct trial){k % 2 ? LOPSIDED : EVEN, k / 2}, DRAWS);
-  for (int k = 0; k < 2 * tl_suggestions; k++) {
-    struct trial kind = {SUGGESTED, k % tl_suggestions, .is_last_resort = k >= tl_suggestions};
-    try_sizes(kind, 1);
-    kind.sizing = MIXED;
-    try_sizes(kind, 10 * DRAWS);
-  }
-  if (names_idle_statements()) return 1;
+  try_all_sizes(0);
+  if (blind_trials && has_idle_statements()) try_all_sizes(1);
+  if (has_idle_statements()) return name_idle_statements(), 1;
   try_overlaps();
 
   printf("the same results%s in %d trial%s%s%s",
          tl_may_round ? ", but for rounding," : ", bit for bit,", trials, trials == 1 ? "" : "s",
          *largest ? ", the largest" : "", largest);
   if (overlaps) printf(", and in %d with overlapping pointers", overlaps);
-  if (100 * undefined > compared)
-    printf("; but %ld%% of the values were NaN", 100 * undefined / compared);
   return puts(""), 0;
 }

@@ -62,6 +62,10 @@ class HarnessWriter {
   }
 
   Lines write(const Lines& versions) {
+    for (const LocalType& type : nest_.function->local_types) {
+      if (type.scope.contains(nest_.span))
+        setup_.push_back(std::string(nest_.unit->source[type.text]) + ';');
+    }
     declare_named_constants();
     for (const Variable* variable : variables_) declare(*variable);
     size_members();
@@ -285,9 +289,9 @@ class HarnessWriter {
 
 std::string directives_in(const TranslationUnit& unit, Span span) {
   std::string text = "\n";
-  for (const Span directive : unit.directives) {
-    const bool is_pragma = unit.source[directive].find("pragma") != std::string_view::npos;
-    if (span.contains(directive) && !is_pragma) text.append(unit.source[directive]) += '\n';
+  for (const Directive& directive : unit.text->directives) {
+    if (span.contains(directive.span) && !directive.is("pragma"))
+      text.append(unit.source[directive.span]) += '\n';
   }
   return text;
 }

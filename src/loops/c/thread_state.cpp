@@ -1,0 +1,53 @@
+#include "loops/c/thread_state.hpp"
+
+#include <algorithm>
+
+namespace treadle::loops {
+namespace {
+
+/// Neither `errno = 0` nor `strerror(errno)`, which reports the failure of another call.
+std::size_t last_read_of_errno(Words words, const Macros& macros) {
+  for (std::size_t k = words.size(); k-- > 2;) {
+    const Names reached = macros.reach({words[k].text});
+    const bool is_set = k + 1 < words.size() && words[k + 1].text == "=";
+    const bool is_report = words[k - 2].text == "strerror" || reached.contains("strerror");
+    if (reached.contains("errno") && !is_set && !is_report) return words[k].span.begin;
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::size_t errno_matters_until(const std::string& function,
+                                const std::map<std::string, Span>& functions, const FileText& file,
+                                const Macros& macros) {
+  if (!macros.reach(texts_of(file.code)).contains("errno")) return 0;
+  std::vector<Span> watched;
+  for (const auto& [name, span] : functions)
+    watched.push_back({span.begin, last_read_of_errno(file.code_in(span), macros)});
+  Names callees;
+  while (!watched.empty()) {
+    // Past the function's own name.
+    const Words words = file.code_in(watched.back());
+    const Words body(std::ranges::find(words, "{", &Word::text), words.end());
+    watched.pop_back();
+    for (const std::string& name : macros.reach(texts_of(body))) {
+      if (functions.contains(name) && callees.insert(name).second)
+        watched.push_back(functions.at(name));
+    }
+  }
+  const Span own = functions.at(function);
+  return callees.contains(function) ? own.end : last_read_of_errno(file.code_in(own), macros);
+}
+
+bool watches_float_exceptions(const FileText& file, const Macros& macros,
+                              const std::vector<Pragma>& pragmas) {
+  const auto allows_access = [](const Pragma& pragma) {
+    return pragma.words.contains("FENV_ACCESS") && pragma.words.contains("ON");
+  };
+  return std::ranges::any_of(pragmas, allows_access) ||
+         has_any(macros.reach(texts_of(file.code)),
+                 {"fetestexcept", "fegetexceptflag", "feenableexcept", "_MM_GET_EXCEPTION_STATE"});
+}
+
+}  // namespace treadle::loops
