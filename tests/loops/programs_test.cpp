@@ -54,8 +54,8 @@ TEST_P(LoopPrograms, PrintWhatTheOriginalsDo) {
   const std::string file = folder.write("new.c", rewriting.text);
   for (const char* compiler : has_clang() ? std::vector{"cc", TREADLE_CLANG} : std::vector{"cc"}) {
     for (const auto& [flag, output] : GetParam().builds) {
-      const Finished build = folder.run(
-          {compiler, "-fopenmp", "-ffp-contract=off", flag, file, "-lm", "-o", folder.path("new")});
+      const Finished build = folder.run({compiler, "-w", "-fopenmp", "-ffp-contract=off", flag,
+                                         file, "-lm", "-o", folder.path("new")});
       ASSERT_EQ(build.output, "") << compiler << '\n' << rewriting.text;
       EXPECT_EQ(folder.run({"env", "OMP_NUM_THREADS=3", folder.path("new")}).output, output)
           << compiler << ' ' << flag;

@@ -128,6 +128,27 @@ TEST(LoopSurroundings, AChoiceThatCannotBeCheckedIsRefused) {
   expect_refused(around("#define TL_ROUNDING 1", kNest), "the name of the macro TL_ROUNDING");
 }
 
+TEST(LoopSurroundings, AHeaderMayChooseByAMacroOfAnother) {
+  const ScratchFolder folder;
+  folder.write("config.h", "#define FAST 1\n");
+  const std::string header = folder.write("g.h", R"(#include "config.h"
+#if FAST
+static int g(int i) { return i; }
+#else
+int g(int);
+#endif)");
+  EXPECT_THAT(rewrite(around(fmt::format("#include \"{}\"", header),
+                             "for (int i = 0; i < n; i++) a[0][i] = g(i);"))
+                  .text,
+              HasSubstr("#if (FAST)"));
+}
+
+TEST(LoopSurroundings, ALargeLocalStaysOnTheCallersStack) {
+  expect_refused(
+      around("", "for (int i = 0; i < n; i++) { double w[500000]; w[i] = i; a[0][i] = w[i]; }"),
+      "may not fit the stack");
+}
+
 TEST(LoopSurroundings, PointersOfDifferentTypesMayOverlap) {
   EXPECT_THAT(rewrite(whole(R"(union cell { float f[90000]; int k[90000]; };
 void f(int n, union cell *u) { for (int i = 0; i < n; i++) u->f[i] = u->k[i + 1]; })"))

@@ -51,14 +51,15 @@ void f(union cell *u) { for (int i = 0; i < 50000; i++) u->as[i] = u->bits[i] + 
 }
 
 TEST(LoopTrials, FailIfTheDataShowNothing) {
-  for (const std::string body : {"a[i] = (a[i] - a[i]) / 0.0;", "if (a[i] > 1e6) a[i] = 0;"}) {
+  for (const std::string body : {"a[i] = (a[i] - a[i]) / 0.0;", "if (a[i] == 1234.5) a[i] = 0;"}) {
     const Request request = marked("double *a", "for (int i = 0; i < 50000; i++) " + body);
-    EXPECT_THAT(texts_of(verify(request).failures), ElementsAre(HasSubstr("with an effect")));
+    EXPECT_THAT(texts_of(verify(request).failures), ElementsAre(HasSubstr("no trial gave a new")));
   }
 }
 
-TEST(LoopTrials, TryNegativeDataIfPositiveOnesChangeNothing) {
-  expect_verified(marked("int *a", "for (int i = 0; i < 50000; i++) if (a[i] < 0) a[i] = 0;"));
+TEST(LoopTrials, TryWilderDataIfTheUsualOnesChangeNothing) {
+  expect_verified(marked("int *restrict a, float *restrict b", R"(
+for (int i = 0; i < 50000; i++) { if (a[i] < 0) a[i] = 0; if (b[i] > 255) b[i] = 255; })"));
 }
 
 TEST(LoopTrials, KnowTheTypesThatTheFunctionDeclares) {

@@ -47,12 +47,12 @@ Conditional conditional_of(const std::vector<const Directive*>& heads,
 }
 
 bool is_include_guard(const FileText& file, const std::vector<const Directive*>& heads) {
+  const Span whole{heads.front()->span.begin, heads.back()->span.end};
   const Directive& second = *(heads.front() + 1);
-  return heads.size() == 2 && heads.back() == &file.directives.back() && second.is("define") &&
-         (file.code.empty() || file.code.front().span.begin > second.span.begin) &&
-         !second.words.empty() && second.words.size() <= 2 &&
-         texts_of(heads.front()->words).contains(second.words[0].text) &&
-         (second.words.size() == 1 || second.words[1].text == "1");
+  const bool has_contents = !file.code.empty() || file.directives.size() > 3;
+  return heads.size() == 2 && heads.back() == &file.directives.back() && has_contents &&
+         file.code_in(whole).size() == file.code.size() && second.is("define") &&
+         !second.words.empty() && texts_of(heads.front()->words).contains(second.words[0].text);
 }
 
 std::vector<Conditional> conditionals_in(const FileText& file, const std::vector<Span>& skipped) {
@@ -75,6 +75,12 @@ std::vector<Conditional> conditionals_in(const FileText& file, const std::vector
 }
 
 }  // namespace
+
+Site Site::inside(std::size_t offset) const {
+  Site site = *this;
+  site.offsets.push_back(offset);
+  return site;
+}
 
 FileText::FileText(std::vector<Word> tokens, std::string_view blanked,
                    const std::vector<Span>& skipped) {

@@ -21,14 +21,13 @@ using Names = std::set<std::string>;
 
 /// A place in any file of a translation unit.
 struct Site {
-  /// Two headers that one line of the main file brings in may come in either order.
-  bool may_follow(const Site& other) const {
-    return file == other.file ? offset > other.offset : in_main >= other.in_main;
-  }
+  std::size_t in_main() const { return offsets.empty() ? 0 : offsets[0]; }
+  /// In the file that the #include at this site brings in.
+  Site inside(std::size_t offset) const;
+  auto operator<=>(const Site&) const = default;
 
-  std::string file;
-  std::size_t offset = 0;
-  std::size_t in_main = 0;  ///< the same offset, or that of the #include
+  /// Of each #include that leads there, and then in its own file. None for the command line.
+  std::vector<std::size_t> offsets;
 };
 
 struct Directive {
@@ -53,11 +52,10 @@ struct FileText {
 
   /// Those that begin in `span`.
   Words code_in(Span span) const;
-  Site site_of(std::size_t offset) const { return {path, offset, is_main ? offset : included_at}; }
+  Site site_of(std::size_t offset) const { return included_at.inside(offset); }
+  bool is_main() const { return included_at.offsets.empty(); }
 
-  std::string path;
-  bool is_main = false;
-  std::size_t included_at = 0;
+  Site included_at;
   std::vector<Word> code;  ///< all that is no directive
   std::vector<Directive> directives;
   std::vector<Conditional> conditionals;

@@ -27,7 +27,7 @@ void Macros::define(Macro macro) {
   names_.insert(name);
   bodies_[name].merge(free_words_of(macro));
   // The first is from the command line, and NDEBUG changes the second.
-  if ((macro.is_users && macro.site.file.empty()) || name == "assert") settable_.insert(name);
+  if ((macro.is_users && macro.site.offsets.empty()) || name == "assert") settable_.insert(name);
   active_.emplace(name, std::move(macro));
 }
 
@@ -47,11 +47,11 @@ void Macros::read(const FileText& file) {
 const Macro* Macros::in_force(const std::string& name, std::size_t offset) const {
   const Macro* last = nullptr;
   for (auto [each, end] = active_.equal_range(name); each != end; ++each) {
-    if (each->second.site.in_main <= offset) last = &each->second;
+    if (each->second.site.in_main() <= offset) last = &each->second;
   }
   for (auto [each, end] = removals_.equal_range(name); last && each != end; ++each) {
     const Site& removal = each->second;
-    if (removal.in_main <= offset && !last->site.may_follow(removal)) return nullptr;
+    if (removal.in_main() <= offset && removal > last->site) return nullptr;
   }
   return last;
 }
@@ -59,7 +59,7 @@ const Macro* Macros::in_force(const std::string& name, std::size_t offset) const
 bool Macros::may_change(const std::string& name, const Site& site, std::size_t offset) const {
   const auto [first, end] = changes_.equal_range(name);
   return std::any_of(first, end, [&](const auto& change) {
-    return change.second.may_follow(site) && change.second.in_main <= offset;
+    return change.second > site && change.second.in_main() <= offset;
   });
 }
 

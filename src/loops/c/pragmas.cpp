@@ -30,7 +30,7 @@ void add_operators(const FileText& file, const Macros& macros, std::vector<Pragm
   for (Words rest = file.code; !rest.empty(); rest = rest.subspan(1)) {
     const std::string& name = rest[0].text;
     if (name != "_Pragma" && !macros.names().contains(name)) continue;
-    const Macro* macro = macros.in_force(name, file.site_of(rest[0].span.begin).in_main);
+    const Macro* macro = macros.in_force(name, file.site_of(rest[0].span.begin).in_main());
     const bool is_pragma = macros.reach({name}).contains("_Pragma");
     const bool is_blank = macros.is_settable(name) && macro != nullptr && macro->body.empty();
     if (!is_pragma && !is_blank) continue;

@@ -69,10 +69,8 @@ Preprocessor::Spelling Preprocessor::spelling_of(CXSourceLocation location) {
 Site Preprocessor::site_of(CXSourceLocation location) const {
   CXFile file = file_at(location);
   if (!file) return {};
-  const std::size_t offset = expanded_at(location);
   const auto included = included_at_.find(file);
-  return {taken(clang_getFileName(file)), offset,
-          included == included_at_.end() ? offset : included->second};
+  return (included == included_at_.end() ? Site() : included->second).inside(expanded_at(location));
 }
 
 void Preprocessor::note_definition(CXCursor definition) {
@@ -95,8 +93,9 @@ void Preprocessor::note_definition(CXCursor definition) {
 
 void Preprocessor::read_files() {
   const auto note = [](CXFile file, CXSourceLocation* stack, unsigned depth, CXClientData list) {
-    if (depth > 0)
-      static_cast<decltype(included_at_)*>(list)->emplace(file, expanded_at(stack[depth - 1]));
+    Site site;
+    while (depth-- > 0) site.offsets.push_back(expanded_at(stack[depth]));
+    static_cast<decltype(included_at_)*>(list)->emplace(file, site);
   };
   clang_getInclusions(unit_, note, &included_at_);
   included_at_.erase(file_);
@@ -124,8 +123,6 @@ void Preprocessor::read_file(CXFile file) {
   }
   const auto contents =
       std::make_shared<FileText>(without_comments(tokens), blanked, skipped_spans(unit_, file));
-  contents->path = taken(clang_getFileName(file));
-  contents->is_main = file == file_;
   if (file != file_) contents->included_at = included_at_.at(file);
   texts_.emplace(file, contents);
 }
@@ -162,7 +159,7 @@ Span Preprocessor::span_of(CXCursor cursor) const {
   // Code from another file has no text here but its #include.
   const auto offset_of = [&](CXSourceLocation location) {
     const auto included = included_at_.find(file_at(location));
-    return included == included_at_.end() ? expanded_at(location) : included->second;
+    return included == included_at_.end() ? expanded_at(location) : included->second.in_main();
   };
   Span span{offset_of(clang_getRangeStart(extent)), offset_of(end)};
   // An end inside a macro's argument is reported as the start of the invocation.

@@ -52,7 +52,7 @@ class Preprocessor {
 
   CXTranslationUnit unit_;
   CXFile file_;
-  std::map<CXFile, std::size_t> included_at_;                // in the main file
+  std::map<CXFile, Site> included_at_;                       // of the headers
   std::map<CXFile, std::shared_ptr<const FileText>> texts_;  // of the user's files
   std::map<std::size_t, Invocation> invocations_;            // by their first byte
   std::map<std::string, CXCursor> definitions_;

@@ -64,11 +64,11 @@ class RelianceFinder {
   bool matters(CXCursor declaration) const {
     if (declaration.kind == CXCursor_FunctionDecl) return is_pure_function(declaration);
     // Constants stay names, and members are followed where they are used.
+    const bool is_type = declaration.kind == CXCursor_TypedefDecl ||
+                         declaration.kind == CXCursor_StructDecl ||
+                         declaration.kind == CXCursor_UnionDecl;
     const bool is_record =
-        clang_isDeclaration(declaration.kind) != 0 &&
-        (declaration.kind == CXCursor_TypedefDecl || declaration.kind == CXCursor_StructDecl ||
-         declaration.kind == CXCursor_UnionDecl) &&
-        type_from(clang_getCursorType(declaration)).kind == Type::Kind::record;
+        is_type && clang_getCanonicalType(clang_getCursorType(declaration)).kind == CXType_Record;
     return declaration.kind != CXCursor_EnumConstantDecl && (!is_record || found_.needs_sizes);
   }
 
@@ -108,7 +108,7 @@ class RelianceFinder {
         found_.floating_types.insert(name);
       } else {
         found_.choices.push_back({name, conditional.outcome, file.site_of(conditional.span.begin),
-                                  file.is_main ? conditional.span : Span{}});
+                                  file.is_main() ? conditional.span : Span{}});
       }
     }
   }

@@ -13,6 +13,9 @@
 namespace treadle::loops {
 namespace {
 
+/// In bytes. A thread may have just 2 MiB of stack, however much the program has.
+constexpr int kLargestLocal = 1 << 20;
+
 struct Definition {
   const Variable* variable = nullptr;
   const Syntax* value = nullptr;
@@ -134,6 +137,10 @@ class Extractor {
       throw Refusal{
           code.span.begin,
           fmt::format("the local {} is static, a structure, or of variable length", variable.name)};
+    }
+    if (variable.type.bits / 8 > kLargestLocal) {
+      throw Refusal{code.span.begin,
+                    fmt::format("the local {} may not fit the stack of a thread", variable.name)};
     }
     const WrittenType& type = variable.written_type;
     const bool may_change = !nest_.premises.floating_types.empty() && !variable.type.is_integer();

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { ORIGINAL, REWRITTEN, REVERSED, VERSIONS };
-enum { MARGIN = 4, DRAWS = 400, MOST_BLOCKS = 1024, PLACEMENTS = 7 };
+enum { MARGIN = 4, DRAWS = 400, MOST_BLOCKS = 1024, PLACEMENTS = 7, WILD_TRIALS = 16 };
 
 static const char* const titles[] = {"the original", "the rewritten nest",
                                      "the nest with its parallel loops reversed"};
@@ -29,7 +29,8 @@ struct block {
   char* data;
   long first, count, size;
   int kind; /* 'f'loating, 'i'nteger, 'b'oolean or 'r'aw bytes */
-  int is_compared;
+  int is_compared, is_written;
+  int output;        /* its place in `outputs`, if it is written */
   const char* input; /* what the data were before the nest ran, if that is known */
 };
 
@@ -38,8 +39,8 @@ struct trial {
   int index; /* of the scale, or of the suggestion */
   unsigned long long seed;
   int is_last_resort;
-  int has_signs; /* in its data, which are else positive */
-  int overlap;   /* counts the placements of the pairs from 1 */
+  int wildness; /* Unless it is 0, it seeds data of any sign and size, with zeros. */
+  int overlap;  /* counts the placements of the pairs from 1 */
 };
 
 /* These the harness defines. It returns 0 for sizes that do not suit the nest. */
@@ -63,6 +64,12 @@ static struct {
   char* copy;
 } inputs[MOST_BLOCKS];
 static int input_count;
+
+/* What the nest writes. A trial shows something of it if the original leaves new numbers there. */
+static struct {
+  const char* name;
+  int is_shown, was_shown;
+} outputs[MOST_BLOCKS];
 
 static int statements, *best_grades;
 
@@ -92,7 +99,7 @@ static void announce(void) {
 }
 
 int tl_accepts(double work, double bytes, const int* reached) {
-  int is_wanted = trial.sizing < SUGGESTED || trial.overlap;
+  int is_wanted = trial.sizing < SUGGESTED || trial.overlap || trial.wildness;
   for (int s = 0; s < statements; s++) {
     grades[s] = reached[s];
     is_wanted |= reached[s] > best_grades[s] && !(trial.is_last_resort && best_grades[s]);
@@ -100,6 +107,7 @@ int tl_accepts(double work, double bytes, const int* reached) {
   const struct cost most = trial.is_last_resort ? last_resort : usual;
   if (!is_wanted || work > most.work || bytes > most.bytes) return 0;
   cost = (struct cost){work, bytes};
+  state += trial.wildness;
   return announce(), 1;
 }
 
@@ -116,15 +124,21 @@ static long double value_at(const struct block* b, long k) {
   return b->size == sizeof(double) ? *(const double*)p : *(const long double*)p;
 }
 
+static long long wild_factor(long size) {
+  const long long sign = draw(2) ? -1 : 1;
+  return draw(8) == 0 ? 0 : sign * (1LL << draw(size < 4 ? 8 * size - 6 : 24));
+}
+
 /* A heavy diagonal keeps factorisations finite. Raw bytes make modest floats and doubles. */
 void tl_fill(void* data, long first, long count, long size, int kind, long row) {
   for (long k = 0; k < count; k++) {
     char* p = (char*)data + k * size;
     const int is_diagonal = row > 0 && (first + k) / row == (first + k) % row;
-    const int sign = trial.has_signs && draw(2) ? -1 : 1;
+    const long long factor = trial.wildness ? wild_factor(size) : 1;
+    const double plain = 0.5 + draw(1 << 30) / (double)(1 << 30);
     const double real =
-        sign * (0.5 + draw(1 << 30) / (double)(1 << 30)) + (is_diagonal ? 4.0 * row : 0);
-    const long long integer = kind == 'b' ? (long long)draw(2) : sign * (1 + (long long)draw(99));
+        (trial.wildness ? factor / 64.0 : 1) * plain + (is_diagonal ? 4.0 * row : 0);
+    const long long integer = kind == 'b' ? (long long)draw(2) : factor * (1 + (long long)draw(99));
     if (kind == 'r') *p = (char)(0x3d + draw(3));
     if (kind == 'i' || kind == 'b') memset(p, 0, size), memcpy(p, &integer, size < 8 ? size : 8);
     if (kind == 'f' && size == sizeof(float)) *(float*)p = (float)real;
@@ -148,11 +162,20 @@ void* tl_allocate(long begin, long end, long stride) {
 void tl_record(const char* name, const void* data, long first, long count, long size, int kind) {
   struct block* b = &blocks[version][block_count[version]];
   char* copy = tl_allocate(0, count, size);
-  *b = (struct block){
-      name, b->allocation, memcpy(copy, data, count * size), first, count, size, kind, 1, NULL};
+  *b = (struct block){name, b->allocation,   memcpy(copy, data, count * size), first, count, size,
+                      kind, .is_compared = 1};
   for (int k = 0; k < input_count && version == ORIGINAL; k++) {
     if (inputs[k].data == data) b->input = inputs[k].copy;
   }
+}
+
+/* Of the block that was just recorded. The nest writes it, so some trial must change it. */
+void tl_expect_change(void) {
+  struct block* b = &blocks[version][block_count[version] - 1];
+  b->is_written = 1;
+  int k = 0;
+  while (outputs[k].name && strcmp(outputs[k].name, b->name) != 0) k++;
+  outputs[k].name = b->name, b->output = k;
 }
 
 /* If this is the pair's turn, aims both pointers into one block. A shape is the first offset that
@@ -180,26 +203,19 @@ static int agree(const struct block* b, long double x, long double y) {
          (!isfinite(x) || fabsl(x - y) <= tolerance * (1 + fabsl(x)));
 }
 
-/* Whether a wrong version could differ: the original has changed something, and has left no array
-   whose new values nearly all agree with anything. */
-static int is_telling(void) {
-  long all_changed = 0;
-  for (int k = 0; k < block_count[ORIGINAL]; k++) {
-    const struct block* after = &blocks[ORIGINAL][k];
-    struct block before = *after;
-    before.data = (char*)after->input;
-    long changed = 0, undefined = 0;
-    for (long at = 0; after->is_compared && at < after->count; at++) {
-      const long double x = value_at(after, at);
-      if (isnan(x) || (tl_may_round && isinf(x)))
-        undefined++;
-      else
-        changed += !before.data || x != value_at(&before, at);
-    }
-    if (undefined > 9 * changed) return 0;
-    all_changed += changed;
+/* A NaN agrees with any other, so the new values must not nearly all be NaN. */
+static int shows_something(const struct block* after) {
+  struct block before = *after;
+  before.data = (char*)after->input;
+  long changed = 0, undefined = 0;
+  for (long at = 0; at < after->count && 9 * changed <= after->count; at++) {
+    const long double x = value_at(after, at);
+    if (isnan(x) || (tl_may_round && isinf(x)))
+      undefined++;
+    else
+      changed += !before.data || x != value_at(&before, at);
   }
-  return all_changed > 0;
+  return changed > 0 && undefined <= 9 * changed;
 }
 
 static void compare(void) {
@@ -215,8 +231,6 @@ static void compare(void) {
   }
 }
 
-static int was_telling;
-
 static int run_versions(struct trial next) {
   int suits = 1;
   trial = next, has_entered = 0;
@@ -225,7 +239,10 @@ static int run_versions(struct trial next) {
     suits = tl_trial(version);
     if (suits && version != ORIGINAL) compare();
   }
-  was_telling = suits && is_telling();
+  for (int k = 0; suits && k < block_count[ORIGINAL]; k++) {
+    const struct block* b = &blocks[ORIGINAL][k];
+    if (b->is_written) outputs[b->output].is_shown = shows_something(b);
+  }
   while (input_count > 0) free(inputs[--input_count].copy);
   for (int v = 0; v < VERSIONS; v++) {
     while (block_count[v] > 0) free(blocks[v][--block_count[v]].allocation);
@@ -233,7 +250,7 @@ static int run_versions(struct trial next) {
   return suits;
 }
 
-static int trials, blind_trials, overlaps;
+static int trials, overlaps;
 /* Of the trials in which the new loops ran: the largest, and a small one that reaches most. */
 static char largest[sizeof sizes];
 static double largest_work = -1;
@@ -243,12 +260,12 @@ static int typical_merit;
 static void note_trial(void) {
   int merit = 0;
   trials++;
-  blind_trials += has_entered && !was_telling;
-  if (!has_entered || !was_telling) return;
+  if (!has_entered) return;
   for (int s = 0; s < statements; s++) {
     if (grades[s] > best_grades[s]) best_grades[s] = grades[s];
     merit += grades[s] < 2 ? grades[s] : 2;
   }
+  for (int k = 0; merit > 0 && outputs[k].name; k++) outputs[k].was_shown |= outputs[k].is_shown;
   if (merit > typical_merit) typical = trial, typical_merit = merit;
   if (cost.work > largest_work) strcpy(largest, sizes), largest_work = cost.work;
 }
@@ -274,35 +291,33 @@ static void try_overlaps(void) {
   }
 }
 
-static int has_idle_statements(void) {
-  for (int s = 0; s < statements; s++) {
-    if (!best_grades[s]) return 1;
-  }
-  return 0;
-}
-
-static void name_idle_statements(void) {
+static int names_idle_statements(void) {
   int idle = 0;
   for (int s = 0; s < statements; s++) {
     if (best_grades[s]) continue;
     printf("%s%s", idle++ ? ", " : "no sizes were found at which the new loops repeat ",
            tl_statements[s]);
   }
-  puts(blind_trials ? " with an effect: on random data the results are NaN, or nothing changes"
-                    : ": they must suit the arrays and the run-time check, and fit in 250 MB and 4 "
-                      "billion instances");
+  if (idle)
+    puts(
+        ": they must suit the arrays and the run-time check, and fit in 250 MB and 4 billion "
+        "instances");
+  return idle;
 }
 
-static void try_all_sizes(int has_signs) {
-  for (int k = 0; k < 2 * SCALES && (k == 0 || *sizes); k++)
-    try_sizes((struct trial){k % 2 ? LOPSIDED : EVEN, k / 2, .has_signs = has_signs}, DRAWS);
-  for (int k = 0; k < 2 * tl_suggestions; k++) {
-    struct trial kind = {SUGGESTED, k % tl_suggestions, .has_signs = has_signs};
-    kind.is_last_resort = k >= tl_suggestions;
-    try_sizes(kind, 1);
-    kind.sizing = MIXED;
-    /* Other sizes seldom help against data that show nothing. */
-    if (!blind_trials || !kind.is_last_resort) try_sizes(kind, 10 * DRAWS);
+static const char* unshown_output(void) {
+  for (int k = 0; outputs[k].name; k++) {
+    if (!outputs[k].was_shown) return outputs[k].name;
+  }
+  return NULL;
+}
+
+/* Wild data may break what the nest takes for granted, so they come only if others show nothing. */
+static void try_wild_data(void) {
+  struct trial kind = typical;
+  for (int k = 0; k < WILD_TRIALS && unshown_output(); k++) {
+    kind.wildness = k + 1;
+    if (run_versions(kind)) note_trial();
   }
 }
 
@@ -311,9 +326,18 @@ int main(void) {
   while (tl_statements[statements]) statements++;
   if (statements == 0) return puts("the new loops run no statement at any size"), 1;
   grades = calloc(statements, sizeof *grades), best_grades = calloc(statements, sizeof *grades);
-  try_all_sizes(0);
-  if (blind_trials && has_idle_statements()) try_all_sizes(1);
-  if (has_idle_statements()) return name_idle_statements(), 1;
+  for (int k = 0; k < 2 * SCALES && (k == 0 || *sizes); k++)
+    try_sizes((struct trial){k % 2 ? LOPSIDED : EVEN, k / 2}, DRAWS);
+  for (int k = 0; k < 2 * tl_suggestions; k++) {
+    struct trial kind = {SUGGESTED, k % tl_suggestions, .is_last_resort = k >= tl_suggestions};
+    try_sizes(kind, 1);
+    kind.sizing = MIXED;
+    try_sizes(kind, 10 * DRAWS);
+  }
+  if (names_idle_statements()) return 1;
+  try_wild_data();
+  if (unshown_output())
+    return printf("no trial gave %s new values other than NaN\n", unshown_output()), 1;
   try_overlaps();
 
   printf("the same results%s in %d trial%s%s%s",

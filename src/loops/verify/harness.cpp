@@ -20,6 +20,7 @@ void tl_overlap(int, const char *, void **, const long *, void **, const long *,
 void *tl_allocate(long, long, long);
 void tl_fill(void *, long, long, long, int, long);
 void tl_record(const char *, const void *, long, long, long, int);
+void tl_expect_change(void);
 )";
 
 /// The driver allocates this many more on each side of an array, which the nest must leave alone.
@@ -218,7 +219,10 @@ class HarnessWriter {
     const std::string data =
         fmt::format("(void *)&{0}, 0, sizeof {0} / {1}, {2}", name, unit_of(type), format_of(type));
     filling_.push_back(fmt::format("tl_fill({}, 0);", data));
+    const auto is_written = [&](const Array& a) { return a.name == name && a.is_written; };
     if (is_compared) recording_.push_back(fmt::format("tl_record(\"{}\", {});", name, data));
+    if (is_compared && std::ranges::any_of(nest_.arrays, is_written))
+      recording_.emplace_back("tl_expect_change();");
   }
 
   void provide_array(int a) {
@@ -256,7 +260,8 @@ class HarnessWriter {
         array.row_lengths.empty() ? stride : expressions_.sum(array.row_lengths[0], known_).text();
     filling_.push_back(fmt::format("tl_fill({}, {});", data, array.rank == 2 ? row_length : "0"));
     if (array.is_written)
-      recording_.push_back(fmt::format("tl_record(\"{}\", {});", array.name, data));
+      recording_.push_back(
+          fmt::format("tl_record(\"{}\", {}); tl_expect_change();", array.name, data));
   }
 
   /// An upper bound of the number of statement instances.
