@@ -13,7 +13,7 @@ constexpr const char* kOverview = R"(Examples:
   treadle-loops verify solver.c --function smooth -I include -D N=500
 
 The loops lie between #pragma scop and #pragma endscop, or in the function that is named.
-Exit status: 0 done; 1 a loop was left as it is, a step is illegal, or results differ;
+Exit status: 0 done; 1 a loop was left as it is, a step is illegal, or a nest is not verified;
 2 bad input or usage.)";
 
 constexpr const char* kSteps = R"(Steps of --apply, with semicolons between them:

@@ -120,6 +120,14 @@ TEST(LoopSurroundings, HiddenTextMayTakeAnAddressOrGovernAStatement) {
       testing::SizeIs(2));
 }
 
+TEST(LoopSurroundings, AHiddenMaskTakesNoAddress) {
+  expect_threads(around("#ifndef WRAP\n#define WRAP(k) ((k) & 7)\n#endif", R"(int i;
+for (i = 0; i < n; i++) a[0][i] = WRAP(i);
+#ifdef X
+a[0][0] = n & i;
+#endif)"));
+}
+
 TEST(LoopSurroundings, AChoiceThatCannotBeCheckedIsRefused) {
   expect_refused(
       around("#ifdef X\nint g(int);\n#else\nint g(int i) { return i; }\n#endif\n#undef X",

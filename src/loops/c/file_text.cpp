@@ -143,6 +143,17 @@ bool is_closed_constant(Words words) {
   return !words.empty();
 }
 
+bool may_take_address(Words words, std::size_t k, const Names& values) {
+  if (words[k].text != "&" || k == 0) return words[k].text == "&";
+  const auto ends_value = [](const Word& word) {
+    return word.text == "]" || std::isdigit(static_cast<unsigned char>(word.text[0])) != 0;
+  };
+  if (words[k - 1].text != ")") return !words[k - 1].is_identifier && !ends_value(words[k - 1]);
+  // The parentheses may be those of a cast.
+  return k < 2 || !(words[k - 2].text == ")" || ends_value(words[k - 2]) ||
+                    values.contains(words[k - 2].text));
+}
+
 Names names_in(std::string_view text) {
   Names names;
   std::string name;

@@ -67,6 +67,8 @@ Words invocation_at(Words words);
 std::string spelled(Words words);
 /// Whether they are one literal, or literals and operators in one pair of parentheses.
 bool is_closed_constant(Words words);
+/// Whether word `k` is an `&` that may be unary. The `values` are names that are no types.
+bool may_take_address(Words words, std::size_t k, const Names& values);
 /// The runs of letters, digits and underscores.
 Names names_in(std::string_view text);
 Names texts_of(Words words);

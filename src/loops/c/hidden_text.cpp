@@ -19,7 +19,7 @@ void note_words(Words words, const Macros& macros, HiddenText& hidden) {
     for (const std::string& name : reached) hidden.reads.emplace(name, words[k].span.begin);
     std::size_t before = k;
     while (before > 0 && words[before - 1].text == "(") --before;
-    if (before > 0 && words[before - 1].text == "&")
+    if (before > 0 && may_take_address(words, before - 1, {}))
       hidden.addressed.insert(reached.begin(), reached.end());
     if (reached.size() > 1) expansions.merge(reached);
   }

@@ -6,10 +6,14 @@
 namespace treadle::loops {
 namespace {
 
-/// Without its parameters, which name nothing outside.
+/// Without its parameters, which name nothing outside, and without an `&` that is binary.
 Names free_words_of(const Macro& macro) {
   Names words = texts_of(macro.body);
   for (const Word& parameter : macro.parameters) words.erase(parameter.text);
+  words.erase("&");
+  for (std::size_t k = 0; k < macro.body.size(); ++k) {
+    if (may_take_address(macro.body, k, texts_of(macro.parameters))) words.insert("&");
+  }
   return words;
 }
 

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <string_view>
-
 namespace treadle::loops {
 
 /// The types and routines of OpenMP 4.5 for the host. Clang's own <omp.h> comes in a package that
 /// users of GCC lack, and Clang cannot read GCC's.
-inline constexpr std::string_view kOmpHeader = R"(#pragma once
+inline constexpr const char* kOmpHeader = R"(#pragma once
 typedef struct { void *state; } omp_lock_t;
 typedef struct { void *state[2]; } omp_nest_lock_t;
 typedef enum omp_sched_t {

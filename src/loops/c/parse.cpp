@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include <treadle/core/error.hpp>
 
@@ -28,7 +29,7 @@ ClangUnit compile_unit(CXIndex index, const Source& source, const std::vector<st
   for (const std::string& flag : flags) arguments.push_back(flag.c_str());
   std::array<CXUnsavedFile, 2> files{
       {{source.name.c_str(), source.text.data(), source.text.size()},
-       {"/treadle-loops/omp.h", kOmpHeader.data(), kOmpHeader.size()}}};
+       {"/treadle-loops/omp.h", kOmpHeader, std::strlen(kOmpHeader)}}};
   ClangUnit unit(
       clang_parseTranslationUnit(index, source.name.c_str(), arguments.data(),
                                  static_cast<int>(arguments.size()), files.data(), files.size(),

@@ -76,7 +76,8 @@ class RelianceFinder {
     const CXCursor definition = clang_getCursorDefinition(declaration);
     if (clang_Cursor_isNull(definition) == 0) declaration = definition;
     const FileText* file = preprocessor_.file_of(declaration);
-    if (!file || !matters(declaration) || !seen_.insert(declaration.data[0]).second) return;
+    if (file == nullptr || !matters(declaration) || !seen_.insert(declaration.data[0]).second)
+      return;
     const CXCursor initial = clang_Cursor_getVarDeclInitializer(declaration);
     const bool has_initial = clang_Cursor_isNull(initial) == 0;
     const CXSourceRange extent = clang_getCursorExtent(declaration);

@@ -23,6 +23,7 @@ std::size_t errno_matters_until(const std::string& function,
                                 const Macros& macros) {
   if (!macros.reach(texts_of(file.code)).contains("errno")) return 0;
   std::vector<Span> watched;
+  watched.reserve(functions.size());
   for (const auto& [name, span] : functions)
     watched.push_back({span.begin, last_read_of_errno(file.code_in(span), macros)});
   Names callees;

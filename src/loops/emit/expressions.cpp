@@ -124,6 +124,7 @@ std::vector<HelperMacro> helpers_in(std::string_view text) {
       {"TL_MOD", "(a, b) (((a) % (b) + (b)) % (b))"},
       {"TL_FITS", "(a, bits) (((unsigned long long)(a) + (1ULL << (bits))) >> (bits) <= 1)"},
       {"TL_IS_FLOATING", "(type) ((int)((type)0.5 * 2) == 1)"},
+      {"TL_IS_WHOLE", "(a) ((7ULL * a * 3) == 21ULL * (long)(a))"},
       {"TL_TEXT", "(...) #__VA_ARGS__"},
       {"TL_SAME", "(a, b) (__builtin_strcmp(TL_TEXT(a), TL_TEXT(b)) == 0)"},
       {"TL_ROUNDING",

@@ -71,6 +71,11 @@ std::vector<std::string> checks_of_premises(const Nest& nest) {
     checks.push_back(fmt::format("TL_SAME({0}{2}, {1}{2})", macro->name, name_of_copy(*macro),
                                  arguments_for(*macro)));
   }
+  // The new bounds take a macro for one integer, which `1 << 20` is not.
+  for (const auto& [name, ignored] : nest.parameters) {
+    const Macro* macro = nest.unit->macros.in_force(name, nest.span.begin);
+    if (macro != nullptr && macro->is_users) checks.push_back(fmt::format("TL_IS_WHOLE({})", name));
+  }
   for (const std::string& type : nest.premises.floating_types)
     checks.push_back(fmt::format("TL_IS_FLOATING({})", type));
   for (const Array& array : nest.arrays) {

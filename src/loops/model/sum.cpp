@@ -46,8 +46,8 @@ std::string Sum::text() const {
     text += atom;
   };
   for (const bool is_added : {true, false}) {
-    for (const auto& [atom, coefficient, is_narrow] : terms_) {
-      if ((coefficient > 0) == is_added) append(coefficient, is_narrow ? "(long)" + atom : atom);
+    for (const Multiple& term : terms_) {
+      if ((term.coefficient > 0) == is_added) append(term.coefficient, term.wide_atom());
     }
   }
   if (constant_ != 0 || text.empty()) append(constant_, "");

@@ -31,6 +31,8 @@ class Sum {
 
  private:
   struct Multiple {
+    std::string wide_atom() const { return is_narrow ? "(long)" + atom : atom; }
+
     std::string atom;
     std::int64_t coefficient = 1;
     bool is_narrow = false;

@@ -6,6 +6,7 @@
 #define COUNT() calls++
 #define NUMBER double
 #define K 24
+#define SIZE 1 << 16
 typedef unsigned char small;
 #else
 #define PREVIOUS(i) (i)
@@ -13,6 +14,7 @@ typedef unsigned char small;
 #define COUNT()
 #define NUMBER long
 #define K 16
+#define SIZE 65536
 typedef int small;
 #endif
 enum { N = 200000 };
@@ -46,6 +48,8 @@ void f(int n) {
         for (int k = 0; k < K; k++) rows[i][k] = w[K - 1 - k] + w[k / 2];
     }
     printf("%d\n", rows[8999][0]);
+    for (int i = 0; i < SIZE; i++) c[i] = -1;
+    printf("%d %d\n", c[65535], c[65536]);
 }
 
 int main(void) { f(N); }
