@@ -2,12 +2,13 @@
    then at sizes that those missed, then with overlapping pointers. It prints each run before it
    starts, so that the last line also explains a crash. */
 #include <math.h>
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { ORIGINAL, REWRITTEN, REVERSED, VERSIONS };
-enum { MARGIN = 4, DRAWS = 400, MOST_BLOCKS = 1024, PLACEMENTS = 7 };
+enum { MARGIN = 4, DRAWS = 400, MOST_BLOCKS = 1024, PLACEMENTS = 7, WILD_TRIALS = 16 };
 
 static const char* const titles[] = {"the original", "the rewritten nest",
                                      "the nest with its parallel loops reversed"};
@@ -28,7 +29,9 @@ struct block {
   char* data;
   long first, count, size;
   int kind; /* 'f'loating, 'i'nteger, 'b'oolean or 'r'aw bytes */
-  int is_compared;
+  int is_compared, is_written;
+  int output;        /* its place in `outputs`, if it is written */
+  const char* input; /* what the data were before the nest ran, if that is known */
 };
 
 struct trial {
@@ -36,7 +39,8 @@ struct trial {
   int index; /* of the scale, or of the suggestion */
   unsigned long long seed;
   int is_last_resort;
-  int overlap; /* counts the placements of the pairs from 1 */
+  int wildness; /* Unless it is 0, it seeds data of any sign and size, with zeros. */
+  int overlap;  /* counts the placements of the pairs from 1 */
 };
 
 /* These the harness defines. It returns 0 for sizes that do not suit the nest. */
@@ -53,6 +57,19 @@ static struct trial trial;
 static struct cost cost;
 static char sizes[2048];
 static int *grades, has_entered;
+
+/* The data that the original was given, and copies of them. */
+static struct {
+  const void* data;
+  char* copy;
+} inputs[MOST_BLOCKS];
+static int input_count;
+
+/* What the nest writes. A trial shows something of it if the original leaves new numbers there. */
+static struct {
+  const char* name;
+  int is_shown, was_shown;
+} outputs[MOST_BLOCKS];
 
 static int statements, *best_grades;
 
@@ -82,7 +99,7 @@ static void announce(void) {
 }
 
 int tl_accepts(double work, double bytes, const int* reached) {
-  int is_wanted = trial.sizing < SUGGESTED || trial.overlap;
+  int is_wanted = trial.sizing < SUGGESTED || trial.overlap || trial.wildness;
   for (int s = 0; s < statements; s++) {
     grades[s] = reached[s];
     is_wanted |= reached[s] > best_grades[s] && !(trial.is_last_resort && best_grades[s]);
@@ -90,6 +107,7 @@ int tl_accepts(double work, double bytes, const int* reached) {
   const struct cost most = trial.is_last_resort ? last_resort : usual;
   if (!is_wanted || work > most.work || bytes > most.bytes) return 0;
   cost = (struct cost){work, bytes};
+  state += trial.wildness;
   return announce(), 1;
 }
 
@@ -106,19 +124,30 @@ static long double value_at(const struct block* b, long k) {
   return b->size == sizeof(double) ? *(const double*)p : *(const long double*)p;
 }
 
+static long long wild_factor(long size) {
+  const long long sign = draw(2) ? -1 : 1;
+  return draw(8) == 0 ? 0 : sign * (1LL << draw(size < 4 ? 8 * size - 6 : 24));
+}
+
 /* A heavy diagonal keeps factorisations finite. Raw bytes make modest floats and doubles. */
 void tl_fill(void* data, long first, long count, long size, int kind, long row) {
   for (long k = 0; k < count; k++) {
     char* p = (char*)data + k * size;
     const int is_diagonal = row > 0 && (first + k) / row == (first + k) % row;
-    const double real = 0.5 + draw(1 << 30) / (double)(1 << 30) + (is_diagonal ? 4.0 * row : 0);
-    const long long integer = kind == 'b' ? (long long)draw(2) : 1 + (long long)draw(99);
+    const long long factor = trial.wildness ? wild_factor(size) : 1;
+    const double plain = 0.5 + draw(1 << 30) / (double)(1 << 30);
+    const double real =
+        (trial.wildness ? factor / 64.0 : 1) * plain + (is_diagonal ? 4.0 * row : 0);
+    const long long integer = kind == 'b' ? (long long)draw(2) : factor * (1 + (long long)draw(99));
     if (kind == 'r') *p = (char)(0x3d + draw(3));
     if (kind == 'i' || kind == 'b') memset(p, 0, size), memcpy(p, &integer, size < 8 ? size : 8);
     if (kind == 'f' && size == sizeof(float)) *(float*)p = (float)real;
     if (kind == 'f' && size == sizeof(double)) *(double*)p = real;
     if (kind == 'f' && size > (long)sizeof(double)) *(long double*)p = real;
   }
+  char* copy = version == ORIGINAL && input_count < MOST_BLOCKS ? malloc(count * size) : NULL;
+  if (!copy) return;
+  inputs[input_count].data = data, inputs[input_count++].copy = memcpy(copy, data, count * size);
 }
 
 /* Zeroed memory that lasts until the comparison, for the offsets from `begin` up to `end`. */
@@ -133,8 +162,20 @@ void* tl_allocate(long begin, long end, long stride) {
 void tl_record(const char* name, const void* data, long first, long count, long size, int kind) {
   struct block* b = &blocks[version][block_count[version]];
   char* copy = tl_allocate(0, count, size);
-  *b = (struct block){
-      name, b->allocation, memcpy(copy, data, count * size), first, count, size, kind, 1};
+  *b = (struct block){name, b->allocation,   memcpy(copy, data, count * size), first, count, size,
+                      kind, .is_compared = 1};
+  for (int k = 0; k < input_count && version == ORIGINAL; k++) {
+    if (inputs[k].data == data) b->input = inputs[k].copy;
+  }
+}
+
+/* Of the block that was just recorded. The nest writes it, so some trial must change it. */
+void tl_expect_change(void) {
+  struct block* b = &blocks[version][block_count[version] - 1];
+  b->is_written = 1;
+  int k = 0;
+  while (outputs[k].name && strcmp(outputs[k].name, b->name) != 0) k++;
+  outputs[k].name = b->name, b->output = k;
 }
 
 /* If this is the pair's turn, aims both pointers into one block. A shape is the first offset that
@@ -162,14 +203,26 @@ static int agree(const struct block* b, long double x, long double y) {
          (!isfinite(x) || fabsl(x - y) <= tolerance * (1 + fabsl(x)));
 }
 
-static long compared, undefined;
+/* A NaN agrees with any other, so the new values must not nearly all be NaN. */
+static int shows_something(const struct block* after) {
+  struct block before = *after;
+  before.data = (char*)after->input;
+  long changed = 0, undefined = 0;
+  for (long at = 0; at < after->count && 9 * changed <= after->count; at++) {
+    const long double x = value_at(after, at);
+    if (isnan(x) || (tl_may_round && isinf(x)))
+      undefined++;
+    else
+      changed += !before.data || x != value_at(&before, at);
+  }
+  return changed > 0 && undefined <= 9 * changed;
+}
 
 static void compare(void) {
   for (int k = 0; k < block_count[ORIGINAL]; k++) {
     const struct block *old = &blocks[ORIGINAL][k], *new = &blocks[version][k];
     for (long at = 0; old->is_compared && at < old->count; at++) {
       const long double x = value_at(old, at), y = value_at(new, at);
-      if (!trial.overlap) compared++, undefined += isnan(x) != 0;
       if (agree(old, x, y)) continue;
       printf("%s differs%s: number %ld of %s is %.17Lg, not %.17Lg\n", titles[version], sizes,
              old->first + at, old->name, y, x);
@@ -186,6 +239,11 @@ static int run_versions(struct trial next) {
     suits = tl_trial(version);
     if (suits && version != ORIGINAL) compare();
   }
+  for (int k = 0; suits && k < block_count[ORIGINAL]; k++) {
+    const struct block* b = &blocks[ORIGINAL][k];
+    if (b->is_written) outputs[b->output].is_shown = shows_something(b);
+  }
+  while (input_count > 0) free(inputs[--input_count].copy);
   for (int v = 0; v < VERSIONS; v++) {
     while (block_count[v] > 0) free(blocks[v][--block_count[v]].allocation);
   }
@@ -207,6 +265,7 @@ static void note_trial(void) {
     if (grades[s] > best_grades[s]) best_grades[s] = grades[s];
     merit += grades[s] < 2 ? grades[s] : 2;
   }
+  for (int k = 0; merit > 0 && outputs[k].name; k++) outputs[k].was_shown |= outputs[k].is_shown;
   if (merit > typical_merit) typical = trial, typical_merit = merit;
   if (cost.work > largest_work) strcpy(largest, sizes), largest_work = cost.work;
 }
@@ -246,7 +305,24 @@ static int names_idle_statements(void) {
   return idle;
 }
 
+static const char* unshown_output(void) {
+  for (int k = 0; outputs[k].name; k++) {
+    if (!outputs[k].was_shown) return outputs[k].name;
+  }
+  return NULL;
+}
+
+/* Wild data may break what the nest takes for granted, so they come only if others show nothing. */
+static void try_wild_data(void) {
+  struct trial kind = typical;
+  for (int k = 0; k < WILD_TRIALS && unshown_output(); k++) {
+    kind.wildness = k + 1;
+    if (run_versions(kind)) note_trial();
+  }
+}
+
 int main(void) {
+  if (omp_get_max_threads() < 2) omp_set_num_threads(2);
   while (tl_statements[statements]) statements++;
   if (statements == 0) return puts("the new loops run no statement at any size"), 1;
   grades = calloc(statements, sizeof *grades), best_grades = calloc(statements, sizeof *grades);
@@ -259,13 +335,14 @@ int main(void) {
     try_sizes(kind, 10 * DRAWS);
   }
   if (names_idle_statements()) return 1;
+  try_wild_data();
+  if (unshown_output())
+    return printf("no trial gave %s new values other than NaN\n", unshown_output()), 1;
   try_overlaps();
 
   printf("the same results%s in %d trial%s%s%s",
          tl_may_round ? ", but for rounding," : ", bit for bit,", trials, trials == 1 ? "" : "s",
          *largest ? ", the largest" : "", largest);
   if (overlaps) printf(", and in %d with overlapping pointers", overlaps);
-  if (100 * undefined > compared)
-    printf("; but %ld%% of the values were NaN", 100 * undefined / compared);
   return puts(""), 0;
 }
