@@ -88,6 +88,7 @@ class SpreadSystem {
   using Solver = mpi::Solver<double>;
 
   Solver solver(treadle::SolverOptions options) const {
+    options.rtol = kSolvedAt;
     options.threads = 1;
     return from_own_lines(problem_, by_rows_, by_rows_ ? Solver::from_rows : Solver::from_columns,
                           options, treadle::SolverHints<double>());

@@ -4,7 +4,7 @@ examples:
   ./dev bench                           every section
   ./dev bench --seed 2 --scale 0.8      the same, on siblings of the large matrices
   ./dev bench product saddle powerlaw   one section on two of them
-  ./dev bench solve update growth       what Solver costs with no options
+  ./dev bench solve update growth       what Solver costs with its own choice
   ./dev bench cholesky refactor dense   factorisations against CHOLMOD and LAPACK
   ./dev bench plan simulated            treadle plan against real and simulated ranks
   ./dev bench scan sort                 two sections that need no matrix

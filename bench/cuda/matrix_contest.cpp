@@ -71,7 +71,7 @@ Duel MatrixContest::race_product() {
 Duel MatrixContest::race_cg(const std::string& product_name) {
   const DeviceArray<double> b(operands_.x());
   const DeviceArray<double> solution(a_.rows());
-  treadle::cuda::Solver<double> ours(a_, {.method = treadle::Method::cg});
+  treadle::cuda::Solver<double> ours(a_, {.method = treadle::Method::cg, .rtol = 1e-8});
   const LibraryCg theirs(a_, *std::ranges::find(peers_, product_name, &CusparseProduct::name),
                          x_.data(), y_.data());
   double our_residual = 0;

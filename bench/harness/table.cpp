@@ -58,6 +58,7 @@ void Table::conclude(const std::string& column, const std::string& meaning,
     fmt::print("; {} {}: {}", wording, bound, met ? "met" : "MISSED");
   };
   if (const auto bound = target.mean_at_least) judge("mean at least", *bound, mean >= *bound);
+  if (const auto bound = target.mean_at_most) judge("mean at most", *bound, mean <= *bound);
   if (const auto bound = target.each_at_least) judge("none under", *bound, least.first >= *bound);
   if (const auto bound = target.each_at_most) judge("none over", *bound, most.first <= *bound);
   fmt::print("\n");

@@ -23,6 +23,7 @@ struct Target {
   std::optional<double> mean_at_least;
   std::optional<double> each_at_least;
   std::optional<double> each_at_most;
+  std::optional<double> mean_at_most;
 };
 
 /// Prints one row a matrix, as soon as it is measured.

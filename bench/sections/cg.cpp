@@ -70,6 +70,7 @@ void cg(const Settings& settings) {
     const treadle::Solver<double> solver(problem.csr,
                                          {.method = treadle::Method::cg,
                                           .preconditioner = treadle::Preconditioner::jacobi,
+                                          .rtol = kSolvedAt,
                                           .threads = settings.threads});
     const auto solve = [&](int iterations) {
       treadle::Report report;

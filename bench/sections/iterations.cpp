@@ -107,6 +107,7 @@ void iterations(const Settings& settings) {
         if (theirs == 0) continue;
         const auto report = solve_by_name(problem, {.method = method,
                                                     .preconditioner = preconditioner,
+                                                    .rtol = kSolvedAt,
                                                     .max_iterations = 3 * kMostIterations,
                                                     .restart = kRestart,
                                                     .threads = settings.threads});

@@ -46,7 +46,7 @@ std::int64_t krylov_vectors(const treadle::Report& report) {
 /// Treadle's solves of one system, each with a new set-up.
 struct Solves {
   Solves(const std::string& file, const Settings& settings)
-      : problem(file), options{.threads = settings.threads} {}
+      : problem(file), options{.rtol = kSolvedAt, .threads = settings.threads} {}
 
   /// The seconds of one more set-up and solve.
   double turn() {
@@ -59,6 +59,17 @@ struct Solves {
     });
     if (added) peak = std::max(peak, input_bytes() + *added);
     return setups.back() + solving;
+  }
+
+  /// The same with no tolerance named.
+  double accurate_turn() {
+    bool converged = false;
+    const double seconds = seconds_of([&] {
+      converged = Solver(problem.csr, {.threads = options.threads}).solve(b, x).converged;
+    });
+    if (!converged) throw std::runtime_error(problem.file + " is not solved with no options");
+    problem.check_solution(b, x);
+    return seconds;
   }
 
   double solve_with(const Solver& solver) {
@@ -145,6 +156,7 @@ void solve(const Settings& settings) {
   for (const std::string& file : settings.files) {
     Solves ours(file, settings);
     std::vector<Contender> contenders{{"Treadle", [&] { return ours.turn(); }}};
+    contenders.push_back({"default", [&] { return ours.accurate_turn(); }});
     const auto peer = fastest_petsc_solver(petsc, ours.problem, settings.threads);
     if (peer) contenders.push_back(*peer);
     const auto seconds = race(contenders, settings.rounds);
@@ -160,11 +172,14 @@ void solve(const Settings& settings) {
       row.push_back({"speed-up", seconds.at(peer->name) / total});
       row.push_back({"PETSc's best", peer->name});
     }
+    row.insert(row.begin() + 2, {"default over it", seconds.at("default") / total});
     times.add(file, row);
     memory_rows.push_back(memory_of(ours));
   }
   times.conclude("speed-up", "set-up and solve, speed-up over the best PETSc",
                  {.mean_at_least = 2, .each_at_least = 1.2});
+  times.conclude("default over it", "an accurate x, time over that of a residual of 1e-8",
+                 {.mean_at_most = 1.5});
 
   fmt::print("\nPeak resident memory of the same, with the input CSR, b and x\n");
   Table peaks;

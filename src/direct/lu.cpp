@@ -19,10 +19,17 @@ constexpr double kUselessBound = 100;
 // An x that is this much larger than b, or than the x that b came from, is made of rounding errors.
 constexpr double kSingularGrowth = 1e14;
 constexpr double kUselessGrowth = 1e5;
-// Rounding leaves pivots from kNoisePivot up to kSmallPivot where there should be zeros.
-constexpr double kNoisePivot = 1e-14;
-constexpr double kSmallPivot = 1e-9;
-constexpr double kPivotGap = 1e4;
+// Where there should be zeros, rounding leaves pivots from this many epsilons up to this power of
+// epsilon. A gap between two pivots is a ratio under the last power.
+constexpr double kNoisePivot = 64;
+constexpr double kSmallPivotPower = 0.33;
+constexpr double kGapPower = 0.25;
+// From this size of epsilon |A^-1| on, the rounding of the entries decides x.
+constexpr double kNullSize = 0.1;
+constexpr double kUnluckyProbe = 100;
+// Factors with a larger error are made again with partial pivoting, if they may as well fill up.
+constexpr double kStableRoundings = 4;
+constexpr std::int64_t kMostRowsToFill = 1000;
 constexpr double kShift = 0x1p-36;
 
 /// Drops the zeros of A, and stores an entry in column `kept[i]` of each row i, if `kept` has any.
@@ -42,6 +49,24 @@ Csr<W> nonzeros_and(const std::vector<int>& kept, const Rows<W>& a, const Team& 
       copy_if(true);
     };
   });
+}
+
+template <Scalar W>
+double root_mean_square(const std::vector<W>& values) {
+  double sum = 0;
+  for (const W value : values) sum += std::norm(value);
+  return std::sqrt(sum / static_cast<double>(values.size()));
+}
+
+/// The root mean square of b - A x, given the columns of A.
+template <Scalar W>
+double residual_of(const Rows<W>& columns, const std::vector<W>& x, std::vector<W> b) {
+  for (std::int64_t j = 0; j < columns.rows; ++j) {
+    for (auto k = columns.offsets[j]; k < columns.offsets[j + 1]; ++k) {
+      b[columns.columns[k]] -= columns.values[k] * x[j];
+    }
+  }
+  return root_mean_square(b);
 }
 
 template <Scalar W>
@@ -100,7 +125,7 @@ void Lu<W>::equilibrate() {
 }
 
 template <Scalar W>
-void Lu<W>::factor(IfSingular remedy) {
+void Lu<W>::factor(IfSingular remedy, double epsilon) {
   const Rows<W> a = rows_of(columns_);
   std::minstd_rand random;
   std::vector<W> arbitrary(a.rows);
@@ -112,42 +137,67 @@ void Lu<W>::factor(IfSingular remedy) {
     }
   }
 
-  factors_ = std::make_unique<SuperLu<W>>(a, plan_.ordering.places, plan_.pivots);
-  singular_ = !(growth(arbitrary) < kSingularGrowth);
-  if (singular_) look_at_pivots();
-  solves_consistent_ = !singular_ || growth(consistent) < kUselessGrowth;
+  factor_as_planned();
+  if (!judge_rank(arbitrary, epsilon) && a.rows <= kMostRowsToFill) {
+    plan_.pivots = Pivots::largest;
+    factor_as_planned();
+    judge_rank(arbitrary, epsilon);
+  }
+  const auto solves = [&](std::vector<W> b) { return growth(b) < kUselessGrowth; };
+  solves_consistent_ = !singular_ || solves(consistent);
   if (!solves_consistent_ && remedy == IfSingular::shift) {
     for (std::int64_t i = 0; i < a.rows; ++i) {
       W& entry = columns_.values()[find_entry(a, transversal_[i], i) - a.values];
       entry += std::copysign(kShift, std::real(entry)) * (1 + std::real(arbitrary[i]) / 4);
     }
-    factors_.reset();
-    factors_ = std::make_unique<SuperLu<W>>(a, plan_.ordering.places, plan_.pivots);
-    solves_consistent_ = growth(consistent) < kUselessGrowth;
+    factor_as_planned();
+    solves_consistent_ = solves(consistent);
   }
   columns_ = {};
 }
 
-// Without a small pivot it is the solution that grows, as in x(i + 1) = 2 x(i), and not its error.
 template <Scalar W>
-void Lu<W>::look_at_pivots() {
+void Lu<W>::factor_as_planned() {
+  factors_.reset();
+  factors_ = std::make_unique<SuperLu<W>>(rows_of(columns_), plan_.ordering.places, plan_.pivots);
+}
+
+/// Returns false if the factors' own errors, which small pivots let grow, are what blurs the rank.
+template <Scalar W>
+bool Lu<W>::judge_rank(const std::vector<W>& arbitrary, double epsilon) {
+  std::vector<W> x = arbitrary;
+  const double first = growth(x);
+  // A random b has only about 1 / sqrt(rows) of its length along a null vector.
+  const double root = std::sqrt(static_cast<double>(x.size()));
+  const double error = std::isfinite(first) ? residual_of(rows_of(columns_), x, arbitrary) / first : 0;
+  const bool is_stable = error < kStableRoundings * epsilon;
+  epsilon = std::max(epsilon, error);
+  singular_ = has_null_space_ = false;
+  if (first * root * epsilon < kNullSize / kUnluckyProbe) return true;
+
   std::vector<double> pivots = factors_->met_zero_pivot() ? std::vector{0.0} : factors_->pivots();
   std::erase_if(pivots, [](double size) { return !(size < 1); });
   pivots.push_back(1);
   std::ranges::sort(pivots);
-  singular_ = pivots.front() < kSmallPivot;
-  has_gap_ = std::ranges::adjacent_find(pivots, [](double lower, double upper) {
-               return lower < kSmallPivot && kPivotGap * lower < upper && upper > kNoisePivot;
-             }) != pivots.end();
+  // Without a small pivot it is the solution that grows, as in x(i + 1) = 2 x(i), not its error.
+  const double small = std::pow(epsilon, kSmallPivotPower);
+  singular_ = !(first < kSingularGrowth) && pivots.front() < small;
+
+  const auto is_gap = [&](double lower, double upper) {
+    return lower < small && lower < std::pow(epsilon, kGapPower) * upper &&
+           upper > kNoisePivot * epsilon;
+  };
+  has_null_space_ = std::ranges::adjacent_find(pivots, is_gap) != pivots.end() &&
+                    !(growth(x, Operation::adjoint) / first * epsilon < kNullSize);
+  return is_stable;
 }
 
+/// Solves in place, and returns the root mean square of x.
 template <Scalar W>
-double Lu<W>::growth(std::vector<W> b) const {
+double Lu<W>::growth(std::vector<W>& b, Operation operation) const {
   if (factors_->met_zero_pivot()) return HUGE_VAL;
-  factors_->solve(b.data());
-  double sum = 0;
-  for (const W x : b) sum += std::norm(x);
-  return std::sqrt(sum / static_cast<double>(b.size()));
+  factors_->solve(b.data(), operation);
+  return root_mean_square(b);
 }
 
 template <Scalar W>

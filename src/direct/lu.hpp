@@ -34,13 +34,14 @@ class Lu {
 
   /// Call once, before `solve`. A matrix that is too singular for its factors to solve even a
   /// consistent system may get a small shift of the diagonal, which refinement then takes out.
-  void factor(IfSingular remedy);
+  /// `epsilon` is that of the type which the entries came in.
+  void factor(IfSingular remedy, double epsilon);
 
   /// To working precision.
   bool is_singular() const { return singular_; }
-  /// Whether some pivots are far below all the others, as a null space leaves them. Those of a
-  /// matrix like Hilbert's trail off into the rounding instead.
-  bool has_gap_in_pivots() const { return has_gap_; }
+  /// Whether it is singular to within the rounding of its entries, with some pivots far below all
+  /// the others. Those of a matrix like Hilbert's trail off into the rounding instead.
+  bool has_null_space() const { return has_null_space_; }
   /// False where even the shift fails, as it does if a null vector of A lies in its range.
   bool solves_consistent_systems() const { return solves_consistent_; }
   std::int64_t entries() const { return factors_->entries(); }
@@ -50,8 +51,9 @@ class Lu {
 
  private:
   void equilibrate();
-  void look_at_pivots();
-  double growth(std::vector<W> b) const;
+  void factor_as_planned();
+  bool judge_rank(const std::vector<W>& arbitrary, double epsilon);
+  double growth(std::vector<W>& b, Operation operation = Operation::plain) const;
 
   Csr<W> columns_;                // of the scaled matrix, until it is factored
   std::vector<int> transversal_;  // the diagonal, or what stands in for one with gaps
@@ -60,7 +62,7 @@ class Lu {
   LuPlan plan_;
   std::unique_ptr<SuperLu<W>> factors_;
   bool singular_ = false;
-  bool has_gap_ = false;
+  bool has_null_space_ = false;
   bool solves_consistent_ = true;
 };
 

@@ -7,9 +7,6 @@
 namespace treadle::detail {
 namespace {
 
-// R^-1 magnifies a vector this much only if a singular value is lost in rounding.
-constexpr double kDeficientGrowth = 1e14;
-
 /// conj(u) . v over a block's column, in lanes that the compiler can keep in vector registers.
 template <std::int64_t kLength, Scalar W>
 W block_dot(const W* u, const W* v) {
@@ -68,12 +65,14 @@ void QrTriangle<W>::absorb(std::vector<W>& block, const Team& team) {
 }
 
 template <Scalar W>
-bool QrTriangle<W>::has_full_rank() const {
+bool QrTriangle<W>::has_full_rank(double epsilon) const {
+  // A singular value is lost if it is within the rounding of the entries, or of the reflections.
+  const double least = 4 * epsilon + 40 * kEpsilon<W>;
   std::minstd_rand random;
   std::vector<W> y(size_);
   for (W& value : y) value = static_cast<double>(random()) * 0x1p-30 - 0.5;
   solve(y);
-  return std::ranges::all_of(y, [](W value) { return std::abs(value) < kDeficientGrowth; });
+  return std::ranges::all_of(y, [=](W value) { return std::abs(value) * least < 1; });
 }
 
 template <Scalar W>

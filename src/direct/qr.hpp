@@ -23,8 +23,8 @@ class QrTriangle {
   /// C is `scales`, which bring the columns to about length 1.
   QrTriangle(const Rows<W>& a, std::span<const double> scales, const Team& team);
 
-  /// To working precision.
-  bool has_full_rank() const;
+  /// To within the rounding of entries with this `epsilon`.
+  bool has_full_rank(double epsilon) const;
 
   /// Overwrites g with (R' R)^-1 g.
   void solve_normal(std::span<W> g) const;

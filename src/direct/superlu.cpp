@@ -69,8 +69,9 @@ SuperLu<W>::SuperLu(const Rows<W>& columns, std::vector<int> places, Pivots pivo
 
   superlu_options_t options{};
   set_default_options(&options);
-  options.SymmetricMode = pivots == Pivots::any_row ? NO : YES;
+  options.SymmetricMode = pivots == Pivots::diagonal_if_fair ? YES : NO;
   options.DiagPivotThresh = pivots == Pivots::any_row ? kAnyRowThreshold : kDiagonalThreshold;
+  if (pivots == Pivots::largest) options.DiagPivotThresh = 1;
   const int panel = sp_ienv(1);
   const int relax = sp_ienv(2);
 
@@ -113,13 +114,14 @@ std::vector<double> SuperLu<W>::pivots() const {
 }
 
 template <Scalar W>
-void SuperLu<W>::solve(W* b) const {
+void SuperLu<W>::solve(W* b, Operation operation) const {
   Factors& f = *factors_;
   DNformat store{f.l.nrow, b};
   SuperMatrix vector{SLU_DN, kNumberType<W>, SLU_GE, f.l.nrow, 1, &store};
   Call call;
-  (kIsComplex<W> ? zgstrs : dgstrs)(NOTRANS, &f.l, &f.u, f.column_places.data(),
-                                    f.row_places.data(), &vector, &call.statistics, &call.info);
+  (kIsComplex<W> ? zgstrs : dgstrs)(operation == Operation::plain ? NOTRANS : CONJ, &f.l, &f.u,
+                                    f.column_places.data(), f.row_places.data(), &vector,
+                                    &call.statistics, &call.info);
 }
 
 template class SuperLu<double>;

@@ -4,12 +4,14 @@
 #include <memory>
 #include <vector>
 
+#include <treadle/sparse/matrix.hpp>
+
 #include "core/scalar.hpp"
 #include "sparse/rows.hpp"
 
 namespace treadle::detail {
 
-enum class Pivots : std::uint8_t { diagonal_if_fair, any_row };
+enum class Pivots : std::uint8_t { diagonal_if_fair, any_row, largest };
 
 /// P A Q = L U, for W = double or its complex form.
 template <Scalar W>
@@ -28,8 +30,8 @@ class SuperLu {
   /// The sizes of the diagonal of U.
   std::vector<double> pivots() const;
 
-  /// Overwrites b with x.
-  void solve(W* b) const;
+  /// Overwrites b with x, for A or its adjoint.
+  void solve(W* b, Operation operation = Operation::plain) const;
 
  private:
   struct Factors;

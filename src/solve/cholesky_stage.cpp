@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "precond/cholesky_inverse.hpp"
+#include "solve/checks.hpp"
 #include "solve/forecast.hpp"
 #include "sparse/assemble.hpp"
 #include "sparse/graph_orders.hpp"
@@ -70,7 +71,9 @@ void set_up_cholesky(Stage<T>& stage, const Rung& rung, const Rows<T>& a,
     }
     analysis = squeezed<W>(std::move(*analysis), options.max_memory, Team(1));
     check_fit(analysis->cost<W>(Team(1)), options.max_memory);
-    const FactorOptions how{.sign = system.facts().survey.sign()};
+    // Rounding to T may have made a singular matrix definite, which only a residual would show.
+    const FactorOptions how{.sign = system.facts().survey.sign(),
+                            .rounding = names_no_tolerance(options) ? kEpsilon<T> / 8 : 0};
     stage.inverse =
         std::make_unique<CholeskyInverse<T>>(mirrored.rows(), std::move(*analysis), how, team);
     stage.detail = stage.inverse->describe();

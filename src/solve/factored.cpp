@@ -1,6 +1,7 @@
 #include "solve/factored.hpp"
 
 #include "sparse/build_rows.hpp"
+#include "sparse/precise_residual.hpp"
 #include "sparse/transpose.hpp"
 
 namespace treadle::detail {
@@ -45,9 +46,12 @@ Lu<W> ordered(const Rows<W>& a, LuForm form, const std::vector<double>& column_s
 
 template <Scalar T>
 Factored<T>::Factored(const Target<T>& a, LuForm form, std::vector<double> column_scales)
-    : rows_(a.rows.rows),
+    : team_(a.team), rows_(a.rows.rows),
       column_scales_(std::move(column_scales)),
-      lu_(ordered(Converted<Wide<T>>(a.rows, a.team).rows(), form, column_scales_, a.team)) {}
+      lu_(ordered(Converted<Wide<T>>(a.rows, a.team).rows(), form, column_scales_, a.team)) {
+  if (form != LuForm::full_rank || a.rows.rows > a.rows.cols) return;
+  adjoint_ = adjoint(Converted<Wide<T>>(a.rows, a.team).rows(), a.team);
+}
 
 template <Scalar T>
 void Factored<T>::apply(const T* r, T* z) const {
@@ -68,6 +72,12 @@ void Factored<T>::apply_normal(const T* g, T* z) const {
 template <Scalar T>
 void Factored<T>::solve(std::vector<Wide<T>> work, T* z) const {
   lu_.solve(work);
+  if (adjoint_.rows() > 0) {
+    // The lower block says z = C C A' s / e. Taken from there, z has no part in the null space.
+    const double scale = column_scales_.front();
+    for (std::int64_t i = 0; i < rows_; ++i) work[i] = work[i] * scale / kDamping * scale;
+    return multiply_precisely(rows_of(adjoint_), work.data(), z, team_);
+  }
   if (column_scales_.empty()) {
     std::ranges::transform(work, z, [](Wide<T> value) { return static_cast<T>(value); });
   }

@@ -30,9 +30,11 @@ class Factored final : public Inverse<T> {
  private:
   void solve(std::vector<Wide<T>> work, T* z) const;
 
+  Team team_;
   std::int64_t rows_;
   std::vector<double> column_scales_;
   Lu<Wide<T>> lu_;
+  Csr<Wide<T>> adjoint_;  // only of a wide matrix of full rank
 };
 
 }  // namespace treadle::detail

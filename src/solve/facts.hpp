@@ -29,6 +29,7 @@ struct Facts {
 
   bool is_square() const { return rows == cols; }
   bool is_tall() const { return rows > cols; }
+  bool is_wide() const { return rows < cols; }
   bool may_be_definite() const { return hermitian && survey.has_one_sign(); }
   /// The constants are a null vector on both sides, so b must sum to zero.
   bool is_neumann() const { return hermitian && survey.rows_cancel && survey.coupled.all() > 0; }

@@ -174,7 +174,7 @@ class StageBuilder {
     if (!factored) return;
     const bool deficient = factored->lu().is_singular();
     stage_.singular = deficient && facts_.is_square();
-    stage_.has_null_space = deficient && factored->lu().has_gap_in_pivots();
+    stage_.has_null_space = facts_.is_square() ? factored->lu().has_null_space() : deficient;
     if (stage_.singular ? !factored->lu().solves_consistent_systems() : deficient) {
       factored.reset();
       stage_.is_damped = true;
@@ -202,6 +202,7 @@ class StageBuilder {
       skip(Reason::out_of_memory, "The matrix has more entries than SuperLU can index.");
       return nullptr;
     }
+    if (plain && wishes_.goal.refines && system_.precise().has_floating) ground_floating_parts();
     auto factored = std::make_unique<Factored<T>>(target(), form,
                                                   plain ? std::vector<double>() : column_scales());
     restored_.reset();
@@ -215,8 +216,26 @@ class StageBuilder {
       skip(Reason::out_of_memory, "The factors have more entries than SuperLU can index.");
       return nullptr;
     }
-    factored->lu().factor(form == LuForm::full_rank ? IfSingular::leave : IfSingular::shift);
+    factored->lu().factor(form == LuForm::full_rank ? IfSingular::leave : IfSingular::shift,
+                          kEpsilon<T>);
     return factored;
+  }
+
+  /// Doubles the largest diagonal entry of each. That makes the part regular, and changes no
+  /// solution for a b that sums to zero, but for a constant.
+  void ground_floating_parts() {
+    const PreciseMatrix<T>& a = system_.precise();
+    std::vector<std::int64_t> grounds(a.parts.count(), -1);
+    for (std::int64_t i = 0; i < a.rows.rows; ++i) {
+      const std::int32_t part = a.parts.of(Parts::Side::rows, i);
+      if (a.floating[part] && a.row_norms[i] == a.part_norms[part]) grounds[part] = i;
+    }
+    restored_ = copy_of(rows(), system_.team());
+    rows_ = nullptr;
+    const Rows<T> copy = rows();
+    for (const std::int64_t i : grounds) {
+      if (i >= 0) restored_->values()[find_entry(copy, i, i) - copy.values] *= 2;
+    }
   }
 
   /// Unless the matrix is tall it gets one scale for all, which keeps the solution of least norm.

@@ -135,7 +135,7 @@ class LadderBuilder {
 
   void least_squares() {
     // Scaling the columns of a wide matrix would change which solution is found.
-    const bool wide = a_.rows < a_.cols;
+    const bool wide = a_.is_wide();
     const P usual = wide ? P::none : P::jacobi;
     const P scaling = preconditioner_ == P::automatic ? usual : preconditioner_;
     const char* const why = scaling == P::none && wide
@@ -143,7 +143,7 @@ class LadderBuilder {
                                 : "It minimises |b - A x| without forming A' A.";
     add_qr(std::max(kTrivialCycles, kQuickQrFlopsPerEntry * static_cast<double>(a_.nonzeros)),
            "One side of the matrix is short, and QR does not depend on convergence.");
-    if (!wide && a_.has_heavy_rows()) {
+    if ((!wide || refines_) && a_.has_heavy_rows()) {
       add_lu(fair_flops(), "Some rows far outweigh the others, which iterations would neglect.");
     }
     if (may_factor()) add(Method::lsmr, scaling, kCheapPatience, why);

@@ -81,7 +81,7 @@ void PreciseIterate<T>::measure() {
   const auto sizes = a_.parts.reduce(Side::rows, Largest(), [&](std::int64_t i, int p) {
     const double r = magnitude(r_[i].high);
     return std::array{terms_[i], r, ratio(r, a_.row_norms[i] * parts_[p].x + magnitude(b_[i])),
-                      over_row_norm(r + kEpsilon<T> * terms_[i], i)};
+                      over_row_norm(r, i), over_row_norm(terms_[i], i)};
   });
   for (std::size_t p = 0; p < parts_.size(); ++p) {
     parts_[p].terms = std::min(sizes[p][0], kLargest);
@@ -92,14 +92,17 @@ void PreciseIterate<T>::measure() {
   Measures own;
   for (std::size_t p = 0; p < parts_.size(); ++p) {
     const Part& part = parts_[p];
+    const auto [terms, r, by_rows, even_r, even_terms] = sizes[p];
     const bool fits = part.x <= std::numeric_limits<Real<T>>::max() && part.r <= kLargest;
-    const double of_rows = fits ? std::max(sizes[p][2], ratio(part.r, part.terms)) : HUGE_VAL;
+    const double of_rows = fits ? std::max(by_rows, ratio(part.r, part.terms)) : HUGE_VAL;
     const bool is_orthogonal = least_squares_ && fits && of_gradient[p] < of_rows;
-    own = own + Measures{.backward_error = is_orthogonal ? of_gradient[p] : of_rows,
-                         .residual_error = of_rows,
-                         .gradient_error = least_squares_ ? of_gradient[p] : 0,
-                         .misfit = fits ? ratio(sizes[p][3], part.b) : HUGE_VAL,
-                         .largest_r = part.r};
+    own =
+        own + Measures{.backward_error = is_orthogonal ? of_gradient[p] : of_rows,
+                       .residual_error = of_rows,
+                       .gradient_error = least_squares_ ? of_gradient[p] : 0,
+                       .misfit = fits ? ratio(even_r + kEpsilon<T> * even_terms, part.b) : HUGE_VAL,
+                       .cancellation = ratio(even_terms, part.b),
+                       .largest_r = part.r};
   }
   measures_ = a_.portion.ranks().combined(own);
 }

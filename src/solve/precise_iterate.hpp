@@ -20,13 +20,14 @@ struct Measures {
   /// The residual of x once it is rounded, over b, with rows of one size. Unlike a backward error,
   /// a huge x cannot make it small.
   double misfit = 0;
+  double cancellation = 0;  ///< the terms over b, likewise
   double largest_r = 0;
 
   friend Measures operator+(const Measures& a, const Measures& b) {
-    return {std::max(a.backward_error, b.backward_error),
-            std::max(a.residual_error, b.residual_error),
-            std::max(a.gradient_error, b.gradient_error), std::max(a.misfit, b.misfit),
-            std::max(a.largest_r, b.largest_r)};
+    return {
+        std::max(a.backward_error, b.backward_error), std::max(a.residual_error, b.residual_error),
+        std::max(a.gradient_error, b.gradient_error), std::max(a.misfit, b.misfit),
+        std::max(a.cancellation, b.cancellation),     std::max(a.largest_r, b.largest_r)};
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include "solve/row_weights.hpp"
 #include "sparse/assemble.hpp"
+#include "sparse/precise_residual.hpp"
 #include "sparse/transpose.hpp"
 
 namespace treadle::detail {
@@ -23,7 +24,8 @@ std::vector<double> scales_of(const Rows<W>& a) {
 
 template <Scalar T>
 QrInverse<T>::QrInverse(const Target<T>& a, const Real<T>* column_weights)
-    : is_tall_(a.rows.rows > a.rows.cols),
+    : team_(a.team),
+      is_tall_(a.rows.rows > a.rows.cols),
       tall_(upright(a)),
       scales_(is_tall_ ? std::vector<double>(column_weights, column_weights + a.rows.cols)
                        : scales_of(rows_of(tall_))),
@@ -51,13 +53,9 @@ void QrInverse<T>::apply(const T* r, T* z) const {
   }
   for (std::int64_t j = 0; j < a.cols; ++j) y[j] = W(r[j]) * scales_[j];
   triangle_.solve_normal(y);
-  for (std::int64_t i = 0; i < a.rows; ++i) {
-    W sum{};
-    for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-      sum += a.values[k] * scales_[a.columns[k]] * y[a.columns[k]];
-    }
-    z[i] = static_cast<T>(sum);
-  }
+  // Rounding in this product would leave the row space, where refinement cannot follow it.
+  for (std::int64_t j = 0; j < a.cols; ++j) y[j] *= scales_[j];
+  multiply_precisely(a, y.data(), z, team_);
 }
 
 template <Scalar T>

@@ -19,7 +19,7 @@ class QrInverse final : public Inverse<T> {
 
   static double bytes(const Facts& a);
 
-  bool has_full_rank() const { return triangle_.has_full_rank(); }
+  bool has_full_rank() const { return triangle_.has_full_rank(kEpsilon<T>); }
 
   void apply(const T* r, T* z) const override;
   void apply_normal(const T* g, T* z) const override;
@@ -27,6 +27,7 @@ class QrInverse final : public Inverse<T> {
  private:
   using W = Wide<T>;
 
+  Team team_;
   bool is_tall_;
   Csr<W> tall_;                 // A or its adjoint
   std::vector<double> scales_;  // of its columns

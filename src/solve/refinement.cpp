@@ -23,6 +23,9 @@ constexpr double kSmallChange = kIsSingle<T> ? 1e-2 : 1e-4;
 // With an error this large, x has no digit.
 constexpr double kNoDigit = 0.1;
 
+// From this size of epsilon times the magnification on, rounding the entries would change all of x.
+constexpr double kLostInRounding = 0.5;
+
 // A round brings the residual down by a factor between these. It aims low, since the method watches
 // the 2-norm and the backward error is a maximum.
 template <Scalar T>
@@ -30,7 +33,7 @@ constexpr double kDeepest = kIsSingle<T> ? 1e-5 : 1e-10;
 constexpr double kShallowest = 0.03;
 constexpr double kAimLow = 0.5;
 
-// So many rounds that together halve neither the backward error nor the correction are a stall.
+// So many rounds that together halve no measure of the error are a stall.
 constexpr int kMostIdleRounds = 2;
 constexpr double kSlowestContraction = 0.999;
 
@@ -68,11 +71,18 @@ Refinement<T>::Refinement(const System<T>& system, const T* b, const Norms& b_no
 
 template <Scalar T>
 Reason Refinement<T>::run(const Stage<T>& stage, double patience) {
-  has_null_space_ = has_null_space_ || stage.has_null_space;
+  if (is_direct(stage.method)) has_null_space_ = stage.has_null_space;
+  // No correction could take out what an earlier method has left in the null space.
+  if (system_.facts().is_wide() && this->iterations() > 0) {
+    system_.clear(x_);
+    is_at_best_ = false;
+    return_to_best();
+    best_misfit_ = iterate_.measures().misfit;
+  }
   change_ = HUGE_VAL;
-  magnification_ = 1;
   double least_error = backward_error();
   double least_change = HUGE_VAL;
+  double least_misfit = HUGE_VAL;
   for (int idle = 0; !is_accurate(stage);) {
     std::optional<Reason> reason;
     if (idle == kMostIdleRounds) {
@@ -89,11 +99,12 @@ Reason Refinement<T>::run(const Stage<T>& stage, double patience) {
       cut_short&& is_cg(stage.method) ? keep() : return_to_best();
       return *reason;
     }
-    const bool gained = halves(backward_error(), least_error);
-    idle = halves(change_, least_change) || gained ? 0 : idle + 1;
+    const std::array gains{halves(backward_error(), least_error), halves(change_, least_change),
+                           halves(iterate_.measures().misfit, least_misfit)};
+    idle = std::ranges::count(gains, true) > 0 ? 0 : idle + 1;
   }
   if (!is_at_best_) keep();
-  return Reason::converged;
+  return leaves_row_space(stage) ? Reason::breakdown : Reason::converged;
 }
 
 /// One round. Returns why it failed, if it did.
@@ -123,8 +134,10 @@ std::optional<Reason> Refinement<T>::refine(const Stage<T>& stage, double patien
   if (reason) return reason;
   contraction_ = ratio(change, change_);
   change_ = change;
-  magnification_ = std::max(magnification_, change / before);
-  return std::nullopt;
+  magnification_ = std::max({magnification_, change / before, iterate_.measures().cancellation});
+  // Only factors can tell a matrix that rounding has made regular from one that is so.
+  const bool is_lost = !is_direct(stage.method) && change * kEpsilon<T> > kLostInRounding * before;
+  return is_lost ? std::optional(Reason::stagnation) : std::nullopt;
 }
 
 /// Runs the method until its own residual has fallen by `depth`. Returns why not, if it has not.
@@ -220,7 +233,7 @@ double Refinement<T>::digits_left() const {
 template <Scalar T>
 bool Refinement<T>::is_accurate(const Stage<T>& stage) {
   // Rounding makes a singular matrix regular, and then gives any b a solution.
-  if (has_null_space_ && !is_consistent()) return false;
+  if (has_null_space_ && system_.facts().is_square() && !is_consistent()) return false;
   if (backward_error() == 0) return true;
   if (change_ <= kSmallChange<T> && backward_error() <= aim()) return true;
   // Factors miss nothing, so a tiny correction is proof enough.
@@ -232,14 +245,32 @@ bool Refinement<T>::is_accurate(const Stage<T>& stage) {
 
 template <Scalar T>
 bool Refinement<T>::is_consistent() const {
-  return system_.facts().is_square() ? iterate_.measures().misfit <= kDefaultRtol<T>
-                                     : backward_error() <= kNearlyStable * kStableError<T>;
+  const Measures& at = iterate_.measures();
+  if (system_.facts().is_square()) return at.misfit <= kDefaultRtol<T>;
+  return (system_.facts().is_tall() ? at.backward_error : at.residual_error) <= kNearlyStable * kStableError<T>;
+}
+
+/// Whether a wide system's x may not be the one of least norm. Refinement cannot see that.
+template <Scalar T>
+bool Refinement<T>::leaves_row_space(const Stage<T>& stage) const {
+  const Facts& facts = system_.facts();
+  if (!facts.is_wide()) return false;
+  if (stage.is_damped) return !is_consistent();
+  return stage.method == Method::lsmr && facts.has_heavy_rows() &&
+         kMargin * drift_of_lsmr() > kDefaultError<T>;
+}
+
+/// How far the rounding of products with A' takes x from the row space.
+template <Scalar T>
+double Refinement<T>::drift_of_lsmr() const {
+  return kSafety * magnification_ * system_.facts().row_spread * kEpsilon<T>;
 }
 
 /// A backward stable x is as good as conditioning allows, and is accepted if it has a digit.
 template <Scalar T>
 Reason Refinement<T>::after_stall(const Stage<T>& stage) {
   if (stage.has_null_space && system_.facts().is_square()) return Reason::singular;
+  if (leaves_row_space(stage)) return Reason::breakdown;
   const bool is_stable = backward_error() <= kNearlyStable * kStableError<T>;
   if (std::isinf(change_) || !(is_stable || stage.singular || stage.is_damped)) {
     return Reason::breakdown;
@@ -269,7 +300,8 @@ void Refinement<T>::return_to_best() {
 }
 
 template <Scalar T>
-Verdict Refinement<T>::finish(const std::vector<Choice>& choices, Reason last) {
+Verdict Refinement<T>::finish(const std::vector<Choice>& choices, const Choice& last_run) {
+  const Reason last = last_run.reason;
   const bool lacks_rank = has_null_space_ || std::ranges::any_of(choices, [](const Choice& step) {
                             return step.method == Method::qr && step.reason == Reason::singular;
                           });
@@ -278,11 +310,9 @@ Verdict Refinement<T>::finish(const std::vector<Choice>& choices, Reason last) {
   if (iterate_.floating_imbalance() > kDefaultRtol<T>) {
     verdict.reason = Reason::singular;
   } else if (last == Reason::converged) {
-    // Refinement cannot see the error of a wide system's x in the null space.
-    const double unseen =
-        system_.facts().rows < system_.facts().cols ? kSafety * magnification_ : 1;
-    verdict.error_estimate =
-        std::max(settled_error_.value_or(predicted_error()), unseen * kEpsilon<T>);
+    const bool drifts = system_.facts().is_wide() && last_run.method == Method::lsmr;
+    verdict.error_estimate = std::max(settled_error_.value_or(predicted_error()),
+                                      drifts ? drift_of_lsmr() : kEpsilon<T>);
     if (lacks_rank && !system_.precise().has_floating) verdict.error_estimate.reset();
   } else if (last != Reason::max_iterations && last != Reason::stopped && is_consistent() &&
              (has_null_space_ ||

@@ -31,12 +31,14 @@ class Refinement final : public Driver<T> {
              const SolveOptions& options);
 
   Reason run(const Stage<T>& stage, double patience) override;
-  bool is_last_word(Method method) const override { return method == Method::lu; }
+  bool is_last_word(Method method) const override {
+    return method == Method::lu || method == Method::qr;
+  }
   double digits_left() const override;
   double relative_residual() const override { return residual_; }
 
-  /// Writes x. `choices` are the steps that were taken, and `last` is why the last one ended.
-  Verdict finish(const std::vector<Choice>& choices, Reason last);
+  /// `choices` are the steps that were taken, and `last_run` is among them.
+  Verdict finish(const std::vector<Choice>& choices, const Choice& last_run);
 
  private:
   using Driver<T>::system_;
@@ -50,6 +52,8 @@ class Refinement final : public Driver<T> {
   double next_depth() const;
   bool is_accurate(const Stage<T>& stage);
   bool is_consistent() const;
+  bool leaves_row_space(const Stage<T>& stage) const;
+  double drift_of_lsmr() const;
   Reason after_stall(const Stage<T>& stage);
   void keep();
   void return_to_best();
@@ -62,9 +66,9 @@ class Refinement final : public Driver<T> {
   bool is_at_best_ = true;
   double residual_ = 1;
 
-  double change_ = HUGE_VAL;             // the last whole correction, beside x
-  double contraction_ = 0;               // its size over that of the one before
-  double magnification_ = 1;             // the most that a correction was over its backward error
+  double change_ = HUGE_VAL;  // the last whole correction, beside x
+  double contraction_ = 0;    // its size over that of the one before
+  double magnification_ = 1;  // the most that x or a correction was over what it solved for
   std::optional<double> settled_error_;  // where the corrections alone say what the error is
   bool has_null_space_ = false;          // as factors have shown
 };

@@ -39,9 +39,21 @@ void subtract_precisely(const Rows<T>& a, const Doubled<Wide<T>>* x, Doubled<Wid
   });
 }
 
+template <Scalar T>
+void multiply_precisely(const Rows<Wide<T>>& a, const Wide<T>* x, T* y, const Team& team) {
+  using W = Wide<T>;
+  Buffer<Doubled<W>> negated(a.cols);
+  for (std::int64_t j = 0; j < a.cols; ++j) negated[j] = {-x[j], W{}};
+  Buffer<Doubled<W>> sums(a.rows, {});
+  Buffer<double> terms(a.rows);
+  subtract_precisely(a, negated.data(), sums.data(), terms.data(), team);
+  for (std::int64_t i = 0; i < a.rows; ++i) y[i] = static_cast<T>(sums[i].high);
+}
+
 #define TREADLE_INSTANTIATE(T)                                                                 \
   template void subtract_precisely(const Rows<T>&, const Doubled<Wide<T>>*, Doubled<Wide<T>>*, \
-                                   double*, const Team&);
+                                   double*, const Team&); \
+  template void multiply_precisely(const Rows<Wide<T>>&, const Wide<T>*, T*, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

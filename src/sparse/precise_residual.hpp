@@ -11,4 +11,8 @@ template <Scalar T>
 void subtract_precisely(const Rows<T>& a, const Doubled<Wide<T>>* x, Doubled<Wide<T>>* r,
                         double* terms, const Team& team);
 
+/// y = A x, rounded once. It lies in the range of A however much the terms cancel.
+template <Scalar T>
+void multiply_precisely(const Rows<Wide<T>>& a, const Wide<T>* x, T* y, const Team& team);
+
 }  // namespace treadle::detail

@@ -14,7 +14,7 @@ def kind(make):
 
 
 def diag(values):
-    return sp.diags_array(np.asarray(values))
+    return sp.diags_array(1.0 * np.asarray(values))
 
 
 def decades(rng, low, high, size=None):
@@ -276,7 +276,7 @@ def damped_wave(rng, n):
 def in_single_precision(make, dtype):
     def single(rng, n):
         system = make(rng, n)
-        return System(system.a.astype(dtype), system.b)
+        return System(system.a.astype(dtype), system.b, system.null, system.x)
 
     KINDS[f"single_{make.__name__}"] = single
 
@@ -306,6 +306,15 @@ def singular_scaled(rng, n):
 
 
 @kind
+def low_rank(rng, n):
+    n = min(n, 100)
+    left, right = rng.normal(size=(2, n, n - rng.integers(1, 5)))
+    right = left if rng.random() < 0.5 else right
+    a, x = left @ right.T, rng.normal(size=n)
+    return System(a, a @ x, scipy.linalg.null_space(right.T), x)
+
+
+@kind
 def curl_curl(rng, n):
     """A third of its eigenvalues are zero."""
     side = round((min(n, 2000) / 2) ** 0.5)
@@ -318,10 +327,16 @@ def curl_curl(rng, n):
 
 
 @kind
-def inconsistent(rng, n):
-    system = [floating, floating_part, singular_scaled][rng.integers(3)](rng, n)
-    excess = decades(rng, -5, 0) * abs(system.b).mean() * abs(system.null[:, 0])
+def inconsistent(rng, n, least=-5):
+    system = [floating, floating_part, singular_scaled, low_rank][rng.integers(4)](rng, n)
+    excess = decades(rng, least, 0) * abs(system.b).mean() * abs(system.null[:, 0])
     return System(system.a, system.b + excess, system.null)
+
+
+@kind
+def single_inconsistent(rng, n):
+    system = inconsistent(rng, n, -1)
+    return System(system.a.astype("f"), system.b, system.null)
 
 
 @kind
@@ -388,5 +403,7 @@ def deficient_wide(rng, n):
 
 for real in (poisson, lognormal, convection, helmholtz, scaled_symmetrically, tall, graded_tall):
     in_single_precision(real, "f")
+for singular in (low_rank, singular_scaled, deficient_tall):
+    in_single_precision(singular, "f")
 for complex_valued in (hermitian, damped_wave):
     in_single_precision(complex_valued, "F")

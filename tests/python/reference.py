@@ -127,6 +127,10 @@ class Judge:
             peer = 0 if theirs is None else error(system.a, theirs, self.right)
             self.allowed = max(self.allowed, 10 * self.doubt, 10 * peer)
             self.is_solvable = max(peer, self.doubt) < 1e-2
+        elif self.is_solvable and system.b.size <= 100:
+            rounding = 100 * np.finfo(system.a.dtype).eps
+            theirs = scipy.linalg.lstsq(system.a.toarray(), system.b, cond=rounding)[0]
+            self.allowed = max(self.allowed, 10 * self.error_of(theirs))
 
     def error_of(self, x):
         if self.right is None:

@@ -26,11 +26,12 @@ template <Scalar T>
 void Factor<T>::compute(const Rows<T>& a, const FactorOptions& options, const Team& team) try {
   const WeakestPivot weakest = fill(a, options, team);
   // The errors of every row can gather in a pivot that should be zero.
+  const double epsilon = std::max(kEpsilon<T>, options.rounding);
   const double suspect =
-      std::max(std::sqrt(kEpsilon<T>), kNullRoundings * kEpsilon<T> * static_cast<double>(a.rows));
+      std::max(std::sqrt(epsilon), kNullRoundings * epsilon * static_cast<double>(a.rows));
   if (options.remedy == IfNegligible::restore || weakest.share >= std::min(suspect, 1.0)) return;
   const int row = analysis_->order[weakest.column];
-  if (hides_null_vector(a, row, team)) {
+  if (hides_null_vector(a, row, epsilon, team)) {
     throw BadPivot(weakest.column, weakest.share * std::abs(value_at(a, row, row)));
   }
 } catch (const BadPivot& bad) {
@@ -40,14 +41,15 @@ void Factor<T>::compute(const Rows<T>& a, const FactorOptions& options, const Te
 
 /// Whether x = A^-1 e has an energy x' A x that is lost in the rounding of x' diag(A) x.
 template <Scalar T>
-bool Factor<T>::hides_null_vector(const Rows<T>& a, int row, const Team& team) const {
+bool Factor<T>::hides_null_vector(const Rows<T>& a, int row, double epsilon,
+                                  const Team& team) const {
   const auto root = [&](std::int64_t i) { return std::sqrt(std::abs(value_at(a, i, i))); };
   Buffer<T> x(a.rows, T{});
   x[row] = root(row);
   solve(x.data(), x.data(), 1, team);
   double weight = 0;
   for (std::int64_t i = 0; i < a.rows; ++i) weight += std::norm(Wide<T>(x[i] * root(i)));
-  return !(std::real(x[row]) * root(row) > kNullRoundings * kEpsilon<T> * weight);
+  return !(std::real(x[row]) * root(row) > kNullRoundings * epsilon * weight);
 }
 
 #define TREADLE_INSTANTIATE(T) template class Factor<T>;

@@ -12,6 +12,7 @@ namespace treadle::detail {
 struct FactorOptions {
   int sign = 1;  ///< the matrix is factored times this
   IfNegligible remedy = IfNegligible::refuse;
+  double rounding = 0;  ///< of the entries, if they come from a lower precision
 };
 
 template <Scalar T>
@@ -40,7 +41,7 @@ class Factor {
  private:
   /// Throws BadPivot.
   virtual WeakestPivot fill(const Rows<T>& a, const FactorOptions& options, const Team& team) = 0;
-  bool hides_null_vector(const Rows<T>& a, int row, const Team& team) const;
+  bool hides_null_vector(const Rows<T>& a, int row, double epsilon, const Team& team) const;
 
   std::shared_ptr<const Analysis> analysis_;
 };
