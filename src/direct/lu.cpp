@@ -169,7 +169,8 @@ bool Lu<W>::judge_rank(const std::vector<W>& arbitrary, double epsilon) {
   const double first = growth(x);
   // A random b has only about 1 / sqrt(rows) of its length along a null vector.
   const double root = std::sqrt(static_cast<double>(x.size()));
-  const double error = std::isfinite(first) ? residual_of(rows_of(columns_), x, arbitrary) / first : 0;
+  const double error =
+      std::isfinite(first) ? residual_of(rows_of(columns_), x, arbitrary) / first : 0;
   const bool is_stable = error < kStableRoundings * epsilon;
   epsilon = std::max(epsilon, error);
   singular_ = has_null_space_ = false;

@@ -18,6 +18,8 @@ struct LsmrMaps {
   Map<T> a;
   Map<T> adjoint;
   Map<T> m;
+  /// |A' r| is lost in rounding below this share of |A| |r|.
+  double least_gradient;
 };
 
 /// Gets |r|, and |A' r| as a share of its first value, after each iteration.
@@ -142,7 +144,7 @@ Ending lsmr(const Space& domain, const Space& range, const LsmrMaps<T>& maps, co
     const double norm = rotations.residual();
     const double gradient = std::abs(rotations.zeta_bar);
     if (!monitor(norm, gradient / first_gradient) || beta == 0) return Ending::halted;
-    if (gradient <= kEpsilon<T> * size * norm) return Ending::singular;
+    if (gradient <= maps.least_gradient * size * norm) return Ending::singular;
   }
 }
 

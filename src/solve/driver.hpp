@@ -39,29 +39,30 @@ class Driver {
     return !options_.progress || options_.progress({iterations(), residual});
   }
 
-  /// A cycle for x, whose residual `from` has these norms, and is left in `r` in the units that the
-  /// method wants.
-  Cycle<T> scaled_cycle(Method method, RowScaling scaling, const T* from, const Norms& norms, T* r,
-                        T* x) const {
-    using R = Real<T>;
-    const R plain = power_of_two_below<R>(norms.plain);
-    const R equilibrated = power_of_two_below<R>(norms.equilibrated);
-    R unit = plain;
-    if (scaling == RowScaling::weighted) {
-      unit = equilibrated;
-    } else if (is_lanczos(method)) {  // r . z is about the product of the two norms of r
-      unit = std::ldexp(R{1}, (std::ilogb(plain) + std::ilogb(equilibrated)) / 2);
-    }
-    system_.scale(from, r, unit, scaling);
-    if (scaling == RowScaling::plain || !system_.facts().is_neumann()) system_.make_reducible(r);
-    return {x, r, unit, scaling == RowScaling::weighted ? 1 : double{unit} / plain};
-  }
-
   const System<T>& system_;
   Goal goal_;
   const SolveOptions& options_;
   std::vector<double> history_;
 };
+
+/// A cycle for x, whose residual `from` has these norms, and is left in `r` in the units that the
+/// method wants.
+template <Scalar T>
+Cycle<T> scaled_cycle(const System<T>& system, Method method, RowScaling scaling, const T* from,
+                      const Norms& norms, T* r, T* x) {
+  using R = Real<T>;
+  const R plain = power_of_two_below<R>(norms.plain);
+  const R equilibrated = power_of_two_below<R>(norms.equilibrated);
+  R unit = plain;
+  if (scaling == RowScaling::weighted) {
+    unit = equilibrated;
+  } else if (is_lanczos(method)) {  // r . z is about the product of the two norms of r
+    unit = std::ldexp(R{1}, (std::ilogb(plain) + std::ilogb(equilibrated)) / 2);
+  }
+  system.scale(from, r, unit, scaling);
+  if (scaling == RowScaling::plain || !system.facts().is_neumann()) system.make_reducible(r);
+  return {x, r, unit, scaling == RowScaling::weighted ? 1 : double{unit} / plain};
+}
 
 /// Why a method that ended thus has failed, if that alone shows it.
 constexpr std::optional<Reason> reason_for(Ending ending) {

@@ -46,7 +46,8 @@ Lu<W> ordered(const Rows<W>& a, LuForm form, const std::vector<double>& column_s
 
 template <Scalar T>
 Factored<T>::Factored(const Target<T>& a, LuForm form, std::vector<double> column_scales)
-    : team_(a.team), rows_(a.rows.rows),
+    : team_(a.team),
+      rows_(a.rows.rows),
       column_scales_(std::move(column_scales)),
       lu_(ordered(Converted<Wide<T>>(a.rows, a.team).rows(), form, column_scales_, a.team)) {
   if (form != LuForm::full_rank || a.rows.rows > a.rows.cols) return;

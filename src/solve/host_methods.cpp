@@ -30,7 +30,8 @@ Ending run_lsmr(const HostSystem<T>& system, const Stage<T>& stage, const Real<T
                                scale(x, scaled.data());
                                system.multiply_adjoint(scaled.data(), y);
                              },
-                         .m = stage.inverse->map()};
+                         .m = stage.inverse->map(),
+                         .least_gradient = kEpsilon<T> * (gradient ? kEpsilon<T> : 1)};
   if (!weights) cycle.unit /= system.size();
   const Ending ending = lsmr(system.domain(), system.range(), maps, cycle, monitor);
   return ending == Ending::singular && !system.facts().is_square() ? Ending::halted : ending;

@@ -62,6 +62,7 @@ void HostSystem<T>::update(Examination<T>& a) {
   if (a.is_to_refine) {
     this->precise_ = std::make_unique<PreciseMatrix<T>>(rows_of(*given_), a.facts, portion_, team_);
   }
+  is_condensed_ = a.condensed.has_value();
   facts_ = a.facts;
   facts_.product_cycles = ranks().combined(matrix_.cycles());
   weights_ = std::move(a.weights);
@@ -105,7 +106,7 @@ const T* HostSystem<T>::with_ghosts(const T* x, Buffer<T>& held) const {
 
 template <Scalar T>
 void HostSystem<T>::residual(const T* b, const T* x, T* r) const {
-  if (!given_) {
+  if (!given_ || (!kIsSingle<T> && !is_condensed_)) {
     multiply(x, r);
     range_.run([=](std::int64_t i) { r[i] = b[i] - r[i]; });
     return;

@@ -72,6 +72,7 @@ class HostSystem final : public SystemOn<HostSpace<T>, T> {
   LinearOperator<T> operator_;  // the caller's, or the matrix in another layout
   SpreadMatrix<T> matrix_;
   std::optional<Csr<T>> given_;  // where `matrix_` differs, or its sums are not precise enough
+  bool is_condensed_ = false;
   Weights<T> weights_;
   Buffer<Real<T>> row_weights_;  // for least squares with heavy rows
   Boundary<T> boundary_;

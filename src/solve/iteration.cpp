@@ -66,7 +66,7 @@ std::optional<Reason> Iteration<T>::run_cycle(const Stage<T>& stage, double pati
   const bool first = iterations() == 0 && excess(now_) > 1;
   const T* const from = x_is_zero_ ? b_ : r_.get();
   Watch watch{stage.method, scaling,
-              this->scaled_cycle(stage.method, scaling, from, now_, r_.get(), x_),
+              scaled_cycle(system_, stage.method, scaling, from, now_, r_.get(), x_),
               first ? 1 : kRestartAim * std::min(1.0, excess(now_)), Pace(patience)};
   Ending ending = Ending::halted;
   const bool fitted = system_.ranks().within_memory([&] {

@@ -96,9 +96,8 @@ std::vector<std::string> findings_of(const Facts& a, const Circumstances& circum
   std::vector<std::string> findings = a.in_words(circumstances.goal.refines);
   if (circumstances.is_not_unique) {
     findings.emplace_back(
-        a.is_wide()
-            ? "The rows are not independent, to working precision."
-            : "The columns are not independent, to working precision, so x is not unique.");
+        a.is_wide() ? "The rows are not independent, to working precision."
+                    : "The columns are not independent, to working precision, so x is not unique.");
   }
   if (!a.has_entries && names_no_tolerance(circumstances.options)) {
     findings.push_back(fmt::format(

@@ -8,28 +8,57 @@
 namespace treadle::detail {
 namespace {
 
+// Of plain diffusion, as shares of a row's norm: the mean sum of a row is at least the first, and
+// the mean of its couplings with the diagonal's sign at most the second.
+constexpr double kLeastExcess = 1e-6;
+constexpr double kMostOpposing = 0.02;
+constexpr double kWidestRows = 1e4;
+
+/// Sums over rows, each as a share of its norm and with the sign of the matrix.
+struct Balance {
+  double excess = 0;
+  double opposing = 0;
+  std::int64_t deficits = 0;  ///< rows whose sum has the wrong sign
+  SizeRange norms;
+
+  friend Balance operator+(const Balance& a, const Balance& b) {
+    return {a.excess + b.excess, a.opposing + b.opposing, a.deficits + b.deficits,
+            a.norms + b.norms};
+  }
+};
+
+/// Sets the norms of the rows.
 template <Scalar T>
-Buffer<double> norms_of_rows(const Rows<T>& a, const Team& team) {
-  Buffer<double> norms(a.rows);
-  for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+Balance measure_rows(const Rows<T>& a, int sign, double* norms, const Team& team) {
+  return sum_over_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+    Balance balance;
     for (; i < end; ++i) {
+      double norm = 0;
       double sum = 0;
-      for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) sum += magnitude(a.values[k]);
-      norms[i] = std::min(sum, std::numeric_limits<double>::max());
+      for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+        norm += magnitude(a.values[k]);
+        sum += std::real(a.values[k]);
+      }
+      sum *= sign;
+      norms[i] = std::min(norm, std::numeric_limits<double>::max());
+      balance.norms.include(norm);
+      balance.excess += sum / norm;
+      balance.opposing += ((norm + sum) / 2 - magnitude(value_at(a, i, i))) / norm;
+      balance.deficits += sum >= 0 || cancels<T>(sum, norm, a.length(i)) ? 0 : 1;
     }
+    return balance;
   });
-  return norms;
 }
 
 template <Scalar T>
 std::vector<bool> find_floating(const Rows<T>& a, const Buffer<double>& norms, const Parts& parts) {
-  std::vector<bool> grounded(parts.count());
   const auto is_grounded = [&](std::int64_t i) {
     const Wide<T> sum =
         std::accumulate(a.values + a.offsets[i], a.values + a.offsets[i + 1], Wide<T>{},
                         [](Wide<T> so_far, T value) { return so_far + Wide<T>(value); });
     return !cancels<T>(sum, norms[i], a.length(i)) || value_at(a, i, i) == T{};
   };
+  std::vector<bool> grounded(parts.count());
   for (std::int64_t i = 0; i < a.rows; ++i) {
     const std::int32_t part = parts.of(Parts::Side::rows, i);
     if (!grounded[part] && is_grounded(i)) grounded[part] = true;
@@ -50,21 +79,28 @@ std::vector<bool> find_floating(const Rows<T>& a, const Buffer<double>& norms, c
 template <Scalar T>
 PreciseMatrix<T>::PreciseMatrix(const Rows<T>& a, const Facts& facts, Portion of_a,
                                 const Team& threads)
-    : rows(a),
-      portion(std::move(of_a)),
-      team(threads),
-      parts(a, portion, team),
-      row_norms(norms_of_rows(a, team)),
-      floating(facts.hermitian ? find_floating(a, row_norms, parts)
-                               : std::vector<bool>(parts.count())),
-      has_floating(portion.ranks().any(std::ranges::count(floating, true) > 0)) {
+    : rows(a), portion(std::move(of_a)), team(threads), parts(a, portion, team), row_norms(a.rows) {
+  const Balance balance = measure_rows(a, facts.survey.sign(), row_norms.data(), team);
   const auto norm = [&](std::int64_t i, int /*part*/) { return std::array{row_norms[i]}; };
   for (const auto [largest] : parts.reduce(Parts::Side::rows, Largest(), norm)) {
     part_norms.push_back(largest);
   }
-  if (facts.is_square()) return;
+  floating =
+      facts.hermitian ? find_floating(a, row_norms, parts) : std::vector<bool>(parts.count());
+  has_floating = portion.ranks().any(std::ranges::count(floating, true) > 0);
+
+  if (facts.is_square()) {
+    const auto count = static_cast<double>(a.rows);
+    is_plain_diffusion = !kIsComplex<T> && facts.survey.has_one_sign() &&
+                         parts.is_strongly_linked() &&
+                         balance.norms.most <= kWidestRows * balance.norms.least &&
+                         balance.deficits == 0 && balance.opposing <= kMostOpposing * count &&
+                         (has_floating || balance.excess >= kLeastExcess * count);
+    return;
+  }
   adjoint = detail::adjoint(a, team);
-  column_norms = norms_of_rows(rows_of(adjoint), team);
+  column_norms = Buffer<double>(a.cols);
+  measure_rows(rows_of(adjoint), 1, column_norms.data(), team);
   portion.return_ghosts(column_norms.data(), std::plus());
 }
 

@@ -25,6 +25,10 @@ struct PreciseMatrix {
   std::vector<bool> floating;
   bool has_floating = false;  ///< on any rank
 
+  /// Whether it is diffusion with no weak link and no weak ground. Such a matrix is close to an
+  /// irreducibly diagonally dominant one, and has no lone tiny eigenvalue.
+  bool is_plain_diffusion = false;
+
   // Only for least squares.
   Csr<T> adjoint;  ///< of this rank's rows
   Buffer<double> column_norms;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "solve/pace.hpp"
+#include "solve/correction.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -12,6 +12,9 @@ template <Scalar T>
 constexpr double kStableError = 4 * kEpsilon<T>;
 // Beyond this many times as much, it is not rounding that has stopped a method.
 constexpr double kNearlyStable = 256;
+
+// Plain diffusion hides no error behind a small residual, so there this is deep enough.
+constexpr double kDiffusionError = 1024 * kEpsilon<double>;
 
 // The residual that is left may be magnified this much more than those that were solved for.
 constexpr double kSafety = 10;
@@ -36,9 +39,6 @@ constexpr double kAimLow = 0.5;
 // So many rounds that together halve no measure of the error are a stall.
 constexpr int kMostIdleRounds = 2;
 constexpr double kSlowestContraction = 0.999;
-
-// Rows this uneven are weighted, or at least watched in the weighted norm too.
-constexpr double kUnevenRows = 100;
 
 /// Lowers `least` to `value`, if that at least halves it.
 bool halves(double value, double& least) {
@@ -73,19 +73,16 @@ template <Scalar T>
 Reason Refinement<T>::run(const Stage<T>& stage, double patience) {
   if (is_direct(stage.method)) has_null_space_ = stage.has_null_space;
   // No correction could take out what an earlier method has left in the null space.
-  if (system_.facts().is_wide() && this->iterations() > 0) {
-    system_.clear(x_);
-    is_at_best_ = false;
-    return_to_best();
-    best_misfit_ = iterate_.measures().misfit;
-  }
+  if (system_.facts().is_wide() && this->iterations() > 0) start_anew();
   change_ = HUGE_VAL;
   double least_error = backward_error();
   double least_change = HUGE_VAL;
   double least_misfit = HUGE_VAL;
   for (int idle = 0; !is_accurate(stage);) {
     std::optional<Reason> reason;
-    if (idle == kMostIdleRounds) {
+    if (is_stopped_) {
+      reason = Reason::stopped;
+    } else if (idle == kMostIdleRounds) {
       reason = after_stall(stage);
     } else if (!this->has_iterations_left()) {
       reason = Reason::max_iterations;
@@ -96,7 +93,8 @@ Reason Refinement<T>::run(const Stage<T>& stage, double patience) {
     if (reason) {
       // The error of CG falls with every iteration, even where its residual does not.
       const bool cut_short = reason == Reason::max_iterations || reason == Reason::stopped;
-      cut_short&& is_cg(stage.method) ? keep() : return_to_best();
+      if (cut_short && is_cg(stage.method)) keep();
+      return_to_best();
       return *reason;
     }
     const std::array gains{halves(backward_error(), least_error), halves(change_, least_change),
@@ -111,16 +109,21 @@ Reason Refinement<T>::run(const Stage<T>& stage, double patience) {
 template <Scalar T>
 std::optional<Reason> Refinement<T>::refine(const Stage<T>& stage, double patience, double depth) {
   const double before = backward_error();
+  const CorrectionGoal goal{depth, patience, std::isinf(change_), [&](double share) {
+                              is_stopped_ = !this->record(residual_ * share);
+                              return !is_stopped_ && this->has_iterations_left();
+                            }};
   typename System<T>::Loan correction;
   std::optional<Reason> reason;
   if (!system_.ranks().within_memory([&] {
         correction = system_.vector_like_x();
-        reason = solve_for(correction.get(), stage, patience, depth);
+        reason = solve_for_correction(system_, stage, iterate_, goal, correction.get());
       })) {
     correction.reset();
     system_.trim();
     return Reason::out_of_memory;
   }
+  if (reason == Reason::stopped && !is_stopped_) reason = Reason::max_iterations;
   Buffer<T> held;
   const double change = iterate_.add(system_.on_host(correction.get(), held));
   residual_ = ratio(iterate_.residual_norm(), b_norm_);
@@ -140,73 +143,6 @@ std::optional<Reason> Refinement<T>::refine(const Stage<T>& stage, double patien
   return is_lost ? std::optional(Reason::stagnation) : std::nullopt;
 }
 
-/// Runs the method until its own residual has fallen by `depth`. Returns why not, if it has not.
-template <Scalar T>
-std::optional<Reason> Refinement<T>::solve_for(T* correction, const Stage<T>& stage,
-                                               double patience, double depth) {
-  const Facts& facts = system_.facts();
-  const bool lanczos = is_lanczos(stage.method);
-  const bool uneven = facts.is_square() && facts.row_spread >= kUnevenRows;
-  // Weights would change which x LSMR finds for an inconsistent system.
-  const bool keeps_norm = stage.method == Method::lsmr && std::isinf(change_);
-  const bool weighted = uneven && takes_weights(stage.method) && !keeps_norm;
-  const RowScaling scaling = weighted ? RowScaling::weighted : RowScaling::plain;
-
-  // All parts get the same r . z in CG and MINRES, and the same weighted r in the other methods.
-  const double power = !facts.is_square() ? 0 : (lanczos ? 0.5 : 1);
-  const auto held = system_.vector_like_b();
-  T* const r = held.get();
-  system_.set_on_host(r, [&](T* values) { iterate_.scale_residual(power, values); });
-  system_.clear(correction);
-  const Norms start = system_.norms_of(r);
-  system_.settle(r, correction);
-  if (facts.boundary_rows > 0) {
-    const auto load = system_.vector_like_b();
-    system_.copy(r, load.get());
-    system_.residual(load.get(), correction, r);
-    system_.make_reducible(r);
-  }
-  const Norms norms = facts.boundary_rows > 0 ? system_.norms_of(r) : start;
-  if (norms.plain == 0) return std::nullopt;
-  const Cycle<T> cycle = this->scaled_cycle(stage.method, scaling, r, norms, r, correction);
-  typename System<T>::Loan gradient;
-  if (!facts.is_square()) {
-    gradient = system_.vector_like_x();
-    iterate_.scale_gradient(system_.weights(), cycle.unit, gradient.get());
-  }
-
-  const double first = (weighted ? norms.equilibrated : norms.plain) / cycle.unit;
-  const Measures& at = iterate_.measures();
-  Pace pace(patience);
-  bool watches_both = false;
-  bool arrived = false;
-  std::optional<Reason> reason;
-  const auto goes_on = [&](double norm, double gradient_share) {
-    double left = norm / first;
-    if (!this->record(residual_ * left)) reason = Reason::stopped;
-    if (!facts.is_square()) {
-      left = std::fmin(at.residual_error * left, at.gradient_error * gradient_share / left) /
-             at.backward_error;
-    }
-    // The weighted norm costs a pass, so it is taken only once the plain one would do.
-    if (lanczos && uneven && !watches_both && left <= depth) {
-      watches_both = true;
-      pace.restart();
-    }
-    if (watches_both) {
-      left = std::max(left, system_.norms_of(r).equilibrated * cycle.unit / norms.equilibrated);
-    }
-    arrived = left <= depth || is_direct(stage.method);
-    if (reason || arrived) return false;
-    if (!this->has_iterations_left()) reason = Reason::max_iterations;
-    if (!reason && pace.is_too_slow(left / depth)) reason = Reason::too_slow;
-    return !reason;
-  };
-  const Ending ending = system_.run_method(stage, scaling, cycle, gradient.get(), goes_on);
-  if (reason || arrived) return reason;
-  return ending == Ending::breakdown ? Reason::breakdown : reason_for(ending);
-}
-
 template <Scalar T>
 double Refinement<T>::predicted_error() const {
   return kSafety * magnification_ * backward_error();
@@ -215,7 +151,9 @@ double Refinement<T>::predicted_error() const {
 /// The backward error that would do.
 template <Scalar T>
 double Refinement<T>::aim() const {
-  return std::min(kStableError<T>, kDefaultError<T> / (kMargin * kSafety * magnification_));
+  const double deep_enough =
+      std::max(kStableError<T>, system_.precise().is_plain_diffusion ? kDiffusionError : 0);
+  return std::min(deep_enough, kDefaultError<T> / (kMargin * kSafety * magnification_));
 }
 
 template <Scalar T>
@@ -247,7 +185,8 @@ template <Scalar T>
 bool Refinement<T>::is_consistent() const {
   const Measures& at = iterate_.measures();
   if (system_.facts().is_square()) return at.misfit <= kDefaultRtol<T>;
-  return (system_.facts().is_tall() ? at.backward_error : at.residual_error) <= kNearlyStable * kStableError<T>;
+  return (system_.facts().is_tall() ? at.backward_error : at.residual_error) <=
+         kNearlyStable * kStableError<T>;
 }
 
 /// Whether a wide system's x may not be the one of least norm. Refinement cannot see that.
@@ -275,12 +214,21 @@ Reason Refinement<T>::after_stall(const Stage<T>& stage) {
   if (std::isinf(change_) || !(is_stable || stage.singular || stage.is_damped)) {
     return Reason::breakdown;
   }
-  const double error = change_ / (1 - std::min(contraction_, kSlowestContraction));
+  const double error = std::max(change_ / (1 - std::min(contraction_, kSlowestContraction)),
+                                is_direct(stage.method) ? 0 : predicted_error());
   const bool has_digit =
       error < kNoDigit && !stage.is_damped && backward_error() <= kStableError<T>;
   if (!has_digit) return Reason::stagnation;
   settled_error_ = error;
   return Reason::converged;
+}
+
+template <Scalar T>
+void Refinement<T>::start_anew() {
+  system_.clear(x_);
+  is_at_best_ = false;
+  return_to_best();
+  best_misfit_ = iterate_.measures().misfit;
 }
 
 template <Scalar T>
@@ -299,30 +247,42 @@ void Refinement<T>::return_to_best() {
   is_at_best_ = true;
 }
 
+/// Every method has failed to go further, and yet x may be an answer.
 template <Scalar T>
-Verdict Refinement<T>::finish(const std::vector<Choice>& choices, const Choice& last_run) {
-  const Reason last = last_run.reason;
+std::optional<Verdict> Refinement<T>::second_best(Reason last) const {
+  if (last == Reason::max_iterations || last == Reason::stopped) return std::nullopt;
+  const bool is_stable = backward_error() <= kNearlyStable * kStableError<T>;
+  if (is_consistent() && (has_null_space_ || (last == Reason::singular && is_stable))) {
+    return Verdict{Reason::converged, std::nullopt, backward_error(), true};
+  }
+  // The depth that its conditioning asks for was out of reach, but not that of pivoted LU.
+  const bool gave_up = last == Reason::too_slow || last == Reason::out_of_memory;
+  if (gave_up && backward_error() <= kStableError<T> && predicted_error() < kNoDigit) {
+    return Verdict{Reason::converged, predicted_error(), backward_error(), false};
+  }
+  return std::nullopt;
+}
+
+template <Scalar T>
+Verdict Refinement<T>::finish(const std::vector<Choice>& choices, const Choice& last) {
+  if (iterate_.floating_imbalance() > kDefaultRtol<T>) {
+    return {Reason::singular, std::nullopt, backward_error(), false};
+  }
+  if (last.reason != Reason::converged) {
+    const bool has_no_digit = last.reason == Reason::stagnation;
+    return second_best(last.reason)
+        .value_or(Verdict{last.reason, has_no_digit ? std::optional(1.0) : std::nullopt,
+                          backward_error(), false});
+  }
+  const bool is_floating = system_.precise().has_floating;
   const bool lacks_rank = has_null_space_ || std::ranges::any_of(choices, [](const Choice& step) {
                             return step.method == Method::qr && step.reason == Reason::singular;
                           });
-  Verdict verdict{last, std::nullopt, backward_error(),
-                  lacks_rank || system_.precise().has_floating};
-  if (iterate_.floating_imbalance() > kDefaultRtol<T>) {
-    verdict.reason = Reason::singular;
-  } else if (last == Reason::converged) {
-    const bool drifts = system_.facts().is_wide() && last_run.method == Method::lsmr;
-    verdict.error_estimate = std::max(settled_error_.value_or(predicted_error()),
-                                      drifts ? drift_of_lsmr() : kEpsilon<T>);
-    if (lacks_rank && !system_.precise().has_floating) verdict.error_estimate.reset();
-  } else if (last != Reason::max_iterations && last != Reason::stopped && is_consistent() &&
-             (has_null_space_ ||
-              (last == Reason::singular && backward_error() <= kNearlyStable * kStableError<T>))) {
-    verdict.reason = Reason::converged;
-    verdict.is_not_unique = true;
-  } else if (last == Reason::stagnation) {
-    verdict.error_estimate = std::max(1.0, change_);
-  }
-  return verdict;
+  const bool drifts = system_.facts().is_wide() && last.method == Method::lsmr;
+  const double error =
+      std::max(settled_error_.value_or(predicted_error()), drifts ? drift_of_lsmr() : kEpsilon<T>);
+  return {Reason::converged, lacks_rank ? std::nullopt : std::optional(error), backward_error(),
+          lacks_rank || is_floating};
 }
 
 #define TREADLE_INSTANTIATE(T) template class Refinement<T>;

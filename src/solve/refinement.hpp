@@ -37,15 +37,13 @@ class Refinement final : public Driver<T> {
   double digits_left() const override;
   double relative_residual() const override { return residual_; }
 
-  /// `choices` are the steps that were taken, and `last_run` is among them.
-  Verdict finish(const std::vector<Choice>& choices, const Choice& last_run);
+  /// `choices` are the steps that were taken, and `last` is among them.
+  Verdict finish(const std::vector<Choice>& choices, const Choice& last);
 
  private:
   using Driver<T>::system_;
 
   std::optional<Reason> refine(const Stage<T>& stage, double patience, double depth);
-  std::optional<Reason> solve_for(T* correction, const Stage<T>& stage, double patience,
-                                  double depth);
   double backward_error() const { return iterate_.measures().backward_error; }
   double predicted_error() const;
   double aim() const;
@@ -55,6 +53,8 @@ class Refinement final : public Driver<T> {
   bool leaves_row_space(const Stage<T>& stage) const;
   double drift_of_lsmr() const;
   Reason after_stall(const Stage<T>& stage);
+  std::optional<Verdict> second_best(Reason last) const;
+  void start_anew();
   void keep();
   void return_to_best();
 
@@ -70,7 +70,8 @@ class Refinement final : public Driver<T> {
   double contraction_ = 0;    // its size over that of the one before
   double magnification_ = 1;  // the most that x or a correction was over what it solved for
   std::optional<double> settled_error_;  // where the corrections alone say what the error is
-  bool has_null_space_ = false;          // as factors have shown
+  bool is_stopped_ = false;
+  bool has_null_space_ = false;  // as factors have shown
 };
 
 }  // namespace treadle::detail

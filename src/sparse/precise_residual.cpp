@@ -52,7 +52,7 @@ void multiply_precisely(const Rows<Wide<T>>& a, const Wide<T>* x, T* y, const Te
 
 #define TREADLE_INSTANTIATE(T)                                                                 \
   template void subtract_precisely(const Rows<T>&, const Doubled<Wide<T>>*, Doubled<Wide<T>>*, \
-                                   double*, const Team&); \
+                                   double*, const Team&);                                      \
   template void multiply_precisely(const Rows<Wide<T>>&, const Wide<T>*, T*, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 

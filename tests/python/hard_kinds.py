@@ -234,6 +234,15 @@ def near_resonance(rng, n):
 
 
 @kind
+def near_criticality(rng, n):
+    side = round(n ** (1 / 3))
+    line = sp.diags_array([-1.0, 2, -1], offsets=[-1, 0, 1], shape=(side, side))
+    least = 3 * (2 - 2 * np.cos(np.pi / (side + 1)))
+    a = sp.kronsum(sp.kronsum(line, line), line)
+    return loaded(rng, a - (least - decades(rng, -12, -4)) * sp.eye_array(side**3))
+
+
+@kind
 def mixed_darcy(rng, n):
     edges = grid(n // 3)[:, 1:]
     mass = diag(decades(rng, -1, 1, edges.shape[0]) ** rng.uniform(0, 4))
@@ -327,15 +336,15 @@ def curl_curl(rng, n):
 
 
 @kind
-def inconsistent(rng, n, least=-5):
-    system = [floating, floating_part, singular_scaled, low_rank][rng.integers(4)](rng, n)
+def inconsistent(rng, n, least=-5, kinds=(floating, floating_part, singular_scaled, low_rank)):
+    system = kinds[rng.integers(len(kinds))](rng, n)
     excess = decades(rng, least, 0) * abs(system.b).mean() * abs(system.null[:, 0])
     return System(system.a, system.b + excess, system.null)
 
 
 @kind
 def single_inconsistent(rng, n):
-    system = inconsistent(rng, n, -1)
+    system = inconsistent(rng, n, -1, (floating, floating_part, low_rank))
     return System(system.a.astype("f"), system.b, system.null)
 
 

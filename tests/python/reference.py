@@ -120,6 +120,7 @@ class Judge:
         self.system = system
         self.allowed = 1e-4 if system.a.dtype.char in "fF" else 1e-9
         self.right, self.doubt = system.x, 0.0
+        self.stored = None
         self.is_solvable = system.x is not None
         if system.null is None:
             self.right, self.doubt = exact(system.a, system.b)
@@ -131,10 +132,16 @@ class Judge:
             rounding = 100 * np.finfo(system.a.dtype).eps
             theirs = scipy.linalg.lstsq(system.a.toarray(), system.b, cond=rounding)[0]
             self.allowed = max(self.allowed, 10 * self.error_of(theirs))
+            if system.a.shape[0] == system.a.shape[1]:
+                stored, doubt = exact(system.a, system.b)
+                self.stored = stored if doubt < 1e-12 else None
 
     def error_of(self, x):
         if self.right is None:
             return np.inf
-        if (null := self.system.null) is not None:
-            x = x - null @ np.linalg.lstsq(null, x - self.right)[0]
-        return error(self.system.a, x, self.right)
+        a, null = self.system.a, self.system.null
+        if null is None:
+            return error(a, x, self.right)
+        # Rounding may have made the matrix regular, and its one solution is as right as any.
+        stored = np.inf if self.stored is None else error(a, x, self.stored)
+        return min(stored, error(a, x - null @ np.linalg.lstsq(null, x - self.right)[0], self.right))

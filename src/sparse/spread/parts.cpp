@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/doubled.hpp"
 #include "sparse/spread/own_rows.hpp"
 
 namespace treadle::detail {
@@ -35,26 +36,36 @@ class DisjointSets {
   std::int64_t count_;
 };
 
-/// Sets of the columns that share a row. Leaves in `anchors` a column of each row, or -1.
+using Sample = std::array<std::int32_t, 3>;
+
+/// The columns of a row's largest entry, and of its first and last strong ones; -1 if it is empty.
 template <Scalar T>
-DisjointSets join_columns(const Rows<T>& a, Buffer<std::int32_t>& anchors) {
+Sample sample_of(const Rows<T>& a, std::int64_t i) {
+  const auto size = [](T value) { return magnitude(value); };
+  const std::span values(a.values + a.offsets[i], a.length(i));
+  const auto largest = std::ranges::max_element(values, {}, size);
+  if (largest == values.end() || *largest == T{}) return {-1, -1, -1};
+  const auto is_strong = [&](T value) { return size(value) / Parts::kStrong >= size(*largest); };
+  const auto column = [&](const T& value) { return a.columns[&value - a.values]; };
+  return {column(*largest), column(*std::ranges::find_if(values, is_strong)),
+          column(*std::find_if(values.rbegin(), values.rend(), is_strong))};
+}
+
+/// Joins the columns of each row's sample, which mostly shows that there is one part. Leaves in
+/// `anchors` a column of each row, or -1.
+template <Scalar T>
+DisjointSets join_samples(const Rows<T>& a, Buffer<std::int32_t>& anchors, const Team& team) {
+  Buffer<Sample> samples(a.rows);
+  for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+    for (; i < end; ++i) samples[i] = sample_of(a, i);
+  });
   DisjointSets sets(a.cols);
-  const auto join = [&](std::int64_t i, std::int64_t k) {
-    if (a.values[k] == T{}) return;
-    if (anchors[i] < 0) anchors[i] = a.columns[k];
-    sets.unite(anchors[i], a.columns[k]);
-  };
-  // A few entries of each row mostly show that there is one part.
   for (std::int64_t i = 0; i < a.rows; ++i) {
-    const std::int64_t middle = a.offsets[i] + a.length(i) / 2;
-    if (a.length(i) > 1) join(i, middle - 1);
-    if (a.length(i) == 0) continue;
-    join(i, middle);
-    join(i, a.offsets[i]);
-  }
-  for (std::int64_t i = 0; i < a.rows; ++i) {
-    if (sets.count() == 1 && anchors[i] >= 0) continue;
-    for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) join(i, k);
+    const auto [largest, first, last] = samples[i];
+    anchors[i] = largest;
+    if (largest < 0) continue;
+    sets.unite(largest, first);
+    sets.unite(largest, last);
   }
   return sets;
 }
@@ -107,9 +118,15 @@ Parts::Parts(const Rows<T>& a, const Portion& portion, const Team& team)
       team_(team.sized_for(4 * std::max(a.rows, a.cols))),
       rows_(a.rows),
       columns_(own_columns(a, portion)),
-      of_rows_(a.rows, -1),
+      of_rows_(a.rows),
       of_columns_(a.cols, -1) {
-  DisjointSets sets = join_columns(a, of_rows_);
+  DisjointSets sets = join_samples(a, of_rows_, team);
+  is_strongly_linked_ = portion.is_whole() && sets.count() == 1;
+  for (std::int64_t i = 0; i < a.rows && sets.count() > 1; ++i) {
+    for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+      if (a.values[k] != T{}) sets.unite(of_rows_[i], a.columns[k]);
+    }
+  }
   if (!portion.is_whole()) count_ = shared_ = number_shared(sets, portion, of_columns_);
   for (std::int32_t j = 0; j < a.cols; ++j) {
     std::int32_t& part = of_columns_[sets.find(j)];

@@ -25,12 +25,17 @@ class Parts {
   /// This rank's rows, or its own columns.
   enum class Side : std::uint8_t { rows, columns };
 
+  /// An entry is strong from this share of its row's largest on.
+  static constexpr double kStrong = 1e-3;
+
   /// Collective.
   template <Scalar T>
   Parts(const Rows<T>& a, const Portion& portion, const Team& team);
 
   /// Of those that this rank knows: all that span ranks, and then its own.
   std::int64_t count() const { return count_; }
+  /// True only if strong entries alone join all the columns of a whole matrix.
+  bool is_strongly_linked() const { return is_strongly_linked_; }
   std::int64_t size(Side side) const { return side == Side::rows ? rows_ : columns_; }
   std::int32_t of(Side side, std::int64_t i) const {
     return count_ == 1 ? 0 : (side == Side::rows ? of_rows_ : of_columns_)[i];
@@ -82,6 +87,7 @@ class Parts {
   std::int64_t columns_;
   std::int64_t count_ = 0;
   std::int64_t shared_ = 0;
+  bool is_strongly_linked_ = false;
   Buffer<std::int32_t> of_rows_;
   Buffer<std::int32_t> of_columns_;
 };
