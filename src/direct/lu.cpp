@@ -173,7 +173,8 @@ bool Lu<W>::judge_rank(const std::vector<W>& arbitrary, double epsilon) {
       std::isfinite(first) ? residual_of(rows_of(columns_), x, arbitrary) / first : 0;
   const bool is_stable = error < kStableRoundings * epsilon;
   epsilon = std::max(epsilon, error);
-  singular_ = has_null_space_ = false;
+  singular_ = false;
+  rank_ = Rank::full;
   if (first * root * epsilon < kNullSize / kUnluckyProbe) return true;
 
   std::vector<double> pivots = factors_->met_zero_pivot() ? std::vector{0.0} : factors_->pivots();
@@ -188,8 +189,11 @@ bool Lu<W>::judge_rank(const std::vector<W>& arbitrary, double epsilon) {
     return lower < small && lower < std::pow(epsilon, kGapPower) * upper &&
            upper > kNoisePivot * epsilon;
   };
-  has_null_space_ = std::ranges::adjacent_find(pivots, is_gap) != pivots.end() &&
-                    !(growth(x, Operation::adjoint) / first * epsilon < kNullSize);
+  const double reach = pivots.front() < small ? growth(x, Operation::adjoint) / first * epsilon : 0;
+  if (!(reach < 1)) rank_ = Rank::blurred;
+  if (!(reach < kNullSize) && std::ranges::adjacent_find(pivots, is_gap) != pivots.end()) {
+    rank_ = Rank::deficient;
+  }
   return is_stable;
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "direct/rank.hpp"
 #include "direct/superlu.hpp"
 #include "sparse/ordering.hpp"
 
@@ -39,9 +40,8 @@ class Lu {
 
   /// To working precision.
   bool is_singular() const { return singular_; }
-  /// Whether it is singular to within the rounding of its entries, with some pivots far below all
-  /// the others. Those of a matrix like Hilbert's trail off into the rounding instead.
-  bool has_null_space() const { return has_null_space_; }
+  /// To within the rounding of the entries.
+  Rank rank() const { return rank_; }
   /// False where even the shift fails, as it does if a null vector of A lies in its range.
   bool solves_consistent_systems() const { return solves_consistent_; }
   std::int64_t entries() const { return factors_->entries(); }
@@ -62,7 +62,7 @@ class Lu {
   LuPlan plan_;
   std::unique_ptr<SuperLu<W>> factors_;
   bool singular_ = false;
-  bool has_null_space_ = false;
+  Rank rank_ = Rank::full;
   bool solves_consistent_ = true;
 };
 

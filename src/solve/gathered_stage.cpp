@@ -61,7 +61,7 @@ void share_findings(Stage<T>& stage, const Ranks& ranks) {
   };
   share(stage.skipped);
   share(stage.singular);
-  share(stage.has_null_space);
+  share(stage.rank);
   share(stage.is_damped);
   share(stage.lu_flops);
   stage.detail = ranks.broadcast(std::move(stage.detail));

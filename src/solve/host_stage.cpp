@@ -174,7 +174,8 @@ class StageBuilder {
     if (!factored) return;
     const bool deficient = factored->lu().is_singular();
     stage_.singular = deficient && facts_.is_square();
-    stage_.has_null_space = facts_.is_square() ? factored->lu().has_null_space() : deficient;
+    if (deficient) stage_.rank = Rank::deficient;
+    if (facts_.is_square()) stage_.rank = factored->lu().rank();
     if (stage_.singular ? !factored->lu().solves_consistent_systems() : deficient) {
       factored.reset();
       stage_.is_damped = true;

@@ -26,37 +26,49 @@ PreciseIterate<T>::PreciseIterate(const PreciseMatrix<T>& a, const T* b, const T
       r_(a.rows.rows),
       terms_(a.rows.rows) {
   const auto loads = a.parts.reduce(Side::rows, Largest(), [&](std::int64_t i, int /*part*/) {
-    return std::array{over_row_norm(magnitude(b[i]), i), magnitude(b[i])};
+    return std::array{magnitude(b[i]) * row_weight(i), magnitude(b[i])};
   });
   for (std::size_t p = 0; p < parts_.size(); ++p) parts_[p].b = loads[p][0];
-  a.parts.for_each(Side::columns, [&](std::int64_t j, int p) {
+  change_x([&](std::int64_t j, int p) {
     x_[j] = {guess && loads[p][1] > 0 ? W(guess[j]) : W{}, W{}};
+    return 0.0;
   });
-  evaluate();
 }
 
+/// `change(j, part)` sets x(j), and gives the size of its step. Returns the largest, beside x.
 template <Scalar T>
-double PreciseIterate<T>::over_row_norm(double size, std::int64_t row) const {
-  return a_.row_norms[row] > 0 ? size / a_.row_norms[row] : size;
-}
-
-template <Scalar T>
-void PreciseIterate<T>::evaluate() {
-  const auto sizes = a_.parts.reduce(Side::columns, Largest(), [&](std::int64_t j, int /*part*/) {
-    return std::array{magnitude(x_[j].high)};
+template <class Change>
+double PreciseIterate<T>::change_x(const Change& change) {
+  const auto sizes = a_.parts.reduce(Side::columns, Largest(), [&](std::int64_t j, int p) {
+    const double step = change(j, p);
+    return std::array{step, magnitude(x_[j].high)};
   });
-  for (std::size_t p = 0; p < parts_.size(); ++p) parts_[p].x = sizes[p][0];
-  a_.parts.for_each(Side::rows, [&](std::int64_t i, int /*part*/) {
-    r_[i] = {W(b_[i]), W{}};
-    terms_[i] = magnitude(b_[i]);
-  });
-  const bool moved = std::ranges::any_of(parts_, [](const Part& part) { return part.x > 0; });
-  if (a_.portion.ranks().any(moved)) {
-    a_.portion.fetch_ghosts(x_.data());
-    subtract_precisely(a_.rows, x_.data(), r_.data(), terms_.data(), a_.team);
+  double largest_step = 0;
+  double largest_x = 0;
+  for (std::size_t p = 0; p < parts_.size(); ++p) {
+    const auto [step, x] = sizes[p];
+    parts_[p].x = x;
+    largest_step = Largest()(largest_step, ratio(step, x));
+    largest_x = std::max(largest_x, x);
   }
-  if (a_.has_floating) project_residual();
-  measure();
+  a_.portion.fetch_ghosts(x_.data());
+  evaluate(a_.portion.ranks().most(largest_x) == 0);
+  return a_.portion.ranks().most(largest_step);
+}
+
+template <Scalar T>
+void PreciseIterate<T>::evaluate(bool x_is_zero) {
+  const auto take_residual = [&](std::int64_t first, std::int64_t end) {
+    for (std::int64_t i = first; i < end; ++i) {
+      r_[i] = {W(b_[i]), W{}};
+      terms_[i] = magnitude(b_[i]);
+    }
+    if (!x_is_zero) subtract_precisely(a_.rows, x_.data(), r_.data(), terms_.data(), first, end);
+  };
+  if (!a_.has_floating) return measure(take_residual);
+  for_rows(a_.rows, a_.team, take_residual);
+  project_residual();
+  measure(nullptr);
 }
 
 // No x changes the sum of r over a floating part. It is taken out of the rows in proportion to
@@ -77,12 +89,13 @@ void PreciseIterate<T>::project_residual() {
 // decays, no iteration gets that far, and nothing is lost by counting x as its largest value. The
 // largest terms of the part cap that, so that the units of columns matter little.
 template <Scalar T>
-void PreciseIterate<T>::measure() {
-  const auto sizes = a_.parts.reduce(Side::rows, Largest(), [&](std::int64_t i, int p) {
+void PreciseIterate<T>::measure(const std::function<void(std::int64_t, std::int64_t)>& prepare) {
+  const auto of_row = [&](std::int64_t i, int /*part*/) {
     const double r = magnitude(r_[i].high);
-    return std::array{terms_[i], r, ratio(r, a_.row_norms[i] * parts_[p].x + magnitude(b_[i])),
-                      over_row_norm(r, i), over_row_norm(terms_[i], i)};
-  });
+    const double weight = row_weight(i);
+    return std::array{terms_[i], r, terms_[i] * weight, r * weight};
+  };
+  const auto sizes = a_.parts.reduce(Side::rows, Largest(), of_row, prepare);
   for (std::size_t p = 0; p < parts_.size(); ++p) {
     parts_[p].terms = std::min(sizes[p][0], kLargest);
     parts_[p].r = sizes[p][1];
@@ -92,7 +105,8 @@ void PreciseIterate<T>::measure() {
   Measures own;
   for (std::size_t p = 0; p < parts_.size(); ++p) {
     const Part& part = parts_[p];
-    const auto [terms, r, by_rows, even_r, even_terms] = sizes[p];
+    const auto [terms, r, even_terms, even_r] = sizes[p];
+    const double by_rows = ratio(even_r, part.x + part.b);
     const bool fits = part.x <= std::numeric_limits<Real<T>>::max() && part.r <= kLargest;
     const double of_rows = fits ? std::max(by_rows, ratio(part.r, part.terms)) : HUGE_VAL;
     const bool is_orthogonal = least_squares_ && fits && of_gradient[p] < of_rows;
@@ -117,7 +131,10 @@ std::vector<double> PreciseIterate<T>::measure_gradient() {
   });
   gradient_ = Values(x_.size(), {});
   Buffer<double> terms(x_.size());
-  subtract_precisely(rows_of(a_.adjoint), scaled.data(), gradient_.data(), terms.data(), a_.team);
+  const Rows<T> adjoint = rows_of(a_.adjoint);
+  for_rows(adjoint, a_.team, [&](std::int64_t first, std::int64_t end) {
+    subtract_precisely(adjoint, scaled.data(), gradient_.data(), terms.data(), first, end);
+  });
   a_.portion.return_ghosts(gradient_.data(), std::plus());
   a_.portion.return_ghosts(terms.data(), std::plus());
   const auto sizes = a_.parts.reduce(Side::columns, Largest(), [&](std::int64_t j, int /*part*/) {
@@ -193,23 +210,19 @@ double PreciseIterate<T>::add(const T* correction) {
       if (a_.floating[p]) means[p] = from_parts<T>(sums[p][0], sums[p][1]) / sums[p][2];
     }
   }
-  const auto steps = a_.parts.reduce(Side::columns, Largest(), [&](std::int64_t j, int p) {
+  return change_x([&](std::int64_t j, int p) {
     const W step = parts_[p].r > 0 ? (W(correction[j]) - means[p]) * parts_[p].unit : W{};
     x_[j] = x_[j] + Doubled<W>{step, W{}};
-    return std::array{magnitude(step)};
+    return magnitude(step);
   });
-  evaluate();
-  double change = 0;
-  for (std::size_t p = 0; p < parts_.size(); ++p) {
-    change = Largest()(change, ratio(steps[p][0], parts_[p].x));
-  }
-  return a_.portion.ranks().most(change);
 }
 
 template <Scalar T>
 void PreciseIterate<T>::assign(const T* x) {
-  a_.parts.for_each(Side::columns, [&](std::int64_t j, int /*part*/) { x_[j] = {W(x[j]), W{}}; });
-  evaluate();
+  change_x([&](std::int64_t j, int /*part*/) {
+    x_[j] = {W(x[j]), W{}};
+    return 0.0;
+  });
 }
 
 template <Scalar T>

@@ -4,6 +4,8 @@
 // by weak links. This one leaves none to speak of.
 #pragma once
 
+#include <cfloat>
+#include <functional>
 #include <vector>
 
 #include "core/doubled.hpp"
@@ -68,11 +70,15 @@ class PreciseIterate {
     double unit = 1;   // of the correction at hand
   };
 
-  void evaluate();
+  template <class Change>
+  double change_x(const Change& change);
+  void evaluate(bool x_is_zero);
   void project_residual();
-  void measure();
+  void measure(const std::function<void(std::int64_t, std::int64_t)>& prepare);
   std::vector<double> measure_gradient();
-  double over_row_norm(double size, std::int64_t row) const;
+  double row_weight(std::int64_t row) const {
+    return a_.row_norms[row] > 0 ? 1 / std::max(a_.row_norms[row], DBL_MIN) : 1;
+  }
 
   const PreciseMatrix<T>& a_;
   const T* b_;

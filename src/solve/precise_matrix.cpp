@@ -14,7 +14,7 @@ constexpr double kLeastExcess = 1e-6;
 constexpr double kMostOpposing = 0.02;
 constexpr double kWidestRows = 1e4;
 
-/// Sums over rows, each as a share of its norm and with the sign of the matrix.
+/// Sums over the coupled rows, each as a share of its norm and with the sign of the matrix.
 struct Balance {
   double excess = 0;
   double opposing = 0;
@@ -41,9 +41,11 @@ Balance measure_rows(const Rows<T>& a, int sign, double* norms, const Team& team
       }
       sum *= sign;
       norms[i] = std::min(norm, std::numeric_limits<double>::max());
+      const double diagonal = magnitude(value_at(a, i, i));
+      if (norm == diagonal) continue;
       balance.norms.include(norm);
       balance.excess += sum / norm;
-      balance.opposing += ((norm + sum) / 2 - magnitude(value_at(a, i, i))) / norm;
+      balance.opposing += ((norm + sum) / 2 - diagonal) / norm;
       balance.deficits += sum >= 0 || cancels<T>(sum, norm, a.length(i)) ? 0 : 1;
     }
     return balance;

@@ -26,8 +26,9 @@ constexpr double kSmallChange = kIsSingle<T> ? 1e-2 : 1e-4;
 // With an error this large, x has no digit.
 constexpr double kNoDigit = 0.1;
 
-// From this size of epsilon times the magnification on, rounding the entries would change all of x.
-constexpr double kLostInRounding = 0.5;
+// From this size of epsilon times the magnification on, rounding the entries may change all of x.
+template <Scalar T>
+constexpr double kLostInRounding = kIsSingle<T> ? 0.5 : 0.01;
 
 // A round brings the residual down by a factor between these. It aims low, since the method watches
 // the 2-norm and the backward error is a maximum.
@@ -71,7 +72,7 @@ Refinement<T>::Refinement(const System<T>& system, const T* b, const Norms& b_no
 
 template <Scalar T>
 Reason Refinement<T>::run(const Stage<T>& stage, double patience) {
-  if (is_direct(stage.method)) has_null_space_ = stage.has_null_space;
+  if (is_direct(stage.method)) has_null_space_ = stage.rank == Rank::deficient;
   // No correction could take out what an earlier method has left in the null space.
   if (system_.facts().is_wide() && this->iterations() > 0) start_anew();
   change_ = HUGE_VAL;
@@ -139,7 +140,8 @@ std::optional<Reason> Refinement<T>::refine(const Stage<T>& stage, double patien
   change_ = change;
   magnification_ = std::max({magnification_, change / before, iterate_.measures().cancellation});
   // Only factors can tell a matrix that rounding has made regular from one that is so.
-  const bool is_lost = !is_direct(stage.method) && change * kEpsilon<T> > kLostInRounding * before;
+  const bool is_lost =
+      !is_direct(stage.method) && change * kEpsilon<T> > kLostInRounding<T> * before;
   return is_lost ? std::optional(Reason::stagnation) : std::nullopt;
 }
 
@@ -171,7 +173,7 @@ double Refinement<T>::digits_left() const {
 template <Scalar T>
 bool Refinement<T>::is_accurate(const Stage<T>& stage) {
   // Rounding makes a singular matrix regular, and then gives any b a solution.
-  if (has_null_space_ && system_.facts().is_square() && !is_consistent()) return false;
+  if (stage.rank != Rank::full && system_.facts().is_square() && !is_consistent()) return false;
   if (backward_error() == 0) return true;
   if (change_ <= kSmallChange<T> && backward_error() <= aim()) return true;
   // Factors miss nothing, so a tiny correction is proof enough.
@@ -208,7 +210,8 @@ double Refinement<T>::drift_of_lsmr() const {
 /// A backward stable x is as good as conditioning allows, and is accepted if it has a digit.
 template <Scalar T>
 Reason Refinement<T>::after_stall(const Stage<T>& stage) {
-  if (stage.has_null_space && system_.facts().is_square()) return Reason::singular;
+  if (has_null_space_ && system_.facts().is_square()) return Reason::singular;
+  if (stage.rank == Rank::blurred && !is_consistent()) return Reason::stagnation;
   if (leaves_row_space(stage)) return Reason::breakdown;
   const bool is_stable = backward_error() <= kNearlyStable * kStableError<T>;
   if (std::isinf(change_) || !(is_stable || stage.singular || stage.is_damped)) {

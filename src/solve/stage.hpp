@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "direct/rank.hpp"
 #include "krylov/gmres.hpp"
 #include "precond/inverse.hpp"
 #include "solve/ladder.hpp"
@@ -19,10 +20,10 @@ struct Stage {
   std::string detail;
   AnyInverse<T> inverse = nullptr;  ///< the preconditioner, or the factors
   GmresShape shape = {};
-  bool singular = false;        ///< as the factors show
-  bool has_null_space = false;  ///< and not only singular values that trail off into rounding
-  bool is_damped = false;       ///< the factors leave out the least singular values
-  bool inherited = false;       ///< from the matrix before an update
+  bool singular = false;  ///< as the factors show
+  Rank rank = Rank::full;
+  bool is_damped = false;  ///< the factors leave out the least singular values
+  bool inherited = false;  ///< from the matrix before an update
   double lu_flops = 0;
 };
 

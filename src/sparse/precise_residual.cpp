@@ -7,6 +7,7 @@ template <Scalar T, class W = Wide<T>>
 void subtract_rows(const Rows<T>& a, const Doubled<W>* x, Doubled<W>* r, double* terms,
                    std::int64_t first, std::int64_t end) {
   for (std::int64_t i = first; i < end; ++i) {
+    prefetch_entries(a, i, i + 1);
     Doubled<W> sum = r[i];
     double size = magnitude(sum.high);
     for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
@@ -21,7 +22,7 @@ void subtract_rows(const Rows<T>& a, const Doubled<W>* x, Doubled<W>* r, double*
 #ifdef __x86_64__
 /// The same bits, without a library call for each fused multiply-add.
 template <class... Arguments>
-[[gnu::target("fma"), gnu::flatten]] void subtract_rows_with_fma(const Arguments&... arguments) {
+[[gnu::target("fma"), gnu::flatten]] void subtract_rows_with_fma(Arguments... arguments) {
   subtract_rows(arguments...);
 }
 #endif
@@ -30,13 +31,11 @@ template <class... Arguments>
 
 template <Scalar T>
 void subtract_precisely(const Rows<T>& a, const Doubled<Wide<T>>* x, Doubled<Wide<T>>* r,
-                        double* terms, const Team& team) {
-  for_rows(a, team, [&](std::int64_t first, std::int64_t end) {
+                        double* terms, std::int64_t first, std::int64_t end) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("fma")) return subtract_rows_with_fma(a, x, r, terms, first, end);
+  if (__builtin_cpu_supports("fma")) return subtract_rows_with_fma(a, x, r, terms, first, end);
 #endif
-    subtract_rows(a, x, r, terms, first, end);
-  });
+  subtract_rows(a, x, r, terms, first, end);
 }
 
 template <Scalar T>
@@ -46,13 +45,15 @@ void multiply_precisely(const Rows<Wide<T>>& a, const Wide<T>* x, T* y, const Te
   for (std::int64_t j = 0; j < a.cols; ++j) negated[j] = {-x[j], W{}};
   Buffer<Doubled<W>> sums(a.rows, {});
   Buffer<double> terms(a.rows);
-  subtract_precisely(a, negated.data(), sums.data(), terms.data(), team);
+  for_rows(a, team, [&](std::int64_t first, std::int64_t end) {
+    subtract_precisely(a, negated.data(), sums.data(), terms.data(), first, end);
+  });
   for (std::int64_t i = 0; i < a.rows; ++i) y[i] = static_cast<T>(sums[i].high);
 }
 
 #define TREADLE_INSTANTIATE(T)                                                                 \
   template void subtract_precisely(const Rows<T>&, const Doubled<Wide<T>>*, Doubled<Wide<T>>*, \
-                                   double*, const Team&);                                      \
+                                   double*, std::int64_t, std::int64_t);                       \
   template void multiply_precisely(const Rows<Wide<T>>&, const Wide<T>*, T*, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 

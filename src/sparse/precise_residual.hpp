@@ -6,10 +6,11 @@
 
 namespace treadle::detail {
 
-/// r -= A x in double-double arithmetic, and terms = |A| |x| + |r| as r was before.
+/// For the rows from `first` up to `end`: r -= A x in double-double arithmetic, and
+/// terms = |A| |x| + |r| as r was before.
 template <Scalar T>
 void subtract_precisely(const Rows<T>& a, const Doubled<Wide<T>>* x, Doubled<Wide<T>>* r,
-                        double* terms, const Team& team);
+                        double* terms, std::int64_t first, std::int64_t end);
 
 /// y = A x, rounded once. It lies in the range of A however much the terms cancel.
 template <Scalar T>

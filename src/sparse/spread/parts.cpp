@@ -36,38 +36,34 @@ class DisjointSets {
   std::int64_t count_;
 };
 
-using Sample = std::array<std::int32_t, 3>;
-
 /// The columns of a row's largest entry, and of its first and last strong ones; -1 if it is empty.
+struct Sample {
+  std::int32_t largest;
+  std::int32_t first;
+  std::int32_t last;
+};
+
 template <Scalar T>
 Sample sample_of(const Rows<T>& a, std::int64_t i) {
   const auto size = [](T value) { return magnitude(value); };
   const std::span values(a.values + a.offsets[i], a.length(i));
   const auto largest = std::ranges::max_element(values, {}, size);
   if (largest == values.end() || *largest == T{}) return {-1, -1, -1};
-  const auto is_strong = [&](T value) { return size(value) / Parts::kStrong >= size(*largest); };
+  const double least = Parts::kStrong * size(*largest);
+  const auto is_strong = [&](T value) { return size(value) >= least && value != T{}; };
   const auto column = [&](const T& value) { return a.columns[&value - a.values]; };
   return {column(*largest), column(*std::ranges::find_if(values, is_strong)),
           column(*std::find_if(values.rbegin(), values.rend(), is_strong))};
 }
 
-/// Joins the columns of each row's sample, which mostly shows that there is one part. Leaves in
-/// `anchors` a column of each row, or -1.
-template <Scalar T>
-DisjointSets join_samples(const Rows<T>& a, Buffer<std::int32_t>& anchors, const Team& team) {
-  Buffer<Sample> samples(a.rows);
-  for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
-    for (; i < end; ++i) samples[i] = sample_of(a, i);
+/// Whether the rows that have more than one strong entry are all in one set.
+bool are_joined(const Buffer<Sample>& samples, DisjointSets& sets) {
+  std::int32_t joined = -1;
+  return std::ranges::all_of(samples, [&](const Sample& row) {
+    if (row.first == row.last) return true;
+    if (joined < 0) joined = sets.find(row.largest);
+    return sets.find(row.largest) == joined;
   });
-  DisjointSets sets(a.cols);
-  for (std::int64_t i = 0; i < a.rows; ++i) {
-    const auto [largest, first, last] = samples[i];
-    anchors[i] = largest;
-    if (largest < 0) continue;
-    sets.unite(largest, first);
-    sets.unite(largest, last);
-  }
-  return sets;
 }
 
 /// Numbers the parts that span ranks, alike on all, and returns how many they are. `numbers` is by
@@ -115,18 +111,36 @@ std::int32_t number_shared(DisjointSets& sets, const Portion& portion,
 template <Scalar T>
 Parts::Parts(const Rows<T>& a, const Portion& portion, const Team& team)
     : ranks_(portion.ranks()),
-      team_(team.sized_for(4 * std::max(a.rows, a.cols))),
+      team_(team_for(a, team)),
       rows_(a.rows),
       columns_(own_columns(a, portion)),
-      of_rows_(a.rows),
-      of_columns_(a.cols, -1) {
-  DisjointSets sets = join_samples(a, of_rows_, team);
-  is_strongly_linked_ = portion.is_whole() && sets.count() == 1;
+      of_rows_(a.rows) {
+  Buffer<Sample> samples(a.rows);
+  for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+    for (; i < end; ++i) {
+      samples[i] = sample_of(a, i);
+      of_rows_[i] = samples[i].largest;
+    }
+  });
+  // The samples mostly show that there is one part, which saves a serial pass over the entries.
+  DisjointSets sets(a.cols);
+  for (const auto& [largest, first, last] : samples) {
+    if (first == last) continue;
+    sets.unite(largest, first);
+    sets.unite(largest, last);
+  }
+  is_strongly_linked_ = portion.is_whole() && (sets.count() == 1 || are_joined(samples, sets));
   for (std::int64_t i = 0; i < a.rows && sets.count() > 1; ++i) {
     for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
       if (a.values[k] != T{}) sets.unite(of_rows_[i], a.columns[k]);
     }
   }
+  if (portion.is_whole() && sets.count() == 1 && std::ranges::count(of_rows_, -1) == 0) {
+    count_ = 1;
+    of_rows_ = {};
+    return;
+  }
+  of_columns_ = Buffer<std::int32_t>(a.cols, -1);
   if (!portion.is_whole()) count_ = shared_ = number_shared(sets, portion, of_columns_);
   for (std::int32_t j = 0; j < a.cols; ++j) {
     std::int32_t& part = of_columns_[sets.find(j)];
@@ -136,7 +150,6 @@ Parts::Parts(const Rows<T>& a, const Portion& portion, const Team& team)
   for (std::int32_t& anchor : of_rows_) {
     anchor = anchor < 0 ? static_cast<std::int32_t>(count_++) : of_columns_[anchor];
   }
-  if (count_ == 1) of_rows_ = of_columns_ = {};
 }
 
 void Parts::combine_ranks(double* totals, std::size_t per_part,

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <utility>
 #include <vector>
 
 #include "core/scalar.hpp"
@@ -16,7 +18,7 @@ namespace treadle::detail {
 /// Combines sizes into the largest, where NaN counts as infinite.
 struct Largest {
   double operator()(double so_far, double size) const {
-    return std::isnan(size) ? HUGE_VAL : std::max(so_far, size);
+    return std::max(so_far, std::min(HUGE_VAL, size));
   }
 };
 
@@ -34,7 +36,8 @@ class Parts {
 
   /// Of those that this rank knows: all that span ranks, and then its own.
   std::int64_t count() const { return count_; }
-  /// True only if strong entries alone join all the columns of a whole matrix.
+  /// True only if strong entries alone join all the rows of a whole matrix, other than those
+  /// that have just one.
   bool is_strongly_linked() const { return is_strongly_linked_; }
   std::int64_t size(Side side) const { return side == Side::rows ? rows_ : columns_; }
   std::int32_t of(Side side, std::int64_t i) const {
@@ -42,26 +45,29 @@ class Parts {
   }
 
   /// Collective. `values(i, part)` gives an array of doubles, each of which is combined over its
-  /// part, starting from zero. The order is the same on any team.
+  /// part, starting from zero. The order is the same on any team. `prepare(begin, end)` comes
+  /// before the values of each block, which it leaves in the cache.
   template <class Combine, class Values>
-  auto reduce(Side side, const Combine& combine, const Values& values) const {
+  auto reduce(Side side, const Combine& combine, const Values& values,
+              const std::function<void(std::int64_t, std::int64_t)>& prepare = nullptr) const {
     using Array = decltype(values(0, 0));
     const auto include = [&](Array& total, const Array& more) {
       for (std::size_t k = 0; k < total.size(); ++k) total[k] = combine(total[k], more[k]);
     };
-    std::vector<Array> totals(count_);
-    if (count_ == 1) {
-      std::vector<Array> blocks(ceil_div(size(side), kBlock));
-      team_.for_ranges(size(side), kBlock, [&](std::int64_t i, std::int64_t end) {
+    std::vector<std::vector<std::pair<std::int32_t, Array>>> blocks(ceil_div(size(side), kBlock));
+    team_.for_ranges(size(side), kBlock, [&](std::int64_t begin, std::int64_t end) {
+      if (prepare) prepare(begin, end);
+      auto& runs = blocks[begin / kBlock];
+      for (std::int64_t i = begin; i < end;) {
+        const std::int32_t part = of(side, i);
         Array total{};
-        for (; i < end; ++i) include(total, values(i, 0));
-        blocks[(end - 1) / kBlock] = total;
-      });
-      for (const Array& block : blocks) include(totals[0], block);
-    } else {
-      for (std::int64_t i = 0; i < size(side); ++i) {
-        include(totals[of(side, i)], values(i, of(side, i)));
+        for (; i < end && of(side, i) == part; ++i) include(total, values(i, part));
+        runs.emplace_back(part, total);
       }
+    });
+    std::vector<Array> totals(count_);
+    for (const auto& runs : blocks) {
+      for (const auto& [part, total] : runs) include(totals[part], total);
     }
     if (shared_ > 0) combine_ranks(totals.front().data(), std::tuple_size_v<Array>, combine);
     return totals;
@@ -76,7 +82,7 @@ class Parts {
   }
 
  private:
-  static constexpr std::int64_t kBlock = 8192;
+  static constexpr std::int64_t kBlock = 4096;
 
   void combine_ranks(double* totals, std::size_t per_part,
                      const std::function<double(double, double)>& combine) const;
