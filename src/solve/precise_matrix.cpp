@@ -35,13 +35,14 @@ Balance measure_rows(const Rows<T>& a, int sign, double* norms, const Team& team
     for (; i < end; ++i) {
       double norm = 0;
       double sum = 0;
+      double diagonal = 0;
       for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
         norm += magnitude(a.values[k]);
         sum += std::real(a.values[k]);
+        diagonal += a.columns[k] == i ? magnitude(a.values[k]) : 0;
       }
       sum *= sign;
       norms[i] = std::min(norm, std::numeric_limits<double>::max());
-      const double diagonal = magnitude(value_at(a, i, i));
       if (norm == diagonal) continue;
       balance.norms.include(norm);
       balance.excess += sum / norm;

@@ -13,8 +13,10 @@ constexpr double kStableError = 4 * kEpsilon<T>;
 // Beyond this many times as much, it is not rounding that has stopped a method.
 constexpr double kNearlyStable = 256;
 
-// Plain diffusion hides no error behind a small residual, so there this is deep enough.
-constexpr double kDiffusionError = 1024 * kEpsilon<double>;
+// Plain diffusion hides no error behind a small residual. If a method also needs no more than so
+// many iterations to gain a factor e, the estimate can be relied on, and this is deep enough.
+constexpr double kDiffusionError = 2e-12;
+constexpr double kFastIterations = 2;
 
 // The residual that is left may be magnified this much more than those that were solved for.
 constexpr double kSafety = 10;
@@ -64,9 +66,8 @@ Refinement<T>::Refinement(const System<T>& system, const T* b, const Norms& b_no
       b_norm_(b_norms.plain),
       x_(x),
       iterate_(
-          first_iterate(system, system.on_host(b, fetched_b_), options.x_is_guess ? x : nullptr)),
-      residual_(ratio(iterate_.residual_norm(), b_norm_)) {
-  this->history_.push_back(residual_);
+          first_iterate(system, system.on_host(b, fetched_b_), options.x_is_guess ? x : nullptr)) {
+  this->history_.push_back(options.x_is_guess ? relative_residual() : ratio(b_norm_, b_norm_));
   keep();
 }
 
@@ -76,6 +77,7 @@ Reason Refinement<T>::run(const Stage<T>& stage, double patience) {
   // No correction could take out what an earlier method has left in the null space.
   if (system_.facts().is_wide() && this->iterations() > 0) start_anew();
   change_ = HUGE_VAL;
+  is_fast_ = false;
   double least_error = backward_error();
   double least_change = HUGE_VAL;
   double least_misfit = HUGE_VAL;
@@ -110,8 +112,10 @@ Reason Refinement<T>::run(const Stage<T>& stage, double patience) {
 template <Scalar T>
 std::optional<Reason> Refinement<T>::refine(const Stage<T>& stage, double patience, double depth) {
   const double before = backward_error();
+  const std::int64_t begun = this->iterations();
+  const double residual = begun == 0 ? this->history_.front() : relative_residual();
   const CorrectionGoal goal{depth, patience, std::isinf(change_), [&](double share) {
-                              is_stopped_ = !this->record(residual_ * share);
+                              is_stopped_ = !this->record(residual * share);
                               return !is_stopped_ && this->has_iterations_left();
                             }};
   typename System<T>::Loan correction;
@@ -127,10 +131,12 @@ std::optional<Reason> Refinement<T>::refine(const Stage<T>& stage, double patien
   if (reason == Reason::stopped && !is_stopped_) reason = Reason::max_iterations;
   Buffer<T> held;
   const double change = iterate_.add(system_.on_host(correction.get(), held));
-  residual_ = ratio(iterate_.residual_norm(), b_norm_);
   is_at_best_ = false;
   if (std::isinf(backward_error())) return reason == Reason::stopped ? reason : Reason::overflow;
-  if (iterate_.measures().misfit <= 2 * best_misfit_) keep();
+  const Measures& now = iterate_.measures();
+  const bool is_best = now.misfit <= 2 * best_misfit_;
+  if (is_best) keep();
+  if (is_best || !reason) magnification_ = std::max(magnification_, now.cancellation);
   if (reason == Reason::breakdown) {  // another start may get past it
     change_ = HUGE_VAL;
     return std::nullopt;
@@ -138,7 +144,9 @@ std::optional<Reason> Refinement<T>::refine(const Stage<T>& stage, double patien
   if (reason) return reason;
   contraction_ = ratio(change, change_);
   change_ = change;
-  magnification_ = std::max({magnification_, change / before, iterate_.measures().cancellation});
+  magnification_ = std::max(magnification_, change / before);
+  is_fast_ =
+      !is_direct(stage.method) && this->iterations() - begun <= kFastIterations * -std::log(depth);
   // Only factors can tell a matrix that rounding has made regular from one that is so.
   const bool is_lost =
       !is_direct(stage.method) && change * kEpsilon<T> > kLostInRounding<T> * before;
@@ -153,9 +161,11 @@ double Refinement<T>::predicted_error() const {
 /// The backward error that would do.
 template <Scalar T>
 double Refinement<T>::aim() const {
-  const double deep_enough =
-      std::max(kStableError<T>, system_.precise().is_plain_diffusion ? kDiffusionError : 0);
-  return std::min(deep_enough, kDefaultError<T> / (kMargin * kSafety * magnification_));
+  const double allowed = kDefaultError<T> / (kSafety * magnification_);
+  if (!kIsSingle<T> && is_fast_ && system_.precise().is_plain_diffusion) {
+    return std::min(kDiffusionError, allowed / 2);
+  }
+  return std::min(kStableError<T>, allowed / kMargin);
 }
 
 template <Scalar T>
@@ -246,7 +256,6 @@ void Refinement<T>::return_to_best() {
   if (is_at_best_) return;
   Buffer<T> held;
   iterate_.assign(system_.on_host(x_, held));
-  residual_ = ratio(iterate_.residual_norm(), b_norm_);
   is_at_best_ = true;
 }
 
@@ -260,7 +269,8 @@ std::optional<Verdict> Refinement<T>::second_best(Reason last) const {
   }
   // The depth that its conditioning asks for was out of reach, but not that of pivoted LU.
   const bool gave_up = last == Reason::too_slow || last == Reason::out_of_memory;
-  if (gave_up && backward_error() <= kStableError<T> && predicted_error() < kNoDigit) {
+  if (gave_up && change_ <= kSmallChange<T> && backward_error() <= kStableError<T> &&
+      predicted_error() < kNoDigit) {
     return Verdict{Reason::converged, predicted_error(), backward_error(), false};
   }
   return std::nullopt;

@@ -35,7 +35,7 @@ class Refinement final : public Driver<T> {
     return method == Method::lu || method == Method::qr;
   }
   double digits_left() const override;
-  double relative_residual() const override { return residual_; }
+  double relative_residual() const override { return ratio(iterate_.residual_norm(), b_norm_); }
 
   /// `choices` are the steps that were taken, and `last` is among them.
   Verdict finish(const std::vector<Choice>& choices, const Choice& last);
@@ -64,12 +64,12 @@ class Refinement final : public Driver<T> {
   PreciseIterate<T> iterate_;
   double best_misfit_ = HUGE_VAL;
   bool is_at_best_ = true;
-  double residual_ = 1;
 
   double change_ = HUGE_VAL;  // the last whole correction, beside x
   double contraction_ = 0;    // its size over that of the one before
   double magnification_ = 1;  // the most that x or a correction was over what it solved for
   std::optional<double> settled_error_;  // where the corrections alone say what the error is
+  bool is_fast_ = false;                 // the last round
   bool is_stopped_ = false;
   bool has_null_space_ = false;  // as factors have shown
 };

@@ -7,7 +7,6 @@ template <Scalar T, class W = Wide<T>>
 void subtract_rows(const Rows<T>& a, const Doubled<W>* x, Doubled<W>* r, double* terms,
                    std::int64_t first, std::int64_t end) {
   for (std::int64_t i = first; i < end; ++i) {
-    prefetch_entries(a, i, i + 1);
     Doubled<W> sum = r[i];
     double size = magnitude(sum.high);
     for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {

@@ -5,7 +5,7 @@
 #include <treadle/cuda.hpp>
 
 #include "cuda/device.hpp"
-#include "solve/systems.hpp"
+#include "solve/hard_systems.hpp"
 
 namespace treadle::test::solves {
 namespace {
@@ -43,6 +43,14 @@ TEST_F(DeviceSolver, EachMethodSolves) {
   }
   for (const Method method : {bicgstab, gmres, fgmres}) {
     EXPECT_EQ(check(convection<double>(side, 20, 1).csr(), {.method = method}).method, method);
+  }
+}
+
+TEST_F(DeviceSolver, XIsAccurateWithNoToleranceNamed) {
+  for (const auto& system : {weak_link<double>(3, 30), unlike_fields<double>(4, 100)}) {
+    const auto [x, report] = solve(system.a, system.b);
+    EXPECT_LE(report.error_estimate.value_or(1), 1e-9) << report.message;
+    EXPECT_LE(relative_error(x, system.x), 1e-9);
   }
 }
 

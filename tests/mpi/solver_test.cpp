@@ -6,7 +6,7 @@
 #include <treadle/io/files.hpp>
 
 #include "mpi/own_lines.hpp"
-#include "solve/systems.hpp"
+#include "solve/hard_systems.hpp"
 #include "sparse/transpose.hpp"
 
 namespace treadle::test {
@@ -134,6 +134,20 @@ TEST(SpreadSolver, SolvesLeastSquares) {
     expect_serial_iterations(rectangular<double>(23, 70).csr(), {M::lsmr}, held);
   }
   expect_serial_solution(rectangular<double>(70, 23).csr(), {M::lu});
+}
+
+TEST(SpreadSolver, XIsAccurateInPartsThatSpanRanks) {
+  const auto expect_accurate = [](const KnownSystem<double>& system, M method, Held held) {
+    const auto [x, report] = solved_on_ranks(system.a, system.b, {method}, held);
+    EXPECT_TRUE(report.converged) << report.message;
+    EXPECT_LE(relative_error(x, system.x), 1e-9) << steps_of(report);
+  };
+  for (const Held held : {Held::by_rows, Held::by_columns}) {
+    expect_accurate(weak_link<double>(6, 30), M::cg, held);
+    expect_accurate(unlike_fields<double>(7, 100), M::cg, held);
+    expect_accurate(unlike_fields<double>(7, 100), M::bicgstab, held);
+    expect_accurate(line_against_time(5), M::automatic, held);
+  }
 }
 
 TEST(SpreadSolver, SolvesWithFewerRowsThanRanks) {

@@ -144,4 +144,6 @@ class Judge:
             return error(a, x, self.right)
         # Rounding may have made the matrix regular, and its one solution is as right as any.
         stored = np.inf if self.stored is None else error(a, x, self.stored)
-        return min(stored, error(a, x - null @ np.linalg.lstsq(null, x - self.right)[0], self.right))
+        return min(
+            stored, error(a, x - null @ np.linalg.lstsq(null, x - self.right)[0], self.right)
+        )

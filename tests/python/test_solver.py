@@ -1,6 +1,7 @@
 import dataclasses
 import inspect
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,6 +23,14 @@ from samples import (
 A, B = laplacian(20), dense(400)
 METHODS = ["cg", "pipelined-cg", "minres", "gmres", "fgmres", "bicgstab", "lsmr", "cholesky", "lu"]
 PRECONDITIONERS = ["none", "jacobi", "block-jacobi", "chebyshev", "sgs", "ic0", "ilu0", "amg"]
+
+
+def test_a_result_that_an_earlier_release_pickled_opens():
+    stored = Path(__file__).parents[1] / "data/stored/result_a2bd92d.pickle"
+    result = pickle.loads(stored.read_bytes())
+    np.testing.assert_allclose(result.x, [1, 1])
+    assert (result.converged, result.choices[0].method) == (True, "cg")
+    assert dataclasses.asdict(result)["error_estimate"] is None
 
 
 def test_the_result_reports_the_solve():

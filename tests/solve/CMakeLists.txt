@@ -1,5 +1,5 @@
-treadle_add_tests(solve boundary_test.cpp choice_test.cpp cholesky_choice_test.cpp
-                  file_test.cpp honesty_test.cpp
+treadle_add_tests(solve accuracy_test.cpp boundary_test.cpp choice_test.cpp
+                  cholesky_choice_test.cpp file_test.cpp honesty_test.cpp
                   least_squares_test.cpp lu_test.cpp methods_test.cpp model_problems_test.cpp
                   multigrid_test.cpp operator_test.cpp pass_test.cpp precondition_test.cpp
                   refusal_test.cpp solver_test.cpp update_test.cpp)

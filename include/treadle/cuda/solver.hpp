@@ -8,7 +8,7 @@
 
 namespace treadle::cuda {
 
-/// A treadle::Solver that iterates on the current device, and is judged by the same true residual.
+/// A treadle::Solver that iterates on the current device, and is judged in the same way.
 /// It takes a square matrix from the host's memory, any Krylov method but LSMR, and no
 /// preconditioner, Jacobi's (the default) or Chebyshev's. `max_memory` is of the device.
 ///
