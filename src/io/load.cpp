@@ -5,6 +5,7 @@
 
 #include "io/bytes/input_file.hpp"
 #include "io/dense.hpp"
+#include "io/exact_integers.hpp"
 #include "io/recognise.hpp"
 
 namespace treadle {
@@ -25,7 +26,15 @@ DenseColumns<R> vectors_in(Stream& in, const Reading& reading) {
 }
 
 AnyFile<double> either_in(Stream& in, const Reading& reading) {
-  return read_recognised<double>(in, Sought::either, reading.of_any_shape());
+  Reading exactly = reading.of_any_shape();
+  exactly.exact_integers = true;
+  AnyFile<double> contents = read_recognised<double>(in, Sought::either, exactly);
+  // Only now have repeated entries been summed.
+  const auto* const matrix = std::get_if<LoadedMatrix>(&contents);
+  if (matrix && matrix->field == name_of(Field::integer)) {
+    std::visit([&](const auto& a) { check_exact_integers(a.values(), in); }, matrix->csr);
+  }
+  return contents;
 }
 
 template <class Result>

@@ -27,6 +27,7 @@ struct Reading {
   Wanted wanted;
   Team team;
   std::function<void()> report_progress;
+  bool exact_integers = false;  ///< refuse those that a double would round
 
   /// The same, for an array that is to stay as it is.
   Reading of_any_shape() const;

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "apps/program.hpp"
+#include "io/formats/npy_header.hpp"
 
 namespace treadle::test {
 namespace {
@@ -35,6 +36,23 @@ TEST_F(Convert, ARefusalLeavesTheOldFile) {
   EXPECT_THAT(result.err, testing::HasSubstr("does not fit in memory with all its zeros"));
   EXPECT_EQ(read("old.npy"), "old");
   EXPECT_THAT(run({"convert", vast, path("a.rb")}).err, testing::HasSubstr("gives no format"));
+}
+
+TEST_F(Convert, RoundsNoInteger) {
+  const std::int64_t odd = 9'007'199'254'740'993;
+  const std::string market = "%%MatrixMarket matrix ";
+  for (const std::string& in :
+       {std::string("0.5\n-9007199254740993\n"),
+        market + "array integer general\n1 1\n9007199254740993\n",
+        market + "coordinate integer general\n1 1 2\n1 1 9007199254740991\n1 1 2\n",
+        detail::npy_header('i', sizeof odd, 1) +
+            std::string(reinterpret_cast<const char*>(&odd), sizeof odd)}) {
+    const Result result = run({"convert", write("a.txt", in), path("a.txt")});
+    EXPECT_THAT(result.err, testing::HasSubstr(" round"));
+    EXPECT_EQ(read("a.txt"), in);
+  }
+  run({"convert", write("a.txt", "9007199254740994\n9007199254740993.0\n"), path("a.txt")});
+  EXPECT_EQ(read("a.txt"), "9007199254740994\n9007199254740992\n");
 }
 
 TEST_F(Convert, FillsInAPetscTriangleOnlyOnRequest) {

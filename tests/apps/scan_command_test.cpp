@@ -52,7 +52,7 @@ class ScanCommand : public Program {
 };
 
 TEST_F(ScanCommand, PrintsEachKindOfTotal) {
-  const std::string column = "\xef\xbb\xbf# amounts\r\n3\r\n\r\n+1\r\n-4\r\n5";
+  const std::string column = "\xef\xbb\xbf# amounts\r\n\r\n3\r\n+1\r\n-4\r\n5";
   EXPECT_EQ(totals(column), "3\n4\n0\n5\n");
   EXPECT_EQ(totals(column, {"--exclusive"}), "0\n3\n4\n0\n");
   EXPECT_EQ(totals(column, {"--op", "product"}), "3\n3\n-12\n-60\n");
@@ -81,6 +81,23 @@ TEST_F(ScanCommand, KeepsIntegersExactInEveryFormat) {
   }
   EXPECT_EQ(totals("%%MatrixMarket matrix coordinate real general\n4 1 3\n4 1 1\n2 1 0.5\n4 1 2\n"),
             "0\n0.5\n0.5\n3.5\n");
+}
+
+TEST_F(ScanCommand, RoundsNoIntegerUnasked) {
+  EXPECT_THAT(refusal("1\n9007199254740993\n0.5\n"),
+              HasSubstr("line 2: the integer would be rounded"));
+  EXPECT_EQ(totals("1.0\n9007199254740993\n", {"--op", "max"}), "1\n9007199254740992\n");
+  EXPECT_THAT(run({"scan", write("in", "9007199254740992\n1\n"), "-o", path("out.petsc")}).err,
+              HasSubstr("would round a total"));
+  const std::string keys =
+      "%%MatrixMarket matrix array integer general\n1 1\n18446744073709551615\n";
+  EXPECT_THAT(refusal("1\n", {"--by", write("keys", keys)}), HasSubstr("the key overflows"));
+}
+
+TEST_F(ScanCommand, RefusesEmptyCells) {
+  EXPECT_THAT(refusal("1\n\n4\n"), HasSubstr("in, line 2: the line is blank"));
+  EXPECT_THAT(refusal("1\n4\n\n", {"--by", write("keys", "a\n\nb\n")}),
+              HasSubstr("keys, line 2: the line is blank"));
 }
 
 TEST_F(ScanCommand, NamesTheLineOfAnOverflowOrOfText) {
@@ -126,10 +143,10 @@ TEST_F(ScanCommand, KeepsTheErrorBoundOfTheLibrary) {
 }
 
 TEST_F(ScanCommand, RefusesKeysThatMayNotLineUp) {
-  const std::string keys = write("keys", "# shops\n#1\n\n#2\n#2\n");
+  const std::string keys = write("keys", "# shops\n#1\n# off\n#2\n#2\n");
   EXPECT_EQ(totals("1\n2\n4\n", {"--by", keys}), "1\n2\n6\n");
-  EXPECT_EQ(totals("1\n\n2\n4\n", {"--by", keys}), "1\n2\n6\n");
-  EXPECT_THAT(refusal("1\n2\n\n4\n", {"--by", keys}), HasSubstr("may not line up"));
+  EXPECT_EQ(totals("1\n# 7\n2\n4\n", {"--by", keys}), "1\n2\n6\n");
+  EXPECT_THAT(refusal("1\n2\n# 7\n4\n", {"--by", keys}), HasSubstr("may not line up"));
 }
 
 TEST_F(ScanCommand, CarriesTotalsFromBatchToBatch) {

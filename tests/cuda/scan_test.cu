@@ -20,7 +20,7 @@ using detail::gpu::kScanTile;
 /// x -> a x + b modulo 2^32, with room to make it any size.
 template <int kWords>
 struct Affine {
-  std::array<std::uint32_t, kWords> words;
+  std::uint32_t words[kWords];
   friend bool operator==(const Affine&, const Affine&) = default;
 };
 

@@ -99,9 +99,10 @@ TEST_F(SeveralVectors, ASingleRowIsOneUnlessTheirLengthIsOne) {
   }
 }
 
-TEST_F(SeveralVectors, RowNumbersDrawAWarning) {
-  EXPECT_EQ(load("1 0.5\n2 0.25\n3 8\n", 3).count, 2);
-  EXPECT_THAT(warning, HasSubstr("looks like row numbers"));
+TEST_F(SeveralVectors, AreNotRowNumbers) {
+  for (const char* text : {"1 0.5\n2 0.25\n3 8\n", "id,b\n0,0.5\n1,0.25\n2,8\n"})
+    EXPECT_THAT(error_of([&] { load(text, 3); }), HasSubstr("could be row numbers"));
+  EXPECT_EQ(load("1.0 0.5\n2 0.25\n3 8\n", 3).count, 2);
 }
 
 TEST_F(SeveralVectors, AreRefusedWithTheCause) {

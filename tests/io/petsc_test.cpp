@@ -68,11 +68,8 @@ TEST_F(Petsc, Complex64MustBeNamed) {
             Complex(1, 0.5));
   EXPECT_THAT(vector_error(file(vec_header(3) + big_endian<float>({4, 1, -1, 0.5, 2, 3}))),
               HasSubstr("look like complex64"));
-
-  std::string warning;
-  read_vector<double>(file(vec_header(1) + big_endian<float>({1, 2})),
-                      {.warn = [&](auto text) { warning = text; }});
-  EXPECT_THAT(warning, HasSubstr("read as float64; if they are complex64"));
+  EXPECT_THAT(vector_error(file(vec_header(2) + big_endian<float>({1, 2, 1, 2}))),
+              HasSubstr("look like complex64"));
 }
 
 TEST_F(Petsc, Complex64IsNoticedWhereverAndHoweverSmallItsImaginaryPartsAre) {

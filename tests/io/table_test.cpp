@@ -1,6 +1,7 @@
 // Numbers in plain text, as people save them.
 #include "io/files.hpp"
 #include "io/load.hpp"
+#include "io/save.hpp"
 
 namespace treadle {
 namespace {
@@ -20,10 +21,17 @@ TEST_F(TextTable, GivesTheSameVectorHoweverItIsSaved) {
                                  "[\n1.5\n-2\n300\n]",
                                  "\"1.5\",\"-2\",\"300\"\n",
                                  "load\n1.5\n-2\n300\n",
-                                 "\xef\xbb\xbf\"load (kN)\"\r\n\r\n1.5\r\n-2\r\n300\r\n",
+                                 "\xef\xbb\xbf\"load (kN)\"\r\n1.5\r\n-2\r\n300\r\n",
                                  "Run 7, bridge deck\r\rx1\r1.5\r-2\r300",
                                  "a,b,c\n1.5,-2,300 # measured\n",
-                                 "Loads,,\n,,\n1.5,,\n-2,,\n,,\n300,,\n",
+                                 "Loads,,\n1.5,,\n-2,,\n300,,\n,,\n",
+                                 "x =\n\n 1.5\n -2\n 300\n\n",
+                                 "# a\n\n1.5\n\n# b\n\n-2\n300",
+                                 "Run 7\nI\n1.5\n-2\n300",
+                                 "PM2.5\n1.5\n-2\n300",
+                                 "\t0\n0\t1.5\n1\t-2\n2\t300\n",
+                                 "\tload\r\n4\t1.5\r\n9\t-2\r\n7\t300\r\n",
+                                 "\tload\n\t1.5\n\t-2\n\t300\n",
                                  "sep=;\n1.5;\n-2;\n300;\n",
                                  "f\n-----\n1.5\n-2\n300",
                                  ",0\n0,1.5\n1,-2\n2,300\n",
@@ -89,6 +97,50 @@ TEST_F(TextTable, RefusesWhatIsAmbiguousOrMissing) {
                {"0,1.5,2\n1,2.5,3\n", "line 1: '1.5' is one word too many"}}) {
     EXPECT_THAT(vector_error(file(text)), HasSubstr(message)) << text;
   }
+}
+
+TEST_F(TextTable, RefusesWhatCouldBeValuesOrNot) {
+  for (const auto& [text, message] : Members{
+           {"O.5\n2\n", "line 1: 'O.5' could be a header"},
+           {"load\nl0\n2\n", "line 2: 'l0' could be a header"},
+           {"q1.5\n2\n", "line 1: 'q1.5' could be a header"},
+           {"1O\n2\n", "line 1: '1O' is not a number"},
+           {"a,b\nfive,2.5\n3.5,4\n", "line 2: 'five,2.5' could be a header"},
+           {"x 1 2\n3 4\n", "line 1: 'x 1 2' could be a header"},
+           {"0,1\n0.5,2.5\n", "line 1: the line could be values, or the numbers of the columns"},
+           {",b\n0,1\n0.5,2\n", "line 3: 0.5 could be a label or a value"},
+           {"\"x\"\n\"1\" 0.5\n\"2\" 7\n", "first column could be row numbers"}}) {
+    EXPECT_THAT(error_of([&] { detail::load_any(file(text, "a.txt")); }), HasSubstr(message))
+        << text;
+  }
+}
+
+TEST_F(TextTable, KeepsAFirstColumnThatIsSurelyValues) {
+  const detail::AnyColumns table{std::vector<double>{1, 2, 0.5, 7}, 2};
+  detail::save_any(path("written.txt"), table, {});
+  EXPECT_EQ(std::get<detail::AnyColumns>(detail::load_any(path("written.txt"))), table);
+  for (const std::string text :
+       {"1.0 0.5\n\n2 7\n", "I1,I2\n1,0.5\n2,7\n", "\tt\tu\n0\t1.0\t0.5\n1\t2\t7\n"}) {
+    EXPECT_EQ(std::get<detail::AnyColumns>(detail::load_any(file(text, "a.txt"))), table) << text;
+  }
+}
+
+TEST_F(TextTable, ABlankLineMayBeAnEmptyCell) {
+  for (const char* text : {"1\n\n3\n", "1\r\n \r\n\r\n3", "1\r\r3", "load\n\n3\n4\n", "1,\n,\n3,\n",
+                           "5;2\n;\n3;4\n"}) {
+    EXPECT_THAT(error_of([&] { detail::load_any(file(text, "a.txt")); }),
+                HasSubstr("line 2: the line is blank"))
+        << text;
+  }
+  EXPECT_THAT(vector_error(file("\n3\n4\n")), HasSubstr("line 1: the line is blank"));
+  // Around the end of a thread's piece.
+  std::string column;
+  for (int line = 1; line < 16'388; ++line, column += "1\n") {
+    if (line < 16'382) continue;
+    EXPECT_THAT(vector_error(file(column + "\n5\n")),
+                HasSubstr(fmt::format("line {}: the line is blank", line)));
+  }
+  EXPECT_EQ(detail::load_vectors(file("\n1\n\n3\n"), {.length = 2}).length(), 2);
 }
 
 TEST_F(TextTable, RefusesCellsThatLookLikeComments) {

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "io/exact_integers.hpp"
 #include "io/formats/market.hpp"
 #include "io/formats/market_header.hpp"
 #include "io/formats/npy.hpp"
@@ -40,7 +41,6 @@ Cell parse_cell(Words& words) {
 }
 
 Cell parse_market_cell(Words& words, Field field) {
-  constexpr double kExactBelow = 0x1p53;
   if (field == Field::pattern) return integer_cell(1);
   if (field == Field::real) return real_cell(words.real<double>("value"));
   const Words start = words;
@@ -115,8 +115,7 @@ class PlainCells final : public Cells {
  public:
   PlainCells(Stream& in, const Reading& reading)
       : text_(in, reading),
-        reader_(text_.lines(),
-                {.shape = "a column has one number a line", .from_spreadsheet = true}, reading) {}
+        reader_(text_.lines(), text_.expecting("a column has one number a line"), reading) {}
 
   std::optional<ColumnShape> shape() const override { return std::nullopt; }
 

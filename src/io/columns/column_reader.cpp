@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "io/exact_integers.hpp"
+
 namespace treadle::detail {
 namespace {
 
@@ -13,6 +15,11 @@ std::vector<T> each(std::span<const Cell> cells, T Cell::* member) {
   std::vector<T> values(cells.size());
   std::ranges::transform(cells, values.begin(), member);
   return values;
+}
+
+bool is_rounded(const Cell& cell) {
+  return cell.spelling == Cell::Spelling::huge_integer ||
+         (cell.spelling == Cell::Spelling::integer && !fits_double(cell.integer));
 }
 
 }  // namespace
@@ -39,7 +46,14 @@ std::optional<Numbers> ColumnReader::next() {
     return std::ranges::find(batch, spelling, &Cell::spelling) - batch.begin();
   };
   is_real_ = is_real_ || first(Cell::Spelling::real) < batch_size_;
-  if (is_real_) return each(batch, &Cell::real);
+  if (!starts_real_) starts_real_ = batch.front().spelling == Cell::Spelling::real;
+  if (is_real_) {
+    const auto rounded = *starts_real_ ? batch.end() : std::ranges::find_if(batch, is_rounded);
+    if (rounded == batch.end()) return each(batch, &Cell::real);
+    fail(rounded - batch.begin(),
+         "the integer would be rounded, since other values are real; make the first value real, as "
+         "in 1.0, to allow that");
+  }
   if (const auto huge = first(Cell::Spelling::huge_integer); huge < batch_size_) {
     fail(huge, "the value overflows 64-bit integers");
   }

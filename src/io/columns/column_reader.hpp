@@ -38,6 +38,7 @@ class ColumnReader {
   Gaps gaps_;
   bool ended_ = false;
   bool is_real_ = false;
+  std::optional<bool> starts_real_;
 };
 
 }  // namespace treadle::detail

@@ -12,6 +12,7 @@
 
 #include <treadle/core/error.hpp>
 
+#include "io/exact_integers.hpp"
 #include "io/formats/column.hpp"
 #include "io/formats/npy.hpp"
 #include "io/formats/petsc.hpp"
@@ -123,6 +124,12 @@ void ColumnWriter::write_header(ColumnShape shape) {
 
 template <class T>
 void ColumnWriter::append(std::span<const T> values) {
+  if constexpr (std::integral<T>) {
+    if (type_ == NumberType::real && !std::ranges::all_of(values, fits_double)) {
+      throw Error(output_.destination.name +
+                  ": it holds reals, and would round a total beyond 2^53; write .txt instead");
+    }
+  }
   if (type_ == NumberType::single && !std::same_as<T, float>) {
     append<float>(std::vector<float>(values.begin(), values.end()));
   } else if (type_ == NumberType::real && std::integral<T>) {

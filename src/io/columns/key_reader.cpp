@@ -11,6 +11,7 @@
 #include "io/formats/npy.hpp"
 #include "io/formats/petsc.hpp"
 #include "io/text/comments.hpp"
+#include "io/text/empty_cells.hpp"
 #include "io/text/lines.hpp"
 
 namespace treadle::detail {
@@ -20,7 +21,7 @@ namespace {
 using Key = std::optional<std::string_view>;
 
 auto keys_in_text(Stream& in, Gaps& gaps) {
-  return [lines = std::make_shared<Lines>(in, 1), &gaps]() -> Key {
+  return [lines = std::make_shared<Lines>(in, 1), &gaps, empty = EmptyCells()]() mutable -> Key {
     constexpr std::string_view kBlanks = " \t\r\n";
     for (auto line = lines->next(); line; line = lines->next()) {
       line->remove_prefix(std::min(line->size(), line->find_first_not_of(kBlanks)));
@@ -28,7 +29,11 @@ auto keys_in_text(Stream& in, Gaps& gaps) {
         lines->fail(*cause);
       // "# shops" is a comment, but "#1" and "#ff0000" are keys.
       const std::string_view word = line->substr(0, line->find_first_of(kBlanks));
-      if (word.find_first_not_of("#%") == std::string_view::npos) continue;
+      if (word.find_first_not_of("#%") == std::string_view::npos) {
+        word.empty() ? empty.blank(lines->number()) : empty.comment();
+        continue;
+      }
+      empty.value(lines->stream());
       gaps.note(lines->number());
       return line->substr(0, line->find_last_not_of(kBlanks) + 1);
     }
@@ -60,6 +65,9 @@ auto keys_in_cells(Stream& in, const Reading& reading) {
       if (!source->read(cells)) return std::nullopt;
     }
     const Cell& cell = cells[used++];
+    if (cell.spelling == Cell::Spelling::huge_integer) {
+      source->fail(cell.place, "the key overflows 64-bit integers");
+    }
     const bool whole = cell.spelling == Cell::Spelling::integer;
     const void* const bytes = whole ? static_cast<const void*>(&cell.integer) : &cell.real;
     return std::string_view(static_cast<const char*>(bytes), sizeof(double));

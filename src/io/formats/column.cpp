@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/dense.hpp"
+#include "io/exact_integers.hpp"
 #include "io/text/entries.hpp"
 #include "io/text/numerals.hpp"
 #include "io/text/table_text.hpp"
@@ -42,6 +43,7 @@ std::complex<R> parse_complex(std::string_view word) {
 template <Scalar T>
 T parse_text_value(Words& words, const Reading& reading, std::int64_t row,
                    std::optional<std::int64_t> column = std::nullopt) {
+  Words start = words;
   T value;
   if constexpr (kIsComplex<T>) {
     value = parse_complex<Real<T>>(words.word("value"));
@@ -49,14 +51,21 @@ T parse_text_value(Words& words, const Reading& reading, std::int64_t row,
     value = words.real<T>("value");
   }
   if (reading.options.finite_only && !is_finite(value)) throw Error(not_finite(value, row, column));
+  if (reading.exact_integers && std::abs(std::real(value)) >= kExactBelow) {
+    const std::string_view word = start.word("value");
+    if (is_rounded_integer(word, std::real(value))) {
+      throw Error(fmt::format("double precision would round {}; add .0 to it to allow that",
+                              printable(word)));
+    }
+  }
   return value;
 }
 
 template <Scalar T>
-std::vector<T> read_one_column(Lines& lines, const Reading& reading) {
-  Expected expected{.shape = reading.options.several_columns ? "the first row has one value"
-                                                             : "a text vector has one value a line",
-                    .from_spreadsheet = true};
+std::vector<T> read_one_column(TableText& text, const Reading& reading) {
+  Expected expected =
+      text.expecting(reading.options.several_columns ? "the first row has one value"
+                                                     : "a text vector has one value a line");
   if (const auto length = reading.options.length) {
     expected.most = *length;
     expected.too_many =
@@ -66,13 +75,13 @@ std::vector<T> read_one_column(Lines& lines, const Reading& reading) {
     return parse_text_value<T>(words, reading, row);
   };
   std::vector<T> values;
-  read_values(lines, expected, reading, parse, values);
+  read_values(text.lines(), expected, reading, parse, values);
   return values;
 }
 
 /// One row after another.
 template <Scalar T>
-std::vector<T> read_rows(Lines& lines, std::int64_t cols, const Reading& reading) {
+std::vector<T> read_rows(TableText& text, std::int64_t cols, const Reading& reading) {
   using Row = std::vector<T>;
   const std::string shape = fmt::format("the first row has {} values", cols);
   const auto parse = [&](Words& words, std::int64_t row) {
@@ -92,7 +101,7 @@ std::vector<T> read_rows(Lines& lines, std::int64_t cols, const Reading& reading
       for (const Row& row : piece.entries) all.insert(all.end(), row.begin(), row.end());
     }
   };
-  read_entries<Row>(lines, {.shape = shape, .from_spreadsheet = true}, reading, parse, keep);
+  read_entries<Row>(text.lines(), text.expecting(shape), reading, parse, keep);
   return all;
 }
 
@@ -110,6 +119,10 @@ std::string_view first_row(Lines& lines) {
   return "\n";
 }
 
+bool starts_with_digits(std::string_view row) {
+  return Words(row).word("value").find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 /// Whether a column is 0, 1, 2... or 1, 2, 3...
 template <Scalar T>
 bool counts_rows(std::span<const T> column) {
@@ -119,15 +132,22 @@ bool counts_rows(std::span<const T> column) {
 }
 
 template <Scalar T>
-DenseColumns<Real<T>> read_table(Lines& lines, std::int64_t cols, const Reading& reading) {
+DenseColumns<Real<T>> read_table(TableText& text, std::int64_t cols, const Reading& reading) {
+  Lines& lines = text.lines();
+  // A named column belongs to a table, but may still be no vector.
+  const bool is_named = reading.options.keeps_shape && text.style().named_cells == cols;
+  const bool may_count_rows = cols > 1 && !is_named && starts_with_digits(first_row(lines));
   std::vector<T> values =
-      cols == 1 ? read_one_column<T>(lines, reading) : read_rows<T>(lines, cols, reading);
+      cols == 1 ? read_one_column<T>(text, reading) : read_rows<T>(text, cols, reading);
   const VectorShape shape(std::ssize(values) / cols, cols, reading.options);
   if (shape.objection && values.empty()) lines.stream().fail(*shape.objection);
   if (shape.objection) lines.fail(*shape.objection);
   values = by_columns(std::move(values), shape.count);
-  if (shape.count > 1 && counts_rows(std::span<const T>(values).first(shape.length))) {
-    reading.warn(lines.stream(), "its first column looks like row numbers, but is read as values");
+  if (may_count_rows && shape.count > 1 &&
+      counts_rows(std::span<const T>(values).first(shape.length))) {
+    lines.stream().fail(
+        "its first column could be row numbers or values; remove it, or add .0 to its first value "
+        "to keep it");
   }
   return {std::move(values), shape.count};
 }
@@ -157,18 +177,20 @@ DenseColumns<R> read_text_columns(Stream& in, const Reading& reading) {
   }
   if (cols == 0 || !reading.options.several_columns) cols = 1;
   if (reading.yields_complex(in, has_complex))
-    return read_table<std::complex<R>>(lines, cols, reading);
-  return read_table<R>(lines, cols, reading);
+    return read_table<std::complex<R>>(text, cols, reading);
+  return read_table<R>(text, cols, reading);
 }
 
 template <Scalar T>
 Contents as_text(std::span<const T> values, std::int64_t count, int digits) {
   const std::int64_t rows = std::ssize(values) / count;
+  const bool looks_numbered = count > 1 && !kIsComplex<T> && counts_rows(values.first(rows));
   const auto encode = [=](std::int64_t row, std::int64_t end) {
     std::string text;
     for (; row < end; ++row) {
       for (std::int64_t j = 0; j < count; ++j) {
         append_text_value(text, values[j * rows + row], digits);
+        if (looks_numbered && row == 0 && j == 0) text += ".0";
         text += j + 1 < count ? ' ' : '\n';
       }
     }

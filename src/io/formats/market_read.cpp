@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/dense.hpp"
+#include "io/exact_integers.hpp"
 #include "io/formats/market.hpp"
 #include "io/formats/market_header.hpp"
 #include "io/text/entries.hpp"
@@ -38,7 +39,7 @@ struct Body {
 };
 
 template <Scalar T>
-T parse_value(Words& words, Field field) {
+T parse_value(Words& words, Field field, const Reading& reading) {
   using R = Real<T>;
   if (field == Field::pattern) return 1;
   const Words start = words;
@@ -46,6 +47,9 @@ T parse_value(Words& words, Field field) {
   if (field == Field::integer && value != std::trunc(value)) {
     throw Error(fmt::format("{} is not an integer, which the banner says it is",
                             printable(Words(start).word(""))));
+  }
+  if (field == Field::integer && reading.exact_integers && std::abs(value) >= kExactBelow) {
+    throw Error(std::string(kIntegerTooLarge));
   }
   if constexpr (kIsComplex<T>) {
     if (field == Field::complex) return {value, words.real<R>("imaginary part")};
@@ -64,7 +68,7 @@ Triplets<T> read_coordinates(const Body& body) {
                          Words& words, std::int64_t) {
     const std::int32_t row = words.index(header.rows, "row");
     const std::int32_t column = header.is_vector ? 0 : words.index(header.cols, "column");
-    const T value = parse_value<T>(words, header.field);
+    const T value = parse_value<T>(words, header.field, body.reading);
     if (finite_only && !is_finite(value)) body.refuse_not_finite(value, row, column);
     return Entry{row, column, value};
   };
@@ -91,7 +95,7 @@ template <Scalar T>
 std::vector<T> read_array(const Body& body) {
   const MarketHeader& header = body.header;
   const auto parse = [&](Words& words, std::int64_t k) {
-    const T value = parse_value<T>(words, header.field);
+    const T value = parse_value<T>(words, header.field, body.reading);
     if (!body.reading.options.finite_only || is_finite(value)) return value;
     std::int64_t column = 0;
     while (k >= header.rows - header.first_row(column))

@@ -9,6 +9,7 @@
 
 #include "io/bytes/byte_order.hpp"
 #include "io/dense.hpp"
+#include "io/exact_integers.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -93,6 +94,9 @@ std::vector<T> read_as(Stream& in, const NpyHeader& header, const VectorShape& s
   } while (std::ssize(values) < header.elements);
   values = by_columns(std::move(values), interleaved);
   check_finite_columns<T>(values, shape.count, in, reading);
+  if (reading.exact_integers && (header.kind == 'i' || header.kind == 'u')) {
+    check_exact_integers<T>(values, in);
+  }
   return values;
 }
 

@@ -30,7 +30,6 @@ constexpr std::string_view kHowToName = "name the type with --petsc-values, or p
 // Odds, in bits, that pairs of floats are what a file holds. Doubles reach b bits once in 2^b
 // files.
 constexpr double kLikely = 2;
-constexpr double kBeyondChance = 7;
 
 std::int64_t width_of(PetscValues type) {
   constexpr std::array<std::int64_t, 5> kWidths{0, 4, 8, 8, 16};
@@ -99,17 +98,12 @@ void doubt_float32(Stream& in, std::int64_t count) {
                   count, count / 2, kHowToName));
 }
 
-void doubt_float64(Stream& in, std::int64_t count, const Reading& reading) {
-  const double odds = odds_of_floats(in, count * width_of(PetscValues::float64));
-  if (odds < kLikely) return;
-  if (odds >= kBeyondChance) {
-    in.fail(fmt::format("its values look like complex64, but might be float64; {}", kHowToName));
-  }
-  reading.warn(
-      in, fmt::format("its values are read as float64; if they are complex64, {}", kHowToName));
+void doubt_float64(Stream& in, std::int64_t count) {
+  if (odds_of_floats(in, count * width_of(PetscValues::float64)) < kLikely) return;
+  in.fail(fmt::format("its values look like complex64, but might be float64; {}", kHowToName));
 }
 
-PetscValues type_shown(Stream& in, std::int64_t count, const Reading& reading) {
+PetscValues type_shown(Stream& in, std::int64_t count) {
   using enum PetscValues;
   for (const PetscValues type : {float32, float64, complex128}) {
     const After after = what_follows(in, count * width_of(type));
@@ -119,7 +113,7 @@ PetscValues type_shown(Stream& in, std::int64_t count, const Reading& reading) {
       break;
     }
     if (type == float32 && after == After::end) doubt_float32(in, count);
-    if (type == float64) doubt_float64(in, count, reading);
+    if (type == float64) doubt_float64(in, count);
     return type;
   }
   in.fail(fmt::format(
@@ -149,7 +143,7 @@ NpyHeader petsc_values_ahead(Stream& in, std::int64_t count, const Reading& read
   PetscValues type = reading.options.read.petsc_values;
   const std::string_view named = treadle::name(type);
   if (type == automatic) {
-    type = count == 0 ? float64 : type_shown(in, count, reading);
+    type = count == 0 ? float64 : type_shown(in, count);
   } else if (count > 0 && what_follows(in, count * width_of(type)) == After::other) {
     reading.warn(
         in, fmt::format("as {}, its values do not end with the file or at another object", named));

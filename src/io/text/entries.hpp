@@ -14,6 +14,7 @@
 #include <treadle/core/error.hpp>
 
 #include "io/reading.hpp"
+#include "io/text/empty_cells.hpp"
 #include "io/text/lines.hpp"
 #include "io/text/words.hpp"
 
@@ -25,6 +26,7 @@ struct Expected {
   std::string too_many;                                          ///< the cause, for one more
   std::string_view shape;         ///< ends the cause for a line with too many words
   bool from_spreadsheet = false;  ///< may hold cells that look like comments
+  bool blanks_are_cells = false;  ///< so a blank line between entries is refused
 };
 
 /// A run of whole lines, and what one thread made of it.
@@ -86,7 +88,9 @@ template <class Entry>
 class EntryReader {
  public:
   EntryReader(Lines& lines, Expected expected, const Reading& reading)
-      : lines_(lines), expected_(std::move(expected)), reading_(reading) {}
+      : lines_(lines), expected_(std::move(expected)), reading_(reading) {
+    empty_cells_.comment();  // what lies above the first entry is the caller's to judge
+  }
 
   const Lines& lines() const { return lines_; }
   /// The entries read so far.
@@ -116,6 +120,7 @@ class EntryReader {
       piece.first = count_;
       count_ += std::ssize(piece.entries);
       if (piece.fault || count_ > expected_.most) piece.parse(expected_, parse_entry);
+      if (expected_.blanks_are_cells) check_blank_lines(piece, line);
       line += piece.lines;
       if (piece.fault) lines_.stream().fail(line + 1, *piece.fault);
     }
@@ -125,11 +130,27 @@ class EntryReader {
   }
 
  private:
+  void check_blank_lines(const Piece<Entry>& piece, std::int64_t lines_before) {
+    // Of a piece without gaps, the first line tells all.
+    const bool has_gaps = piece.lines != std::ssize(piece.entries);
+    Words words(piece.text);
+    for (std::int64_t k = 0; k < piece.lines && (has_gaps || k == 0); ++k, words.skip_line()) {
+      if (!words.at_line_end()) {
+        empty_cells_.value(lines_.stream());
+      } else if (words.at_comment()) {
+        empty_cells_.comment();
+      } else {
+        empty_cells_.blank(lines_before + k + 1);
+      }
+    }
+  }
+
   Lines& lines_;
   Expected expected_;
   const Reading& reading_;
   std::vector<Piece<Entry>> storage_;
   std::int64_t count_ = 0;
+  EmptyCells empty_cells_;
 };
 
 /// Hands each batch to `keep(pieces)`, and returns the number of entries.

@@ -15,7 +15,7 @@ RowScanner::Part RowScanner::take(char c) {
   if (is_mark(c)) {
     take_mark(c);
   } else if (c == style_->separator && c != ' ' && !is_quoted_) {
-    if (c != '\t' || numbers_ > 0) ++cell_;  // tabs also indent
+    if (c != '\t' || numbers_ > 0 || style_->has_labels) ++cell_;  // tabs also indent
   } else if (c == ' ' || c == '\t' || c == '\r') {
     part = Part::filling;
   } else if ((c == '%' || c == '#') && last_ != Part::number && !is_quoted_ &&

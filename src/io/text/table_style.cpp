@@ -1,5 +1,8 @@
 #include "io/text/table_style.hpp"
 
+#include <fast_float/fast_float.h>
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <string>
@@ -7,6 +10,7 @@
 
 #include "io/bytes/stream.hpp"
 #include "io/text/comments.hpp"
+#include "io/text/empty_cells.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -20,6 +24,7 @@ constexpr std::size_t kSampledRows = 1000;
 struct SampleLine {
   std::string_view text;  // without its comment, and the blanks around it
   std::size_t start;
+  std::string_view indented;  // with the tabs before it
 };
 
 std::string_view trimmed(std::string_view text, std::string_view padding) {
@@ -42,11 +47,10 @@ std::vector<SampleLine> lines_with_cells(std::string_view sample, std::size_t st
   std::vector<SampleLine> lines;
   while (start < sample.size() && lines.size() < kSampledRows) {
     const std::size_t end = std::min(sample.find('\n', start), sample.size());
-    const std::string_view text =
-        trimmed(without_comment(sample.substr(start, end - start)), " \t\r");
-    if (!trimmed(text, kBetweenCells).empty()) {
-      lines.push_back({text, start});
-    }
+    const std::string_view line =
+        trimmed(without_comment(sample.substr(start, end - start)), " \r");
+    if (!trimmed(line, kBetweenCells).empty())
+      lines.push_back({trimmed(line, " \t\r"), start, line});
     start = end + 1;
   }
   return lines;
@@ -68,9 +72,10 @@ bool stands_for_number(std::string_view cell, bool fills_line) {
 
 /// A number that is spelled wrongly, or missing, must be refused and not skipped.
 bool is_title(std::string_view line) {
-  constexpr std::array kValues{"nan", "inf",  "infinity", "infj",   "nanj",  "na",
-                               "n/a", "null", "none",     "true",   "false", "?",
-                               "",    "<na>", "n.a.",     "missing"};
+  constexpr std::array kValues{"nan", "inf",  "infinity", "infj",     "nanj",  "na",
+                               "n/a", "null", "none",     "true",     "false", "?",
+                               "",    "<na>", "n.a.",     "missing",  "n.a",   "n.d.",
+                               "n/d", "nil",  "tbd",      "undefined"};
   line = trimmed(line, kBetweenCells);
   const std::string cell = lower_case(line.substr(0, line.find_first_of(kBetweenCells)));
   const std::string_view word = trimmed(cell, "+-(");
@@ -85,17 +90,26 @@ bool is_title(std::string_view line) {
   return lead == word || std::ranges::any_of(lead, is_letter);
 }
 
-/// As pandas and R write it: an empty cell and then names, or else 0, 1, 2...
-bool heads_labels(std::string_view header, std::string_view next) {
+std::size_t end_of_label(std::string_view row, char separator) {
+  return row.find(separator, row.starts_with('"') ? row.find('"', 1) : 0);
+}
+
+/// The separator, if the header is as pandas and R write it: an empty cell and then names, or else
+/// 0, 1, 2...
+std::optional<char> separator_after_labels(std::string_view header, std::string_view next) {
   header = trimmed(header, "\"");
-  const std::size_t label_end =
-      next.find_first_of(",;", next.starts_with('"') ? next.find('"', 1) : 0);
-  if (header.find_first_of(",;") != 0 || label_end == 0 || label_end == std::string_view::npos) {
-    return false;
+  if (header.find_first_of(",;\t") != 0) return std::nullopt;
+  const char separator = header.front();
+  const std::size_t label_end = end_of_label(next, separator);
+  if (label_end == 0 || label_end == std::string_view::npos) return std::nullopt;
+  // Tabs also indent.
+  if (separator == '\t' && std::ranges::count(header, '\t') != std::ranges::count(next, '\t')) {
+    return std::nullopt;
   }
   const bool is_numbered =
-      header.substr(1) == "0" || header.starts_with(",0,1") || header.starts_with(";0;1");
-  return (is_numbered || is_title(header)) && !is_title(next.substr(label_end));
+      header.substr(1) == "0" || header.starts_with(fmt::format("{0}0{0}1", separator));
+  const bool heads = (is_numbered || is_title(header)) && !is_title(next.substr(label_end));
+  return heads ? std::optional(separator) : std::nullopt;
 }
 
 /// As 1,5 and 1,234,567.8 and 1.234,5 could be.
@@ -164,7 +178,88 @@ char separator_of(std::span<const SampleLine> rows, const TableStyle& style,
                                 style.header.find(", ") == std::string_view::npos;
   const bool fills_vector = rows.size() == 1 && commas + 1 == length;
   const bool shows = std::ranges::any_of(rows, shows_commas_to_separate, &SampleLine::text);
-  return style.has_labels || has_header_alike || fills_vector || shows ? ',' : ' ';
+  return has_header_alike || fills_vector || shows ? ',' : ' ';
+}
+
+std::vector<std::string_view> words_of(std::string_view line) {
+  std::vector<std::string_view> words;
+  while (!(line = trimmed(line, kBetweenCells)).empty()) {
+    words.push_back(line.substr(0, line.find_first_of(kBetweenCells)));
+    line.remove_prefix(words.back().size());
+  }
+  return words;
+}
+
+bool is_number(std::string_view word) {
+  double value = 0;
+  const char* const end = word.data() + word.size();
+  return !word.empty() && fast_float::from_chars(word.data(), end, value).ptr == end;
+}
+
+/// Such as O.5 or l0, with a letter for the digit that it looks like, or q1.5, with a stray one.
+bool is_mistyped_number(std::string_view word) {
+  if (word.find('.') != std::string_view::npos && is_number(word.substr(1))) return true;
+  std::string mended(word);
+  std::ranges::replace_if(
+      mended, [](char c) { return c == 'O' || c == 'o' || c == 'l' || c == 'I'; }, '0');
+  return is_number(mended) &&
+         (word == "O" || word.find_first_of(kNumerals) != std::string_view::npos);
+}
+
+/// Whether a title could as well be a row of `width` values, of which some are wrong.
+bool could_be_row(std::string_view title, std::int64_t width) {
+  const auto words = words_of(title);
+  if (words.size() == 1) return width == 1 && is_mistyped_number(words.front());
+  const std::int64_t numbers = std::ranges::count_if(words, is_number);
+  const std::int64_t others = std::ssize(words) - numbers;
+  return numbers > others || (numbers == others && std::ssize(words) == width);
+}
+
+/// Whether `row` is 0,1,2... above reals, as pandas heads columns that have no names.
+bool numbers_columns(std::string_view row, std::string_view next) {
+  std::string numbers = "0,1";
+  for (int k = 2; numbers.size() < row.size(); ++k) numbers += fmt::format(",{}", k);
+  return row == numbers && next.find('.') != std::string_view::npos;
+}
+
+/// To what would be skipped although it may hold values, or read although it may not.
+std::optional<TableStyle::Objection> objection_to(const TableStyle& style, std::string_view sample,
+                                                  std::span<const SampleLine> titles,
+                                                  std::span<const SampleLine> rows) {
+  const auto at = [&](std::size_t start, std::string cause) {
+    return TableStyle::Objection{1 + std::ranges::count(sample.substr(0, start), '\n'),
+                                 std::move(cause)};
+  };
+  const std::int64_t width = std::ssize(words_of(rows.front().text));
+  for (const SampleLine& title : titles.first(titles.size() - (style.has_labels ? 1 : 0))) {
+    if (!could_be_row(title.text, width)) continue;
+    return at(
+        title.start,
+        fmt::format("'{}' could be a header or mistyped numbers; correct it, or put '# ' before it",
+                    printable(title.text)));
+  }
+  if (titles.empty() && rows.size() > 1 && style.separator == ',' &&
+      numbers_columns(rows[0].text, rows[1].text)) {
+    return at(rows[0].start,
+              "the line could be values, or the numbers of the columns; write its 0 as 0.0, or put "
+              "'# ' before it");
+  }
+  for (const SampleLine& row : rows.first(style.has_labels ? rows.size() : 0)) {
+    const auto label = trimmed(row.text.substr(0, end_of_label(row.text, style.separator)), " ");
+    if (!is_number(label) || trimmed(label, kNumerals).empty()) continue;
+    return at(row.start, fmt::format("{} could be a label or a value, since its column has no "
+                                     "name; name the column or remove it",
+                                     printable(label)));
+  }
+  // Blank lines may follow a comment, an opening bracket, or MATLAB's "x =".
+  const auto above = static_cast<std::size_t>(style.bytes_above);
+  const std::string_view gap = sample.substr(above, rows.front().start - above);
+  const bool may_be_cell = titles.empty() ? above == 0 : !style.header.ends_with('=');
+  if (style.blanks_are_cells && may_be_cell && !gap.empty() &&
+      gap.find_first_of("#%[") == std::string_view::npos) {
+    return at(above, std::string(kBlankLine));
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -175,15 +270,18 @@ TableStyle style_of(std::string_view sample, std::optional<std::int64_t> length)
   TableStyle style;
   std::size_t titles = 0;
   for (; titles < lines.size() && !style.has_labels; ++titles) {
-    const std::string_view text = lines[titles].text;
-    style.has_labels = titles + 1 < lines.size() && heads_labels(text, lines[titles + 1].text);
-    if (!style.has_labels && !is_title(text)) break;
-    style.header = text;
+    const SampleLine& line = lines[titles];
+    const std::string_view next = titles + 1 < lines.size() ? lines[titles + 1].indented : "";
+    const auto separator = separator_after_labels(line.indented, next);
+    if (!separator && !is_title(line.text)) break;
+    style.has_labels = separator.has_value();
+    style.separator = separator.value_or(' ');
+    style.header = separator ? line.indented : line.text;
     above = sample.find('\n', lines[titles].start) + 1;
   }
   if (titles == lines.size() || titles > kMostTitles) return {};  // the first will be blamed
   const auto rows = std::span(lines).subspan(titles);
-  style.separator = separator_of(rows, style, length);
+  if (!style.has_labels) style.separator = separator_of(rows, style, length);
   if (style.separator != ' ' && separators_in(style.header, style.separator) ==
                                     std::ranges::count(rows.front().text, style.separator)) {
     const std::size_t end = style.header.find_last_not_of(",; \t") + 1;
@@ -200,6 +298,9 @@ TableStyle style_of(std::string_view sample, std::optional<std::int64_t> length)
   if (style.is_one_row) above = rows.front().start;
   style.lines_above = std::ranges::count(sample.substr(0, above), '\n');
   style.bytes_above = static_cast<std::int64_t>(above);
+  style.blanks_are_cells =
+      !length && !style.is_one_row && (style.separator != ' ' || words_of(cells).size() == 1);
+  style.objection = objection_to(style, sample, std::span(lines).first(titles), rows);
   return style;
 }
 

@@ -3,11 +3,17 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace treadle::detail {
 
 struct TableStyle {
+  struct Objection {
+    std::int64_t line;
+    std::string cause;
+  };
+
   std::int64_t lines_above = 0;  ///< the numbers: titles and comments
   std::int64_t bytes_above = 0;
   std::string_view header;  ///< the last of those that is no comment, if any
@@ -17,6 +23,9 @@ struct TableStyle {
   bool has_labels = false;  ///< a first column with no name in the header, as pandas and R write it
   bool has_marks = false;   ///< quotes or brackets
   bool is_one_row = false;  ///< of several numbers
+  /// A blank line may be an empty cell, and no length is known that would show one to be missing.
+  bool blanks_are_cells = false;
+  std::optional<Objection> objection;  ///< if the first lines can be read in two ways
 };
 
 /// `sample` is the start of the text, with '\n' as its line end. `length` is the one that a vector

@@ -21,6 +21,7 @@ TableStyle TableText::skip_titles(const Reading& reading) {
   sample = in_.head(kLongestLine);
   std::ranges::replace(sample, line_end_, '\n');
   TableStyle style = style_of(sample, reading.options.length);
+  if (style.objection) in_.fail(style.objection->line, style.objection->cause);
   if (!style.header.empty()) {
     reading.warn(in_,
                  fmt::format("'{}' is taken for a header, and the numbers to start on line {}",

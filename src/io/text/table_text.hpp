@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "io/reading.hpp"
+#include "io/text/entries.hpp"
 #include "io/text/lines.hpp"
 #include "io/text/row_scanner.hpp"
 #include "io/text/table_style.hpp"
@@ -20,6 +21,11 @@ class TableText {
 
   Lines& lines() { return lines_; }
   const Lines& lines() const { return lines_; }
+  const TableStyle& style() const { return style_; }
+
+  Expected expecting(std::string_view shape) const {
+    return {.shape = shape, .from_spreadsheet = true, .blanks_are_cells = style_.blanks_are_cells};
+  }
 
  private:
   TableStyle skip_titles(const Reading& reading);

@@ -40,6 +40,9 @@ class Words {
     return *at_ == '\n' || *at_ == '%' || *at_ == '#';
   }
 
+  /// At the end of a line: whether it has a comment.
+  bool at_comment() const { return *at_ != '\n'; }
+
   void skip_line() {
     while (*at_ != '\n') ++at_;
     ++at_;
@@ -47,7 +50,7 @@ class Words {
 
   /// At the end of a line: throws if its comment is rather a cell such as #### or #N/A.
   void check_comment(CommentPlace place) const {
-    if (*at_ != '\n') [[unlikely]]
+    if (at_comment()) [[unlikely]]
       refuse_cell(place);
   }
 

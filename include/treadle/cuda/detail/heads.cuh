@@ -18,8 +18,7 @@ template <class T>
 inline constexpr bool kIsDeviceScalar =
     std::is_scalar_v<T> && !std::is_same_v<std::remove_cv_t<T>, long double>;
 
-/// The == of a class may reach host code, such as memcmp, and nvcc then drops it without a word. So
-/// a key is only what can be compared here, a scalar at a time.
+/// The == of a class is seldom device code, so a key is what can be compared a scalar at a time.
 template <class Key>
 inline constexpr bool kIsDeviceKey = kIsDeviceScalar<Key>;
 template <class Member, std::size_t kSize>
@@ -30,17 +29,42 @@ inline constexpr bool kIsDeviceKey<std::pair<First, Second>> =
 template <class... Members>
 inline constexpr bool kIsDeviceKey<std::tuple<Members...>> = (kIsDeviceKey<Members> && ...);
 
-/// From member `kFirst` on.
-template <std::size_t kFirst = 0, class Key>
-__device__ bool same_key(const Key& a, const Key& b) {
-  if constexpr (std::is_scalar_v<Key>) {
-    return a == b;
-  } else if constexpr (kFirst == std::tuple_size_v<Key>) {
-    return true;
-  } else {
-    return same_key(std::get<kFirst>(a), std::get<kFirst>(b)) && same_key<kFirst + 1>(a, b);
+/// Compares keys from member `kFirst` on. A device cannot call std::get, so the host notes where
+/// each member lies.
+template <class Key, std::size_t kFirst = 0>
+struct SameKey {
+  __device__ bool operator()(const Key& a, const Key& b) const {
+    if constexpr (std::is_scalar_v<Key>) {
+      return a == b;
+    } else {
+      return true;
+    }
   }
-}
+};
+
+template <class Key, std::size_t kFirst>
+  requires(kFirst < std::tuple_size<Key>::value)
+struct SameKey<Key, kFirst> {
+  using Member = std::tuple_element_t<kFirst, Key>;
+
+  SameKey() {
+    const Key key{};
+    offset = static_cast<int>(reinterpret_cast<const char*>(&std::get<kFirst>(key)) -
+                              reinterpret_cast<const char*>(&key));
+  }
+
+  __device__ const Member& member_of(const Key& key) const {
+    return *reinterpret_cast<const Member*>(reinterpret_cast<const char*>(&key) + offset);
+  }
+
+  __device__ bool operator()(const Key& a, const Key& b) const {
+    return same_member(member_of(a), member_of(b)) && same_rest(a, b);
+  }
+
+  int offset;
+  SameKey<Member> same_member;
+  SameKey<Key, kFirst + 1> same_rest;
+};
 
 struct OneSegment {};
 
@@ -59,6 +83,7 @@ struct HeadsAtKeys {
                 "std::array, pair or tuple of those; for others, mark the heads and scan by flag");
 
   const Key* keys;
+  SameKey<Key> same_key{};
   __device__ bool operator()(std::int64_t i) const { return !same_key(keys[i], keys[i - 1]); }
 };
 

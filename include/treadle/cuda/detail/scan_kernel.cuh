@@ -56,12 +56,12 @@ struct OwnItems {
     if constexpr (kKind == ScanKind::inclusive) {
       return Total(items[k]);
     } else {
-      return static_cast<Total>(op(Total(init), Total(items[k])));
+      return combine(op, Total(init), Total(items[k]));
     }
   }
 
   __device__ Total advance(const Total& running, int k) const {
-    return is_head(k) ? start_at(k) : static_cast<Total>(op(running, Total(items[k])));
+    return is_head(k) ? start_at(k) : combine(op, running, Total(items[k]));
   }
 
   Op op;
@@ -124,10 +124,6 @@ __global__ void __launch_bounds__(kThreads)
   }
 }
 
-template <class T, class... Others>
-inline constexpr bool kIsAnyOf = (std::same_as<T, Others> || ...);
-
-/// nvcc lets a constexpr function call the host's code, and then drops that call without a word.
 template <class T, class Op>
 constexpr void check_scannable() {
   static_assert(std::is_trivially_copyable_v<T> && std::default_initializable<T> &&
@@ -138,7 +134,7 @@ constexpr void check_scannable() {
                 "a device has no long double; use double");
   static_assert(!kIsAnyOf<T, std::complex<float>, std::complex<double>>,
                 "a device cannot compute with std::complex; use cuda::std::complex");
-  static_assert(std::is_arithmetic_v<T> || !kIsAnyOf<Op, Sum, Product, Min, Max, Xor>,
+  static_assert(std::is_arithmetic_v<T> || !kIsOwnOperation<Op>,
                 "on a device, Treadle's operations take only numbers; pass a __device__ one");
 }
 

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <treadle/core/monoid.hpp>
+#include <treadle/cuda/detail/operations.cuh>
 
 namespace treadle::detail::gpu {
 
@@ -63,7 +63,7 @@ struct Join {
   __device__ Stretch<Total> operator()(const Stretch<Total>& first,
                                        const Stretch<Total>& second) const {
     if (second.has_head) return second;
-    return {static_cast<Total>(op(first.total, second.total)), first.has_head};
+    return {combine(op, first.total, second.total), first.has_head};
   }
 };
 
