@@ -1,9 +1,9 @@
 // Running totals on a GPU, in one pass. Compile with nvcc, and link treadle::cuda.
 //
 // The operation must be associative and need not commute. Its call is const and __device__.
-// Elements are trivially copyable, and take at
-// most 128 bytes. The output may be the input itself. A call queues its work on the stream and does
-// not wait, and the result has the same bits on every run.
+// Elements are trivially copyable, and take at most 128 bytes. The output may be the input itself.
+// A call queues its work on the stream and does not wait, and the result has the same bits on every
+// run.
 #pragma once
 
 #include <span>
