@@ -166,7 +166,8 @@ class DeviceSystem final : public SystemOn<DeviceSpace<T>, T> {
   }
 
   Ending run_method(const Stage<T>& stage, RowScaling scaling, const Cycle<T>& cycle,
-                    const T* /*gradient*/, const LsmrMonitor& monitor) const override {
+                    std::optional<const T*> /*gradient*/,
+                    const LsmrMonitor& monitor) const override {
     return run_krylov(*this, stage, scaling, cycle, [&](double norm) { return monitor(norm, 1); });
   }
 

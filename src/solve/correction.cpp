@@ -49,10 +49,12 @@ std::optional<Reason> solve_for_correction(const System<T>& system, const Stage<
   const Norms start = system.norms_of(r);
   if (start.plain == 0) return std::nullopt;
   const Cycle<T> cycle = scaled_cycle(system, stage.method, scaling, r, start, r, correction);
-  typename System<T>::Loan gradient;
+  typename System<T>::Loan held_gradient;
+  std::optional<const T*> gradient;
   if (!facts.is_square()) {
-    gradient = system.vector_like_x();
-    x.scale_gradient(system.weights(), cycle.unit, gradient.get());
+    held_gradient = system.vector_like_x();
+    x.scale_gradient(system.weights(), cycle.unit, held_gradient.get());
+    gradient = held_gradient.get();
   }
 
   const double first = (weighted ? start.equilibrated : start.plain) / cycle.unit;
@@ -77,7 +79,7 @@ std::optional<Reason> solve_for_correction(const System<T>& system, const Stage<
     if (!arrived && !reason && pace.is_too_slow(left / goal.depth)) reason = Reason::too_slow;
     return !arrived && !reason;
   };
-  const Ending ending = system.run_method(stage, scaling, cycle, gradient.get(), monitor);
+  const Ending ending = system.run_method(stage, scaling, cycle, gradient, monitor);
   if (arrived || reason) return reason;
   return ending == Ending::breakdown ? Reason::breakdown : reason_for(ending);
 }

@@ -8,7 +8,7 @@ namespace {
 /// On W A, or else on A over its size.
 template <Scalar T>
 Ending run_lsmr(const HostSystem<T>& system, const Stage<T>& stage, const Real<T>* weights,
-                Cycle<T> cycle, const T* gradient, const LsmrMonitor& monitor) {
+                Cycle<T> cycle, std::optional<const T*> gradient, const LsmrMonitor& monitor) {
   const auto scale = [&, factor = 1 / system.size()](const T* from, T* to) {
     system.range().run([=](std::int64_t i) { to[i] = from[i] * (weights ? weights[i] : factor); });
   };
@@ -16,7 +16,7 @@ Ending run_lsmr(const HostSystem<T>& system, const Stage<T>& stage, const Real<T
   // Only the first product is with r itself, whose part along the columns may be lost in rounding.
   const auto take_gradient = [&](T* y) {
     system.domain().run(
-        [=, g = std::exchange(gradient, nullptr), by = system.weights(),
+        [=, g = *std::exchange(gradient, std::nullopt), by = system.weights(),
          size = system.size()](std::int64_t j) { y[j] = by[j] > 0 ? g[j] / (by[j] * size) : T{}; });
   };
   const LsmrMaps<T> maps{.a =
@@ -40,13 +40,13 @@ Ending run_lsmr(const HostSystem<T>& system, const Stage<T>& stage, const Real<T
 /// One step of iterative refinement.
 template <Scalar T>
 Ending refine(const HostSystem<T>& system, const Stage<T>& stage, const Cycle<T>& cycle,
-              const T* gradient, const Monitor& monitor) {
+              std::optional<const T*> gradient, const Monitor& monitor) {
   auto correction = system.domain().vector();
   auto image = system.range().vector();
   T* const z = correction.data();
   T* const q = image.data();
   if (gradient && system.facts().is_tall()) {
-    stage.inverse->apply_normal(gradient, z);
+    stage.inverse->apply_normal(*gradient, z);
   } else {
     stage.inverse->apply(cycle.r, z);
   }
@@ -61,7 +61,8 @@ Ending refine(const HostSystem<T>& system, const Stage<T>& stage, const Cycle<T>
 
 template <Scalar T>
 Ending run_on_host(const HostSystem<T>& system, const Stage<T>& stage, RowScaling scaling,
-                   const Cycle<T>& cycle, const T* gradient, const LsmrMonitor& monitor) {
+                   const Cycle<T>& cycle, std::optional<const T*> gradient,
+                   const LsmrMonitor& monitor) {
   if (stage.method == Method::lsmr) {
     const Real<T>* weights = scaling == RowScaling::weighted ? system.weights() : nullptr;
     return run_lsmr(system, stage, weights, cycle, gradient, monitor);
@@ -73,7 +74,7 @@ Ending run_on_host(const HostSystem<T>& system, const Stage<T>& stage, RowScalin
 
 #define TREADLE_INSTANTIATE(T)                                                                    \
   template Ending run_on_host(const HostSystem<T>&, const Stage<T>&, RowScaling, const Cycle<T>&, \
-                              const T*, const LsmrMonitor&);
+                              std::optional<const T*>, const LsmrMonitor&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

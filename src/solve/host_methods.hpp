@@ -7,6 +7,7 @@ namespace treadle::detail {
 
 template <Scalar T>
 Ending run_on_host(const HostSystem<T>& system, const Stage<T>& stage, RowScaling scaling,
-                   const Cycle<T>& cycle, const T* gradient, const LsmrMonitor& monitor);
+                   const Cycle<T>& cycle, std::optional<const T*> gradient,
+                   const LsmrMonitor& monitor);
 
 }  // namespace treadle::detail

@@ -185,7 +185,8 @@ Stage<T> HostSystem<T>::make_stage(const Rung& rung, const Rows<T>* rows, const 
 
 template <Scalar T>
 Ending HostSystem<T>::run_method(const Stage<T>& stage, RowScaling scaling, const Cycle<T>& cycle,
-                                 const T* gradient, const LsmrMonitor& monitor) const {
+                                 std::optional<const T*> gradient,
+                                 const LsmrMonitor& monitor) const {
   return run_on_host(*this, stage, scaling, cycle, gradient, monitor);
 }
 

@@ -55,7 +55,7 @@ class HostSystem final : public SystemOn<HostSpace<T>, T> {
   Stage<T> make_stage(const Rung& rung, const Rows<T>* rows, const Wishes<T>& wishes,
                       double lu_flops) const override;
   Ending run_method(const Stage<T>& stage, RowScaling scaling, const Cycle<T>& cycle,
-                    const T* gradient, const LsmrMonitor& monitor) const override;
+                    std::optional<const T*> gradient, const LsmrMonitor& monitor) const override;
 
  private:
   using Base = SystemOn<HostSpace<T>, T>;

@@ -72,7 +72,7 @@ std::optional<Reason> Iteration<T>::run_cycle(const Stage<T>& stage, double pati
   const bool fitted = system_.ranks().within_memory([&] {
     keep_if_best();
     ending = system_.run_method(
-        stage, scaling, watch.cycle, nullptr,
+        stage, scaling, watch.cycle, std::nullopt,
         [&](double norm, double gradient) { return goes_on(watch, norm, gradient); });
   });
   if (!fitted) {

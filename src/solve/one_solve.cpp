@@ -67,10 +67,10 @@ Report solve_accurately(Stages<T>& stages, const T* b, const Norms& b_norms, T* 
   Refinement<T> refinement(system, b, b_norms, x, stages.wishes().goal, options);
   std::vector<Choice> choices = climb(stages, refinement);
   Choice& last = last_run(choices);
-  const Verdict verdict = refinement.finish(choices, last);
   const auto r = system.vector_like_b();
   system.residual(b, x, r.get());
   const Norms residual = system.norms_of(r.get()).over(b_norms);
+  const Verdict verdict = refinement.finish(choices, last, residual);
   last.reason = verdict.reason;
   last.residual = residual.plain;
   circumstances.is_not_unique = verdict.is_not_unique;

@@ -51,8 +51,7 @@ std::string cause_and_advice(const Report& report, const Circumstances& at) {
       if (at.goal.refines) {
         return fmt::format(
             "The matrix is so ill-conditioned that rounding leaves x no correct digit. Try {}a "
-            "better "
-            "conditioned form of the problem, or {}.",
+            "better conditioned form of the problem, or {}.",
             single ? "double precision, " : "", looser_test(at));
       }
       return fmt::format("Rounding errors keep it from falling further{}. {}Try a larger rtol{}.",

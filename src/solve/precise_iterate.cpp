@@ -8,6 +8,8 @@ namespace treadle::detail {
 namespace {
 
 constexpr double kLargest = std::numeric_limits<double>::max();
+// Rounding is absolute below this, so no part counts as smaller.
+constexpr double kLeast = std::numeric_limits<double>::min();
 
 double unit_for(double size) {
   return power_of_two_below<double>(size);
@@ -48,7 +50,7 @@ double PreciseIterate<T>::change_x(const Change& change) {
   for (std::size_t p = 0; p < parts_.size(); ++p) {
     const auto [step, x] = sizes[p];
     parts_[p].x = x;
-    largest_step = Largest()(largest_step, ratio(step, x));
+    largest_step = Largest()(largest_step, step / std::max(x, kLeast));
     largest_x = std::max(largest_x, x);
   }
   a_.portion.fetch_ghosts(x_.data());
@@ -97,7 +99,8 @@ void PreciseIterate<T>::measure(const std::function<void(std::int64_t, std::int6
   };
   const auto sizes = a_.parts.reduce(Side::rows, Largest(), of_row, prepare);
   for (std::size_t p = 0; p < parts_.size(); ++p) {
-    parts_[p].terms = std::min(sizes[p][0], kLargest);
+    const double least = kLeast * std::max(1.0, a_.part_norms[p]);
+    parts_[p].terms = std::clamp(sizes[p][0], least, kLargest);
     parts_[p].r = sizes[p][1];
   }
   const std::vector<double> of_gradient =
@@ -106,17 +109,18 @@ void PreciseIterate<T>::measure(const std::function<void(std::int64_t, std::int6
   for (std::size_t p = 0; p < parts_.size(); ++p) {
     const Part& part = parts_[p];
     const auto [terms, r, even_terms, even_r] = sizes[p];
-    const double by_rows = ratio(even_r, part.x + part.b);
+    const double load = std::max(part.b, kLeast);
+    const double by_rows = even_r / (part.x + load);
     const bool fits = part.x <= std::numeric_limits<Real<T>>::max() && part.r <= kLargest;
-    const double of_rows = fits ? std::max(by_rows, ratio(part.r, part.terms)) : HUGE_VAL;
+    const double of_rows = fits ? Largest()(part.r / part.terms, by_rows) : HUGE_VAL;
     const bool is_orthogonal = least_squares_ && fits && of_gradient[p] < of_rows;
-    own =
-        own + Measures{.backward_error = is_orthogonal ? of_gradient[p] : of_rows,
-                       .residual_error = of_rows,
-                       .gradient_error = least_squares_ ? of_gradient[p] : 0,
-                       .misfit = fits ? ratio(even_r + kEpsilon<T> * even_terms, part.b) : HUGE_VAL,
-                       .cancellation = ratio(even_terms, part.b),
-                       .largest_r = part.r};
+    own = own + Measures{.backward_error = is_orthogonal ? of_gradient[p] : of_rows,
+                         .residual_error = of_rows,
+                         .gradient_error = least_squares_ ? of_gradient[p] : 0,
+                         .misfit = fits ? (even_r + kEpsilon<T> * even_terms) / load : HUGE_VAL,
+                         .cancellation = even_terms / load,
+                         .largest_r = part.r,
+                         .largest_x = std::max(part.x, part.b)};
   }
   measures_ = a_.portion.ranks().combined(own);
 }

@@ -24,12 +24,16 @@ struct Measures {
   double misfit = 0;
   double cancellation = 0;  ///< the terms over b, likewise
   double largest_r = 0;
+  double largest_x = 0;  ///< no less than b and the norms of the rows say that it must be
 
   friend Measures operator+(const Measures& a, const Measures& b) {
-    return {
-        std::max(a.backward_error, b.backward_error), std::max(a.residual_error, b.residual_error),
-        std::max(a.gradient_error, b.gradient_error), std::max(a.misfit, b.misfit),
-        std::max(a.cancellation, b.cancellation),     std::max(a.largest_r, b.largest_r)};
+    return {std::max(a.backward_error, b.backward_error),
+            std::max(a.residual_error, b.residual_error),
+            std::max(a.gradient_error, b.gradient_error),
+            std::max(a.misfit, b.misfit),
+            std::max(a.cancellation, b.cancellation),
+            std::max(a.largest_r, b.largest_r),
+            std::max(a.largest_x, b.largest_x)};
   }
 };
 

@@ -277,7 +277,13 @@ std::optional<Verdict> Refinement<T>::second_best(Reason last) const {
 }
 
 template <Scalar T>
-Verdict Refinement<T>::finish(const std::vector<Choice>& choices, const Choice& last) {
+Verdict Refinement<T>::finish(const std::vector<Choice>& choices, const Choice& last,
+                              const Norms& residual) {
+  const bool underflows = iterate_.measures().largest_x < std::numeric_limits<Real<T>>::min();
+  if (underflows &&
+      (system_.facts().is_square() ? residual.plain : residual.gradient) > kDefaultRtol<T>) {
+    return {Reason::overflow, std::nullopt, backward_error(), false};
+  }
   if (iterate_.floating_imbalance() > kDefaultRtol<T>) {
     return {Reason::singular, std::nullopt, backward_error(), false};
   }

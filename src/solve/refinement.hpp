@@ -37,8 +37,9 @@ class Refinement final : public Driver<T> {
   double digits_left() const override;
   double relative_residual() const override { return ratio(iterate_.residual_norm(), b_norm_); }
 
-  /// `choices` are the steps that were taken, and `last` is among them.
-  Verdict finish(const std::vector<Choice>& choices, const Choice& last);
+  /// `choices` are the steps that were taken, and `last` is among them. `residual` is that of x as
+  /// the caller gets it, relative to b.
+  Verdict finish(const std::vector<Choice>& choices, const Choice& last, const Norms& residual);
 
  private:
   using Driver<T>::system_;

@@ -80,9 +80,10 @@ class System {
   virtual Stage<T> make_stage(const Rung& rung, const Rows<T>* rows, const Wishes<T>& wishes,
                               double lu_flops) const = 0;
   /// Runs one cycle. Only LSMR gives the monitor a gradient; the others give 1. For least squares,
-  /// `gradient` may hold A' r times the columns' weights, as extra precision gives it.
+  /// `gradient` may hold A' r times the columns' weights, as extra precision gives it. A null
+  /// pointer cannot say that it is absent, since a rank may own no column.
   virtual Ending run_method(const Stage<T>& stage, RowScaling scaling, const Cycle<T>& cycle,
-                            const T* gradient, const LsmrMonitor& monitor) const = 0;
+                            std::optional<const T*> gradient, const LsmrMonitor& monitor) const = 0;
 
  protected:
   System(const Facts& facts, Portion portion) : facts_(facts), portion_(std::move(portion)) {}

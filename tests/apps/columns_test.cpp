@@ -73,7 +73,7 @@ TEST_F(Columns, TheWorstDecidesTheSummaryAndTheStatus) {
                   "-b",
                   write("b.txt", "4 4 4\n8 8 8\n"),
                   "--x0",
-                  write("x0.txt", "1 0 0.5\n2 0 1\n"),
+                  write("x0.txt", "1.0 0 0.5\n2 0 1\n"),
                   "--max-iterations",
                   "0",
                   "-o",
@@ -89,7 +89,7 @@ TEST_F(Columns, TheWorstDecidesTheSummaryAndTheStatus) {
   EXPECT_FALSE(json.flag("converged"));
   EXPECT_EQ(json.number("worst_column"), 2);
   EXPECT_DOUBLE_EQ(json.number("residual"), 1);
-  EXPECT_EQ(read("x.txt"), "1 0 0.5\n2 0 1\n");
+  EXPECT_EQ(read("x.txt"), "1.0 0 0.5\n2 0 1\n");
 }
 
 TEST_F(Columns, AGuessNeedsOneForEachOfB) {

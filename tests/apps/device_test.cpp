@@ -54,8 +54,8 @@ TEST_F(DeviceOption, SolvesAndTakesAGuess) {
 
 TEST_F(DeviceOption, TakesTheIterationsThatTheProcessorDoes) {
   for (const char* const preconditioner : {"none", "jacobi", "chebyshev"}) {
-    const Words words{"solve",     "poisson2d:12", "--method=cg",
-                      "--precond", preconditioner, "--json"};
+    const Words words{"solve",        "poisson2d:12", "--method=cg", "--precond",
+                      preconditioner, "--json",       "--rtol=1e-8"};
     EXPECT_EQ(emulated(words).number("iterations"), run(words).number("iterations"));
   }
 }

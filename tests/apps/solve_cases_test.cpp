@@ -82,7 +82,7 @@ TEST_F(SolveCase, Ic0ShiftsAndSaysSo) {
 }
 
 TEST_F(SolveCase, AnExactIlu0TakesOneIteration) {
-  const Result result = solve("unsorted_ilu", {"--precond", "ilu0"});
+  const Result result = solve("unsorted_ilu", {"--precond", "ilu0", "--rtol=1e-8"});
   expect_solution(result, {2, -1, 3, 1});
   EXPECT_EQ(result.number("iterations"), 1);
 }

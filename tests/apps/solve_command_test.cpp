@@ -115,7 +115,8 @@ TEST_F(Program, ATallSystemIsJudgedOnTheNormalEquations) {
   EXPECT_LE(result.number("normal_residual"), 1e-8);
   EXPECT_THAT(read_vector<double>(path("x.txt")),
               ElementsAre(DoubleNear(1, 1e-7), DoubleNear(0, 1e-7)));
-  EXPECT_THAT(run({"solve", a, "-b", b}).out, HasSubstr("judged on the normal equations"));
+  EXPECT_THAT(run({"solve", a, "-b", b, "--rtol=1e-8"}).out,
+              HasSubstr("judged on the normal equations"));
 }
 
 TEST_F(Program, AWideSystemHasAValueForEachColumn) {

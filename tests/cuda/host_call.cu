@@ -8,7 +8,7 @@ constexpr int through(int a, int b) {
 }
 
 struct Operation {
-  __host__ __device__ int operator()(int a, int b) const { return through(a, b); }
+  __device__ int operator()(int a, int b) const { return through(a, b); }
 };
 
 void scan(std::span<int> values) {

@@ -122,7 +122,7 @@ TEST_F(DeviceSolver, SaysWhyItDidNotSolve) {
 
 TEST_F(DeviceSolver, TakesAGuessAndCanBeStopped) {
   const Csr<double> a = diffusion<double>(5, 20).csr();
-  cuda::Solver<double> solver(a.view());
+  cuda::Solver<double> solver(a.view(), by_residual());
   const DeviceArray<double> b(random_vector<double>(25, 1));
   const DeviceArray<double> x(25);
   const auto twice = [](const SolveProgress& now) { return now.iterations < 2; };

@@ -18,7 +18,7 @@ TEST_F(Vectors, ComeInEveryFormatAndShape) {
            kGeneral + "3 1 3\n3 1 -1\n1 1 2\n3 1 -4\n", kGeneral + "1 3 2\n1 3 -5\n1 1 2\n",
            "%%MatrixMarket vector array integer general\n3\n2\n0\n-5\n",
            "%%MatrixMarket vector coordinate real general\n3 2\n1 2\n3 -5\n", "2\n0\n-5",
-           "\xef\xbb\xbf# title\r\n +2.0\r\n\r\n0\r\n-.5D1\r\n",
+           "\xef\xbb\xbf# title\r\n +2.0\r\n0\r\n-.5D1\r\n\r\n",
            npy<double>("f8", "3,", {2, 0, -5}), npy<float>("f4", "3, 1", {2, 0, -5}, true),
            npy<std::int64_t>("i8", "1, 3", {2, 0, -5}), npy<std::int8_t>("i1", "3,", {2, 0, -5})}) {
     EXPECT_THAT(read_vector<double>(file(bytes)), ElementsAre(2, 0, -5)) << bytes;

@@ -37,12 +37,15 @@ template <Scalar T>
 void expect_bits_back(const std::filesystem::path& folder) {
   for (const auto& [rows, cols] : {std::pair(0, 2), {1, 1}, {1, 9}, {9, 1}, {150, 130}}) {
     const Csr<T> a = awkward_matrix<T>(rows, cols, rows + cols);
+    ReadOptions options;  // a double or two may look like complex64
+    if (!detail::kIsComplex<T> && rows * cols < 10) options.petsc_values = PetscValues::float64;
     for (const char* name : {"a.npz", "a.petsc", "a.petsc.gz"}) {
       write_matrix(folder / name, a);
-      EXPECT_TRUE(identical(read_matrix<T>(folder / name), a)) << name << ' ' << rows;
+      EXPECT_TRUE(identical(read_matrix<T>(folder / name, options), a)) << name << ' ' << rows;
     }
     write_vector(folder / "b.petsc", a.values());
-    EXPECT_TRUE(bytes_of(read_vector<T>(folder / "b.petsc")) == bytes_of(a.values())) << rows;
+    EXPECT_TRUE(bytes_of(read_vector<T>(folder / "b.petsc", options)) == bytes_of(a.values()))
+        << rows;
   }
 }
 

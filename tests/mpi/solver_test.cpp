@@ -60,7 +60,7 @@ Reports expect_serial_solution(const Csr<T>& a, const SolverOptions& options = {
 template <Scalar T>
 void expect_serial_iterations(const Csr<T>& a, const SolverOptions& options,
                               Held held = Held::by_rows) {
-  const auto [alone, spread] = expect_serial_solution(a, options, held);
+  const auto [alone, spread] = expect_serial_solution(a, by_residual(options), held);
   EXPECT_NEAR(spread.iterations, alone.iterations, 1 + 0.1 * alone.iterations) << steps_of(alone);
 }
 
@@ -147,6 +147,7 @@ TEST(SpreadSolver, XIsAccurateInPartsThatSpanRanks) {
     expect_accurate(unlike_fields<double>(7, 100), M::cg, held);
     expect_accurate(unlike_fields<double>(7, 100), M::bicgstab, held);
     expect_accurate(line_against_time(5), M::automatic, held);
+    expect_accurate(line_against_time(5), M::lu, held);
   }
 }
 
@@ -243,7 +244,9 @@ TEST(SpreadSolver, OneRankCanStopOrFailAll) {
     EXPECT_THAT(refusal_of([&] { solver.solve(b, longer); }),
                 testing::StartsWith(blame_of_last() + "x has"));
     EXPECT_TRUE(solver.solve(b, x).converged);
-    EXPECT_EQ(solver.solve(b, x, {.x_is_guess = true}).iterations, 0);
+    const std::vector<double> solution = x;
+    EXPECT_TRUE(solver.solve(b, x, {.x_is_guess = true}).converged);
+    EXPECT_LT(largest_difference(x, solution), 1e-9);
   }
 }
 

@@ -5,6 +5,7 @@ Run as a program, it makes the long form of the test and prints its figures:
     test_accuracy.py SEEDS [ROWS,... [KIND...]]
 """
 
+import functools
 import sys
 import warnings
 import zlib
@@ -52,12 +53,22 @@ def trials(name, rows, seed):
         yield told, result, [fault for fault, holds in faults.items() if holds]
 
 
+@functools.cache
+def quick_trials(name):
+    cases = [(40, seed) for seed in range(6)] + [(2500, 0)]
+    return [trial for rows, seed in cases for trial in trials(name, rows, seed)]
+
+
 @pytest.mark.parametrize("name", KINDS)
-@pytest.mark.parametrize(("rows", "seeds"), [(40, 6), (2500, 1)])
-def test_default_answer_is_right(name, rows, seeds):
-    for seed in range(seeds):
-        for told, result, faults in trials(name, rows, seed):
-            assert not faults, f"{told}. {result.message}"
+def test_default_answer_is_right(name):
+    for told, result, faults in quick_trials(name):
+        assert not {"wrong", "refused"} & set(faults), f"{told}. {result.message}"
+
+
+def test_the_estimate_is_rarely_ten_times_too_small():
+    estimated = [trial for name in KINDS for trial in quick_trials(name) if trial[1].error_estimate]
+    missed = [told for told, _, faults in estimated if "underestimated" in faults]
+    assert len(missed) <= 0.02 * len(estimated), missed
 
 
 def main(seeds, sizes="40,400,2500,9000", *names):

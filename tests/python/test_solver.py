@@ -64,7 +64,7 @@ def test_solve_computes_in_the_wider_type(held, given):
 
 
 def test_vectors_may_lie_in_memory_in_any_way():
-    solver = treadle.Solver(treadle.Matrix(A))
+    solver = treadle.Solver(treadle.Matrix(A), rtol=1e-8)
     x = solver.solve(B).x
     for case, b in disguises(B).items():
         assert_same(solver.solve(b).x, x, case)
@@ -76,7 +76,7 @@ def test_vectors_may_lie_in_memory_in_any_way():
 def test_the_guess_is_used_and_not_changed():
     x0 = treadle.solve(A, B, rtol=1e-6).x
     before = x0.copy()
-    options = {"method": "cg", "preconditioner": "jacobi"}
+    options = {"method": "cg", "preconditioner": "jacobi", "rtol": 1e-8}
     warm, cold = treadle.solve(A, B, x0=x0, **options), treadle.solve(A, B, **options)
     assert 0 < warm.iterations < cold.iterations / 2
     assert_same(x0, before)

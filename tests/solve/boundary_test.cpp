@@ -80,7 +80,9 @@ TEST(Boundary, LightRowsLeaveTheSolutionAndSayWhyItsResidualIsLarge) {
     std::vector<double> exact(50);
     b[49] = 0.1;
     for (int i = 0; i < 50; ++i) exact[i] = 0.1 * i / 49;
-    const auto [x, report] = solved(rod.add(0, 0, 1).add(49, 49, 1).csr(), b);
+    const Csr<double> a = rod.add(0, 0, 1).add(49, 49, 1).csr();
+    EXPECT_TRUE(solved(a, b).report.converged);
+    const auto [x, report] = solved(a, b, by_residual());
     EXPECT_EQ(report.reason, Reason::stagnation) << steps_of(report);
     EXPECT_THAT(report.message, testing::HasSubstr("boundary rows are much smaller"));
     EXPECT_LT(largest_difference(x, exact), 1e-12);

@@ -19,14 +19,15 @@ TEST(Choice, FollowsTheStructure) {
   EXPECT_EQ(steps(convection<double>(10, 1, 2)), "lu none converged");
   EXPECT_EQ(steps(saddle_point<double>(10, 1, 0)), "lu none converged");
   EXPECT_EQ(steps(saddle_point<double>(230, 1, 0)), "fgmres schur converged");
-  EXPECT_EQ(steps(rectangular<double>(90, 40)), "lsmr jacobi converged");
+  EXPECT_EQ(steps(rectangular<double>(90, 40)), "qr none converged");
+  EXPECT_EQ(steps(rectangular<double>(900, 400)), "lsmr jacobi converged");
 }
 
 TEST(Choice, SaysWhatItFoundAndWhy) {
   const Report report = checked_report(diffusion<double>(60, 0).csr());
   EXPECT_THAT(report.findings,
               testing::ElementsAre(HasSubstr("symmetric, with a positive diagonal"),
-                                   HasSubstr("sums to zero")));
+                                   HasSubstr("sums to zero"), HasSubstr("not unique")));
   EXPECT_THAT(report.choices.at(0).why, HasSubstr("Jacobi would need"));
   EXPECT_THAT(report.choices.at(0).detail, HasSubstr("levels in single precision, of 3600"));
 }
@@ -35,7 +36,7 @@ TEST(Choice, EscalatesOnceAndThenRemembers) {
   const Csr<double> a = diffusion<double>(20, -0.7).csr();
   const auto b = random_vector<double>(400, 1);
   std::vector<double> x(400);
-  const Solver<double> solver(a);
+  const Solver<double> solver(a, by_residual());
   const Report first = solver.solve(b, x);
   EXPECT_THAT(steps_of(first), testing::MatchesRegex("cg [a-z]+ indefinite, lu none converged"));
   EXPECT_EQ(first.iterations, first.choices.at(0).iterations + first.choices.at(1).iterations);
@@ -68,8 +69,8 @@ TEST(Choice, SkipsAndNamesWhatDoesNotFit) {
 
 TEST(Choice, FallsBackOnMinresWhereFactorsDoNotFit) {
   const Report report = checked_report(diffusion<double>(20, -0.7).csr(), {.max_memory = 50'000});
-  EXPECT_THAT(steps_of(report),
-              testing::EndsWith("lu none out-of-memory, minres jacobi converged"));
+  EXPECT_THAT(steps_of(report), testing::AllOf(HasSubstr("lu none out-of-memory"),
+                                               testing::EndsWith("minres jacobi converged")));
 }
 
 TEST(Choice, NeverReplacesWhatIsNamed) {
@@ -83,7 +84,7 @@ TEST(Choice, NeverReplacesWhatIsNamed) {
 }
 
 TEST(Choice, TwoLevelsSolveEachKindOfSaddlePoint) {
-  const SolverOptions schur{.preconditioner = Preconditioner::schur};
+  const SolverOptions schur = by_residual({.preconditioner = Preconditioner::schur});
   EXPECT_EQ(checked_report(saddle_point<double>(40, 1, 0).csr(), schur).iterations, 1);
   EXPECT_LT(checked_report(saddle_point<double>(40, 1, 0.3).csr(), schur).iterations, 25);
   const Report stokes = checked_report(saddle_point<double>(40, 1e-3, 1).csr(), schur);

@@ -27,7 +27,9 @@ Csr<double> plate(int side, double shift = 0) {
 }
 
 TEST(CholeskyChoice, SolvesInOneStepWhenNamed) {
-  EXPECT_EQ(checked_report(diffusion<float>(30, 0.1).csr(), kByCholesky).iterations, 1);
+  EXPECT_EQ(
+      checked_report(diffusion<float>(30, 0.1).csr(), by_residual(kByCholesky, 1e-4)).iterations,
+      1);
   const Report report = checked_report(diffusion<std::complex<double>>(30, 0.1).csr(), kByCholesky);
   EXPECT_EQ(steps_of(report), "cholesky none converged");
   EXPECT_THAT(report.choices.at(0).detail,
@@ -90,12 +92,12 @@ TEST(CholeskyChoice, KeepsItsAnalysisThroughUpdates) {
 
   const Csr<double> other = diffusion<double>(12, 1).csr();
   solver.update(other);
-  EXPECT_EQ(solver.solve(b, x).iterations, 1);
+  EXPECT_EQ(solver.solve(b, x).iterations, 2);  // the second shows that the first was right
   EXPECT_LT(true_residual(other, b, x), 1e-14);
 }
 
 TEST(CholeskyChoice, EndsMultigridOnASingularLevelToo) {
-  const SolverOptions multigrid{.preconditioner = Preconditioner::amg};
+  const SolverOptions multigrid = by_residual({.preconditioner = Preconditioner::amg});
   for (const double shift : {0.0, 0.1}) {
     EXPECT_LE(checked_report(diffusion<double>(10, shift).csr(), multigrid).iterations, 2);
   }

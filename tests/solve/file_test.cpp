@@ -49,7 +49,8 @@ TEST(Cases, FailuresAreNamed) {
 }
 
 TEST(Cases, IncompleteFactorsAreExactOrSayThatTheyShift) {
-  const Report exact = solved_case("unsorted_ilu", {.preconditioner = Preconditioner::ilu0}).report;
+  const Report exact =
+      solved_case("unsorted_ilu", by_residual({.preconditioner = Preconditioner::ilu0})).report;
   EXPECT_EQ(exact.iterations, 1);
   const auto [x, shifted] =
       solved_case("ic0_negative_pivot", {.preconditioner = Preconditioner::ic0});

@@ -66,7 +66,8 @@ TEST(Honesty, SaysWhenOnlyThePlainResidualIsSmall) {
   const Csr<double> a = diffusion<double>(10, 0).add(0, 0, 1e20).csr();
   const auto b = product(a, random_vector<double>(100, 2));
   const Report report =
-      solved(a, b, {.preconditioner = Preconditioner::jacobi, .max_iterations = 3}).report;
+      solved(a, b, by_residual({.preconditioner = Preconditioner::jacobi, .max_iterations = 3}))
+          .report;
   EXPECT_LT(report.residual, 1e-8);
   EXPECT_FALSE(report.converged);
   EXPECT_THAT(report.message, HasSubstr("once the huge rows are scaled down"));
@@ -74,7 +75,7 @@ TEST(Honesty, SaysWhenOnlyThePlainResidualIsSmall) {
 
 TEST(Honesty, OrdinarySystemsStopAsSoonAsThePlainResidualIsSmall) {
   const Csr<double> a = diffusion<double>(30, 0.01).csr();
-  const Report report = solved(a, random_vector<double>(900, 3)).report;
+  const Report report = solved(a, random_vector<double>(900, 3), by_residual()).report;
   EXPECT_EQ(std::ranges::count_if(report.history, [](double r) { return r <= 1e-8; }), 1);
 }
 
@@ -83,7 +84,7 @@ TEST(Honesty, RestartsWhenTheRecurrenceHasDrifted) {
   const auto b = random_vector<double>(225, 4);
   auto x = random_vector<double>(225, 5);
   for (double& value : x) value *= 1e12;
-  const Report report = Solver<double>(a).solve(b, x, {.x_is_guess = true});
+  const Report report = Solver<double>(a, by_residual()).solve(b, x, {.x_is_guess = true});
   EXPECT_GT(std::ranges::count_if(report.history, [](double r) { return r <= 1e-8; }), 1);
   EXPECT_TRUE(report.converged);
   EXPECT_LE(true_residual(a, b, x), 1e-8);
@@ -107,14 +108,14 @@ TEST(Honesty, ConvergedInSinglePrecisionHoldsInExactArithmetic) {
   for (unsigned seed = 0; seed < 200; ++seed) {
     const Csr<float> a = diffusion<float>(2 + seed % 4, 1e-4f * (1 + seed % 50), seed).csr();
     const auto b = random_vector<float>(a.rows(), seed);
-    const auto [x, report] = solved(a, b);
+    const auto [x, report] = solved(a, b, {.rtol = 1e-4});
     EXPECT_EQ(report.converged, true_residual(a, b, x) <= 1e-4) << seed;
   }
 }
 
 TEST(Honesty, KeepsToTheIterationLimit) {
-  const Csr<double> a = diffusion<double>(15, 0.01).csr();
-  const auto b = random_vector<double>(225, 7);
+  const Csr<double> a = diffusion<double>(60, 0.01).csr();
+  const auto b = random_vector<double>(3600, 7);
   for (const int limit : {0, 1, 9}) {
     const auto [x, report] = solved(a, b, {.max_iterations = limit});
     EXPECT_EQ(report.reason, Reason::max_iterations);
@@ -209,6 +210,18 @@ TEST(Honesty, ASolutionOutOfRangeIsNotConverged) {
             Reason::overflow);
   EXPECT_FALSE(
       solved<double>(Entries<double>(1).add(0, 0, 1e200).csr(), {1e-200}).report.converged);
+  EXPECT_FALSE(solved<float>(Entries<float>(1).add(0, 0, 1e30f).csr(), {1e-30f}).report.converged);
+}
+
+TEST(Honesty, APartThatUnderflowsDoesNotFailTheRest) {
+  for (const Method method : {Method::automatic, Method::cg, Method::gmres, Method::lu}) {
+    Entries<double> a(4);
+    a.add(0, 0, 3).add(1, 1, 1e30).add(2, 2, 3).add(3, 3, 7).join(2, 3, 1);
+    const auto [x, report] = solved<double>(a.csr(), {3, 1e-300, 1e-320, 0}, {method});
+    EXPECT_TRUE(report.converged) << name(method) << ": " << report.message;
+    EXPECT_NEAR(x[0], 1, 1e-15);
+    EXPECT_LT(std::abs(x[1]) + std::abs(x[2]) + std::abs(x[3]), 1e-307);
+  }
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ Csr<T> adjoint_of(const Csr<T>& a) {
 template <Scalar T>
 void expect_normal_equations_solved(const Csr<T>& a, Method method) {
   const auto b = random_vector<T>(a.rows(), 1);
-  const auto [x, report] = solved(a, b, {.method = method});
+  const auto [x, report] = solved(a, b, by_residual({method}, detail::kIsSingle<T> ? 1e-4 : 1e-8));
   const Csr<T> adjoint = adjoint_of(a);
   const double normal = true_residual(adjoint, product(adjoint, b), product(a, x));
   EXPECT_TRUE(report.converged) << report.message;

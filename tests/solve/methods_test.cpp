@@ -96,7 +96,7 @@ TEST(Methods, HaveTheSameBitsOnAnyNumberOfThreads) {
 
 TEST(Methods, NeedNoIterationForZeroOrForAGuessThatSolves) {
   for (const auto& [a, options] : named_cases<double>(3)) {
-    const Solver<double> solver(a, options);
+    const Solver<double> solver(a, by_residual(options));
     auto x = random_vector<double>(a.rows(), 3);
     const Report guessed = solver.solve(product(a, x), x, {.x_is_guess = true});
     EXPECT_EQ(x, random_vector<double>(a.rows(), 3)) << label_of(options);

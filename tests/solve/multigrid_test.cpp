@@ -6,7 +6,7 @@
 namespace treadle::test {
 namespace {
 
-constexpr SolverOptions kMultigrid{.preconditioner = Preconditioner::amg};
+constexpr SolverOptions kMultigrid = by_residual({.preconditioner = Preconditioner::amg});
 
 TEST(Multigrid, IterationsHardlyGrowWithTheMesh) {
   const detail::Team team;

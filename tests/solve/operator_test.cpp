@@ -64,7 +64,7 @@ TEST(Operator, TheCallersPreconditionerMayHaveAnySize) {
         for (double& value : z) value *= 1e-20;
       }};
   for (const Method method : {automatic, cg, minres, gmres, fgmres, bicgstab}) {
-    const Report report = checked_report(a, {.method = method}, hints);
+    const Report report = checked_report(a, by_residual({method}), hints);
     EXPECT_EQ(report.preconditioner, Preconditioner::custom);
     EXPECT_EQ(report.iterations, 1) << name(method);
   }

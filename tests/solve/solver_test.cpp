@@ -72,7 +72,8 @@ TEST(Solver, NeedsOneIterationForEachDistinctEigenvalue) {
   Entries<double> entries(20000);
   std::vector<double> b;
   for (int i = 0; i < 20000; ++i) entries.add(i, i, b.emplace_back(1 + i % 5));
-  EXPECT_EQ(solved(entries.csr(), b, {.preconditioner = Preconditioner::none}).report.iterations,
+  EXPECT_EQ(solved(entries.csr(), b, by_residual({.preconditioner = Preconditioner::none}))
+                .report.iterations,
             5);
   const auto [x, report] = solved(entries.csr(), b);
   EXPECT_EQ(report.iterations, 1);
@@ -162,7 +163,7 @@ TEST(Solver, SolvesOnSeveralThreadsAtOnce) {
 
 TEST(Solver, CallbackSeesEachIterationAndCanStopOrThrow) {
   const Csr<double> a = diffusion<double>(12, 0.1).csr();
-  const Solver<double> solver(a);
+  const Solver<double> solver(a, {.method = Method::cg});
   const auto b = random_vector<double>(144, 6);
   std::vector<double> x(144);
   std::vector<double> seen{1};

@@ -170,6 +170,12 @@ double largest_difference(const std::vector<T>& x, const std::vector<T>& y) {
   return largest;
 }
 
+/// The same options, with the residual as the test.
+constexpr SolverOptions by_residual(SolverOptions options = {}, double rtol = 1e-8) {
+  options.rtol = rtol;
+  return options;
+}
+
 template <Scalar T>
 struct Solution {
   std::vector<T> x;

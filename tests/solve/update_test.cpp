@@ -66,7 +66,8 @@ TEST(Update, GivesEachPreconditionerTheNewValues) {
     EXPECT_EQ(solve_after(solver, a).iterations,
               checked_report(a, {.preconditioner = m}).iterations);
   }
-  Solver<double> saddle(saddle_point<double>(20, 1, 0).csr(), {.preconditioner = P::schur});
+  Solver<double> saddle(saddle_point<double>(20, 1, 0).csr(),
+                        by_residual({.preconditioner = P::schur}));
   EXPECT_EQ(solve_after(saddle, saddle_point<double>(20, 3, 0).csr()).iterations, 1);
   const Csr<double> rejoined = saddle_point<double>(20, 3, 0).add(0, 302, 1).add(302, 0, 1).csr();
   EXPECT_EQ(solve_after(saddle, rejoined).iterations, 1);
