@@ -20,7 +20,7 @@ endfunction()
 add_subdirectory(io)
 treadle_add_tests(core core/core_test.cpp core/supervision_test.cpp core/task_graph_test.cpp)
 target_link_libraries(core_tests PRIVATE OpenMP::OpenMP_CXX)
-treadle_add_tests(sparse sparse/csr_test.cpp sparse/formats_test.cpp sparse/matrix_test.cpp
+treadle_add_tests(sparse sparse/csr_test.cpp sparse/formats_test.cpp sparse/matching_test.cpp sparse/matrix_test.cpp
                   sparse/random_matrices.cpp)
 add_subdirectory(scan)
 treadle_add_tests(direct direct/cholesky_test.cpp direct/dense_test.cpp)

@@ -32,8 +32,8 @@ if(TREADLE_CUDA_FOUND)
 endif()
 
 if(MPI_FOUND)
-  add_executable(treadle_mpi_cli mpi_calibrate.cpp mpi_layout.cpp mpi_main.cpp mpi_multiply.cpp
-                 mpi_operands.cpp mpi_solve.cpp)
+  add_executable(treadle_mpi_cli mpi_agreement.cpp mpi_calibrate.cpp mpi_layout.cpp mpi_main.cpp
+                 mpi_multiply.cpp mpi_operands.cpp mpi_solve.cpp)
   set_target_properties(treadle_mpi_cli PROPERTIES OUTPUT_NAME treadle-mpi)
   target_link_libraries(treadle_mpi_cli PRIVATE treadle_operands treadle::mpi)
   add_dependencies(treadle_cli treadle_mpi_cli)

@@ -30,6 +30,7 @@ bool were_given_to_all(std::span<char* const> words) {
 Launch::Launch(std::span<char* const> words)
     : ranks(number_in("OMPI_COMM_WORLD_SIZE")),
       rank(ranks > 0 ? number_in("OMPI_COMM_WORLD_RANK") : 0),
+      has_several_commands(number_in("OMPI_NUM_APP_CTX") > 1),
       repeats_first_rank(rank > 0 && were_given_to_all(words)) {}
 
 void become(const char* name, const char* need, char* const* argv) {

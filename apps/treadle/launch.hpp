@@ -12,6 +12,7 @@ struct Launch {
 
   int ranks;  ///< 0 without mpirun
   int rank;
+  bool has_several_commands;  ///< as in `mpirun a : b`
   /// On a later rank, whether mpirun itself gave these words to every rank. A script may not have.
   bool repeats_first_rank;
 };

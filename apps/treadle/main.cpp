@@ -79,6 +79,10 @@ Status run(int argc, char* const* argv) {
   if (launch.ranks > 0 && uses_ranks) become("treadle-mpi", "MPI", argv);
   if (launch.ranks > 1) {
     if (launch.repeats_first_rank) return Status::done;
+    // The ranks of another command would wait for ever for this one to join them.
+    if (launch.has_several_commands) {
+      throw Error("this command uses one rank, and cannot share mpirun with another");
+    }
     if (launch.rank > 0) {
       throw Error(fmt::format(
           "this command uses one rank, and would not run on rank {}, whose arguments may differ; "

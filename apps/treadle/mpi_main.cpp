@@ -1,34 +1,22 @@
 // What `treadle` becomes under mpirun.
-#include <fmt/core.h>
-
 #include <csignal>
 
 #include <treadle/core/error.hpp>
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "mpi_agreement.hpp"
 #include "mpi_commands.hpp"
 
 namespace treadle::cli {
 namespace {
-
-void check_same_arguments(const detail::Ranks& ranks, const std::string& own) {
-  const std::string first = ranks.broadcast(own);
-  ranks.together([&] {
-    if (own == first) return;
-    throw Error(
-        fmt::format("it was given '{}', but rank 0 '{}'; ranks share one job, so to run "
-                    "one on each, unset OMPI_COMM_WORLD_SIZE",
-                    own, first));
-  });
-}
 
 Status run_on_ranks(int argc, const char* const* argv) {
   const detail::Communicator ranks(MPI_COMM_WORLD);
   try {
     std::optional<Arguments> arguments;
     ranks.together([&] { arguments = parse_arguments(argc, argv); });
-    check_same_arguments(ranks, arguments ? arguments->shared_words : "--help");
+    check_same_job(ranks, arguments);
     if (!arguments) return Status::done;
     if (arguments->command == Command::solve) return solve_on_ranks(ranks, *arguments);
     if (arguments->command == Command::multiply) {

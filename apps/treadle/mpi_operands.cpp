@@ -1,6 +1,5 @@
 #include "mpi_operands.hpp"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -9,26 +8,6 @@
 namespace treadle::cli {
 
 using detail::Triplets;
-
-namespace {
-
-/// One name may lead each node, or each working directory, to a file of its own.
-void check_same_file(const detail::Ranks& ranks, const detail::MarketPart& part,
-                     const std::string& path) {
-  const auto is_same = [&](const auto& measure) {
-    std::int64_t own = 0;
-    ranks.together([&] { own = measure(); });
-    return std::ranges::count(ranks.all_gather(own), own) == ranks.size();
-  };
-  if (is_same([&] { return part.file_bytes(); }) &&
-      (is_same([&] { return part.file_stamp(); }) ||
-       is_same([&] { return part.file_checksum(); }))) {
-    return;
-  }
-  throw Error(path + ": the ranks see different files under this name");
-}
-
-}  // namespace
 
 SpreadReader::SpreadReader(const detail::Communicator& ranks, const Arguments& arguments) {
   if (!arguments.layout || !read_parts(ranks, arguments)) read_whole(ranks, arguments);
@@ -48,7 +27,6 @@ bool SpreadReader::read_parts(const detail::Communicator& ranks, const Arguments
   });
   if (!ranks.all(part.has_value()) || !part) return false;
   const detail::MarketHeader& header = part->header();
-  check_same_file(ranks, *part, arguments.matrix);
 
   std::int64_t stored = 0;
   bool is_plain = false;

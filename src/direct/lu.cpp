@@ -5,6 +5,7 @@
 #include <random>
 
 #include "sparse/build_rows.hpp"
+#include "sparse/matching.hpp"
 #include "sparse/transpose.hpp"
 
 namespace treadle::detail {
@@ -124,24 +125,65 @@ void Lu<W>::equilibrate() {
   }
 }
 
+/// Largest entries mislead where columns come in very different units, and then make a regular
+/// matrix look singular. Returns false, and changes nothing, if that is not the cause.
+template <Scalar W>
+bool Lu<W>::scale_by_matching() {
+  const Rows<W> a = rows_of(columns_);
+  const std::optional<Matching> matching = heaviest_matching(a);
+  if (!matching) return false;
+  double least = 1;
+  for (std::int64_t j = 0; j < a.rows; ++j) {
+    least = std::min(least, std::abs(value_at(a, j, matching->columns[j])));
+  }
+  const auto scaled = [](std::vector<double> scales, const std::vector<double>& exponents) {
+    for (std::size_t i = 0; i < scales.size(); ++i)
+      scales[i] *= std::exp2(std::round(exponents[i]));
+    return scales;
+  };
+  // `a` is the transpose.
+  std::vector<double> of_rows = scaled(row_scales_, matching->column_exponents);
+  std::vector<double> of_columns = scaled(column_scales_, matching->row_exponents);
+  const auto is_normal = [](double scale) { return std::isnormal(scale); };
+  if (least >= kFairPivot || !std::ranges::all_of(of_rows, is_normal) ||
+      !std::ranges::all_of(of_columns, is_normal)) {
+    return false;
+  }
+  const std::span<W> values = columns_.values();
+  for (std::int64_t j = 0; j < a.rows; ++j) {
+    for (auto k = a.offsets[j]; k < a.offsets[j + 1]; ++k) {
+      values[k] *= std::exp2(std::round(matching->row_exponents[j]) +
+                             std::round(matching->column_exponents[a.columns[k]]));
+    }
+  }
+  row_scales_ = std::move(of_rows);
+  column_scales_ = std::move(of_columns);
+  return true;
+}
+
+template <Scalar W>
+void Lu<W>::factor_stably(const std::vector<W>& arbitrary, double epsilon) {
+  factor_as_planned();
+  if (judge_rank(arbitrary, epsilon) || columns_.rows() > kMostRowsToFill) return;
+  plan_.pivots = Pivots::largest;
+  factor_as_planned();
+  judge_rank(arbitrary, epsilon);
+}
+
 template <Scalar W>
 void Lu<W>::factor(IfSingular remedy, double epsilon) {
   const Rows<W> a = rows_of(columns_);
   std::minstd_rand random;
   std::vector<W> arbitrary(a.rows);
+  for (W& value : arbitrary) value = static_cast<double>(random()) * 0x1p-30 - 0.5;
+  factor_stably(arbitrary, epsilon);
+  if ((singular_ || rank_ != Rank::full) && scale_by_matching()) factor_stably(arbitrary, epsilon);
+
   std::vector<W> consistent(a.rows);
   for (std::int64_t j = 0; j < a.rows; ++j) {
-    arbitrary[j] = static_cast<double>(random()) * 0x1p-30 - 0.5;
     for (auto k = a.offsets[j]; k < a.offsets[j + 1]; ++k) {
       consistent[a.columns[k]] += a.values[k] * arbitrary[j];
     }
-  }
-
-  factor_as_planned();
-  if (!judge_rank(arbitrary, epsilon) && a.rows <= kMostRowsToFill) {
-    plan_.pivots = Pivots::largest;
-    factor_as_planned();
-    judge_rank(arbitrary, epsilon);
   }
   const auto solves = [&](std::vector<W> b) { return growth(b) < kUselessGrowth; };
   solves_consistent_ = !singular_ || solves(consistent);

@@ -51,6 +51,8 @@ class Lu {
 
  private:
   void equilibrate();
+  bool scale_by_matching();
+  void factor_stably(const std::vector<W>& arbitrary, double epsilon);
   void factor_as_planned();
   bool judge_rank(const std::vector<W>& arbitrary, double epsilon);
   double growth(std::vector<W>& b, Operation operation = Operation::plain) const;

@@ -38,8 +38,9 @@ std::optional<Reason> solve_for_correction(const System<T>& system, const Stage<
   const bool weighted = uneven && takes_weights(stage.method) && !keeps_norm;
   const RowScaling scaling = weighted ? RowScaling::weighted : RowScaling::plain;
 
-  // All parts get the same r . z in CG and MINRES, and the same weighted r in the other methods.
-  const double power = lanczos ? 0.5 : 1;
+  // All parts get the same r . z in CG and MINRES, and the same weighted r in the other iterations.
+  // Factors need only that r and z both stay in range.
+  const double power = lanczos || is_direct(stage.method) ? 0.5 : 1;
   const auto held = system.vector_like_b();
   T* const r = held.get();
   system.set_on_host(r,

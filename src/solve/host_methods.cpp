@@ -7,10 +7,12 @@ namespace {
 
 /// On W A, or else on A over its size.
 template <Scalar T>
-Ending run_lsmr(const HostSystem<T>& system, const Stage<T>& stage, const Real<T>* weights,
+Ending run_lsmr(const HostSystem<T>& system, const Stage<T>& stage, RowScaling scaling,
                 Cycle<T> cycle, std::optional<const T*> gradient, const LsmrMonitor& monitor) {
-  const auto scale = [&, factor = 1 / system.size()](const T* from, T* to) {
-    system.range().run([=](std::int64_t i) { to[i] = from[i] * (weights ? weights[i] : factor); });
+  const bool weighted = scaling == RowScaling::weighted;
+  const auto scale = [&, weights = system.weights(), factor = 1 / system.size()](const T* from,
+                                                                                 T* to) {
+    system.range().run([=](std::int64_t i) { to[i] = from[i] * (weighted ? weights[i] : factor); });
   };
   auto scaled = system.range().vector();
   // Only the first product is with r itself, whose part along the columns may be lost in rounding.
@@ -32,7 +34,7 @@ Ending run_lsmr(const HostSystem<T>& system, const Stage<T>& stage, const Real<T
                              },
                          .m = stage.inverse->map(),
                          .least_gradient = kEpsilon<T> * (gradient ? kEpsilon<T> : 1)};
-  if (!weights) cycle.unit /= system.size();
+  if (!weighted) cycle.unit /= system.size();
   const Ending ending = lsmr(system.domain(), system.range(), maps, cycle, monitor);
   return ending == Ending::singular && !system.facts().is_square() ? Ending::halted : ending;
 }
@@ -63,10 +65,8 @@ template <Scalar T>
 Ending run_on_host(const HostSystem<T>& system, const Stage<T>& stage, RowScaling scaling,
                    const Cycle<T>& cycle, std::optional<const T*> gradient,
                    const LsmrMonitor& monitor) {
-  if (stage.method == Method::lsmr) {
-    const Real<T>* weights = scaling == RowScaling::weighted ? system.weights() : nullptr;
-    return run_lsmr(system, stage, weights, cycle, gradient, monitor);
-  }
+  if (stage.method == Method::lsmr)
+    return run_lsmr(system, stage, scaling, cycle, gradient, monitor);
   const Monitor of_norm = [&](double norm) { return monitor(norm, 1); };
   return is_direct(stage.method) ? refine(system, stage, cycle, gradient, of_norm)
                                  : run_krylov(system, stage, scaling, cycle, of_norm);

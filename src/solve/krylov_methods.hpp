@@ -46,19 +46,21 @@ Ending run_hermitian(const AnySystem& system, const Stage<T>& stage, const Cycle
 
 /// With row weights W, this runs on W A with M W^-1.
 template <class AnySystem, Scalar T>
-Ending run_general(const AnySystem& system, const Stage<T>& stage, const Real<T>* weights,
+Ending run_general(const AnySystem& system, const Stage<T>& stage, RowScaling scaling,
                    const Cycle<T>& cycle, const Monitor& monitor) {
   const auto& space = system.range();
+  const bool weighted = scaling == RowScaling::weighted;
+  const Real<T>* const weights = system.weights();
   const Map<T> a = [&](const T* x, T* y) {
     system.multiply(x, y);
-    if (weights) space.run(steps::ScaleRows<T, const Real<T>*>{y, y, weights});
+    if (weighted) space.run(steps::ScaleRows<T, const Real<T>*>{y, y, weights});
   };
   const Map<T> weighted_m = [&](const T* r, T* z) {
     auto plain = space.vector();
     space.run(system_steps::Unweigh<T>{plain.data(), r, weights});
     stage.inverse->apply(plain.data(), z);
   };
-  const Map<T> m = weights ? weighted_m : stage.inverse->map();
+  const Map<T> m = weighted ? weighted_m : stage.inverse->map();
   return stage.method == Method::bicgstab ? bicgstab(space, a, m, cycle, monitor)
                                           : gmres(space, a, m, stage.shape, cycle, monitor);
 }
@@ -66,9 +68,8 @@ Ending run_general(const AnySystem& system, const Stage<T>& stage, const Real<T>
 template <class AnySystem, Scalar T>
 Ending run_krylov(const AnySystem& system, const Stage<T>& stage, RowScaling scaling,
                   const Cycle<T>& cycle, const Monitor& monitor) {
-  if (is_lanczos(stage.method)) return run_hermitian(system, stage, cycle, monitor);
-  const Real<T>* const weights = scaling == RowScaling::weighted ? system.weights() : nullptr;
-  return run_general(system, stage, weights, cycle, monitor);
+  return is_lanczos(stage.method) ? run_hermitian(system, stage, cycle, monitor)
+                                  : run_general(system, stage, scaling, cycle, monitor);
 }
 
 }  // namespace treadle::detail

@@ -63,6 +63,10 @@ std::string cause_and_advice(const Report& report, const Circumstances& at) {
       return "The matrix is indefinite, and conjugate gradients needs a definite one. Try minres, "
              "or leave the method to the automatic choice.";
     case Reason::singular:
+      if (report.method == Method::qr) {
+        return "The rank is not full, to working precision, and QR needs that. Try lsmr, or leave "
+               "the method to the automatic choice.";
+      }
       return fmt::format(
           "The matrix is singular to working precision, and b is inconsistent with it{}. Check the "
           "boundary conditions, remove from b its part in the null space, or take the "

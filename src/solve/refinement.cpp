@@ -144,7 +144,7 @@ std::optional<Reason> Refinement<T>::refine(const Stage<T>& stage, double patien
   if (reason) return reason;
   contraction_ = ratio(change, change_);
   change_ = change;
-  magnification_ = std::max(magnification_, change / before);
+  magnification_ = std::max(magnification_, std::min(change, 1.0) / before);
   is_fast_ =
       !is_direct(stage.method) && this->iterations() - begun <= kFastIterations * -std::log(depth);
   // Only factors can tell a matrix that rounding has made regular from one that is so.
@@ -155,7 +155,7 @@ std::optional<Reason> Refinement<T>::refine(const Stage<T>& stage, double patien
 
 template <Scalar T>
 double Refinement<T>::predicted_error() const {
-  return kSafety * magnification_ * backward_error();
+  return backward_error() == 0 ? 0 : kSafety * magnification_ * backward_error();
 }
 
 /// The backward error that would do.
@@ -188,7 +188,8 @@ bool Refinement<T>::is_accurate(const Stage<T>& stage) {
   if (change_ <= kSmallChange<T> && backward_error() <= aim()) return true;
   // Factors miss nothing, so a tiny correction is proof enough.
   const bool is_proved = is_direct(stage.method) && !stage.singular && !stage.is_damped &&
-                         change_ <= kDefaultError<T> / (kMargin * kSafety);
+                         change_ <= kDefaultError<T> / (kMargin * kSafety) &&
+                         backward_error() <= kDefaultError<T>;
   if (is_proved) settled_error_ = change_;
   return is_proved;
 }
@@ -196,7 +197,7 @@ bool Refinement<T>::is_accurate(const Stage<T>& stage) {
 template <Scalar T>
 bool Refinement<T>::is_consistent() const {
   const Measures& at = iterate_.measures();
-  if (system_.facts().is_square()) return at.misfit <= kDefaultRtol<T>;
+  if (system_.facts().is_square()) return std::max(at.misfit, at.residual_error) <= kDefaultRtol<T>;
   return (system_.facts().is_tall() ? at.backward_error : at.residual_error) <=
          kNearlyStable * kStableError<T>;
 }
@@ -286,6 +287,11 @@ Verdict Refinement<T>::finish(const std::vector<Choice>& choices, const Choice& 
   }
   if (iterate_.floating_imbalance() > kDefaultRtol<T>) {
     return {Reason::singular, std::nullopt, backward_error(), false};
+  }
+  // The matrix is within rounding of a singular one, but x is exact and not made of that rounding.
+  if (last.reason == Reason::singular && residual.plain == 0 &&
+      iterate_.measures().misfit < kLostInRounding<T>) {
+    return {Reason::converged, std::nullopt, backward_error(), true};
   }
   if (last.reason != Reason::converged) {
     const bool has_no_digit = last.reason == Reason::stagnation;

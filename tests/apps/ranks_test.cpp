@@ -98,6 +98,11 @@ TEST_F(UnderMpirun, RefusesCopiesOfAFileThatDiffer) {
   EXPECT_EQ(with_copy("3\n").out, "1\n3\n");
   expect_one_refusal(with_copy("4\n"), "a.mtx: the ranks see different files");
   expect_one_refusal(with_copy("3.5\n"), "a.mtx: the ranks see different files");
+  write("0/b.txt", "1\n");
+  const auto solve = [&] { return in_script("cd $r; exec $0 solve poisson2d:1 -b b.txt"); };
+  EXPECT_EQ(solve().status, 0);
+  write("1/b.txt", "2\n");
+  expect_one_refusal(solve(), "b.txt: the ranks see different files");
 }
 
 TEST_F(UnderMpirun, RefusesRanksWhoseArgumentsDiffer) {
@@ -110,6 +115,10 @@ TEST_F(UnderMpirun, RefusesRanksWhoseArgumentsDiffer) {
   expect_one_refusal(on_ranks(1, {"multiply", "poisson2d:3", ":", "-n", "1", TREADLE_PROGRAM,
                                   "multiply", "poisson2d:3", "--transpose"}),
                      "--transpose");
+  EXPECT_EQ(
+      on_ranks(1, {"info", "poisson2d:3", ":", "-n", "1", TREADLE_PROGRAM, "solve", "poisson2d:3"})
+          .status,
+      2);
   for (const char* second : {"info a1.mtx", "solve a0.mtx --rtol x"}) {
     const std::string script = "[ $r = 0 ] && exec $0 solve a0.mtx; exec $0 ";
     EXPECT_EQ(in_script(script + second).status, 2) << second;

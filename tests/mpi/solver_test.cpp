@@ -159,6 +159,12 @@ TEST(SpreadSolver, SolvesWithFewerRowsThanRanks) {
   }
 }
 
+TEST(SpreadSolver, ARankWithoutRowsWeighsThemLikeTheOthers) {
+  const Csr<double> a =
+      Entries<double>(2).add(0, 0, 1e12).add(0, 1, 1).add(1, 0, 2).add(1, 1, 1).csr();
+  for (const M method : {M::bicgstab, M::gmres, M::lsmr}) expect_serial_solution(a, {method});
+}
+
 TEST(SpreadSolver, EliminatesBoundaryRowsAcrossRanks) {
   constexpr int kSize = 60;
   Entries<double> line(kSize);

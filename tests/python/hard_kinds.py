@@ -151,6 +151,34 @@ def scaled_columns(rng, n):
 
 
 @kind
+def two_column_units(rng, n):
+    plain = loaded(rng, flow(rng, n, 1))
+    is_other = rng.random(plain.b.size) < rng.uniform(0.05, 0.6)
+    return System(plain.a @ diag(np.where(is_other, decades(rng, 10, 30), 1)), plain.b)
+
+
+@kind
+def scaled_chain(rng, n):
+    n = min(n, 12)
+    a = sp.diags_array([2.0, 4, 1], offsets=[-1, 0, 1], shape=(n, n))
+    left, right = decades(rng, -17, 17, (2, n))
+    return System(diag(left) @ a @ diag(right), left)
+
+
+@kind
+def interpolation(rng, _):
+    t = np.arange(1.0, rng.integers(6, 20))
+    return loaded(rng, sp.csr_array(np.vander(t, increasing=rng.random() < 0.5)))
+
+
+@kind
+def parts_far_apart(rng, n):
+    sizes = decades(rng, 100, 200) ** np.array([-1, 1])
+    a = sp.block_diag([size * diffusion(grid(n // 2)) for size in sizes])
+    return System(a, rng.normal(size=a.shape[0]))
+
+
+@kind
 def scaled_both(rng, n):
     plain = loaded(rng, flow(rng, n, 1))
     left, right = decades(rng, -1, 1, (2, plain.b.size)) ** rng.uniform(1, 10)

@@ -115,5 +115,32 @@ TEST(Accuracy, AnOperatorSaysThatItIsJudgedByItsResidual) {
   EXPECT_THAT(report.findings, Contains(HasSubstr("the test is a relative residual of 1e-08")));
 }
 
+TEST(Accuracy, AnExactXStandsThoughItsMatrixIsWithinRoundingOfSingular) {
+  constexpr int kSize = 10'000;
+  constexpr double kGround = 0x1p-43;
+  Entries<double> chain(kSize);
+  for (int i = 1; i < kSize; ++i) chain.join(i - 1, i, 1);
+  std::vector<double> b(kSize);
+  b[0] = kGround;
+  const auto [x, report] = solved(chain.add(0, 0, kGround).csr(), b);
+  EXPECT_TRUE(report.converged) << report.message;
+  EXPECT_LT(largest_difference(x, std::vector<double>(kSize, 1)), 1e-9);
+}
+
+TEST(Accuracy, AWildGuessLeavesAFiniteEstimate) {
+  const Csr<double> a = Entries<double>(3, 1).add(0, 0, 1).add(1, 0, 1).add(2, 0, 1).csr();
+  std::vector<double> x{3};
+  const Report report =
+      Solver<double>(a).solve(std::vector<double>{1, -2, 1}, x, {.x_is_guess = true});
+  EXPECT_LT(std::abs(x[0]), 1e-15);
+  EXPECT_LT(report.error_estimate.value_or(1), 1e-9) << report.message;
+}
+
+TEST(Accuracy, QrBlamesTheRankAndNotB) {
+  const Csr<double> a = Entries<double>(3, 2).add(0, 0, 1).add(0, 1, 1).csr();
+  EXPECT_THAT(solved<double>(a, {1, 0, 0}, {Method::qr}).report.message,
+              testing::HasSubstr("rank is not full"));
+}
+
 }  // namespace
 }  // namespace treadle::test

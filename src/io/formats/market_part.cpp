@@ -1,8 +1,6 @@
 #include "io/formats/market_part.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <fstream>
@@ -25,16 +23,11 @@ std::int64_t after_lines(const std::filesystem::path& path, std::int64_t from, s
   return from;
 }
 
-template <class Take>
-void for_pieces(Stream in, const Take& take) {
-  std::string piece(1 << 16, '\0');
-  while (const std::int64_t size = in.read(piece)) take(std::string_view(piece).substr(0, size));
-}
-
 std::int64_t line_ends_in(Stream in) {
+  std::string piece(1 << 16, '\0');
   std::int64_t count = 0;
-  for_pieces(std::move(in),
-             [&](std::string_view piece) { count += std::ranges::count(piece, '\n'); });
+  while (const std::int64_t size = in.read(piece))
+    count += std::count(piece.data(), piece.data() + size, '\n');
   return count;
 }
 
@@ -60,27 +53,9 @@ std::optional<MarketPart> MarketPart::open(const std::filesystem::path& path, in
     return after_lines(path, body + (*size - body) / parts * which - 1, 1);
   };
   MarketPart opened(path, std::move(reading), header);
-  opened.file_bytes_ = *size;
   opened.begin_ = bound(part);
   opened.end_ = bound(part + 1);
   return opened;
-}
-
-std::int64_t MarketPart::file_stamp() const {
-  struct stat status{};
-  if (stat(path_.c_str(), &status) != 0) throw Error(path_.string() + ": it has gone");
-  // The device is left out, since each node gives a shared file system a number of its own.
-  const std::string stamp =
-      fmt::format("{} {} {}", status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-  return static_cast<std::int64_t>(std::hash<std::string>{}(stamp));
-}
-
-std::int64_t MarketPart::file_checksum() const {
-  uLong sum = 0;
-  for_pieces(bytes(0, file_bytes_), [&](std::string_view piece) {
-    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
-  });
-  return static_cast<std::int64_t>(sum);
 }
 
 template <Scalar T>

@@ -16,11 +16,6 @@ class MarketPart {
                                         const LoadOptions& options);
 
   const MarketHeader& header() const { return header_; }
-  std::int64_t file_bytes() const { return file_bytes_; }
-  /// Of the inode and the time of its last change. All who share one file find the same.
-  std::int64_t file_stamp() const;
-  /// Reads the whole file.
-  std::int64_t file_checksum() const;
 
   /// The entries as they are stored. T must be complex if they are.
   template <Scalar T>
@@ -38,7 +33,6 @@ class MarketPart {
   std::filesystem::path path_;
   Reading reading_;
   MarketHeader header_;
-  std::int64_t file_bytes_ = 0;
   std::int64_t begin_ = 0;
   std::int64_t end_ = 0;
 };

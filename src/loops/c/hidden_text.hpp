@@ -10,6 +10,7 @@
 
 namespace treadle::loops {
 
+/// A `##` among the names stands for any, since pasting can make any.
 struct HiddenText {
   std::multimap<std::string, std::size_t> reads;  ///< each name that it has, and where
   Names assigned;

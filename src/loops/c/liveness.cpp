@@ -55,11 +55,13 @@ class ValueTracker {
 bool is_read_after(const Function& function, Span region, const Variable& variable) {
   const HiddenText& hidden = function.hidden;
   if (variable.escapes() || variable.has_cleanup || hidden.may_redirect) return true;
-  const auto [first, end] = hidden.reads.equal_range(variable.name);
   const auto is_outside = [&](const auto& read) {
     return !region.contains({read.second, read.second + 1});
   };
-  if (std::any_of(first, end, is_outside)) return true;
+  for (const std::string& name : {variable.name, std::string("##")}) {
+    const auto [first, end] = hidden.reads.equal_range(name);
+    if (std::any_of(first, end, is_outside)) return true;
+  }
   ValueTracker tracker(hidden, region, variable);
   tracker.pass(function.body, false);
   return tracker.was_read();

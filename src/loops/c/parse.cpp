@@ -59,8 +59,11 @@ void mark_hidden_uses(const HiddenText& hidden, std::deque<Variable>& variables,
   for (std::size_t k = first; k < variables.size(); ++k) {
     Variable& variable = variables[k];
     if (variable.is_static) continue;
-    variable.is_assigned |= hidden.assigned.contains(variable.name);
-    variable.is_address_taken |= hidden.addressed.contains(variable.name);
+    const auto may_name = [&](const Names& names) {
+      return names.contains(variable.name) || names.contains("##");
+    };
+    variable.is_assigned |= may_name(hidden.assigned);
+    variable.is_address_taken |= may_name(hidden.addressed);
   }
 }
 

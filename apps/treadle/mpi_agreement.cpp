@@ -1,0 +1,66 @@
+#include "mpi_agreement.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <fstream>
+#include <functional>
+#include <string>
+
+#include <treadle/core/error.hpp>
+
+namespace treadle::cli {
+namespace {
+
+void check_same_words(const detail::Ranks& ranks, const std::string& own) {
+  const std::string first = ranks.broadcast(own);
+  ranks.together([&] {
+    if (own == first) return;
+    throw Error(
+        fmt::format("it was given '{}', but rank 0 '{}'; ranks share one job, so to run "
+                    "one on each, unset OMPI_COMM_WORLD_SIZE",
+                    own, first));
+  });
+}
+
+std::string checksum_of(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string piece(1 << 16, '\0');
+  std::size_t sum = 0;
+  while (const auto size = file.read(piece.data(), std::ssize(piece)).gcount()) {
+    sum = 31 * sum + std::hash<std::string_view>{}(std::string_view(piece).substr(0, size));
+  }
+  return std::to_string(sum);
+}
+
+/// One name may lead each node, or each working directory, to a file of its own.
+void check_same_file(const detail::Ranks& ranks, const std::string& path) {
+  struct stat status{};
+  const bool is_seen =
+      path != "/dev/stdin" && stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+  const auto differs = [&](const auto& describe) {
+    const std::string own = is_seen ? describe() : "";
+    const std::string first = ranks.broadcast(own);
+    return ranks.any(is_seen && !first.empty() && own != first);
+  };
+  // The device is left out, since each node gives a shared file system a number of its own.
+  const auto stamp = [&] {
+    return fmt::format("{} {} {} {}", status.st_size, status.st_ino, status.st_ctim.tv_sec,
+                       status.st_ctim.tv_nsec);
+  };
+  if (differs(stamp) && differs([&] { return checksum_of(path); })) {
+    throw Error(path + ": the ranks see different files under this name");
+  }
+}
+
+}  // namespace
+
+void check_same_job(const detail::Ranks& ranks, const std::optional<Arguments>& arguments) {
+  check_same_words(ranks, arguments ? arguments->shared_words : "--help");
+  if (!arguments) return;
+  for (const std::string& path : {arguments->matrix, arguments->b, arguments->x, arguments->x0}) {
+    check_same_file(ranks, path);
+  }
+}
+
+}  // namespace treadle::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "arguments.hpp"
+#include "core/ranks.hpp"
+
+namespace treadle::cli {
+
+/// Collective. Throws unless all ranks were given one job: the same arguments, and under their
+/// names the same files or none. No arguments stand for a call for help.
+void check_same_job(const detail::Ranks& ranks, const std::optional<Arguments>& arguments);
+
+}  // namespace treadle::cli
