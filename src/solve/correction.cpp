@@ -17,6 +17,14 @@ void eliminate_boundary(const System<T>& system, T* r, T* correction) {
   system.make_reducible(r);
 }
 
+/// The power of its norm that each part's residual is scaled to. All parts then have the same
+/// r . z in CG and MINRES, and the same weighted r in the other iterations. Factors need only that
+/// r and z both stay in range.
+double scaling_power(const Facts& facts, Method method) {
+  if (!facts.is_square()) return 0;
+  return is_lanczos(method) || is_direct(method) ? 0.5 : 1;
+}
+
 /// The share of a least-squares backward error that is left, given those of r and of A' r.
 double share_left(const Measures& start, double of_residual, double of_gradient) {
   return std::fmin(start.residual_error * of_residual,
@@ -38,13 +46,10 @@ std::optional<Reason> solve_for_correction(const System<T>& system, const Stage<
   const bool weighted = uneven && takes_weights(stage.method) && !keeps_norm;
   const RowScaling scaling = weighted ? RowScaling::weighted : RowScaling::plain;
 
-  // All parts get the same r . z in CG and MINRES, and the same weighted r in the other iterations.
-  // Factors need only that r and z both stay in range.
-  const double power = lanczos || is_direct(stage.method) ? 0.5 : 1;
   const auto held = system.vector_like_b();
   T* const r = held.get();
-  system.set_on_host(r,
-                     [&](T* values) { x.scale_residual(facts.is_square() ? power : 0, values); });
+  system.set_on_host(
+      r, [&](T* values) { x.scale_residual(scaling_power(facts, stage.method), values); });
   system.clear(correction);
   eliminate_boundary(system, r, correction);
   const Norms start = system.norms_of(r);

@@ -231,12 +231,13 @@ class StageBuilder {
       const std::int32_t part = a.parts.of(Parts::Side::rows, i);
       if (a.floating[part] && a.row_norms[i] == a.part_norms[part]) grounds[part] = i;
     }
-    restored_ = copy_of(rows(), system_.team());
-    rows_ = nullptr;
-    const Rows<T> copy = rows();
+    Csr<T> grounded = copy_of(rows(), system_.team());
+    const Rows<T> copy = rows_of(grounded);
     for (const std::int64_t i : grounds) {
-      if (i >= 0) restored_->values()[find_entry(copy, i, i) - copy.values] *= 2;
+      if (i >= 0) grounded.values()[find_entry(copy, i, i) - copy.values] *= 2;
     }
+    restored_ = std::move(grounded);
+    rows_ = nullptr;
   }
 
   /// Unless the matrix is tall it gets one scale for all, which keeps the solution of least norm.

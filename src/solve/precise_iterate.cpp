@@ -106,6 +106,10 @@ void PreciseIterate<T>::measure(const std::function<void(std::int64_t, std::int6
   const std::vector<double> of_gradient =
       least_squares_ ? measure_gradient() : std::vector<double>();
   Measures own;
+  for (std::int64_t i = 0; a_.has_unlike_columns && i < r_.size(); ++i) {
+    own.componentwise_error =
+        std::max(own.componentwise_error, magnitude(r_[i].high) / std::max(terms_[i], kLeast));
+  }
   for (std::size_t p = 0; p < parts_.size(); ++p) {
     const Part& part = parts_[p];
     const auto [terms, r, even_terms, even_r] = sizes[p];

@@ -18,6 +18,8 @@ struct Measures {
   /// In each part the less of the next two, or for a square system the first.
   double backward_error = 0;
   double residual_error = 0;  ///< the largest |r(i)| over the terms (|A| |x| + |b|)(i)
+  /// The same with x as it is (Oettli and Prager); only where columns are unlike.
+  double componentwise_error = 0;
   double gradient_error = 0;  ///< the same for A' r = 0; only for least squares
   /// The residual of x once it is rounded, over b, with rows of one size. Unlike a backward error,
   /// a huge x cannot make it small.
@@ -29,6 +31,7 @@ struct Measures {
   friend Measures operator+(const Measures& a, const Measures& b) {
     return {std::max(a.backward_error, b.backward_error),
             std::max(a.residual_error, b.residual_error),
+            std::max(a.componentwise_error, b.componentwise_error),
             std::max(a.gradient_error, b.gradient_error),
             std::max(a.misfit, b.misfit),
             std::max(a.cancellation, b.cancellation),

@@ -13,17 +13,20 @@ namespace {
 constexpr double kLeastExcess = 1e-6;
 constexpr double kMostOpposing = 0.02;
 constexpr double kWidestRows = 1e4;
+// A diagonal entry under this share of its row's norm is dwarfed.
+constexpr double kDwarfed = 1e-8;
 
 /// Sums over the coupled rows, each as a share of its norm and with the sign of the matrix.
 struct Balance {
   double excess = 0;
   double opposing = 0;
   std::int64_t deficits = 0;  ///< rows whose sum has the wrong sign
+  std::int64_t dwarfed = 0;   ///< diagonal entries, other than zeros
   SizeRange norms;
 
   friend Balance operator+(const Balance& a, const Balance& b) {
     return {a.excess + b.excess, a.opposing + b.opposing, a.deficits + b.deficits,
-            a.norms + b.norms};
+            a.dwarfed + b.dwarfed, a.norms + b.norms};
   }
 };
 
@@ -44,6 +47,7 @@ Balance measure_rows(const Rows<T>& a, int sign, double* norms, const Team& team
       sum *= sign;
       norms[i] = std::min(norm, std::numeric_limits<double>::max());
       if (norm == diagonal) continue;
+      balance.dwarfed += diagonal > 0 && diagonal < kDwarfed * norm ? 1 : 0;
       balance.norms.include(norm);
       balance.excess += sum / norm;
       balance.opposing += ((norm + sum) / 2 - diagonal) / norm;
@@ -94,6 +98,7 @@ PreciseMatrix<T>::PreciseMatrix(const Rows<T>& a, const Facts& facts, Portion of
 
   if (facts.is_square()) {
     const auto count = static_cast<double>(a.rows);
+    has_unlike_columns = !facts.hermitian && portion.ranks().any(balance.dwarfed > 0);
     is_plain_diffusion = !kIsComplex<T> && facts.survey.has_one_sign() &&
                          parts.is_strongly_linked() &&
                          balance.norms.most <= kWidestRows * balance.norms.least &&

@@ -29,6 +29,10 @@ struct PreciseMatrix {
   /// irreducibly diagonally dominant one, and has no lone tiny eigenvalue.
   bool is_plain_diffusion = false;
 
+  /// Whether some diagonal entry is dwarfed by its row, with no symmetry to explain it, as where
+  /// neighbouring columns come in very different units.
+  bool has_unlike_columns = false;
+
   // Only for least squares.
   Csr<T> adjoint;  ///< of this rank's rows
   Buffer<double> column_norms;

@@ -161,6 +161,8 @@ double Refinement<T>::predicted_error() const {
 /// The backward error that would do.
 template <Scalar T>
 double Refinement<T>::aim() const {
+  // A small x(j) may then have decayed, or be in other units. Only going as deep as can be tells.
+  if (may_hide_rows()) return 0;
   const double allowed = kDefaultError<T> / (kSafety * magnification_);
   if (!kIsSingle<T> && is_fast_ && system_.precise().is_plain_diffusion) {
     return std::min(kDiffusionError, allowed / 2);
@@ -265,7 +267,8 @@ template <Scalar T>
 std::optional<Verdict> Refinement<T>::second_best(Reason last) const {
   if (last == Reason::max_iterations || last == Reason::stopped) return std::nullopt;
   const bool is_stable = backward_error() <= kNearlyStable * kStableError<T>;
-  if (is_consistent() && (has_null_space_ || (last == Reason::singular && is_stable))) {
+  if (is_consistent() &&
+      (has_null_space_ || (last == Reason::singular && is_stable && !may_hide_rows()))) {
     return Verdict{Reason::converged, std::nullopt, backward_error(), true};
   }
   // The depth that its conditioning asks for was out of reach, but not that of pivoted LU.

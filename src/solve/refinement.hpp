@@ -50,6 +50,7 @@ class Refinement final : public Driver<T> {
   double aim() const;
   double next_depth() const;
   bool is_accurate(const Stage<T>& stage);
+  bool may_hide_rows() const { return iterate_.measures().componentwise_error > kDefaultError<T>; }
   bool is_consistent() const;
   bool leaves_row_space(const Stage<T>& stage) const;
   double drift_of_lsmr() const;

@@ -125,15 +125,12 @@ TEST(LoopSurroundings, AHiddenMacroMayPasteAnyName) {
                         "int i1;\n#ifdef X\np = &COUNTER(1);\n#endif\n"
                         "for (i1 = 0; i1 < n; i1++) a[0][i1] = *p;"),
                  "a pointer may lead to the loop counter");
-  const auto rewritten = [](const std::string& hidden) {
-    return texts_of(rewrite(around("#define T(k) t##k", R"(double t1 = 0;
+  const Request reads_after = around("#define T(k) t##k", R"(double t1 = 0;
 for (int i = 0; i < n; i++) { t1 = 2 * a[0][i]; a[1][i] = t1 + 1; }
 #ifdef X
-a[0][0] = )" + hidden + ";\n#endif"))
-                        .outcomes);
-  };
-  EXPECT_EQ(rewritten("T(1)"), rewritten("t1"));
-  EXPECT_NE(rewritten("T(1)"), rewritten("0"));
+a[0][0] = T(1);
+#endif)");
+  EXPECT_THAT(rewrite(reads_after).text, HasSubstr("t1 = t1_2;"));
 }
 
 TEST(LoopSurroundings, AHiddenMaskTakesNoAddress) {

@@ -21,8 +21,9 @@ Report expect_accurate(const KnownSystem<T>& system, const SolverOptions& option
 
 Csr<double> hilbert(int size) {
   Entries<double> entries(size);
-  for (int i = 0; i < size * size; ++i)
-    entries.add(i / size, i % size, 1.0 / (1 + i / size + i % size));
+  for (int i = 0; i < size; ++i) {
+    for (int j = 0; j < size; ++j) entries.add(i, j, 1.0 / (1 + i + j));
+  }
   return entries.csr();
 }
 

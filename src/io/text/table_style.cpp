@@ -192,8 +192,9 @@ std::vector<std::string_view> words_of(std::string_view line) {
 
 bool is_number(std::string_view word) {
   double value = 0;
-  const char* const end = word.data() + word.size();
-  return !word.empty() && fast_float::from_chars(word.data(), end, value).ptr == end;
+  const char* const begin = std::to_address(word.begin());
+  const char* const end = begin + word.size();
+  return !word.empty() && fast_float::from_chars(begin, end, value).ptr == end;
 }
 
 /// Such as O.5 or l0, with a letter for the digit that it looks like, or q1.5, with a stray one.

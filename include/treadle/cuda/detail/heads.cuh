@@ -43,6 +43,7 @@ struct SameKey {
 };
 
 template <class Key, std::size_t kFirst>
+// NOLINTNEXTLINE(*-type-traits): tuple_size_v would be an error for a key that is no tuple
   requires(kFirst < std::tuple_size<Key>::value)
 struct SameKey<Key, kFirst> {
   using Member = std::tuple_element_t<kFirst, Key>;
