@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 
 #include "sparse/build_rows.hpp"
 #include "sparse/matching.hpp"
@@ -173,9 +172,7 @@ void Lu<W>::factor_stably(const std::vector<W>& arbitrary, double epsilon) {
 template <Scalar W>
 void Lu<W>::factor(IfSingular remedy, double epsilon) {
   const Rows<W> a = rows_of(columns_);
-  std::minstd_rand random;
-  std::vector<W> arbitrary(a.rows);
-  for (W& value : arbitrary) value = static_cast<double>(random()) * 0x1p-30 - 0.5;
+  const std::vector<W> arbitrary = probe_vector<W>(a.rows);
   factor_stably(arbitrary, epsilon);
   if ((singular_ || rank_ != Rank::full) && scale_by_matching()) factor_stably(arbitrary, epsilon);
 

@@ -2,7 +2,8 @@
 
 #include <array>
 #include <numeric>
-#include <random>
+
+#include "direct/rank.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -68,9 +69,7 @@ template <Scalar W>
 bool QrTriangle<W>::has_full_rank(double epsilon) const {
   // A singular value is lost if it is within the rounding of the entries, or of the reflections.
   const double least = 4 * epsilon + 40 * kEpsilon<W>;
-  std::minstd_rand random;
-  std::vector<W> y(size_);
-  for (W& value : y) value = static_cast<double>(random()) * 0x1p-30 - 0.5;
+  std::vector<W> y = probe_vector<W>(size_);
   solve(y);
   return std::ranges::all_of(y, [=](W value) { return std::abs(value) * least < 1; });
 }

@@ -76,7 +76,7 @@ Report solve_accurately(Stages<T>& stages, const T* b, const Norms& b_norms, T* 
   circumstances.is_not_unique = verdict.is_not_unique;
   Report report = report_of(stages, refinement, std::move(choices), residual);
   report.error_estimate = verdict.error_estimate;
-  if (report.reason == Reason::stagnation) report.backward_error = verdict.backward_error;
+  if (report.reason == Reason::stagnation) report.backward_error = refinement.backward_error();
   return report;
 }
 

@@ -47,9 +47,7 @@ void QrInverse<T>::apply(const T* r, T* z) const {
         y[a.columns[k]] += conjugate(a.values[k]) * scales_[a.columns[k]] * W(r[i]);
       }
     }
-    triangle_.solve_normal(y);
-    for (std::int64_t j = 0; j < a.cols; ++j) z[j] = static_cast<T>(y[j] * scales_[j]);
-    return;
+    return solve_normal(std::move(y), z);
   }
   for (std::int64_t j = 0; j < a.cols; ++j) y[j] = W(r[j]) * scales_[j];
   triangle_.solve_normal(y);
@@ -60,7 +58,11 @@ void QrInverse<T>::apply(const T* r, T* z) const {
 
 template <Scalar T>
 void QrInverse<T>::apply_normal(const T* g, T* z) const {
-  std::vector<W> y(g, g + scales_.size());
+  solve_normal(std::vector<W>(g, g + scales_.size()), z);
+}
+
+template <Scalar T>
+void QrInverse<T>::solve_normal(std::vector<W> y, T* z) const {
   triangle_.solve_normal(y);
   for (std::size_t j = 0; j < y.size(); ++j) z[j] = static_cast<T>(y[j] * scales_[j]);
 }

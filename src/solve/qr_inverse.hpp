@@ -27,6 +27,8 @@ class QrInverse final : public Inverse<T> {
  private:
   using W = Wide<T>;
 
+  void solve_normal(std::vector<W> y, T* z) const;
+
   Team team_;
   bool is_tall_;
   Csr<W> tall_;                 // A or its adjoint

@@ -269,13 +269,13 @@ std::optional<Verdict> Refinement<T>::second_best(Reason last) const {
   const bool is_stable = backward_error() <= kNearlyStable * kStableError<T>;
   if (is_consistent() &&
       (has_null_space_ || (last == Reason::singular && is_stable && !may_hide_rows()))) {
-    return Verdict{Reason::converged, std::nullopt, backward_error(), true};
+    return Verdict{Reason::converged, std::nullopt, true};
   }
   // The depth that its conditioning asks for was out of reach, but not that of pivoted LU.
   const bool gave_up = last == Reason::too_slow || last == Reason::out_of_memory;
   if (gave_up && change_ <= kSmallChange<T> && backward_error() <= kStableError<T> &&
       predicted_error() < kNoDigit) {
-    return Verdict{Reason::converged, predicted_error(), backward_error(), false};
+    return Verdict{Reason::converged, predicted_error(), false};
   }
   return std::nullopt;
 }
@@ -286,21 +286,20 @@ Verdict Refinement<T>::finish(const std::vector<Choice>& choices, const Choice& 
   const bool underflows = iterate_.measures().largest_x < std::numeric_limits<Real<T>>::min();
   if (underflows &&
       (system_.facts().is_square() ? residual.plain : residual.gradient) > kDefaultRtol<T>) {
-    return {Reason::overflow, std::nullopt, backward_error(), false};
+    return {Reason::overflow, std::nullopt, false};
   }
   if (iterate_.floating_imbalance() > kDefaultRtol<T>) {
-    return {Reason::singular, std::nullopt, backward_error(), false};
+    return {Reason::singular, std::nullopt, false};
   }
   // The matrix is within rounding of a singular one, but x is exact and not made of that rounding.
   if (last.reason == Reason::singular && residual.plain == 0 &&
       iterate_.measures().misfit < kLostInRounding<T>) {
-    return {Reason::converged, std::nullopt, backward_error(), true};
+    return {Reason::converged, std::nullopt, true};
   }
   if (last.reason != Reason::converged) {
     const bool has_no_digit = last.reason == Reason::stagnation;
     return second_best(last.reason)
-        .value_or(Verdict{last.reason, has_no_digit ? std::optional(1.0) : std::nullopt,
-                          backward_error(), false});
+        .value_or(Verdict{last.reason, has_no_digit ? std::optional(1.0) : std::nullopt, false});
   }
   const bool is_floating = system_.precise().has_floating;
   const bool lacks_rank = has_null_space_ || std::ranges::any_of(choices, [](const Choice& step) {
@@ -309,7 +308,7 @@ Verdict Refinement<T>::finish(const std::vector<Choice>& choices, const Choice& 
   const bool drifts = system_.facts().is_wide() && last.method == Method::lsmr;
   const double error =
       std::max(settled_error_.value_or(predicted_error()), drifts ? drift_of_lsmr() : kEpsilon<T>);
-  return {Reason::converged, lacks_rank ? std::nullopt : std::optional(error), backward_error(),
+  return {Reason::converged, lacks_rank ? std::nullopt : std::optional(error),
           lacks_rank || is_floating};
 }
 

@@ -20,7 +20,6 @@ namespace treadle::detail {
 struct Verdict {
   Reason reason;
   std::optional<double> error_estimate;
-  double backward_error;
   bool is_not_unique;
 };
 
@@ -36,6 +35,7 @@ class Refinement final : public Driver<T> {
   }
   double digits_left() const override;
   double relative_residual() const override { return ratio(iterate_.residual_norm(), b_norm_); }
+  double backward_error() const { return iterate_.measures().backward_error; }
 
   /// `choices` are the steps that were taken, and `last` is among them. `residual` is that of x as
   /// the caller gets it, relative to b.
@@ -45,7 +45,6 @@ class Refinement final : public Driver<T> {
   using Driver<T>::system_;
 
   std::optional<Reason> refine(const Stage<T>& stage, double patience, double depth);
-  double backward_error() const { return iterate_.measures().backward_error; }
   double predicted_error() const;
   double aim() const;
   double next_depth() const;
