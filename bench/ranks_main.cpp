@@ -14,7 +14,7 @@
 #include "harness/operands.hpp"
 #include "harness/problem.hpp"
 #include "harness/world.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/transpose.hpp"
 
 namespace bench {
 namespace {

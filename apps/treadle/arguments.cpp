@@ -12,7 +12,6 @@
 
 #include "model/planner.hpp"
 #include "option_types.hpp"
-#include "solve/choices.hpp"
 
 namespace treadle::cli {
 namespace {
@@ -103,12 +102,10 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command which, const 
 }
 
 void add_rank_options(CLI::App& command, Arguments& arguments) {
-  std::vector<std::optional<detail::Layout>> layouts(detail::kLayouts.begin(),
-                                                     detail::kLayouts.end());
+  std::vector<std::optional<Layout>> layouts(treadle::layouts().begin(), treadle::layouts().end());
   layouts.emplace_back();
   add_choice(command, "--layout", arguments.layout, layouts, "Under mpirun, what a rank holds");
-  add_choice(command, "--exchange", arguments.exchange,
-             {detail::kExchanges.begin(), detail::kExchanges.end()},
+  add_choice(command, "--exchange", arguments.exchange, {exchanges().begin(), exchanges().end()},
              "Under mpirun, what ranks send");
   add_file(command, "--machine", arguments.machine, "For --layout auto, the file from calibrate");
 }
@@ -167,7 +164,7 @@ void reconcile(const CLI::App& app, Arguments& arguments) {
   arguments.names_exchange = names("--exchange");
   if (arguments.layout && names("--machine")) throw Error("--machine is only for --layout auto");
   if (arguments.exchange != Exchange::neighbours && !names("--layout")) {
-    arguments.layout = detail::Layout::columns;
+    arguments.layout = Layout::columns;
   }
   if (arguments.layout) check_exchange(*arguments.layout, arguments.exchange);
   if (arguments.device == Device::cuda && !arguments.near_null.empty()) {
@@ -196,11 +193,10 @@ void add_solve(CLI::App& app, Arguments& arguments) {
   add_file(command, "--x0", arguments.x0,
            "The starting guess for each column of b (default: zeros)");
   SolverOptions& solver = arguments.solver;
-  add_choice(command, "--method", solver.method, {detail::kMethods.begin(), detail::kMethods.end()},
+  add_choice(command, "--method", solver.method, {methods().begin(), methods().end()},
              "The method");
   add_choice(command, "--precond", solver.preconditioner,
-             {detail::kPreconditioners.begin(), detail::kPreconditioners.end()},
-             "The preconditioner");
+             {preconditioners().begin(), preconditioners().end()}, "The preconditioner");
   add_number(command, "--rtol", solver.rtol, 0.0, std::numeric_limits<double>::max(),
              "Stop at |b - A x| <= R |b| (default: when x is accurate)");
   add_number(command, "--max-iterations", solver.max_iterations, std::int64_t{0},
@@ -283,8 +279,8 @@ std::string_view name(Device device) {
   return device == Device::cuda ? "cuda" : "cpu";
 }
 
-std::string_view name(std::optional<detail::Layout> layout) {
-  return layout ? detail::name(*layout) : "auto";
+std::string_view name(std::optional<Layout> layout) {
+  return layout ? treadle::name(*layout) : "auto";
 }
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {

@@ -40,7 +40,7 @@ struct Arguments {
   bool transpose = false;
 
   // multiply and solve
-  std::optional<detail::Layout> layout = detail::Layout::rows;  ///< nothing: as the plan says
+  std::optional<Layout> layout = Layout::rows;  ///< nothing: as the plan says
   Exchange exchange = Exchange::neighbours;
   bool names_exchange = false;
 
@@ -65,7 +65,7 @@ struct Arguments {
 
 /// As the options spell them.
 std::string_view name(Device device);
-std::string_view name(std::optional<detail::Layout> layout);
+std::string_view name(std::optional<Layout> layout);
 
 /// Returns nothing if it has answered --help or --version. Bad usage throws Error.
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv);

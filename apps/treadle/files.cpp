@@ -14,8 +14,8 @@
 #include "console.hpp"
 #include "io/bytes/output_file.hpp"
 #include "io/save.hpp"
-#include "sparse/assemble.hpp"
-#include "sparse/model_problems.hpp"
+#include "sparse/csr/assemble.hpp"
+#include "sparse/csr/model_problems.hpp"
 
 namespace treadle::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include "core/scalar.hpp"
 #include "files.hpp"
 #include "plots.hpp"
-#include "sparse/symmetry.hpp"
+#include "sparse/csr/symmetry.hpp"
 
 namespace treadle::cli {
 namespace {

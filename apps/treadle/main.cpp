@@ -12,7 +12,7 @@
 #include "calibration.hpp"
 #include "commands.hpp"
 #include "console.hpp"
-#include "core/memory.hpp"
+#include "core/os/memory.hpp"
 #include "device.hpp"
 #include "files.hpp"
 #include "launch.hpp"
@@ -93,7 +93,7 @@ Status run(int argc, char* const* argv) {
         "warning: this command uses one rank, and runs on the first; to run it on each, unset "
         "OMPI_COMM_WORLD_SIZE");
   }
-  if (uses_ranks && (arguments->layout != detail::Layout::rows || arguments->names_exchange))
+  if (uses_ranks && (arguments->layout != Layout::rows || arguments->names_exchange))
     tell("warning: this run was not started by mpirun, so it has one rank, and no layout");
   arguments->threads = arguments->solver.threads = threads_that_fit(arguments->threads);
   if (arguments->command == Command::calibrate) {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "calibration.hpp"
-#include "core/processors.hpp"
+#include "core/os/processors.hpp"
 #include "files.hpp"
 #include "model/node_speeds.hpp"
 #include "mpi/ping_pong.hpp"

@@ -12,8 +12,8 @@
 namespace treadle::cli {
 
 template <Scalar T>
-detail::Layout settle_layout(const detail::Ranks& ranks, const detail::Triplets<T>& entries,
-                             Arguments& arguments) {
+Layout settle_layout(const detail::Ranks& ranks, const detail::Triplets<T>& entries,
+                     Arguments& arguments) {
   if (arguments.layout) return *arguments.layout;
   detail::Prediction best;
   ranks.together([&] {
@@ -33,10 +33,8 @@ detail::Layout settle_layout(const detail::Ranks& ranks, const detail::Triplets<
   return best.layout;
 }
 
-template detail::Layout settle_layout(const detail::Ranks&, const detail::Triplets<double>&,
-                                      Arguments&);
-template detail::Layout settle_layout(const detail::Ranks&, const detail::Triplets<Complex>&,
-                                      Arguments&);
+template Layout settle_layout(const detail::Ranks&, const detail::Triplets<double>&, Arguments&);
+template Layout settle_layout(const detail::Ranks&, const detail::Triplets<Complex>&, Arguments&);
 
 void add_layout(std::span<const std::int64_t> entries, const Arguments& arguments,
                 Summary& summary) {

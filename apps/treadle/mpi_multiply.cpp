@@ -44,7 +44,7 @@ void multiply_on(const Communicator& ranks, SpreadReader& matrix,
     std::swap(entries.rows, entries.cols);
     std::swap(entries.row_indices, entries.column_indices);
   }
-  const detail::Layout layout = settle_layout(ranks, entries, arguments);
+  const Layout layout = settle_layout(ranks, entries, arguments);
   detail::PlacedMatrix<T> a(ranks, std::move(entries), layout, arguments.exchange,
                             detail::Team(arguments.threads));
   const double setup_seconds = setup.seconds();

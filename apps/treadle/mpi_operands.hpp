@@ -5,7 +5,7 @@
 
 #include "files.hpp"
 #include "mpi/communicator.hpp"
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 
 namespace treadle::cli {
 

@@ -49,7 +49,7 @@ class SolveOnRanks {
 
  private:
   void set_up(detail::Triplets<T> entries, SolveVectors& given) {
-    const detail::Layout layout = settle_layout(ranks_, entries, arguments_);
+    const Layout layout = settle_layout(ranks_, entries, arguments_);
     const detail::OwnRows<T> a = placed_rows(ranks_, std::move(entries), layout, team_);
     const detail::Rows<T> rows = detail::rows_of(a.csr);
     const auto& [of_x, of_b] = *a.portion.placement();
@@ -71,7 +71,7 @@ class SolveOnRanks {
   }
 
   /// The solver has the matrix by rows. Any other layout is a second copy, for its products.
-  detail::LayOut<T> lay_out(detail::Layout layout) {
+  detail::LayOut<T> lay_out(Layout layout) {
     if (detail::Grid(layout, ranks_.size()).cols == 1) return nullptr;
     return [this, layout](const detail::Rows<T>& rows, const detail::Portion& portion) {
       const auto a = std::make_shared<detail::PlacedMatrix<T>>(ranks_, rows, portion, layout,

@@ -5,7 +5,7 @@
 #include "device.hpp"
 #include "files.hpp"
 #include "product_summary.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/transpose.hpp"
 
 namespace treadle::cli {
 namespace {

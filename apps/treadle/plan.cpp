@@ -65,8 +65,7 @@ Summary::Record record_of(const Prediction& each) {
 std::vector<Curve> curves_of(std::span<const Prediction> predictions) {
   std::vector<Curve> curves;
   for (const Prediction& each : predictions) {
-    if (each.layout == detail::Layout::cyclic_columns && each.exchange != Exchange::neighbours)
-      continue;
+    if (each.layout == Layout::cyclic_columns && each.exchange != Exchange::neighbours) continue;
     auto found = std::ranges::find(curves, way_of(each), &Curve::name);
     if (found == curves.end())
       found = curves.insert(found, {way_of(each), {{1, predictions[0].seconds}}});

@@ -9,7 +9,7 @@
 
 #include <treadle/solve/report.hpp>
 
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::cli {
 

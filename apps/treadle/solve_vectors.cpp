@@ -6,9 +6,9 @@
 
 #include <treadle/core/error.hpp>
 
-#include "sparse/model_problems.hpp"
+#include "sparse/csr/model_problems.hpp"
+#include "sparse/csr/row_statistics.hpp"
 #include "sparse/spread/own_rows.hpp"
-#include "sparse/survey.hpp"
 
 namespace treadle::cli {
 

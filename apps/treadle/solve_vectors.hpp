@@ -3,7 +3,7 @@
 
 #include "files.hpp"
 #include "layout/portion.hpp"
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::cli {
 

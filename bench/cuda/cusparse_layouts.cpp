@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sparse/block_size.hpp"
+#include "sparse/csr/block_size.hpp"
 
 namespace bench {
 

@@ -6,7 +6,7 @@
 #include <malloc.h>
 #endif
 
-#include "core/memory.hpp"
+#include "core/os/memory.hpp"
 
 namespace bench {
 namespace {

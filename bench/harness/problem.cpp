@@ -10,7 +10,7 @@
 
 #include <treadle/io/files.hpp>
 
-#include "sparse/model_problems.hpp"
+#include "sparse/csr/model_problems.hpp"
 
 namespace bench {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "sparse/block_size.hpp"
+#include "sparse/csr/block_size.hpp"
 
 namespace bench {
 namespace {

@@ -87,8 +87,8 @@ void time_products(const Communicator& ranks, const std::string& file,
   const Csr<T> whole = ranks.rank() == 0 ? read_matrix<T>(file, {.threads = 1}) : Csr<T>();
   std::array size{whole.rows(), whole.cols()};
   ranks.broadcast(std::as_writable_bytes(std::span(size)));
-  for (const Layout layout : kLayouts) {
-    for (const Exchange exchange : kExchanges) {
+  for (const Layout layout : treadle::layouts()) {
+    for (const Exchange exchange : exchanges()) {
       const std::string way = fmt::format("{}/{}", name(layout), name(exchange));
       if (std::ranges::count(ways, way) == 0) continue;
       Triplets<T> entries =

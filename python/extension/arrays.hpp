@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "sparse/foreign.hpp"
+#include "sparse/csr/foreign.hpp"
 
 namespace treadle::python {
 

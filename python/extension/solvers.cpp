@@ -8,7 +8,6 @@
 #include "bindings.hpp"
 #include "core/named.hpp"
 #include "shared.hpp"
-#include "solve/choices.hpp"
 
 namespace treadle::python {
 namespace {
@@ -23,8 +22,8 @@ void make_solver(AnySolver* self, const Sparse& a, std::string_view method,
                  Limit max_iterations, Limit max_memory, std::optional<int> restart,
                  std::int64_t expected_solves, const Input& near_null, int threads) {
   const SolverOptions options{
-      .method = detail::named("method", method, detail::kMethods),
-      .preconditioner = detail::named("preconditioner", preconditioner, detail::kPreconditioners),
+      .method = detail::named("method", method, methods()),
+      .preconditioner = detail::named("preconditioner", preconditioner, preconditioners()),
       .rtol = rtol,
       .atol = atol,
       .max_iterations = max_iterations,

@@ -7,7 +7,7 @@
 #include <treadle/core/error.hpp>
 #include <treadle/core/monoid.hpp>
 
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <treadle/core/buffer.hpp>
 
-#include "sparse/foreign.hpp"
+#include "sparse/csr/foreign.hpp"
 
 namespace treadle::detail {
 

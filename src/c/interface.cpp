@@ -12,7 +12,6 @@
 
 #include "c/arrays.hpp"
 #include "core/named.hpp"
-#include "solve/choices.hpp"
 
 using namespace treadle;
 using namespace treadle::detail;
@@ -84,8 +83,8 @@ std::optional<T> unless_zero(T value) {
 SolverOptions translated(const treadle_solver_options& options) {
   const auto or_auto = [](const char* text) { return text ? text : "auto"; };
   return {
-      .method = named("method", or_auto(options.method), kMethods),
-      .preconditioner = named("preconditioner", or_auto(options.preconditioner), kPreconditioners),
+      .method = named("method", or_auto(options.method), methods()),
+      .preconditioner = named("preconditioner", or_auto(options.preconditioner), preconditioners()),
       .rtol = options.atol == 0 ? unless_zero(options.rtol) : options.rtol,
       .atol = options.atol,
       .max_iterations = unless_zero(options.max_iterations),

@@ -11,7 +11,7 @@
 
 #include <treadle/core/error.hpp>
 
-#include "core/processors.hpp"
+#include "core/os/processors.hpp"
 #include "core/supervision.hpp"
 
 namespace treadle::detail {

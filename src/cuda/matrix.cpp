@@ -8,7 +8,7 @@
 #include <treadle/core/overlap.hpp>
 
 #include "cuda/formats/format.hpp"
-#include "sparse/checked_rows.hpp"
+#include "sparse/csr/checked_rows.hpp"
 
 namespace treadle::cuda {
 

@@ -6,8 +6,8 @@
 
 #include "cuda/system.hpp"
 #include "solve/one_solve.hpp"
-#include "sparse/assemble.hpp"
-#include "sparse/checked_rows.hpp"
+#include "sparse/csr/assemble.hpp"
+#include "sparse/csr/checked_rows.hpp"
 
 namespace treadle::cuda {
 

@@ -5,7 +5,7 @@
 #include "cuda/formats/format.hpp"
 #include "cuda/preconditioners.cuh"
 #include "solve/krylov_methods.hpp"
-#include "sparse/faults.hpp"
+#include "sparse/csr/faults.hpp"
 
 namespace treadle::detail::gpu {
 namespace {

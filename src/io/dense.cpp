@@ -7,7 +7,7 @@
 
 #include <treadle/core/error.hpp>
 
-#include "sparse/build_rows.hpp"
+#include "sparse/csr/build_rows.hpp"
 
 namespace treadle::detail {
 

@@ -8,7 +8,7 @@
 #include <treadle/core/error.hpp>
 
 #include "io/triangle.hpp"
-#include "sparse/checked_rows.hpp"
+#include "sparse/csr/checked_rows.hpp"
 
 namespace treadle::detail {
 

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "io/reading.hpp"
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 
 namespace treadle::detail {
 

@@ -8,8 +8,8 @@
 
 #include <treadle/scan/detail/counting_sort.hpp>
 
-#include "sparse/symmetry.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/symmetry.hpp"
+#include "sparse/csr/transpose.hpp"
 
 namespace treadle::detail {
 namespace {

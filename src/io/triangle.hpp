@@ -6,7 +6,7 @@
 
 #include "core/scalar.hpp"
 #include "io/reading.hpp"
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 
 namespace treadle::detail {
 

@@ -37,18 +37,6 @@ Distribution by_entries(const EntryCounts& a, Layout layout, int ranks) {
 
 }  // namespace
 
-std::string_view name(Layout layout) {
-  constexpr std::array kNames{"rows", "columns",     "cyclic-rows", "cyclic-columns",
-                              "grid", "cyclic-grid", "graph"};
-  return kNames.at(static_cast<std::size_t>(layout));
-}
-
-void check_exchange(Layout layout, Exchange exchange) {
-  const std::string_view named = treadle::name(exchange);
-  if (serves(exchange, layout)) return;
-  throw Error(fmt::format("the exchange {} needs a matrix that is held by columns", named));
-}
-
 Placement placement_for(Layout layout, const EntryCounts& a, int ranks) {
   if (is_cyclic(layout))
     return {Distribution::cyclic(a.cols, ranks), Distribution::cyclic(a.rows, ranks)};

@@ -6,31 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include <treadle/layout/exchange.hpp>
+#include <treadle/dist/layout.hpp>
 
 #include "layout/distribution.hpp"
 
 namespace treadle::detail {
-
-enum class Layout : std::uint8_t {
-  rows,
-  columns,
-  cyclic_rows,
-  cyclic_columns,
-  grid,
-  cyclic_grid,
-  graph
-};
-
-inline constexpr std::array kLayouts{
-    Layout::rows,        Layout::columns,        Layout::grid,       Layout::graph,
-    Layout::cyclic_rows, Layout::cyclic_columns, Layout::cyclic_grid};
-inline constexpr std::array kExchanges{Exchange::neighbours,  Exchange::overlapped,
-                                       Exchange::synchronous, Exchange::alternating,
-                                       Exchange::ring,        Exchange::allreduce};
-
-/// The enumerator as the command line spells it.
-std::string_view name(Layout layout);
 
 constexpr bool is_cyclic(Layout layout) {
   return layout == Layout::cyclic_rows || layout == Layout::cyclic_columns ||
@@ -44,9 +24,6 @@ constexpr bool holds_columns(Layout layout) {
 constexpr bool serves(Exchange exchange, Layout layout) {
   return exchange == Exchange::neighbours || holds_columns(layout);
 }
-
-/// Throws Error unless it does.
-void check_exchange(Layout layout, Exchange exchange);
 
 /// Who owns x and y. For a square matrix the two are the same.
 struct Placement {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <set>
 
-#include "sparse/build_rows.hpp"
+#include "sparse/csr/build_rows.hpp"
 #include "sparse/plan.hpp"
 
 namespace treadle::detail {

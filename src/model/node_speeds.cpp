@@ -4,7 +4,7 @@
 #include <random>
 
 #include "core/timing.hpp"
-#include "sparse/build_rows.hpp"
+#include "sparse/csr/build_rows.hpp"
 #include "sparse/matrix_access.hpp"
 
 namespace treadle::detail {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sparse/graph_orders.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/transpose.hpp"
+#include "sparse/ordering/graph_orders.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -52,7 +52,7 @@ std::vector<Prediction> predictions_for(const Csr<T>& a, std::span<const int> ra
 
   std::vector<Prediction> predictions;
   for (const int& ranks : rank_counts) {
-    const std::span layouts = std::span(kLayouts).first(ranks == 1 ? 1 : kLayouts.size());
+    const std::span layouts = treadle::layouts().first(ranks == 1 ? 1 : treadle::layouts().size());
     std::vector<Work> work(layouts.size());
     team_for(rows, team).as_they_come(std::ssize(layouts), [&](std::int64_t i) {
       if (layouts[i] == Layout::graph && a.rows() != a.cols()) return;
@@ -61,7 +61,7 @@ std::vector<Prediction> predictions_for(const Csr<T>& a, std::span<const int> ra
       work[i] = {loads, block_cycles_of(rows, placement, layouts[i], loads), sizeof(T)};
     });
     for (std::size_t i = 0; i < layouts.size(); ++i) {
-      for (const Exchange exchange : kExchanges) {
+      for (const Exchange exchange : exchanges()) {
         if (work[i].loads.empty() || !serves(exchange, layouts[i])) continue;
         predictions.push_back(predict(work[i], layouts[i], exchange, machine));
       }

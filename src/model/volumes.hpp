@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "layout/layout.hpp"
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "sparse/csr/transpose.hpp"
 #include "sparse/spread/numbering.hpp"
-#include "sparse/transpose.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -4,7 +4,7 @@
 #include <treadle/mpi/matrix.hpp>
 #include <treadle/sparse/csr.hpp>
 
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 #include "sparse/spread/border.hpp"
 
 namespace treadle::detail {

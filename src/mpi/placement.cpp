@@ -1,9 +1,9 @@
 #include "mpi/placement.hpp"
 
 #include "layout/router.hpp"
-#include "sparse/assemble.hpp"
-#include "sparse/graph_orders.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/assemble.hpp"
+#include "sparse/csr/transpose.hpp"
+#include "sparse/ordering/graph_orders.hpp"
 
 namespace treadle::detail {
 namespace {

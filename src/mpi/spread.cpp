@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "layout/layout.hpp"
-#include "sparse/checked_rows.hpp"
+#include "sparse/csr/checked_rows.hpp"
 
 namespace treadle::detail {
 namespace {

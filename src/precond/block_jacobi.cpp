@@ -4,10 +4,10 @@
 
 #include <vector>
 
-#include "direct/dense_inverse.hpp"
+#include "direct/dense/inverse.hpp"
 #include "precond/jacobi.hpp"
-#include "sparse/block_size.hpp"
-#include "sparse/build_rows.hpp"
+#include "sparse/csr/block_size.hpp"
+#include "sparse/csr/build_rows.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "sparse/assemble.hpp"
-#include "sparse/mirrored_rows.hpp"
+#include "sparse/csr/assemble.hpp"
+#include "sparse/csr/mirrored_rows.hpp"
 
 namespace treadle::detail {
 

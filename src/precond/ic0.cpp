@@ -5,7 +5,7 @@
 #include <atomic>
 
 #include "precond/jacobi.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/transpose.hpp"
 
 namespace treadle::detail {
 namespace {

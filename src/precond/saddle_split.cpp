@@ -1,8 +1,8 @@
 #include "precond/saddle_split.hpp"
 
-#include "sparse/build_rows.hpp"
-#include "sparse/row_sum.hpp"
-#include "sparse/survey.hpp"
+#include "sparse/csr/build_rows.hpp"
+#include "sparse/csr/row_statistics.hpp"
+#include "sparse/csr/row_sum.hpp"
 
 namespace treadle::detail {
 namespace {

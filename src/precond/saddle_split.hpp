@@ -4,7 +4,7 @@
 
 #include "core/scalar.hpp"
 #include "layout/portion.hpp"
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

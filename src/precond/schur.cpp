@@ -8,8 +8,8 @@
 #include "precond/jacobi.hpp"
 #include "precond/own_block.hpp"
 #include "precond/saddle_split.hpp"
+#include "sparse/csr/row_statistics.hpp"
 #include "sparse/spread/own_rows.hpp"
-#include "sparse/survey.hpp"
 
 namespace treadle::detail {
 namespace {

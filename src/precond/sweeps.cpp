@@ -1,7 +1,7 @@
 #include "precond/sweeps.hpp"
 
 #include "precond/jacobi.hpp"
-#include "sparse/build_rows.hpp"
+#include "sparse/csr/build_rows.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "precond/inverse.hpp"
-#include "sparse/level_schedule.hpp"
+#include "sparse/ordering/level_schedule.hpp"
 
 namespace treadle::detail {
 

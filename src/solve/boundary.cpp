@@ -1,6 +1,6 @@
 #include "solve/boundary.hpp"
 
-#include "sparse/build_rows.hpp"
+#include "sparse/csr/build_rows.hpp"
 
 namespace treadle::detail {
 

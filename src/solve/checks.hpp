@@ -6,7 +6,7 @@
 #include <treadle/solve/solver.hpp>
 
 #include "solve/facts.hpp"
-#include "sparse/faults.hpp"
+#include "sparse/csr/faults.hpp"
 
 namespace treadle::detail {
 

@@ -9,9 +9,9 @@
 #include "precond/cholesky_inverse.hpp"
 #include "solve/checks.hpp"
 #include "solve/forecast.hpp"
-#include "sparse/assemble.hpp"
-#include "sparse/graph_orders.hpp"
-#include "sparse/mirrored_rows.hpp"
+#include "sparse/csr/assemble.hpp"
+#include "sparse/csr/mirrored_rows.hpp"
+#include "sparse/ordering/graph_orders.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include "solve/boundary.hpp"
 #include "solve/facts.hpp"
 #include "solve/row_weights.hpp"
-#include "sparse/symmetry.hpp"
+#include "sparse/csr/symmetry.hpp"
 
 namespace treadle::detail {
 

@@ -1,8 +1,8 @@
 #include "solve/factored.hpp"
 
-#include "sparse/build_rows.hpp"
-#include "sparse/precise_residual.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/build_rows.hpp"
+#include "sparse/csr/precise_residual.hpp"
+#include "sparse/csr/transpose.hpp"
 
 namespace treadle::detail {
 namespace {

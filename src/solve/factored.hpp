@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "direct/lu.hpp"
+#include "direct/lu/lu.hpp"
 #include "precond/inverse.hpp"
 
 namespace treadle::detail {

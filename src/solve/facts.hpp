@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sparse/survey.hpp"
+#include "sparse/csr/row_statistics.hpp"
 
 namespace treadle::detail {
 

@@ -7,7 +7,7 @@
 
 #include <treadle/core/error.hpp>
 
-#include "core/memory.hpp"
+#include "core/os/memory.hpp"
 #include "layout/gather.hpp"
 #include "sparse/spread/own_rows.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/memory.hpp"
+#include "core/os/memory.hpp"
 #include "precond/amg/multigrid.hpp"
 #include "precond/block_jacobi.hpp"
 #include "precond/chebyshev.hpp"
@@ -15,7 +15,7 @@
 #include "solve/factored.hpp"
 #include "solve/gathered_stage.hpp"
 #include "solve/qr_inverse.hpp"
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 
 namespace treadle::detail {
 namespace {

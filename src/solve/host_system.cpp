@@ -4,7 +4,7 @@
 
 #include "solve/host_methods.hpp"
 #include "solve/host_stage.hpp"
-#include "sparse/faults.hpp"
+#include "sparse/csr/faults.hpp"
 #include "sparse/spread/own_rows.hpp"
 
 namespace treadle::detail {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "direct/qr.hpp"
+#include "direct/qr/qr.hpp"
 #include "solve/forecast.hpp"
 
 namespace treadle::detail {

@@ -2,7 +2,7 @@
 
 #include "krylov/space.hpp"
 #include "solve/tolerance.hpp"
-#include "sparse/precise_residual.hpp"
+#include "sparse/csr/precise_residual.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "core/doubled.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/transpose.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -1,9 +1,9 @@
 #include "solve/qr_inverse.hpp"
 
 #include "solve/row_weights.hpp"
-#include "sparse/assemble.hpp"
-#include "sparse/precise_residual.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/assemble.hpp"
+#include "sparse/csr/precise_residual.hpp"
+#include "sparse/csr/transpose.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "direct/qr.hpp"
+#include "direct/qr/qr.hpp"
 #include "precond/inverse.hpp"
 #include "solve/facts.hpp"
 

@@ -4,6 +4,8 @@
 
 #include <treadle/core/error.hpp>
 
+#include "solve/choices.hpp"
+
 namespace treadle {
 
 std::string_view name(Method method) {
@@ -60,6 +62,14 @@ std::string_view name(Preconditioner preconditioner) {
       return "custom";
   }
   throw Error(fmt::format("{} is not a preconditioner", static_cast<int>(preconditioner)));
+}
+
+std::span<const Method> methods() {
+  return detail::kMethods;
+}
+
+std::span<const Preconditioner> preconditioners() {
+  return detail::kPreconditioners;
 }
 
 std::string_view name(Reason reason) {

@@ -1,7 +1,7 @@
 #include <treadle/solve/solver.hpp>
 
 #include "solve/solver_state.hpp"
-#include "sparse/checked_rows.hpp"
+#include "sparse/csr/checked_rows.hpp"
 
 namespace treadle {
 

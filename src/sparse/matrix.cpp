@@ -10,13 +10,13 @@
 #include <treadle/core/error.hpp>
 #include <treadle/core/overlap.hpp>
 
-#include "sparse/assemble.hpp"
-#include "sparse/checked_rows.hpp"
+#include "sparse/csr/assemble.hpp"
+#include "sparse/csr/checked_rows.hpp"
+#include "sparse/csr/symmetry.hpp"
+#include "sparse/csr/transpose.hpp"
 #include "sparse/formats/compressed_rows.hpp"
 #include "sparse/matrix_access.hpp"
 #include "sparse/plan.hpp"
-#include "sparse/symmetry.hpp"
-#include "sparse/transpose.hpp"
 
 namespace treadle {
 

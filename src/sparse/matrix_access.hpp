@@ -4,7 +4,7 @@
 
 #include <treadle/sparse/matrix.hpp>
 
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "sparse/csr/symmetry.hpp"
 #include "sparse/formats/blocks.hpp"
 #include "sparse/formats/diagonals.hpp"
+#include "sparse/formats/locality.hpp"
 #include "sparse/formats/panels.hpp"
 #include "sparse/formats/slices.hpp"
-#include "sparse/locality.hpp"
-#include "sparse/symmetry.hpp"
 
 namespace treadle::detail {
 namespace {

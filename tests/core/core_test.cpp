@@ -9,10 +9,10 @@
 #include <treadle/core/error.hpp>
 #include <treadle/core/team.hpp>
 
-#include "core/control_groups.hpp"
-#include "core/memory.hpp"
+#include "core/os/control_groups.hpp"
+#include "core/os/memory.hpp"
+#include "core/os/processors.hpp"
 #include "core/pool.hpp"
-#include "core/processors.hpp"
 
 namespace treadle::detail {
 namespace {

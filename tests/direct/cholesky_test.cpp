@@ -10,8 +10,8 @@
 
 #include "direct/cholesky/supernodal.hpp"
 #include "solve/systems.hpp"
-#include "sparse/metis_turn.hpp"
-#include "sparse/model_problems.hpp"
+#include "sparse/csr/model_problems.hpp"
+#include "sparse/ordering/metis_lock.hpp"
 
 namespace treadle::test {
 namespace {

@@ -10,7 +10,7 @@
 namespace treadle::test {
 namespace {
 
-using detail::Layout;
+using Layout;
 
 /// An uneven share of the entries.
 template <Scalar T>

@@ -8,7 +8,7 @@
 
 #include "mpi/own_lines.hpp"
 #include "solve/systems.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/transpose.hpp"
 
 namespace treadle::test {
 namespace {

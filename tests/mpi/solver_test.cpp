@@ -7,7 +7,7 @@
 
 #include "mpi/own_lines.hpp"
 #include "solve/hard_systems.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/transpose.hpp"
 
 namespace treadle::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "solve/systems.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/transpose.hpp"
 
 namespace treadle::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "sparse/model_problems.hpp"
+#include "sparse/csr/model_problems.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "solve/systems.hpp"
-#include "sparse/model_problems.hpp"
+#include "sparse/csr/model_problems.hpp"
 
 namespace treadle::test {
 namespace {

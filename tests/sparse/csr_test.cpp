@@ -4,10 +4,10 @@
 
 #include <treadle/core/error.hpp>
 
+#include "sparse/csr/symmetry.hpp"
+#include "sparse/csr/transpose.hpp"
 #include "sparse/random_matrices.hpp"
 #include "sparse/reference.hpp"
-#include "sparse/symmetry.hpp"
-#include "sparse/transpose.hpp"
 
 namespace treadle::test {
 namespace {

@@ -4,12 +4,12 @@
 #include <numeric>
 #include <set>
 
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
+#include "sparse/csr/symmetry.hpp"
 #include "sparse/formats/compressed_rows.hpp"
 #include "sparse/plan.hpp"
 #include "sparse/random_matrices.hpp"
 #include "sparse/reference.hpp"
-#include "sparse/symmetry.hpp"
 #include "support/instruction_sets.hpp"
 
 namespace treadle::test {

@@ -1,4 +1,4 @@
-#include "sparse/matching.hpp"
+#include "sparse/ordering/matching.hpp"
 
 #include <gtest/gtest.h>
 

@@ -8,7 +8,7 @@
 
 #include <treadle/core/indices.hpp>
 #include <treadle/core/scalar.hpp>
-#include <treadle/layout/exchange.hpp>
+#include <treadle/dist/layout.hpp>
 
 namespace treadle::mpi {
 

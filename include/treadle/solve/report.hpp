@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,6 +56,10 @@ enum class Reason : std::uint8_t {
 std::string_view name(Method method);
 std::string_view name(Preconditioner preconditioner);
 std::string_view name(Reason reason);
+
+/// Those that can be asked for by name, starting with `automatic`.
+std::span<const Method> methods();
+std::span<const Preconditioner> preconditioners();
 
 /// One step of a solve: a method that was tried, or skipped.
 struct Choice {

@@ -7,7 +7,7 @@
 #include <treadle/cuda/detail/runtime.hpp>
 
 #include "core/scalar.hpp"
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail::gpu {
 

@@ -6,7 +6,7 @@
 
 #include <treadle/cuda/detail/runtime.hpp>
 
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail::gpu {
 

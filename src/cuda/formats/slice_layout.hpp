@@ -10,7 +10,7 @@
 
 #include <treadle/cuda/detail/runtime.hpp>
 
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail::gpu {
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <utility>
 
-#include "direct/cholesky/analysis.hpp"
-#include "direct/pivot.hpp"
+#include "direct/dense/pivot.hpp"
+#include "direct/symbolic/analysis.hpp"
 
 namespace treadle::detail {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

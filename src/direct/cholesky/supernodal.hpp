@@ -3,8 +3,8 @@
 
 #include "core/pool.hpp"
 #include "direct/cholesky/factor.hpp"
-#include "direct/cholesky/groups.hpp"
 #include "direct/dense/block.hpp"
+#include "direct/symbolic/groups.hpp"
 
 namespace treadle::detail {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/task_graph.hpp"
-#include "direct/blas.hpp"
+#include "direct/dense/blas.hpp"
 #include "direct/dense/triangle.hpp"
 
 namespace treadle::detail {

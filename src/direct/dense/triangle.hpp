@@ -2,7 +2,7 @@
 #pragma once
 
 #include "direct/dense/block.hpp"
-#include "direct/pivot.hpp"
+#include "direct/dense/pivot.hpp"
 
 namespace treadle::detail {
 

@@ -8,7 +8,7 @@
 #include "io/formats/market_header.hpp"
 #include "io/recognise.hpp"
 #include "io/writing.hpp"
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

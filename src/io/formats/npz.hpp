@@ -7,7 +7,7 @@
 #include "io/bytes/archive.hpp"
 #include "io/reading.hpp"
 #include "io/writing.hpp"
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

@@ -3,7 +3,7 @@
 #include "io/bytes/zip_file.hpp"
 #include "io/formats/npy.hpp"
 #include "io/formats/npz.hpp"
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 
 namespace treadle::detail {
 

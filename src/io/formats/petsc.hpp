@@ -13,7 +13,7 @@
 #include "io/formats/npy_header.hpp"
 #include "io/reading.hpp"
 #include "io/writing.hpp"
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

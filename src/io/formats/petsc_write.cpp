@@ -3,7 +3,7 @@
 
 #include "io/bytes/byte_order.hpp"
 #include "io/formats/petsc.hpp"
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 
 namespace treadle::detail {
 namespace {

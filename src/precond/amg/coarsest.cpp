@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "direct/dense_inverse.hpp"
+#include "direct/dense/inverse.hpp"
 #include "precond/cholesky_inverse.hpp"
-#include "sparse/assemble.hpp"
-#include "sparse/mirrored_rows.hpp"
-#include "sparse/survey.hpp"
+#include "sparse/csr/assemble.hpp"
+#include "sparse/csr/mirrored_rows.hpp"
+#include "sparse/csr/row_statistics.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "precond/jacobi.hpp"
-#include "sparse/build_rows.hpp"
-#include "sparse/row_sum.hpp"
+#include "sparse/csr/build_rows.hpp"
+#include "sparse/csr/row_sum.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/scalar.hpp"
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

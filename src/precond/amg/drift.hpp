@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/scalar.hpp"
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

@@ -1,8 +1,8 @@
 #include "precond/amg/galerkin.hpp"
 
 #include "precond/amg/couplings.hpp"
-#include "sparse/build_rows.hpp"
-#include "sparse/row_sum.hpp"
+#include "sparse/csr/build_rows.hpp"
+#include "sparse/csr/row_sum.hpp"
 
 namespace treadle::detail {
 namespace {

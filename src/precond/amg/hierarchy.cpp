@@ -6,7 +6,7 @@
 #include "precond/amg/coarsest.hpp"
 #include "precond/amg/galerkin.hpp"
 #include "precond/amg/upwind.hpp"
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "precond/amg/drift.hpp"
 #include "precond/amg/hierarchy.hpp"
-#include "sparse/assemble.hpp"
-#include "sparse/block_size.hpp"
+#include "sparse/csr/assemble.hpp"
+#include "sparse/csr/block_size.hpp"
 
 namespace treadle::detail {
 namespace {

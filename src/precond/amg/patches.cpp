@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "direct/dense_inverse.hpp"
+#include "direct/dense/inverse.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/scalar.hpp"
-#include "sparse/level_schedule.hpp"
+#include "sparse/ordering/level_schedule.hpp"
 
 namespace treadle::detail {
 

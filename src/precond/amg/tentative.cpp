@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "sparse/build_rows.hpp"
-#include "sparse/transpose.hpp"
+#include "sparse/csr/build_rows.hpp"
+#include "sparse/csr/transpose.hpp"
 
 namespace treadle::detail {
 namespace {

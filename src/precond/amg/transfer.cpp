@@ -4,10 +4,10 @@
 
 #include "krylov/host_space.hpp"
 #include "precond/amg/galerkin.hpp"
-#include "sparse/build_rows.hpp"
+#include "sparse/csr/build_rows.hpp"
+#include "sparse/csr/row_sum.hpp"
+#include "sparse/csr/transpose.hpp"
 #include "sparse/matrix_access.hpp"
-#include "sparse/row_sum.hpp"
-#include "sparse/transpose.hpp"
 
 namespace treadle::detail {
 namespace {

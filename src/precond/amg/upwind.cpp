@@ -1,6 +1,6 @@
 #include "precond/amg/upwind.hpp"
 
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 
 namespace treadle::detail {
 

@@ -10,9 +10,9 @@
 #include <treadle/core/buffer.hpp>
 #include <treadle/core/prefetch.hpp>
 
+#include "sparse/csr/rows.hpp"
 #include "sparse/formats/cycles.hpp"
 #include "sparse/formats/dictionary.hpp"
-#include "sparse/rows.hpp"
 
 namespace treadle::detail {
 

@@ -3,7 +3,7 @@
 #include <ranges>
 #include <vector>
 
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

@@ -4,10 +4,10 @@
 
 #include <array>
 
+#include "sparse/csr/symmetry.hpp"
 #include "sparse/formats/diagonal_survey.hpp"
 #include "sparse/formats/entries.hpp"
 #include "sparse/formats/simd/diagonals_kernel.hpp"
-#include "sparse/symmetry.hpp"
 
 namespace treadle::detail {
 namespace {

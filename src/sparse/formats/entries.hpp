@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 
 namespace treadle::detail {
 

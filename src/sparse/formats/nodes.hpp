@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

@@ -6,7 +6,7 @@
 
 #include <treadle/core/buffer.hpp>
 
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "core/pool.hpp"
+#include "sparse/csr/symmetry.hpp"
 #include "sparse/formats/dense_blocks.hpp"
 #include "sparse/formats/lower_chunks.hpp"
-#include "sparse/symmetry.hpp"
 
 namespace treadle::detail {
 

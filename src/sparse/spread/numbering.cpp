@@ -7,7 +7,7 @@
 #include <treadle/core/error.hpp>
 #include <treadle/scan/sort.hpp>
 
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 
 namespace treadle::detail {
 

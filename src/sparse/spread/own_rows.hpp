@@ -2,7 +2,7 @@
 #pragma once
 
 #include "layout/portion.hpp"
-#include "sparse/assemble.hpp"
+#include "sparse/csr/assemble.hpp"
 #include "sparse/spread/border.hpp"
 
 namespace treadle::detail {

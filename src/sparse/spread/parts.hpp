@@ -11,7 +11,7 @@
 
 #include "core/scalar.hpp"
 #include "layout/portion.hpp"
-#include "sparse/rows.hpp"
+#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 

@@ -1,0 +1,72 @@
+// What one pass over a square matrix tells about how to solve with it.
+#pragma once
+
+#include <cstdint>
+
+#include "core/scalar.hpp"
+#include "sparse/csr/rows.hpp"
+
+namespace treadle::detail {
+
+/// The sign of the real part of a diagonal entry: 1, -1 or 0.
+template <Scalar T>
+int sign_of(T diagonal) {
+  return (std::real(diagonal) > 0 ? 1 : 0) - (std::real(diagonal) < 0 ? 1 : 0);
+}
+
+/// Whether a row of this size sums to zero, but for the rounding of its assembly.
+template <Scalar T>
+bool cancels(Wide<T> sum, double size, std::int64_t length) {
+  constexpr std::int64_t kMostRoundings = 8;
+  return std::abs(sum) <= kEpsilon<T> * std::min(length, kMostRoundings) * size;
+}
+
+struct RowCount {
+  std::int64_t positive = 0;
+  std::int64_t negative = 0;
+  std::int64_t zero = 0;
+
+  std::int64_t all() const { return positive + negative + zero; }
+  std::int64_t with(int sign) const { return sign > 0 ? positive : negative; }
+};
+
+struct Survey {
+  RowCount coupled;  ///< rows with a value off the diagonal, by the sign of their diagonal
+  RowCount lone;     ///< the others
+  /// Sums over the coupled rows of e and e^2, where the excess e is |row sum| / |diagonal|, up
+  /// to 1.
+  double excess = 0;
+  double squared_excess = 0;
+  bool rows_cancel = true;  ///< each sums to zero but for rounding, as in a Neumann problem
+  bool finite = true;
+
+  /// The commoner sign of the diagonal.
+  int sign() const {
+    const RowCount& rows = coupled.positive + coupled.negative > 0 ? coupled : lone;
+    return rows.negative > rows.positive ? -1 : 1;
+  }
+  /// Whether the diagonal is that of a definite or semidefinite matrix.
+  bool has_one_sign() const { return coupled.with(sign()) == coupled.all(); }
+
+  /// A guess at the least eigenvalue of D^-1 A, if A is like diffusion. An excess in every row is a
+  /// mass term, and is that eigenvalue. One in a share f of the rows is a boundary about 1 / f rows
+  /// away from the rest, and the eigenvalue is f times the mean excess.
+  double least_eigenvalue() const;
+
+  friend Survey operator+(const Survey& a, const Survey& b);
+};
+
+template <Scalar T>
+Survey survey_of(const Rows<T>& a, const Team& team);
+
+/// From a sample of the rows: how large the skew part of A is beside the Hermitian part, off the
+/// diagonal. It is small where diffusion outweighs convection.
+template <Scalar T>
+double skew_share(const Rows<T>& a);
+
+/// From the same sample: how much of the couplings has the `sign` of the diagonal. Diffusion has
+/// none, and solids and shells have a third or more.
+template <Scalar T>
+double opposing_share(const Rows<T>& a, int sign);
+
+}  // namespace treadle::detail
