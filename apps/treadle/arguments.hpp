@@ -8,7 +8,7 @@
 #include <treadle/io/files.hpp>
 #include <treadle/solve/solver.hpp>
 
-#include "layout/layout.hpp"
+#include "dist/layout.hpp"
 #include "model/closed_forms.hpp"
 #include "scan/running_totals.hpp"
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "arguments.hpp"
-#include "core/ranks.hpp"
+#include "comm/communicator.hpp"
 
 namespace treadle::cli {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands.hpp"
-#include "mpi/communicator.hpp"
+#include "mpi/mpi_communicator.hpp"
 
 namespace treadle::cli {
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "arguments.hpp"
-#include "core/ranks.hpp"
+#include "comm/communicator.hpp"
 #include "sparse/csr/assemble.hpp"
 #include "summary.hpp"
 

@@ -1,7 +1,7 @@
 // `treadle multiply` on the ranks of mpirun. Rank 0 reads and writes the vectors, and speaks.
 #include <numeric>
 
-#include "layout/gather.hpp"
+#include "comm/gather.hpp"
 #include "mpi/placed_matrix.hpp"
 #include "mpi_commands.hpp"
 #include "mpi_layout.hpp"

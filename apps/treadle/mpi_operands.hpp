@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "files.hpp"
-#include "mpi/communicator.hpp"
+#include "mpi/mpi_communicator.hpp"
 #include "sparse/csr/assemble.hpp"
 
 namespace treadle::cli {

@@ -5,13 +5,13 @@
 
 #include <treadle/core/error.hpp>
 
-#include "layout/gather.hpp"
+#include "comm/gather.hpp"
 #include "mpi/placed_matrix.hpp"
 #include "mpi_commands.hpp"
 #include "mpi_layout.hpp"
 #include "mpi_operands.hpp"
 #include "product_summary.hpp"
-#include "solve/solver_state.hpp"
+#include "solve/solver_core.hpp"
 #include "solve_conclusion.hpp"
 #include "solve_vectors.hpp"
 

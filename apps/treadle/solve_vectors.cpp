@@ -6,9 +6,9 @@
 
 #include <treadle/core/error.hpp>
 
+#include "dist/algebra.hpp"
 #include "sparse/csr/model_problems.hpp"
 #include "sparse/csr/row_statistics.hpp"
-#include "sparse/spread/own_rows.hpp"
 
 namespace treadle::cli {
 

@@ -1,8 +1,8 @@
 // The vectors that `solve` is given, or makes up.
 #pragma once
 
+#include "comm/index_map.hpp"
 #include "files.hpp"
-#include "layout/portion.hpp"
 #include "sparse/csr/rows.hpp"
 
 namespace treadle::cli {

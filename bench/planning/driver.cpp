@@ -21,26 +21,26 @@ namespace {
 using namespace treadle;
 using namespace treadle::detail;
 
-void report(const Communicator& ranks, std::string_view name, double value) {
-  if (ranks.rank() == 0) fmt::print("{} {}\n", name, value);
+void report(const MpiCommunicator& comm, std::string_view name, double value) {
+  if (comm.rank() == 0) fmt::print("{} {}\n", name, value);
 }
 
 /// From a common start until the last rank is done.
-double simulated_seconds(const Communicator& ranks, const std::function<void()>& work) {
-  // Ranks leave a barrier at different times, so they sleep until an agreed one.
+double simulated_seconds(const MpiCommunicator& comm, const std::function<void()>& work) {
+  // Communicator leave a barrier at different times, so they sleep until an agreed one.
   constexpr double kTimeToAgree = 0.1;
   double start = MPI_Wtime() + kTimeToAgree;
-  ranks.keep_largest({&start, 1});
+  comm.keep_largest({&start, 1});
   const auto sleep_until = [](double time) { sg_actor_sleep_for(time - MPI_Wtime()); };
   sleep_until(start);
   work();
   double end = MPI_Wtime();
   sleep_until(end + kTimeToAgree);  // or these messages would disturb a slower rank's
-  ranks.keep_largest({&end, 1});
+  comm.keep_largest({&end, 1});
   return end - start;
 }
 
-void calibrate(const Communicator& ranks) {
+void calibrate(const MpiCommunicator& comm) {
   const Network network = measure_network(ranks);
   report(ranks, "latency", network.link.latency);
   report(ranks, "bandwidth", network.link.bandwidth);
@@ -49,9 +49,9 @@ void calibrate(const Communicator& ranks) {
   report(ranks, "overlap", network.overlap);
 }
 
-void time_scans(const Communicator& ranks, double latency, double bandwidth) {
+void time_scans(const MpiCommunicator& comm, double latency, double bandwidth) {
   using enum mpi::ElementScanAlgorithm;
-  const int terms = ranks.rank() + 1;
+  const int terms = comm.rank() + 1;
   std::vector<double> values;
   const auto time = [&](std::string_view name, auto algorithm, std::int64_t packets) {
     values.assign((8 << 20) / sizeof(double), terms);
@@ -70,32 +70,32 @@ void time_scans(const Communicator& ranks, double latency, double bandwidth) {
 
 /// With x all ones, the entries of y add up to those of A.
 template <class T>
-void check_sum(const Communicator& ranks, const Csr<T>& on_first, const Buffer<T>& y) {
+void check_sum(const MpiCommunicator& comm, const Csr<T>& on_first, const Buffer<T>& y) {
   std::array sums{std::accumulate(y.begin(), y.end(), 0.0), 0.0};
   for (const T value : on_first.values()) {
     sums[0] -= value;
     sums[1] += std::abs(value);
   }
-  ranks.sum(std::span<double>(sums));
+  comm.sum(std::span<double>(sums));
   if (!(std::abs(sums[0]) <= std::sqrt(std::numeric_limits<T>::epsilon()) * sums[1]))
     throw Error("the product is wrong");
 }
 
 template <class T>
-void time_products(const Communicator& ranks, const std::string& file,
+void time_products(const MpiCommunicator& comm, const std::string& file,
                    std::span<const std::string> ways) {
-  const Csr<T> whole = ranks.rank() == 0 ? read_matrix<T>(file, {.threads = 1}) : Csr<T>();
+  const Csr<T> whole = comm.rank() == 0 ? read_matrix<T>(file, {.threads = 1}) : Csr<T>();
   std::array size{whole.rows(), whole.cols()};
-  ranks.broadcast(std::as_writable_bytes(std::span(size)));
+  comm.broadcast(std::as_writable_bytes(std::span(size)));
   for (const Layout layout : treadle::layouts()) {
     for (const Exchange exchange : exchanges()) {
       const std::string way = fmt::format("{}/{}", name(layout), name(exchange));
       if (std::ranges::count(ways, way) == 0) continue;
       Triplets<T> entries =
-          ranks.rank() == 0 ? triplets_of(rows_of(whole), Team(1)) : Triplets<T>{size[0], size[1]};
+          comm.rank() == 0 ? triplets_of(rows_of(whole), Team(1)) : Triplets<T>{size[0], size[1]};
       PlacedMatrix<T> a(ranks, std::move(entries), layout, exchange, Team(1));
-      const Buffer<T> x(a.spread().x.size(ranks.rank()), 1);
-      Buffer<T> y(a.spread().y.size(ranks.rank()), 0);
+      const Buffer<T> x(a.spread().x.size(comm.rank()), 1);
+      Buffer<T> y(a.spread().y.size(comm.rank()), 0);
       report(ranks, way, simulated_seconds(ranks, [&] { a.multiply(x.data(), y.data()); }));
       check_sum(ranks, whole, y);
     }
@@ -103,7 +103,7 @@ void time_products(const Communicator& ranks, const std::string& file,
 }
 
 void run(const std::vector<std::string>& words) {
-  const Communicator ranks(MPI_COMM_WORLD);
+  const MpiCommunicator comm(MPI_COMM_WORLD);
   if (words.at(0) == "calibrate") return calibrate(ranks);
   if (words[0] == "scan") return time_scans(ranks, std::stod(words.at(1)), std::stod(words.at(2)));
   const auto time = words[0] == "float" ? time_products<float> : time_products<double>;

@@ -13,10 +13,11 @@ namespace treadle::detail {
 template <class T, class Array = Buffer<T>>
 class Pool {
  public:
-  /// At least `size` elements with any contents, the holder's alone while it lives.
-  class Loan {
+  /// A work vector of at least `size` elements with any contents, the holder's alone while it
+  /// lives.
+  class WorkVector {
    public:
-    Loan(const Pool& pool, std::int64_t size) : pool_(pool) {
+    WorkVector(const Pool& pool, std::int64_t size) : pool_(pool) {
       {
         const std::scoped_lock lock(pool_.mutex_);
         if (!pool_.idle_.empty()) held_.splice(held_.end(), pool_.idle_, pool_.idle_.begin());
@@ -24,9 +25,9 @@ class Pool {
       if (held_.empty()) held_.emplace_back();
       if (held_.front().size() < size) held_.front() = Array(size);
     }
-    Loan(Loan&&) noexcept = default;
-    Loan& operator=(const Loan&) = delete;
-    ~Loan() {
+    WorkVector(WorkVector&&) noexcept = default;
+    WorkVector& operator=(const WorkVector&) = delete;
+    ~WorkVector() {
       const std::scoped_lock lock(pool_.mutex_);
       pool_.idle_.splice(pool_.idle_.begin(), held_);
     }
@@ -38,7 +39,7 @@ class Pool {
     std::list<Array> held_;  // a list, so that giving it back cannot fail
   };
 
-  Loan borrow(std::int64_t size) const { return {*this, size}; }
+  WorkVector borrow(std::int64_t size) const { return {*this, size}; }
 
   bool has_idle() const {
     const std::scoped_lock lock(mutex_);

@@ -52,6 +52,12 @@ T inverse_or_zero(T value) {
   return std::isfinite(std::abs(inverse)) ? inverse : T{};
 }
 
+/// 1 / size, kept finite for a subnormal size.
+template <std::floating_point R>
+R finite_inverse(R size) {
+  return std::min(1 / size, std::numeric_limits<R>::max());
+}
+
 /// The least and the largest of some sizes, leaving out zeros.
 struct SizeRange {
   double least = HUGE_VAL;
@@ -70,6 +76,43 @@ constexpr T conjugate(T value) {
   } else {
     return value;
   }
+}
+
+/// The real part of conj(a) b, in double precision.
+template <Scalar T>
+constexpr double real_dot(T a, T b) {
+  if constexpr (kIsComplex<T>) {
+    return real_dot(a.real(), b.real()) + real_dot(a.imag(), b.imag());
+  } else {
+    return double{a} * double{b};
+  }
+}
+
+/// Its imaginary part.
+template <Scalar T>
+constexpr double imag_dot(T a, T b) {
+  if constexpr (kIsComplex<T>) {
+    return real_dot(a.real(), b.imag()) - real_dot(a.imag(), b.real());
+  } else {
+    return 0;
+  }
+}
+
+/// The number whose parts were summed.
+template <Scalar T>
+constexpr Wide<T> from_parts(double real, [[maybe_unused]] double imag) {
+  if constexpr (kIsComplex<T>) {
+    return {real, imag};
+  } else {
+    return real;
+  }
+}
+
+/// |value * factor|^2, in double precision.
+template <Scalar T>
+constexpr double squared(T value, double factor = 1) {
+  const Wide<T> scaled = Wide<T>(value) * factor;
+  return real_dot(scaled, scaled);
 }
 
 template <Scalar T>

@@ -6,6 +6,9 @@ treadle_add_joined(direct
   cholesky/simplicial.cpp cholesky/substitution.cpp cholesky/supernodal.cpp
   lu/lu.cpp lu/superlu.cpp qr/qr.cpp)
 
+treadle_add_joined(factorizations factorization.cpp gathered.cpp cholesky/factorization.cpp
+                   lu/factorization.cpp qr/factorization.cpp)
+
 # Each kernel has one copy for any number of threads, so it may fuse.
 set(kernels dense/simd/divide_kernel.cpp dense/simd/product_kernel.cpp)
 target_sources(treadle PRIVATE ${kernels})

@@ -58,8 +58,8 @@ struct NextDirection {
 
 /// For any square A. An iteration applies A and M twice, and moves 22 vectors in 5 passes.
 template <class Space, Scalar T>
-Ending bicgstab(const Space& space, const Map<T>& a, const Map<T>& m, const Cycle<T>& cycle,
-                const Monitor& monitor) {
+Status bicgstab(const Space& space, const Operator<T>& a, const Operator<T>& m,
+                const Cycle<T>& cycle, const Monitor& monitor) {
   using namespace bicgstab_steps;
   // A residual that has grown this much has left no digit of x.
   constexpr double kDiverged = 1 / kEpsilon<T>;
@@ -82,22 +82,22 @@ Ending bicgstab(const Space& space, const Map<T>& a, const Map<T>& m, const Cycl
   space.run(steps::Scale<T>{p, r});
   Wide<T> rho = dot_of(space, r, r);
   while (true) {
-    m(p, y);
-    a(y, v);
+    m.apply(p, y);
+    a.apply(y, v);
     const Wide<T> alpha = rho / dot_of(space, shadow, v);
-    if (!is_finite(static_cast<T>(alpha))) return Ending::breakdown;
+    if (!is_finite(static_cast<T>(alpha))) return Status::breakdown;
     const double s_norm = move(v, alpha).second;
 
-    m(r, y);
-    a(y, t);
+    m.apply(r, y);
+    a.apply(y, t);
     const auto [real, imag, t_t] = space.total(space.run(Smoothing<T>{t, r}));
     const Wide<T> omega = t_t > 0 ? from_parts<T>(real, imag) / t_t : 0;
     const auto [next_rho, norm] = move(t, omega);
-    if (!(norm < kDiverged)) return Ending::breakdown;
-    if (!monitor(norm)) return Ending::halted;
+    if (!(norm < kDiverged)) return Status::breakdown;
+    if (!monitor({norm})) return Status::halted;
 
-    if (std::abs(omega) * std::sqrt(t_t) <= kEpsilon<T> * s_norm) return Ending::breakdown;
-    if (std::abs(next_rho) <= kOrthogonal * norm) return Ending::breakdown;
+    if (std::abs(omega) * std::sqrt(t_t) <= kEpsilon<T> * s_norm) return Status::breakdown;
+    if (std::abs(next_rho) <= kOrthogonal * norm) return Status::breakdown;
     const Wide<T> beta = next_rho / rho * (alpha / omega);
     space.run(NextDirection<T>{p, r, v, static_cast<T>(beta), static_cast<T>(omega)});
     rho = next_rho;

@@ -79,11 +79,11 @@ constexpr double kUnderflow = std::numeric_limits<Real<T>>::min() / kEpsilon<T>;
 
 /// What is wrong with a curvature, p . A p over p . M^-1 p, if that is typically near 1.
 template <Scalar T>
-std::optional<Ending> fault_in(double curvature) {
+std::optional<Status> fault_in(double curvature) {
   constexpr double kNoCurvature = 2 * kEpsilon<T>;
-  if (!std::isfinite(curvature)) return Ending::overflow;
-  if (curvature < -kNoCurvature) return Ending::indefinite;
-  if (curvature <= kNoCurvature) return Ending::singular;
+  if (!std::isfinite(curvature)) return Status::overflow;
+  if (curvature < -kNoCurvature) return Status::indefinite;
+  if (curvature <= kNoCurvature) return Status::singular;
   return std::nullopt;
 }
 
@@ -93,7 +93,7 @@ std::optional<Ending> fault_in(double curvature) {
 ///
 /// Besides A and M, an iteration moves 11 vectors in 3 passes.
 template <class Space, Scalar T>
-Ending cg(const Space& space, const MapWithDot<Space, T>& a, const Map<T>& m, const Cycle<T>& cycle,
+Status cg(const Space& space, const Operator<T>& a, const Operator<T>& m, const Cycle<T>& cycle,
           const Monitor& monitor) {
   auto direction = space.vector();
   auto scratch = space.vector();
@@ -101,26 +101,26 @@ Ending cg(const Space& space, const MapWithDot<Space, T>& a, const Map<T>& m, co
   T* const q = scratch.data();
   T* const z = scratch.data();
 
-  m(cycle.r, p);
+  m.apply(cycle.r, p);
   double rho = std::real(dot_of(space, cycle.r, p));
-  if (std::isnan(rho) || rho == 0) return Ending::breakdown;
+  if (std::isnan(rho) || rho == 0) return Status::breakdown;
   double p_m_p = rho;  // p . M^-1 p, by recurrence
   double typical = 0;  // M may have any size and sign, which the first curvature shows
   while (std::abs(rho) > cg_steps::kUnderflow<T>) {
-    const auto [p_q] = space.total(a(p, q));
+    const double p_q = apply_and_dot(space, a, p, q);
     if (typical == 0) typical = p_q == 0 ? 1 : p_q / p_m_p;
     if (const auto fault = cg_steps::fault_in<T>(p_q / p_m_p / typical)) return *fault;
-    if (!monitor(cycle.move(space, p, q, rho / p_q))) break;
+    if (!monitor({cycle.move(space, p, q, rho / p_q)})) break;
 
-    m(cycle.r, z);
+    m.apply(cycle.r, z);
     const double next_rho = std::real(dot_of(space, cycle.r, z));
     const double beta = next_rho / rho;
-    if (!(beta >= 0)) return Ending::breakdown;  // M is not definite
+    if (!(beta >= 0)) return Status::breakdown;  // M is not definite
     space.run(cg_steps::NextDirection<T>{p, z, static_cast<Real<T>>(beta)});
     rho = next_rho;
     p_m_p = rho + p_m_p * beta * beta;
   }
-  return Ending::halted;
+  return Status::halted;
 }
 
 /// The same with z[i] = m[i] r[i], which is never stored. `m` has the sign of A, and makes the
@@ -128,8 +128,8 @@ Ending cg(const Space& space, const MapWithDot<Space, T>& a, const Map<T>& m, co
 ///
 /// Besides A, an iteration moves 10 vectors in 2 passes, or 8 where `m` is a single number.
 template <class Space, Scalar T, class Diagonal>
-Ending diagonal_cg(const Space& space, const MapWithDot<Space, T>& a, Diagonal m,
-                   const Cycle<T>& cycle, const Monitor& monitor) {
+Status diagonal_cg(const Space& space, const Operator<T>& a, Diagonal m, const Cycle<T>& cycle,
+                   const Monitor& monitor) {
   using R = Real<T>;
   const auto [x, r, unit, to_norm_one] = cycle;
   auto direction = space.vector();
@@ -140,7 +140,7 @@ Ending diagonal_cg(const Space& space, const MapWithDot<Space, T>& a, Diagonal m
   auto [rho] = space.total(space.run(cg_steps::FirstDirection<T, Diagonal>{p, r, m}));
   double p_m_p = rho;  // p . p / m, by recurrence
   while (std::abs(rho) > cg_steps::kUnderflow<T>) {
-    const auto [p_q] = space.total(a(p, q));
+    const double p_q = apply_and_dot(space, a, p, q);
     if (const auto fault = cg_steps::fault_in<T>(p_q / p_m_p)) return *fault;
 
     const auto alpha = static_cast<R>(rho / p_q);
@@ -151,9 +151,9 @@ Ending diagonal_cg(const Space& space, const MapWithDot<Space, T>& a, Diagonal m
 
     rho = next_rho;
     p_m_p = rho + p_m_p * beta * beta;
-    if (!monitor(std::sqrt(r_r) / to_norm_one)) break;
+    if (!monitor({std::sqrt(r_r) / to_norm_one})) break;
   }
-  return Ending::halted;
+  return Status::halted;
 }
 
 }  // namespace treadle::detail

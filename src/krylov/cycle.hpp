@@ -27,10 +27,17 @@ struct Cycle {
   }
 };
 
-/// Gets |r| after each iteration, and says whether to go on.
-using Monitor = std::function<bool(double norm)>;
+/// What a method's recurrence says after an iteration.
+struct Estimate {
+  double residual;      ///< |r|
+  double gradient = 1;  ///< only from LSMR: |A' r| over its first value
+};
 
-enum class Ending : std::uint8_t {
+/// Called after each iteration, and says whether to go on.
+using Monitor = std::function<bool(const Estimate&)>;
+
+/// Why a cycle ended.
+enum class Status : std::uint8_t {
   halted,  ///< by the monitor, or for want of anything left to do
   indefinite,
   singular,

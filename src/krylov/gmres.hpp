@@ -10,13 +10,15 @@
 #include <vector>
 
 #include "krylov/cycle.hpp"
+#include "krylov/tuning.hpp"
 
 namespace treadle::detail {
 
-struct GmresShape {
-  int restart;
-  int longest_restart;  ///< the restart doubles up to this, after each round that gains little
-  bool flexible;        ///< M may differ from call to call, at the price of a second basis
+struct Restart {
+  int length = 0;
+  int longest = 0;  ///< the length doubles up to this, after each round that gains little
+  bool flexible =
+      false;  ///< FGMRES: M may differ from call to call, at the price of a second basis
 };
 
 namespace gmres_parts {
@@ -95,7 +97,6 @@ class Hessenberg {
 /// Returns the parts of w along the basis, and the norm of the rest.
 template <class Space, Scalar T>
 auto orthogonalise(const Space& space, std::span<T* const> basis, T* w) {
-  constexpr double kCancelled = 1e-3;  // of the squared norm
   std::vector<Wide<T>> h(basis.size());
   double rest = 0;
   for (int round = 0; round < 2; ++round) {
@@ -107,20 +108,20 @@ auto orthogonalise(const Space& space, std::span<T* const> basis, T* w) {
       parts[j] = -parts[j];
     }
     rest = space.total(space.combine(basis, parts, w))[0];
-    if (rest >= kCancelled * removed) break;
+    if (rest >= tuning::kReorthogonalise * removed) break;
   }
   return std::pair(std::move(h), std::sqrt(rest));
 }
 
 /// Grows the basis by a vector, which is left without its normalisation if the round ends here.
 template <class Space, Scalar T>
-std::optional<Ending> arnoldi_step(const Space& space, std::span<T* const> basis, T* w,
+std::optional<Status> arnoldi_step(const Space& space, std::span<T* const> basis, T* w,
                                    Hessenberg<Wide<T>>& hessenberg, const Monitor& monitor) {
   auto [h, below] = orthogonalise(space, basis, w);
   if (!hessenberg.add(std::move(h), below, kEpsilon<T>)) {
-    return std::isfinite(below) ? Ending::singular : Ending::overflow;
+    return std::isfinite(below) ? Status::singular : Status::overflow;
   }
-  if (!monitor(hessenberg.residual()) || below == 0) return Ending::halted;
+  if (!monitor({hessenberg.residual()}) || below == 0) return Status::halted;
   space.run(steps::Scale<T>{w, w, Real<T>(1 / below)});
   return std::nullopt;
 }
@@ -129,43 +130,41 @@ std::optional<Ending> arnoldi_step(const Space& space, std::span<T* const> basis
 
 /// For any square A.
 template <class Space, Scalar T>
-Ending gmres(const Space& space, const Map<T>& a, const Map<T>& m, GmresShape shape,
+Status gmres(const Space& space, const Operator<T>& a, const Operator<T>& m, Restart restart,
              const Cycle<T>& cycle, const Monitor& monitor) {
   using namespace gmres_parts;
-  // Shares of the residual that a round may leave.
-  constexpr double kLittleGain = 0.25;
-  constexpr double kNoGain = 1 - 1e-6;
   Basis<Space, T> v(space);
   Basis<Space, T> z(space);
 
   for (double beta = norm_of(space, cycle.r); beta > 0;) {
     Hessenberg<Wide<T>> hessenberg(beta);
-    std::optional<Ending> ending;
+    std::optional<Status> status;
     space.run(steps::Scale<T>{v[0], cycle.r, Real<T>(1 / beta)});
-    for (int j = 0; j < shape.restart && !ending; ++j) {
-      T* const direction = z[shape.flexible ? j : 0];
+    for (int j = 0; j < restart.length && !status; ++j) {
+      T* const direction = z[restart.flexible ? j : 0];
       T* const w = v[j + 1];
-      m(v[j], direction);
-      a(direction, w);
-      ending = arnoldi_step(space, v.first(j + 1), w, hessenberg, monitor);
+      m.apply(v[j], direction);
+      a.apply(direction, w);
+      status = arnoldi_step(space, v.first(j + 1), w, hessenberg, monitor);
     }
 
     const std::vector<Wide<T>> y = hessenberg.solution();
     T* const sum = v[y.size()];  // the last vector is no part of the solution
     space.run(steps::Clear<T>{sum});
-    space.total(space.combine((shape.flexible ? z : v).first(y.size()), y, sum));
-    if (!shape.flexible) m(sum, z[0]);
-    const T* const correction = shape.flexible ? sum : z[0];
+    space.total(space.combine((restart.flexible ? z : v).first(y.size()), y, sum));
+    if (!restart.flexible) m.apply(sum, z[0]);
+    const T* const correction = restart.flexible ? sum : z[0];
     T* const image = v[y.empty() ? 1 : 0];
-    a(correction, image);
+    a.apply(correction, image);
     const double left = cycle.move(space, correction, image) / beta;
-    if (ending) return *ending;
+    if (status) return *status;
 
-    if (!(left < kNoGain) && shape.restart >= shape.longest_restart) return Ending::stalled;
-    if (!(left < kLittleGain)) shape.restart = std::min(2 * shape.restart, shape.longest_restart);
+    if (!(left < tuning::kNoGmresGain) && restart.length >= restart.longest) return Status::stalled;
+    if (!(left < tuning::kLittleGmresGain))
+      restart.length = std::min(2 * restart.length, restart.longest);
     beta *= left;
   }
-  return Ending::halted;
+  return Status::halted;
 }
 
 }  // namespace treadle::detail

@@ -12,19 +12,6 @@
 
 namespace treadle::detail {
 
-/// A and its adjoint, scaled so that their entries are near 1.
-template <Scalar T>
-struct LsmrMaps {
-  Map<T> a;
-  Map<T> adjoint;
-  Map<T> m;
-  /// |A' r| is lost in rounding below this share of |A| |r|.
-  double least_gradient;
-};
-
-/// Gets |r|, and |A' r| as a share of its first value, after each iteration.
-using LsmrMonitor = std::function<bool(double norm, double gradient)>;
-
 namespace lsmr_parts {
 
 /// u = a y - b u, returning |u|^2
@@ -101,10 +88,11 @@ struct Rotations {
 
 }  // namespace lsmr_parts
 
-/// x lies in `domain` and r in `range`. Ends as `singular` where r is orthogonal to the range of A.
+/// x lies in `domain` and r in `range`, and the entries of A are near 1. Ends as `singular` where r
+/// is orthogonal to the range of A, that is |A' r| <= least_gradient |A| |r|.
 template <class Space, Scalar T>
-Ending lsmr(const Space& domain, const Space& range, const LsmrMaps<T>& maps, const Cycle<T>& cycle,
-            const LsmrMonitor& monitor) {
+Status lsmr(const Space& domain, const Space& range, const Operator<T>& a, const Operator<T>& m,
+            double least_gradient, const Cycle<T>& cycle, const Monitor& monitor) {
   using namespace lsmr_parts;
   using R = Real<T>;
   auto held = std::array{domain.vector(), domain.vector(), domain.vector(), domain.vector()};
@@ -116,35 +104,35 @@ Ending lsmr(const Space& domain, const Space& range, const LsmrMaps<T>& maps, co
   T* const h_bar = held[3].data();
   const auto next_alpha = [&](double alpha, double beta) {
     if (beta == 0) return 0.0;
-    maps.adjoint(u, v);
+    a.apply_adjoint(u, v);
     domain.total(domain.run(Bidiagonalise<T>{p, v, R(1 / beta), R(beta / alpha)}));
-    maps.m(p, v);
+    m.apply(p, v);
     return std::sqrt(std::real(dot_of(domain, p, v)));
   };
 
   for (T* const vector : {p, h_bar}) domain.run(steps::Clear<T>{vector});
   double beta = norm_of(range, u);
   double alpha = next_alpha(1, beta);
-  if (!(alpha > 0)) return alpha == 0 ? Ending::singular : Ending::breakdown;
+  if (!(alpha > 0)) return alpha == 0 ? Status::singular : Status::breakdown;
   domain.run(steps::Scale<T>{h, v, R(1 / alpha)});
   Rotations rotations(alpha, beta);
   const double first_gradient = alpha * beta;
   double size = alpha;  // of A, in the norm of M
   while (true) {
-    maps.a(v, image.data());
+    a.apply(v, image.data());
     beta = std::sqrt(range.total(
         range.run(Bidiagonalise<T>{u, image.data(), R(1 / alpha), R(alpha / beta)}))[0]);
     alpha = next_alpha(alpha, beta);
-    if (!std::isfinite(alpha)) return Ending::breakdown;
+    if (!std::isfinite(alpha)) return Status::breakdown;
     size = std::max({size, alpha, beta});
 
-    const auto [a, b, c] = rotations.add(beta, alpha);
-    domain.run(
-        Advance<T>{cycle.x, h_bar, h, v, R(a), R(b * cycle.unit), R(c), R(inverse_or_zero(alpha))});
+    const auto [to_h_bar, to_x, to_h] = rotations.add(beta, alpha);
+    domain.run(Advance<T>{cycle.x, h_bar, h, v, R(to_h_bar), R(to_x * cycle.unit), R(to_h),
+                          R(inverse_or_zero(alpha))});
     const double norm = rotations.residual();
     const double gradient = std::abs(rotations.zeta_bar);
-    if (!monitor(norm, gradient / first_gradient) || beta == 0) return Ending::halted;
-    if (gradient <= maps.least_gradient * size * norm) return Ending::singular;
+    if (!monitor({norm, gradient / first_gradient}) || beta == 0) return Status::halted;
+    if (gradient <= least_gradient * size * norm) return Status::singular;
   }
 }
 

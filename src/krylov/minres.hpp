@@ -63,8 +63,8 @@ struct UpdateResidual {
 
 /// For any Hermitian A, and a Hermitian M that is definite of either sign.
 template <class Space, Scalar T>
-Ending minres(const Space& space, const MapWithDot<Space, T>& a, const Map<T>& m,
-              const Cycle<T>& cycle, const Monitor& monitor) {
+Status minres(const Space& space, const Operator<T>& a, const Operator<T>& m, const Cycle<T>& cycle,
+              const Monitor& monitor) {
   using namespace minres_steps;
   using R = Real<T>;
   auto held = std::array{space.vector(), space.vector(), space.vector(),
@@ -78,11 +78,11 @@ Ending minres(const Space& space, const MapWithDot<Space, T>& a, const Map<T>& m
   for (T* const vector : std::array{u_old, w_old, w}) space.run(steps::Clear<T>{vector});
   space.run(steps::Scale<T>{u, cycle.r});
 
-  m(u, y);
+  m.apply(u, y);
   const double u_m_u = std::real(dot_of(space, u, y));
   const double sign = std::copysign(1.0, u_m_u);
   double beta = std::sqrt(sign * u_m_u);
-  if (!(beta > 0)) return Ending::breakdown;
+  if (!(beta > 0)) return Status::breakdown;
   double beta_old = beta;
   double phi_bar = beta;
   double c = -1;
@@ -92,21 +92,21 @@ Ending minres(const Space& space, const MapWithDot<Space, T>& a, const Map<T>& m
   double size = 0;  // of M A
   while (beta > 0) {
     space.run(steps::Scale<T>{v, y, R(sign / beta)});
-    const auto [alpha] = space.total(a(v, y));
+    const double alpha = apply_and_dot(space, a, v, y);
     space.run(Lanczos<T>{u_old, u, y, R(alpha / beta), R(beta / beta_old)});
     std::swap(u_old, u);
-    m(u, y);
+    m.apply(u, y);
     beta_old = std::exchange(beta, std::sqrt(sign * std::real(dot_of(space, u, y))));
-    if (std::isnan(beta)) return Ending::breakdown;  // M is not definite
+    if (std::isnan(beta)) return Status::breakdown;  // M is not definite
 
     const double delta = c * delta_bar + s * alpha;
     const double gamma_bar = s * delta_bar - c * alpha;
     const double epsilon_old = std::exchange(epsilon, s * beta);
     delta_bar = -c * beta;
     size = std::max(size, std::hypot(alpha, beta));
-    if (!std::isfinite(size)) return Ending::overflow;
+    if (!std::isfinite(size)) return Status::overflow;
     // This is |A r| / |r|: what is left of b lies in the null space.
-    if (std::hypot(gamma_bar, delta_bar) <= 8 * kEpsilon<T> * size) return Ending::singular;
+    if (std::hypot(gamma_bar, delta_bar) <= 8 * kEpsilon<T> * size) return Status::singular;
 
     const double gamma = std::hypot(gamma_bar, beta);
     c = gamma_bar / gamma;
@@ -117,9 +117,9 @@ Ending minres(const Space& space, const MapWithDot<Space, T>& a, const Map<T>& m
     std::swap(w_old, w);
     const auto [r_r] = space.total(
         space.run(UpdateResidual<T>{cycle.r, u, R(s * s), R(phi / gamma), cycle.to_norm_one}));
-    if (!monitor(std::sqrt(r_r) / cycle.to_norm_one)) break;
+    if (!monitor({std::sqrt(r_r) / cycle.to_norm_one})) break;
   }
-  return Ending::halted;
+  return Status::halted;
 }
 
 }  // namespace treadle::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "krylov/cg.hpp"
+#include "krylov/tuning.hpp"
 
 namespace treadle::detail {
 namespace pipelined_steps {
@@ -60,10 +61,10 @@ struct Lengths {
     return then;
   }
 
-  std::optional<Ending> fault() const {
-    if (beta > 0 && std::abs(rho) <= cg_steps::kUnderflow<T>) return Ending::halted;
+  std::optional<Status> fault() const {
+    if (beta > 0 && std::abs(rho) <= cg_steps::kUnderflow<T>) return Status::halted;
     const bool m_is_definite = beta >= 0 && std::abs(rho) > 0;  // a NaN makes it false
-    if (!m_is_definite) return Ending::breakdown;
+    if (!m_is_definite) return Status::breakdown;
     return cg_steps::fault_in<T>(p_a_p / p_m_p / typical);
   }
 
@@ -74,16 +75,13 @@ struct Lengths {
 
 /// For what `cg` takes. Besides A and M, an iteration moves 18 vectors in 1 pass.
 ///
-/// The recurrences for products amplify rounding errors. So the products are formed anew now and
-/// then, once r has fallen far, and before A or M is blamed for anything.
+/// The recurrences for products amplify rounding errors. So the products are formed anew (residual
+/// replacement) now and then, once r has fallen far, and before A or M is blamed for anything.
 template <class Space, Scalar T>
-Ending pipelined_cg(const Space& space, const Map<T>& a, const Map<T>& m, const Cycle<T>& cycle,
-                    const Monitor& monitor) {
+Status pipelined_cg(const Space& space, const Operator<T>& a, const Operator<T>& m,
+                    const Cycle<T>& cycle, const Monitor& monitor) {
   using namespace pipelined_steps;
   using R = Real<T>;
-  constexpr int kOldest = kIsSingle<T> ? 10 : 50;
-  // Of r . u. Multigrid may work in single precision, and leave errors of 1e-6 in u.
-  constexpr double kFarFall = kIsSingle<T> ? 1e-5 : 1e-9;
   auto held = std::array{space.vector(), space.vector(), space.vector(), space.vector(),
                          space.vector(), space.vector(), space.vector(), space.vector()};
   const Vectors<T> v{cycle.x,        cycle.r,        held[0].data(), held[1].data(),
@@ -93,30 +91,30 @@ Ending pipelined_cg(const Space& space, const Map<T>& a, const Map<T>& m, const 
   const Measure<T> measure{v, cycle.to_norm_one};
   int age = 0;  // of the products, in iterations
   const auto renew = [&] {
-    a(v.p, v.s);
-    m(v.s, v.q);
-    a(v.q, v.z);
-    m(v.r, v.u);
-    a(v.u, v.w);
+    a.apply(v.p, v.s);
+    m.apply(v.s, v.q);
+    a.apply(v.q, v.z);
+    m.apply(v.r, v.u);
+    a.apply(v.u, v.w);
     age = 0;
     return space.run(measure);
   };
 
   for (T* const vector : std::array{v.p, v.s, v.q, v.z}) space.run(steps::Clear<T>{vector});
-  m(v.r, v.u);
-  a(v.u, v.w);
+  m.apply(v.r, v.u);
+  a.apply(v.u, v.w);
   auto partial = space.run(measure);
   Lengths<T> last;
   double renewed_rho = 0;
   for (bool has_moved = false;;) {
     const Sums<5> sums = space.total_during(partial, [&] {
-      m(v.w, m_w);
-      a(m_w, a_m_w);
+      m.apply(v.w, m_w);
+      a.apply(m_w, a_m_w);
     });
-    if (has_moved && !monitor(std::sqrt(sums.back()) / cycle.to_norm_one)) return Ending::halted;
+    if (has_moved && !monitor({std::sqrt(sums.back()) / cycle.to_norm_one})) return Status::halted;
 
     const Lengths<T> now = last.next(sums);
-    const std::optional<Ending> fault = now.fault();
+    const std::optional<Status> fault = now.fault();
     if (age == 0 && fault) return *fault;
     if (age == 0) renewed_rho = now.rho;
     has_moved = !fault;
@@ -125,7 +123,9 @@ Ending pipelined_cg(const Space& space, const Map<T>& a, const Map<T>& m, const 
       partial = space.run(Advance<T>{measure, m_w, a_m_w, alpha, R(now.beta), cycle.unit});
       last = now;
     }
-    if (fault || ++age == kOldest || now.rho / renewed_rho < kFarFall) partial = renew();
+    if (fault || ++age == tuning::kReplacementPeriod<T> ||
+        now.rho / renewed_rho < tuning::kReplacementFall<T>)
+      partial = renew();
   }
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <tuple>
 
+#include "dist/operator.hpp"
 #include "krylov/space.hpp"
 
 namespace treadle::detail {
@@ -33,6 +34,32 @@ struct ScaleRows {
   const T* from;
   Diagonal m;
   constexpr void operator()(std::int64_t i) const { to[i] = m[i] * from[i]; }
+};
+
+/// y += factor x
+template <Scalar T, class Factor>
+struct Axpy {
+  T* y;
+  const T* x;
+  Factor factor;
+  constexpr auto inputs() const { return std::tuple(x); }
+  constexpr void operator()(std::int64_t i) const { y[i] += factor * x[i]; }
+};
+
+/// With y = A x: y = b - y
+template <Scalar T>
+struct Residual {
+  T* y;
+  const T* b;
+  constexpr void operator()(std::int64_t i) const { y[i] = b[i] - y[i]; }
+};
+
+/// Returns the real part of conj(x) . y
+template <Scalar T>
+struct RealDot {
+  const T* x;
+  const T* y;
+  constexpr Sums<1> operator()(std::int64_t i) const { return {real_dot(x[i], y[i])}; }
 };
 
 /// Returns the real and the imaginary part of conj(x) . y
@@ -79,7 +106,7 @@ struct Move {
 /// Fills x with numbers in [-1, 1) that have no pattern, and depend on nothing but their place
 /// and the seed.
 template <Scalar T>
-struct Scatter {
+struct Randomise {
   T* x;
   std::int64_t seed = 0;
 
@@ -106,6 +133,13 @@ double norm_of(const Space& space, const T* x) {
   const double factor = factor_for_squares(sum);
   if (factor == 1) return std::sqrt(sum);
   return std::sqrt(space.total(space.run(steps::Square<T>{x, factor}))[0]) / factor;
+}
+
+/// y = A x, returning the real part of conj(x) . y
+template <class Space, Scalar T>
+double apply_and_dot(const Space& space, const Operator<T>& a, const T* x, T* y) {
+  const std::optional<Partial<1>> fused = a.apply_dot(x, y);
+  return space.total(fused ? *fused : space.run(steps::RealDot<T>{x, y}))[0];
 }
 
 /// conj(x) . y

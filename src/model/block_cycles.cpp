@@ -21,16 +21,16 @@ class RankShare {
  public:
   RankShare(const Rows<T>& a, const Placement& placement, const Grid& grid, int rank,
             std::int64_t count)
-      : x_(placement.x.ranges()), y_(placement.y.ranges()), rank_(rank) {
+      : x_(placement.x), y_(placement.y), rank_(rank) {
     std::vector<std::int32_t> places(a.cols, kLeftOut);
     for (std::int64_t j = 0; j < a.cols; ++j) {
-      const std::int64_t place = placement.x.place(j);
+      const std::int64_t place = placement.x.to_global(j);
       if (grid.holder(rank, x_.owner(place)) == rank) places[j] = static_cast<std::int32_t>(place);
     }
     Triplets<T> held{a.rows, a.cols, Buffer<std::int32_t>(count), Buffer<std::int32_t>(count),
                      Buffer<T>(count)};
     for (std::int64_t i = 0, next = 0; i < a.rows; ++i) {
-      const std::int64_t place = placement.y.place(i);
+      const std::int64_t place = placement.y.to_global(i);
       if (grid.holder(y_.owner(place), rank) != rank) continue;
       for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
         if (places[a.columns[k]] == kLeftOut) continue;
@@ -94,8 +94,8 @@ class RankShare {
     return planned_cycles(rows_of(block));
   }
 
-  const Ranges& x_;
-  const Ranges& y_;
+  const Partition& x_;
+  const Partition& y_;
   int rank_;
   Csr<T> entries_;
 };

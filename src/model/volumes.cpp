@@ -5,10 +5,10 @@
 namespace treadle::detail {
 namespace {
 
-std::vector<int> owners_in(const Distribution& vector) {
-  std::vector<int> owners(vector.ranges().total());
+std::vector<int> owners_in(const Partition& vector) {
+  std::vector<int> owners(vector.total());
   for (std::int64_t i = 0; i < std::ssize(owners); ++i)
-    owners[i] = vector.ranges().owner(vector.place(i));
+    owners[i] = vector.owner(vector.to_global(i));
   return owners;
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "layout/layout.hpp"
+#include "dist/layout.hpp"
 #include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "dist/numbering.hpp"
 #include "sparse/csr/transpose.hpp"
-#include "sparse/spread/numbering.hpp"
 
 namespace treadle::detail {
 namespace {

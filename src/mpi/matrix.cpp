@@ -32,7 +32,7 @@ class Matrix<T>::State {
         const MatrixOptions& options)
       : spread(checked_spread(ranks, lines, length, options)) {
     Cut<T> cut;
-    spread.ranks.together(
+    spread.comm.together(
         [&] { cut = cut_at(lines, spread.window_for(options.exchange), spread.team); });
     product = product_by(options.exchange, std::move(cut), lines.held_by, spread);
   }
@@ -70,9 +70,9 @@ Matrix<T>::~Matrix() = default;
 
 template <Scalar T>
 void Matrix<T>::multiply(std::span<const T> x, std::span<T> y) {
-  const Communicator& ranks = state_->spread.ranks;
+  const MpiCommunicator& comm = state_->spread.ranks;
   bool is_usable = false;
-  ranks.attempt([&] {
+  comm.attempt([&] {
     check_segment("x", std::ssize(x), x_segment());
     check_segment("y", std::ssize(y), y_segment());
     if (overlap(x, y)) throw Error("x and y overlap");
@@ -84,7 +84,7 @@ void Matrix<T>::multiply(std::span<const T> x, std::span<T> y) {
     state_->product->multiply(Buffer<T>(x_segment().size(), T{}).data(),
                               Buffer<T>(y_segment().size(), T{}).data());
   }
-  ranks.check();
+  comm.check();
 }
 
 template <Scalar T>

@@ -11,7 +11,7 @@ class NeighbourProduct final : public SpreadProduct<T> {
  public:
   NeighbourProduct(Cut<T> cut, HeldBy held_by, const Spread& spread)
       : held_by_(held_by), border_(spread.ranks, spread.x, spread.y, cut, spread.team) {
-    spread.ranks.together([&] {
+    spread.comm.together([&] {
       interior_ = std::make_unique<Matrix<T>>(std::move(cut.inside),
                                               MatrixOptions{.threads = spread.team.size()});
     });

@@ -26,23 +26,23 @@ class OverlappedProduct final : public SpreadProduct<T> {
   OverlappedProduct(const Csr<T>& columns, const Spread& spread)
       : spread_(spread), messages_(spread.ranks) {
     std::int64_t longest = 0;
-    for (int rank = 0; rank < spread.ranks.size(); ++rank) {
+    for (int rank = 0; rank < spread.comm.size(); ++rank) {
       blocks_.push_back(
           row_block(rows_of(columns), spread.y.begin(rank), spread.y.end(rank), spread.team));
       longest = std::max(longest, spread.y.size(rank));
     }
     for (Buffer<T>& part : parts_) part = Buffer<T>(longest, T{});
-    arrival_ = Buffer<T>(spread.y.size(spread.ranks.rank()), T{});
+    arrival_ = Buffer<T>(spread.y.size(spread.comm.rank()), T{});
   }
 
   void multiply(const T* x, T* y) override {
-    const int ranks = spread_.ranks.size();
-    const int me = spread_.ranks.rank();
+    const int ranks = spread_.comm.size();
+    const int me = spread_.comm.rank();
     std::fill_n(y, arrival_.size(), T{});
     for (int t = 1; t <= ranks; ++t) {
       const Matrix<T>& block = blocks_[(me + t) % ranks];
       T* const part = parts_[t % 2].data();
-      spread_.ranks.attempt(
+      spread_.comm.attempt(
           [&] { t < ranks ? product(block, x, part) : product<T>(block, x, y, 1, 1); });
       messages_.wait();
       for (std::int64_t i = 0; t > 1 && i < arrival_.size(); ++i) y[i] += arrival_[i];
@@ -52,7 +52,7 @@ class OverlappedProduct final : public SpreadProduct<T> {
     }
   }
 
-  const Matrix<T>& main_block() const override { return blocks_[spread_.ranks.rank()]; }
+  const Matrix<T>& main_block() const override { return blocks_[spread_.comm.rank()]; }
 
  private:
   const Spread& spread_;
@@ -67,7 +67,7 @@ class OverlappedProduct final : public SpreadProduct<T> {
 template <Scalar T>
 std::unique_ptr<SpreadProduct<T>> overlapped(const Csr<T>& columns, const Spread& spread) {
   std::unique_ptr<SpreadProduct<T>> made;
-  spread.ranks.together([&] { made = std::make_unique<OverlappedProduct<T>>(columns, spread); });
+  spread.comm.together([&] { made = std::make_unique<OverlappedProduct<T>>(columns, spread); });
   return made;
 }
 

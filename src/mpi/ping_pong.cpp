@@ -21,8 +21,8 @@ constexpr int kSwapsPerBatch = 4;
 /// never changed would still be in the other end's cache.
 class PingPong {
  public:
-  explicit PingPong(const Communicator& ranks)
-      : is_first_(ranks.rank() == 0), peer_(is_first_ ? ranks.size() - 1 : 0), messages_(ranks) {}
+  explicit PingPong(const MpiCommunicator& comm)
+      : is_first_(comm.rank() == 0), peer_(is_first_ ? comm.size() - 1 : 0), messages_(comm) {}
 
   Network measure() {
     Network found;
@@ -77,10 +77,10 @@ class PingPong {
 
 }  // namespace
 
-Network measure_network(const Communicator& ranks) {
+Network measure_network(const MpiCommunicator& comm) {
   Network found;
-  if (ranks.rank() == 0 || ranks.rank() == ranks.size() - 1) found = PingPong(ranks).measure();
-  ranks.broadcast(std::as_writable_bytes(std::span(&found, 1)));
+  if (comm.rank() == 0 || comm.rank() == comm.size() - 1) found = PingPong(ranks).measure();
+  comm.broadcast(std::as_writable_bytes(std::span(&found, 1)));
   return found;
 }
 

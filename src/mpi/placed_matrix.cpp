@@ -2,14 +2,14 @@
 
 #include <utility>
 
-#include "layout/router.hpp"
+#include "comm/router.hpp"
 
 namespace treadle::detail {
 namespace {
 
 /// Also turns the indices of the entries into places.
 template <Scalar T>
-std::shared_ptr<const Placement> place_entries(const Communicator& ranks, Triplets<T>& entries,
+std::shared_ptr<const Placement> place_entries(const MpiCommunicator& comm, Triplets<T>& entries,
                                                Layout layout) {
   auto placement = std::make_shared<Placement>(place(ranks, layout, entries.rows, entries.cols,
                                                      entries.row_indices, entries.column_indices));
@@ -23,9 +23,9 @@ std::shared_ptr<const Placement> place_entries(const Communicator& ranks, Triple
 /// Sends each entry to the rank that is to hold it, and cuts what arrives.
 template <Scalar T>
 Cut<T> cut_on_holders(Triplets<T> entries, const Spread& spread, Layout layout, Exchange exchange) {
-  const Grid grid(layout, spread.ranks.size());
+  const Grid grid(layout, spread.comm.size());
   Buffer<int> holders;
-  spread.ranks.together([&] { holders = Buffer<int>(entries.values.size()); });
+  spread.comm.together([&] { holders = Buffer<int>(entries.values.size()); });
   for (std::int64_t k = 0; k < holders.size(); ++k) {
     holders[k] = grid.holder(spread.y.owner(entries.row_indices[k]),
                              spread.x.owner(entries.column_indices[k]));
@@ -37,7 +37,7 @@ Cut<T> cut_on_holders(Triplets<T> entries, const Spread& spread, Layout layout, 
     router.route(entries.values);
   }
   Cut<T> cut;
-  spread.ranks.together(
+  spread.comm.together(
       [&] { cut = cut_at(std::move(entries), spread.window_for(exchange), spread.team); });
   return cut;
 }
@@ -45,7 +45,7 @@ Cut<T> cut_on_holders(Triplets<T> entries, const Spread& spread, Layout layout, 
 }  // namespace
 
 template <Scalar T>
-PlacedMatrix<T>::PlacedMatrix(const Communicator& ranks, Triplets<T> entries, Layout layout,
+PlacedMatrix<T>::PlacedMatrix(const MpiCommunicator& comm, Triplets<T> entries, Layout layout,
                               Exchange exchange, const Team& team)
     : placement_(place_entries(ranks, entries, layout)),
       spread_{ranks, placement_->x.ranges(), placement_->y.ranges(), team} {
@@ -53,7 +53,7 @@ PlacedMatrix<T>::PlacedMatrix(const Communicator& ranks, Triplets<T> entries, La
 }
 
 template <Scalar T>
-PlacedMatrix<T>::PlacedMatrix(const Communicator& ranks, const Rows<T>& rows,
+PlacedMatrix<T>::PlacedMatrix(const MpiCommunicator& comm, const Rows<T>& rows,
                               const Portion& portion, Layout layout, Exchange exchange,
                               const Team& team)
     : placement_(portion.placement()),
@@ -70,13 +70,13 @@ template <Scalar T>
 void PlacedMatrix<T>::distribute(Triplets<T> at_places, Layout layout, Exchange exchange) {
   check_exchange(layout, exchange);
   Cut<T> cut = cut_on_holders(std::move(at_places), spread_, layout, exchange);
-  entries_ = spread_.ranks.all_gather(cut.inside.nonzeros() + cut.border.nonzeros());
+  entries_ = spread_.comm.all_gather(cut.inside.nonzeros() + cut.border.nonzeros());
   product_ = product_by(exchange, std::move(cut),
                         holds_columns(layout) ? HeldBy::columns : HeldBy::rows, spread_);
 }
 
 template <Scalar T>
-OwnRows<T> placed_rows(const Communicator& ranks, Triplets<T> entries, Layout layout,
+OwnRows<T> placed_rows(const MpiCommunicator& comm, Triplets<T> entries, Layout layout,
                        const Team& team) {
   const auto placement = place_entries(ranks, entries, layout);
   const Spread spread{ranks, placement->x.ranges(), placement->y.ranges(), team};
@@ -86,7 +86,7 @@ OwnRows<T> placed_rows(const Communicator& ranks, Triplets<T> entries, Layout la
 
 #define TREADLE_INSTANTIATE(T)    \
   template class PlacedMatrix<T>; \
-  template OwnRows<T> placed_rows(const Communicator&, Triplets<T>, Layout, const Team&);
+  template OwnRows<T> placed_rows(const MpiCommunicator&, Triplets<T>, Layout, const Team&);
 TREADLE_INSTANTIATE(double)
 TREADLE_INSTANTIATE(std::complex<double>)
 

@@ -1,19 +1,19 @@
 // A matrix in any layout, from entries that may start on any rank. All calls are collective.
 #pragma once
 
+#include "dist/algebra.hpp"
 #include "mpi/placement.hpp"
 #include "mpi/product.hpp"
-#include "sparse/spread/own_rows.hpp"
 
 namespace treadle::detail {
 
 template <Scalar T>
 class PlacedMatrix {
  public:
-  PlacedMatrix(const Communicator& ranks, Triplets<T> entries, Layout layout, Exchange exchange,
+  PlacedMatrix(const MpiCommunicator& comm, Triplets<T> entries, Layout layout, Exchange exchange,
                const Team& team);
   /// From rows that `placed_rows` gave for the same layout.
-  PlacedMatrix(const Communicator& ranks, const Rows<T>& rows, const Portion& portion,
+  PlacedMatrix(const MpiCommunicator& comm, const Rows<T>& rows, const Portion& portion,
                Layout layout, Exchange exchange, const Team& team);
   PlacedMatrix(const PlacedMatrix&) = delete;
   PlacedMatrix& operator=(const PlacedMatrix&) = delete;
@@ -39,7 +39,7 @@ class PlacedMatrix {
 
 /// The rows whose y the layout gives this rank. To be called within `together`.
 template <Scalar T>
-OwnRows<T> placed_rows(const Communicator& ranks, Triplets<T> entries, Layout layout,
+OwnRows<T> placed_rows(const MpiCommunicator& comm, Triplets<T> entries, Layout layout,
                        const Team& team);
 
 }  // namespace treadle::detail

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "layout/layout.hpp"
-#include "mpi/communicator.hpp"
+#include "dist/layout.hpp"
+#include "mpi/mpi_communicator.hpp"
 
 namespace treadle::detail {
 
 /// Collective, for a matrix of which each rank has some entries. A graph is cut on rank 0.
-Placement place(const Communicator& ranks, Layout layout, std::int64_t rows, std::int64_t cols,
+Placement place(const MpiCommunicator& comm, Layout layout, std::int64_t rows, std::int64_t cols,
                 std::span<const std::int32_t> row_indices,
                 std::span<const std::int32_t> column_indices);
 

@@ -21,14 +21,14 @@ class ReplicatedProduct final : public SpreadProduct<T> {
         arrival_(exchange == Exchange::allreduce ? 0 : block_.rows()) {}
 
   void multiply(const T* x, T* y) override {
-    spread_.ranks.attempt([&] { product(block_, x, sum_.data()); });
+    spread_.comm.attempt([&] { product(block_, x, sum_.data()); });
     if (exchange_ == Exchange::allreduce) {
-      spread_.ranks.allreduce(
+      spread_.comm.allreduce(
           std::span(reinterpret_cast<Real<T>*>(sum_.data()), sum_.bytes() / sizeof(Real<T>)));
     } else {
       sum_by_rounds();
     }
-    const int me = spread_.ranks.rank();
+    const int me = spread_.comm.rank();
     std::copy_n(sum_.data() + spread_.y.begin(me), spread_.y.size(me), y);
   }
 
@@ -38,14 +38,14 @@ class ReplicatedProduct final : public SpreadProduct<T> {
   /// The rounds would count some ranks twice unless their number is a power of two, so the surplus
   /// ones are folded in first, and told the result last.
   void sum_by_rounds() {
-    const int me = spread_.ranks.rank();
-    const auto core = static_cast<int>(std::bit_floor<unsigned>(spread_.ranks.size()));
+    const int me = spread_.comm.rank();
+    const auto core = static_cast<int>(std::bit_floor<unsigned>(spread_.comm.size()));
     if (me >= core) {
       send(me - core).wait();
       messages_.receive(me - core, sum_.data(), sum_.size()).wait();
       return;
     }
-    const bool has_surplus = me + core < spread_.ranks.size();
+    const bool has_surplus = me + core < spread_.comm.size();
     if (has_surplus) {
       receive(me + core).wait();
       add_arrival();
@@ -92,7 +92,7 @@ template <Scalar T>
 std::unique_ptr<SpreadProduct<T>> replicated(Csr<T> columns, const Spread& spread,
                                              Exchange exchange) {
   std::unique_ptr<SpreadProduct<T>> made;
-  spread.ranks.together(
+  spread.comm.together(
       [&] { made = std::make_unique<ReplicatedProduct<T>>(std::move(columns), spread, exchange); });
   return made;
 }

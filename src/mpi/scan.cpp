@@ -8,7 +8,7 @@
 #include <treadle/core/error.hpp>
 
 #include "model/scan_model.hpp"
-#include "mpi/communicator.hpp"
+#include "mpi/mpi_communicator.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -40,24 +40,24 @@ struct TreeNode {
 
 class ElementScanner {
  public:
-  ElementScanner(const Communicator& ranks, const ElementScan& scan, std::int64_t packets)
-      : ranks_(ranks),
+  ElementScanner(const MpiCommunicator& comm, const ElementScan& scan, std::int64_t packets)
+      : comm_(comm),
         scan_(scan),
         packet_bytes_(ceil_div(scan.count, packets) * scan.element_bytes),
         bytes_(scan.count * scan.element_bytes),
         spare_(kSpares * packet_bytes_),
-        messages_(ranks) {}
+        messages_(comm) {}
 
   void run(Algorithm algorithm) {
     if (algorithm == Algorithm::tree) {
-      const TreeNode node(ranks_.rank(), ranks_.size());
+      const TreeNode node(comm_.rank(), comm_.size());
       go_up(node);
       go_down(node);
     } else {
       for_packets([&](const Packet& packet) { hypercube(packet); });
     }
     if (scan_.is_exclusive) for_packets([&](const Packet& packet) { pass_on(packet); });
-    ranks_.check();
+    comm_.check();
   }
 
  private:
@@ -71,13 +71,13 @@ class ElementScanner {
 
   /// In each round, two subcubes swap their totals and the higher one adds the lower's.
   void hypercube(const Packet& packet) {
-    const int rank = ranks_.rank();
+    const int rank = comm_.rank();
     const std::byte* total = packet.in;
     const std::byte* prefix = packet.in;
-    for (int bit = 1; bit < ranks_.size(); bit *= 2) {
+    for (int bit = 1; bit < comm_.size(); bit *= 2) {
       const int partner = rank ^ bit;
-      if (partner >= ranks_.size()) continue;
-      const bool is_last = 2 * bit >= ranks_.size();
+      if (partner >= comm_.size()) continue;
+      const bool is_last = 2 * bit >= comm_.size();
       const bool is_higher = partner < rank;
       if (is_higher || !is_last) messages_.receive(partner, spare(0), packet.bytes);
       if (!is_higher || !is_last) messages_.send(partner, total, packet.bytes);
@@ -95,7 +95,7 @@ class ElementScanner {
   /// Leaves the total of the ranks from `node.first` on, and sends the parent that of the subtree.
   /// No one needs the total of a subtree that ends with the last rank.
   void go_up(const TreeNode& node) {
-    const bool reports = node.end < ranks_.size();
+    const bool reports = node.end < comm_.size();
     const bool hears_right = reports && node.right != TreeNode::kNone;
     for_packets([&](const Packet& packet) {
       if (node.left != TreeNode::kNone) messages_.receive(node.left, spare(0), packet.bytes);
@@ -127,9 +127,9 @@ class ElementScanner {
 
   /// Gives each rank the result of the one before.
   void pass_on(const Packet& packet) {
-    const int rank = ranks_.rank();
+    const int rank = comm_.rank();
     if (rank > 0) messages_.receive(rank - 1, spare(0), packet.bytes);
-    if (rank + 1 < ranks_.size()) messages_.send(rank + 1, packet.out, packet.bytes);
+    if (rank + 1 < comm_.size()) messages_.send(rank + 1, packet.out, packet.bytes);
     messages_.wait();
     if (rank > 0) copied(spare(0), packet);
   }
@@ -147,7 +147,7 @@ class ElementScanner {
   const std::byte* combined(const std::byte* left, const std::byte* right, std::byte* to,
                             const Packet& packet) {
     bool done = false;
-    ranks_.attempt([&] {
+    comm_.attempt([&] {
       scan_.combine(left, right, to, packet.bytes / scan_.element_bytes);
       done = true;
     });
@@ -162,7 +162,7 @@ class ElementScanner {
 
   std::byte* spare(int which) { return spare_.data() + which * packet_bytes_; }
 
-  const Communicator& ranks_;
+  const MpiCommunicator& comm_;
   const ElementScan& scan_;
   std::int64_t packet_bytes_;
   std::int64_t bytes_;
@@ -197,28 +197,28 @@ ScanPlan plan_for(const ElementScan& scan, int ranks, const mpi::ElementScanOpti
 
 }  // namespace
 
-void together(const Communicator& ranks, const std::function<void()>& work) {
-  ranks.together(work);
+void together(const MpiCommunicator& comm, const std::function<void()>& work) {
+  comm.together(work);
 }
 
-bool is_first(const Communicator& ranks) {
-  return ranks.is_first();
+bool is_first(const MpiCommunicator& comm) {
+  return comm.is_root();
 }
 
-void scan_elements(const Communicator& ranks, const ElementScan& scan,
+void scan_elements(const MpiCommunicator& comm, const ElementScan& scan,
                    const mpi::ElementScanOptions& options) {
   ScanPlan plan;
   std::optional<ElementScanner> scanner;
-  ranks.together([&] {
+  comm.together([&] {
     scan.check();
-    plan = plan_for(scan, ranks.size(), options);
+    plan = plan_for(scan, comm.size(), options);
     scanner.emplace(ranks, scan, plan.packets);
   });
-  ranks.check_same({{"the length", scan.count},
-                    {"the size of an element", scan.element_bytes},
-                    {"the choice of an exclusive scan", scan.is_exclusive ? 1 : 0},
-                    {"the algorithm", static_cast<int>(plan.algorithm)},
-                    {"the number of packets", plan.packets}});
+  comm.check_same({{"the length", scan.count},
+                   {"the size of an element", scan.element_bytes},
+                   {"the choice of an exclusive scan", scan.is_exclusive ? 1 : 0},
+                   {"the algorithm", static_cast<int>(plan.algorithm)},
+                   {"the number of packets", plan.packets}});
   if (scanner) scanner->run(plan.algorithm);
 }
 

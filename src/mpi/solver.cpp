@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "dist/algebra.hpp"
 #include "mpi/spread.hpp"
-#include "solve/solver_state.hpp"
-#include "sparse/spread/own_rows.hpp"
+#include "solve/solver_core.hpp"
 
 namespace treadle::mpi {
 
@@ -16,7 +16,7 @@ class Solver<T>::State {
   State(MPI_Comm ranks, const CompressedLines<T>& lines, std::int64_t length,
         const SolverOptions& options, const SolverHints<T>& hints)
       : spread(checked_spread(ranks, lines, length, {.threads = options.threads})) {
-    spread.ranks.together([&] {
+    spread.comm.together([&] {
       const Portion portion(spread.ranks, std::make_shared<Placement>(
                                               Placement{Distribution::consecutive(spread.x),
                                                         Distribution::consecutive(spread.y)}));

@@ -2,21 +2,21 @@
 
 #include <array>
 
-#include "layout/ranges.hpp"
-#include "mpi/communicator.hpp"
+#include "comm/partition.hpp"
 #include "mpi/cut.hpp"
+#include "mpi/mpi_communicator.hpp"
 
 namespace treadle::detail {
 
 /// Who holds what.
 struct Spread {
-  Communicator ranks;
-  Ranges x;
-  Ranges y;
+  MpiCommunicator comm;
+  Partition x;
+  Partition y;
   Team team;
 
-  mpi::Segment own(const Ranges& ranges) const {
-    return {ranges.begin(ranks.rank()), ranges.end(ranks.rank())};
+  mpi::Segment own(const Partition& ranges) const {
+    return {ranges.begin(comm.rank()), ranges.end(comm.rank())};
   }
   /// All exchanges but one take a rank's columns whole.
   Window window_for(Exchange exchange) const {

@@ -2,70 +2,72 @@
 
 #include <fmt/core.h>
 
-#include <vector>
-
-#include "direct/dense/inverse.hpp"
-#include "precond/jacobi.hpp"
-#include "sparse/csr/block_size.hpp"
-#include "sparse/csr/build_rows.hpp"
+#include "dist/algebra.hpp"
 
 namespace treadle::detail {
 namespace {
 
-constexpr int kRowsPerPlainBlock = 4;
-
-/// A block that is singular gets plain Jacobi.
 template <Scalar T>
-std::vector<Wide<T>> inverse_block(const Rows<T>& a, const T* jacobi, std::int64_t first,
-                                   int size) {
-  std::vector<Wide<T>> block(size * size);
-  for (int k = 0; k < size * size; ++k) block[k] = value_at(a, first + k / size, first + k % size);
-  if (invert_dense<Wide<T>>(block, size, size * kEpsilon<T>) < size) {
-    std::ranges::fill(block, 0);
-    for (int i = 0; i < size; ++i) block[i * size + i] = jacobi[first + i];
-  }
-  return block;
-}
-
-template <Scalar T>
-Csr<T> inverse_blocks(const Rows<T>& a, int usual_size, const Team& team) {
-  const Buffer<T> jacobi = inverse_diagonal(a, team);
-  return build_rows<T>({a.rows, a.rows, usual_size * a.rows}, team, [&] {
-    return [&, block = std::vector<Wide<T>>()](std::int64_t i, RowWriter<T>& out) mutable {
-      const std::int64_t first = i - i % usual_size;
-      const auto size = static_cast<int>(std::min<std::int64_t>(usual_size, a.rows - first));
-      if (i == first || block.empty()) block = inverse_block(a, jacobi.data(), first, size);
-      for (int j = 0; j < size; ++j) {
-        out.add(first + j, static_cast<T>(block[(i - first) * size + j]));
-      }
-    };
-  });
-}
-
-template <Scalar T>
-class BlockJacobi final : public Inverse<T> {
+class BlockJacobi final : public Precond<T> {
  public:
-  BlockJacobi(const Rows<T>& a, int size, const Team& team)
-      : size_(size), blocks_(inverse_blocks(a, size, team), {.threads = team.size()}) {}
+  /// `local` is null on a rank without rows.
+  BlockJacobi(const IndexMap& map, AnyPrecond<T> local, Buffer<T> bare_rows)
+      : Precond<T>(map.owned()),
+        comm_(map.comm()),
+        local_(std::move(local)),
+        bare_rows_(std::move(bare_rows)),
+        on_root_(comm_.broadcast(local_ ? local_->describe() : "")) {}
 
-  void apply(const T* r, T* z) const override { product(blocks_, r, z); }
-  std::string describe() const override { return fmt::format("Blocks of {0} x {0}.", size_); }
+  void apply(const T* r, T* z) const override {
+    if (local_) comm_.attempt([&] { local_->apply(r, z); });
+    for (std::int64_t i = 0; i < bare_rows_.size(); ++i) {
+      if (bare_rows_[i] != T{}) z[i] = bare_rows_[i] * r[i];
+    }
+  }
+
+  std::string describe() const override {
+    return fmt::format(
+        "It works on each rank's own block, and leaves out what couples the {} ranks.{}{}",
+        comm_.size(), on_root_.empty() ? "" : " On the first: ", on_root_);
+  }
 
  private:
-  int size_;
-  Matrix<T> blocks_;
+  Communicator comm_;
+  AnyPrecond<T> local_;
+  Buffer<T> bare_rows_;
+  std::string on_root_;
 };
+
+/// A factor for each row that has nothing left in the block, and would make the inverse singular.
+/// Empty if there is none.
+template <Scalar T>
+Buffer<T> bare_row_factors(const Rows<T>& a, const Rows<T>& block) {
+  Buffer<T> factors;
+  for (std::int64_t i = 0; i < a.rows; ++i) {
+    if (block.length(i) == a.length(i) || largest_in_row(block, i) > 0) continue;
+    if (factors.empty()) factors = Buffer<T>(a.rows, T{});
+    factors[i] = inverse_or_zero(largest_in_row(a, i));
+  }
+  return factors;
+}
 
 }  // namespace
 
 template <Scalar T>
-AnyInverse<T> make_block_jacobi(const Rows<T>& a, const Team& team) {
-  const int natural = block_size_of(a);
-  return std::make_unique<BlockJacobi<T>>(a, natural > 1 ? natural : kRowsPerPlainBlock, team);
+AnyPrecond<T> make_block_jacobi(const PrecondMatrix<T>& a, const Team& team,
+                                const std::function<AnyPrecond<T>(const PrecondMatrix<T>&)>& make) {
+  if (a.csr.is_whole()) return make(a);
+  const PrecondMatrix<T> block{DistCsr<T>(diagonal_block(a.csr, team)), &a.op->diagonal_block(),
+                               a.hermitian};
+  return std::make_unique<BlockJacobi<T>>(a.csr.row_map,
+                                          block.csr.local.rows > 0 ? make(block) : nullptr,
+                                          bare_row_factors(a.csr.local, block.csr.local));
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template AnyInverse<T> make_block_jacobi(const Rows<T>&, const Team&);
+#define TREADLE_INSTANTIATE(T)              \
+  template AnyPrecond<T> make_block_jacobi( \
+      const PrecondMatrix<T>&, const Team&, \
+      const std::function<AnyPrecond<T>(const PrecondMatrix<T>&)>&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

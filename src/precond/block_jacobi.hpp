@@ -1,11 +1,16 @@
 #pragma once
 
-#include "precond/inverse.hpp"
+#include <functional>
+
+#include "precond/precond.hpp"
 
 namespace treadle::detail {
 
-/// Inverts the blocks on the diagonal: the unknowns of a mesh point, or else 4 rows at a time.
+/// Block Jacobi with one block a rank, PETSc's PCBJACOBI, which is additive Schwarz without
+/// overlap: what `make` builds from each rank's diagonal block. In one process that is the whole
+/// matrix.
 template <Scalar T>
-AnyInverse<T> make_block_jacobi(const Rows<T>& a, const Team& team);
+AnyPrecond<T> make_block_jacobi(const PrecondMatrix<T>& a, const Team& team,
+                                const std::function<AnyPrecond<T>(const PrecondMatrix<T>&)>& make);
 
 }  // namespace treadle::detail

@@ -5,14 +5,12 @@
 #include <atomic>
 
 #include "precond/jacobi.hpp"
+#include "precond/sweeps.hpp"
+#include "precond/tuning.hpp"
 #include "sparse/csr/transpose.hpp"
 
 namespace treadle::detail {
 namespace {
-
-constexpr double kFirstShift = 1e-3;
-// A pivot that keeps less of its diagonal than this would spoil the factors as a negative one does.
-constexpr double kLeastPivotShare = 1e-10;
 
 /// Row i of L, from that of A. Returns what it takes from the pivot.
 template <Scalar T>
@@ -36,8 +34,12 @@ Real<T> factor_row(const Rows<T>& a, Triangle<T>& lower, const T* inverse_pivots
 }  // namespace
 
 template <Scalar T>
-SweepFactors<T> incomplete_cholesky(const Rows<T>& a, int sign, const Team& team) {
+AnyPrecond<T> make_ic0(const Host& host, const PrecondMatrix<T>& matrix,
+                       const PrecondOptions<T>& options) {
   using R = Real<T>;
+  const Rows<T>& a = matrix.csr.local;
+  const Team& team = host.team;
+  const int sign = options.sign;
   const Buffer<T> jacobi = inverse_diagonal(a, team);
   Triangle<T> lower(a, Sweep::down, team);
   Buffer<T> inverse_pivots(a.rows);
@@ -47,14 +49,15 @@ SweepFactors<T> incomplete_cholesky(const Rows<T>& a, int sign, const Team& team
       for (; i < end && definite; ++i) {
         const R diagonal = std::abs(inverse_or_zero(jacobi[i])) * static_cast<R>(1 + shift);
         const R pivot = diagonal - sign * factor_row(a, lower, inverse_pivots.data(), i);
-        if (!(pivot >= std::max(kLeastPivotShare, kEpsilon<T>) * diagonal)) definite = false;
+        if (!(pivot >= std::max(tuning::kLeastIcPivotShare, kEpsilon<T>) * diagonal))
+          definite = false;
         inverse_pivots[i] = inverse_or_zero(sign * pivot);
       }
     });
     return definite.load();
   };
   double shift = 0;
-  while (!factor(shift) && std::isfinite(shift)) shift = std::max(kFirstShift, 2 * shift);
+  while (!factor(shift) && std::isfinite(shift)) shift = std::max(tuning::kFirstIcShift, 2 * shift);
 
   Triangle<T> upper(rows_of(adjoint(lower.rows(), team)), Sweep::up, team);
   SweepFactors<T> f{std::move(lower), std::move(upper), std::move(inverse_pivots)};
@@ -62,11 +65,11 @@ SweepFactors<T> incomplete_cholesky(const Rows<T>& a, int sign, const Team& team
   if (shift > 0) {
     f.remark = fmt::format("A pivot was bad, so the diagonal was shifted by {:.3g}%.", 100 * shift);
   }
-  return f;
+  return make_sweeps(std::move(f));
 }
 
 #define TREADLE_INSTANTIATE(T) \
-  template SweepFactors<T> incomplete_cholesky(const Rows<T>&, int, const Team&);
+  template AnyPrecond<T> make_ic0(const Host&, const PrecondMatrix<T>&, const PrecondOptions<T>&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

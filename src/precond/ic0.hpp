@@ -1,12 +1,13 @@
 #pragma once
 
-#include "precond/sweeps.hpp"
+#include "precond/precond.hpp"
 
 namespace treadle::detail {
 
-/// Incomplete Cholesky factors of a Hermitian A, with its pattern. They are always definite, with
-/// the sign of `sign`: while a pivot has another, the diagonal is enlarged (Manteuffel).
+/// IC(0): incomplete Cholesky factors of a Hermitian A, with its pattern. They are always definite,
+/// with the sign of the options: while a pivot has another, the diagonal is enlarged (Manteuffel).
 template <Scalar T>
-SweepFactors<T> incomplete_cholesky(const Rows<T>& a, int sign, const Team& team);
+AnyPrecond<T> make_ic0(const Host& host, const PrecondMatrix<T>& a,
+                       const PrecondOptions<T>& options);
 
 }  // namespace treadle::detail

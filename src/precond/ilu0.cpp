@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include "precond/sweeps.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -29,8 +30,10 @@ T eliminate_row(SweepFactors<T>& f, std::int64_t i, T pivot) {
 }  // namespace
 
 template <Scalar T>
-SweepFactors<T> incomplete_lu(const Rows<T>& a, const Team& team) {
-  SweepFactors<T> f{{a, Sweep::down, team}, {a, Sweep::up, team}, Buffer<T>(a.rows)};
+AnyPrecond<T> make_ilu0(const Host& host, const PrecondMatrix<T>& matrix,
+                        const PrecondOptions<T>& /*options*/) {
+  const Rows<T>& a = matrix.csr.local;
+  SweepFactors<T> f{{a, Sweep::down, host.team}, {a, Sweep::up, host.team}, Buffer<T>(a.rows)};
   std::atomic<std::int64_t> replaced = 0;
   f.lower.schedule.run([&](std::int64_t i, std::int64_t end) {
     for (; i < end; ++i) {
@@ -45,10 +48,11 @@ SweepFactors<T> incomplete_lu(const Rows<T>& a, const Team& team) {
     }
   });
   if (replaced > 0) f.remark = fmt::format("Zero pivots were replaced: {}.", replaced.load());
-  return f;
+  return make_sweeps(std::move(f));
 }
 
-#define TREADLE_INSTANTIATE(T) template SweepFactors<T> incomplete_lu(const Rows<T>&, const Team&);
+#define TREADLE_INSTANTIATE(T) \
+  template AnyPrecond<T> make_ilu0(const Host&, const PrecondMatrix<T>&, const PrecondOptions<T>&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -1,6 +1,7 @@
 #include "precond/jacobi.hpp"
 
 #include <cmath>
+#include "dist/column_weights.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -19,7 +20,7 @@ struct Extremes {
 
 /// Also hands each diagonal entry to `keep(row, entry)`.
 template <Scalar T, class Keep>
-Extremes<Real<T>> diagonal_extremes(const Rows<T>& a, const Ranks& ranks, const Team& team,
+Extremes<Real<T>> diagonal_extremes(const Rows<T>& a, const Communicator& comm, const Team& team,
                                     const Keep& keep) {
   using Found = Extremes<Real<T>>;
   const Found own = sum_over_rows(a, team, [&](std::int64_t i, std::int64_t end) {
@@ -31,60 +32,51 @@ Extremes<Real<T>> diagonal_extremes(const Rows<T>& a, const Ranks& ranks, const 
     }
     return found;
   });
-  const Found all = ranks.combined(own);
+  const Found all = comm.reduce(own);
   if (all.largest != 0) return all;
   Real<T> size = 0;
   for (const T value : std::span(a.values, a.nonzeros())) size = std::max(size, std::abs(value));
-  size = static_cast<Real<T>>(ranks.most(size));
+  size = static_cast<Real<T>>(comm.max(size));
   return size == 0 ? Found{1, 1} : Found{size, size};
 }
-
-template <Scalar T>
-class SignedJacobi final : public Inverse<T> {
- public:
-  SignedJacobi(const Rows<T>& a, const Team& team)
-      : space_(a.rows, team), factors_(inverse_diagonal(a, team)) {}
-
-  void apply(const T* r, T* z) const override {
-    space_.run(steps::ScaleRows<T, const T*>{z, r, factors_.data()});
-  }
-
- private:
-  HostSpace<T> space_;
-  Buffer<T> factors_;
-};
 
 }  // namespace
 
 template <Scalar T>
-DiagonalFactors<Real<T>> jacobi_factors(const Rows<T>& a, const Ranks& ranks, const Team& team) {
+DiagonalFactors<Real<T>> jacobi_factors(const DistCsr<T>& a, const Team& team) {
   using R = Real<T>;
-  Buffer<R> factors(a.rows);
-  const auto extremes =
-      diagonal_extremes(a, ranks, team, [&](std::int64_t i, R entry) { factors[i] = entry; });
+  Buffer<R> factors(a.local.rows);
+  const auto extremes = diagonal_extremes(a.local, a.comm(), team,
+                                          [&](std::int64_t i, R entry) { factors[i] = entry; });
   const auto factor_for = [largest = extremes.largest](R entry) {
     return std::copysign(finite_inverse(std::abs(entry == 0 ? largest : entry)), largest);
   };
 
   if (extremes.least_size == std::abs(extremes.largest))
     return {.uniform = factor_for(extremes.largest)};
-  for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+  for_rows(a.local, team, [&](std::int64_t i, std::int64_t end) {
     for (; i < end; ++i) factors[i] = factor_for(factors[i]);
   });
   return {std::move(factors)};
 }
 
 template <Scalar T>
-DiagonalFactors<Real<T>> identity_factors(const Rows<T>& a, const Ranks& ranks, const Team& team) {
+DiagonalFactors<Real<T>> identity_factors(const DistCsr<T>& a, const Team& team) {
   using R = Real<T>;
-  const auto extremes = diagonal_extremes(a, ranks, team, [](std::int64_t, R) {});
+  const auto extremes = diagonal_extremes(a.local, a.comm(), team, [](std::int64_t, R) {});
   const R size = std::copysign(power_of_two_below<R>(extremes.least_size), extremes.largest);
   return {.uniform = 1 / size};
 }
 
 template <Scalar T>
-void DiagonalScaling<T>::apply(const T* r, T* z) const {
-  visit([&](auto m) { space_.run(steps::ScaleRows<T, decltype(m)>{z, r, m}); });
+DiagonalFactors<Real<T>> normal_factors(const DistCsr<T>& a, const PrecondOptions<T>& options) {
+  using R = Real<T>;
+  Buffer<R> factors =
+      a.is_square() ? weigh_columns(a).each : copy_of<R>(options.column_weights, Team(1));
+  const double largest = std::sqrt(double{std::numeric_limits<R>::max()});
+  for (R& factor : factors)
+    factor = static_cast<R>(std::min(squared(factor, options.scale), largest));
+  return {std::move(factors)};
 }
 
 template <Scalar T>
@@ -99,17 +91,11 @@ Buffer<T> inverse_diagonal(const Rows<T>& a, const Team& team) {
   return inverses;
 }
 
-template <Scalar T>
-AnyInverse<T> make_signed_jacobi(const Rows<T>& a, const Team& team) {
-  return std::make_unique<SignedJacobi<T>>(a, team);
-}
-
 #define TREADLE_INSTANTIATE(T)                                                                   \
-  template DiagonalFactors<Real<T>> jacobi_factors(const Rows<T>&, const Ranks&, const Team&);   \
-  template DiagonalFactors<Real<T>> identity_factors(const Rows<T>&, const Ranks&, const Team&); \
-  template class DiagonalScaling<T>;                                                             \
-  template Buffer<T> inverse_diagonal(const Rows<T>&, const Team&);                              \
-  template AnyInverse<T> make_signed_jacobi(const Rows<T>&, const Team&);
+  template DiagonalFactors<Real<T>> jacobi_factors(const DistCsr<T>&, const Team&);              \
+  template DiagonalFactors<Real<T>> identity_factors(const DistCsr<T>&, const Team&);            \
+  template DiagonalFactors<Real<T>> normal_factors(const DistCsr<T>&, const PrecondOptions<T>&); \
+  template Buffer<T> inverse_diagonal(const Rows<T>&, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

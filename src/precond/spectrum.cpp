@@ -5,17 +5,11 @@
 #include <vector>
 
 #include "krylov/minres.hpp"
+#include "precond/jacobi.hpp"
+#include "precond/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
-
-// Diffusion on a mesh has a Gershgorin bound of 2, which is then close enough to save a search.
-constexpr double kGoodBound = 2.1;
-// A few rows above it, as at slivers of a mesh, are damped rather than allowed to slow all others.
-constexpr double kFewRows = 0.1;
-constexpr int kLanczosSteps = 8;
-// So few steps fall short of the largest eigenvalue, by less than this.
-constexpr double kMargin = 1.1;
 
 template <Scalar T>
 double gershgorin_bound(const Rows<T>& a, const T* m, std::int64_t i) {
@@ -54,7 +48,7 @@ struct Tridiagonal {
 
 /// On A D^-1, with the inner product of |D|^-1.
 template <Scalar T>
-Tridiagonal lanczos(const Multiplier<T>& a, const T* m, const HostSpace<T>& space) {
+Tridiagonal lanczos(const Operator<T>& a, const T* m, const HostSpace<T>& space) {
   using R = Real<T>;
   auto held = std::array{space.vector(), space.vector(), space.vector(), space.vector()};
   T* older = held[0].data();
@@ -65,18 +59,18 @@ Tridiagonal lanczos(const Multiplier<T>& a, const T* m, const HostSpace<T>& spac
     return space.total(space.run(
         [=](std::int64_t i) { return Sums<1>{real_dot(left[i], std::abs(m[i]) * right[i])}; }))[0];
   };
-  space.run(steps::Scatter<T>{u, space.ranks().rank()});
+  space.run(steps::Randomise<T>{u, space.comm().rank()});
   space.run([=](std::int64_t i) {
     u[i] *= std::sqrt(std::abs(inverse_or_zero(m[i])));
     older[i] = 0;
   });
 
   Tridiagonal t;
-  for (int step = 0; step < kLanczosSteps; ++step) {
+  for (int step = 0; step < tuning::kLanczosSteps; ++step) {
     const double beta = std::sqrt(inner(u, u));
     if (!(beta > std::sqrt(kEpsilon<T>))) break;
     space.run([=, over_beta = R(1 / beta)](std::int64_t i) { v[i] = m[i] * (u[i] *= over_beta); });
-    a.multiply(v, y);
+    a.apply(v, y);
     t.diagonal.push_back(inner(u, y));
     t.beside.push_back(beta);
     space.run(minres_steps::Lanczos<T>{older, u, y, R(t.diagonal.back()), R(beta)});
@@ -85,34 +79,43 @@ Tridiagonal lanczos(const Multiplier<T>& a, const T* m, const HostSpace<T>& spac
   return t;
 }
 
-}  // namespace
-
 template <Scalar T>
-double top_of_spectrum(const Target<T>& a, T* inverse_diagonal, const HostSpace<T>& space) {
-  T* const m = inverse_diagonal;
-  const Bounds own = sum_over_rows(a.rows, a.team, [&](std::int64_t i, std::int64_t end) {
+double spectral_radius(const PrecondMatrix<T>& a, T* m, const Host& host) {
+  const Rows<T>& rows = a.csr.local;
+  const Bounds own = sum_over_rows(rows, host.team, [&](std::int64_t i, std::int64_t end) {
     Bounds found;
     for (; i < end; ++i) {
-      const double bound = gershgorin_bound(a.rows, m, i);
-      found = found + Bounds{bound, bound > kGoodBound ? 1 : 0};
+      const double bound = gershgorin_bound(rows, m, i);
+      found = found + Bounds{bound, bound > tuning::kGoodGershgorinBound ? 1 : 0};
     }
     return found;
   });
-  const Bounds bounds = a.ranks().combined(own);
+  const Bounds bounds = a.csr.comm().reduce(own);
   if (bounds.poor == 0) return bounds.largest;
-  if (a.hermitian && bounds.poor > kFewRows * a.ranks().total(a.rows.rows)) {
-    const double found = lanczos(a.matrix, m, space).largest_eigenvalue(bounds.largest);
-    return std::clamp(kMargin * found, 1.0, bounds.largest);
+  if (a.hermitian && bounds.poor > tuning::kFewPoorRows * a.csr.row_map.global_size()) {
+    const AnyMatrix<T> made = a.op ? nullptr : host.make_operator(a.csr);
+    const double found = lanczos<T>(made ? *made : *a.op, m, {a.csr.row_map, host})
+                             .largest_eigenvalue(bounds.largest);
+    return std::clamp(tuning::kLanczosMargin * found, 1.0, bounds.largest);
   }
-  for_rows(a.rows, a.team, [&](std::int64_t i, std::int64_t end) {
+  for_rows(rows, host.team, [&](std::int64_t i, std::int64_t end) {
     for (; i < end; ++i)
-      m[i] *= Real<T>(std::min(1.0, kGoodBound / gershgorin_bound(a.rows, m, i)));
+      m[i] *= Real<T>(std::min(1.0, tuning::kGoodGershgorinBound / gershgorin_bound(rows, m, i)));
   });
-  return kGoodBound;
+  return tuning::kGoodGershgorinBound;
+}
+
+}  // namespace
+
+template <Scalar T>
+Spectrum<T> estimate_spectrum(const PrecondMatrix<T>& a, const Host& host) {
+  Spectrum<T> found{inverse_diagonal(a.csr.local, host.team)};
+  found.radius = spectral_radius(a, found.inverse_diagonal.data(), host);
+  return found;
 }
 
 #define TREADLE_INSTANTIATE(T) \
-  template double top_of_spectrum(const Target<T>&, T*, const HostSpace<T>&);
+  template Spectrum<T> estimate_spectrum(const PrecondMatrix<T>&, const Host&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -1,13 +1,19 @@
 #pragma once
 
-#include "krylov/host_space.hpp"
-#include "precond/inverse.hpp"
+#include "precond/precond.hpp"
 
 namespace treadle::detail {
 
-/// A little more than the largest eigenvalue of D^-1 A, given the inverse of the diagonal D.
-/// Where single rows would raise it much, their element of D is enlarged instead.
+/// What a polynomial in D^-1 A needs to know.
 template <Scalar T>
-double top_of_spectrum(const Target<T>& a, T* inverse_diagonal, const HostSpace<T>& space);
+struct Spectrum {
+  /// Of A. Where single rows would raise the radius much, their element of D is enlarged instead.
+  Buffer<T> inverse_diagonal;
+  double radius = 0;  ///< a little more than the largest eigenvalue of D^-1 A
+};
+
+/// Collective. By Gershgorin's bound, or a few Lanczos steps. `a.op` is the host's, or null.
+template <Scalar T>
+Spectrum<T> estimate_spectrum(const PrecondMatrix<T>& a, const Host& host);
 
 }  // namespace treadle::detail

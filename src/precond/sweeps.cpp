@@ -1,15 +1,15 @@
 #include "precond/sweeps.hpp"
 
-#include "precond/jacobi.hpp"
 #include "sparse/csr/build_rows.hpp"
 
 namespace treadle::detail {
 namespace {
 
 template <Scalar T>
-class Sweeps final : public Inverse<T> {
+class Sweeps final : public Precond<T> {
  public:
-  explicit Sweeps(SweepFactors<T> factors) : f_(std::move(factors)) {}
+  explicit Sweeps(SweepFactors<T> factors)
+      : Precond<T>(factors.inverse_pivots.size()), f_(std::move(factors)) {}
 
   // Each row ends with its nearest entry, which waits for the row just done.
   void apply(const T* r, T* z) const override {
@@ -57,22 +57,14 @@ void SweepFactors<T>::scale_rows(const Team& team) {
 }
 
 template <Scalar T>
-AnyInverse<T> make_sweeps(SweepFactors<T> factors) {
+AnyPrecond<T> make_sweeps(SweepFactors<T> factors) {
   return std::make_unique<Sweeps<T>>(std::move(factors));
 }
 
-template <Scalar T>
-SweepFactors<T> gauss_seidel(const Rows<T>& a, const Team& team) {
-  SweepFactors<T> f{{a, Sweep::down, team}, {a, Sweep::up, team}, inverse_diagonal(a, team)};
-  f.scale_rows(team);
-  return f;
-}
-
-#define TREADLE_INSTANTIATE(T)                         \
-  template struct Triangle<T>;                         \
-  template struct SweepFactors<T>;                     \
-  template AnyInverse<T> make_sweeps(SweepFactors<T>); \
-  template SweepFactors<T> gauss_seidel(const Rows<T>&, const Team&);
+#define TREADLE_INSTANTIATE(T)     \
+  template struct Triangle<T>;     \
+  template struct SweepFactors<T>; \
+  template AnyPrecond<T> make_sweeps(SweepFactors<T>);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

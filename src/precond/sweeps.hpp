@@ -1,11 +1,11 @@
-// Preconditioners of the form (D + L) D^-1 (D + U), which are undone by a sweep down and a sweep
-// up.
+// Preconditioners of the form (D + L) D^-1 (D + U), which are applied by a forward and a backward
+// triangular sweep, each with level scheduling.
 #pragma once
 
 #include <algorithm>
 #include <string>
 
-#include "precond/inverse.hpp"
+#include "precond/precond.hpp"
 #include "sparse/ordering/level_schedule.hpp"
 
 namespace treadle::detail {
@@ -36,11 +36,7 @@ struct SweepFactors {
 };
 
 template <Scalar T>
-AnyInverse<T> make_sweeps(SweepFactors<T> factors);
-
-/// Symmetric Gauss-Seidel: L, D and U are those of A.
-template <Scalar T>
-SweepFactors<T> gauss_seidel(const Rows<T>& a, const Team& team);
+AnyPrecond<T> make_sweeps(SweepFactors<T> factors);
 
 /// Calls `meet(i, j)` wherever a[i] equals b[j], in rising order. It walks the shorter list, so
 /// that a dense row does not make a factorisation quadratic.

@@ -11,7 +11,7 @@
 #include <treadle/core/overlap.hpp>
 
 #include "core/scalar.hpp"
-#include "solve/ladder.hpp"
+#include "solve/traits.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -40,53 +40,51 @@ void check_options(const SolverOptions& options) {
   check_at_least("expected_solves", options.expected_solves, 1);
 }
 
-void check_same_options(const SolverOptions& options, const Ranks& ranks) {
-  ranks.check_same({{"the method", static_cast<int>(options.method)},
-                    {"the preconditioner", static_cast<int>(options.preconditioner)},
-                    {"max_iterations", options.max_iterations.value_or(-1)},
-                    {"restart", options.restart.value_or(-1)},
-                    {"expected_solves", options.expected_solves}});
-  const auto tolerances = ranks.all_gather(std::array{options.rtol.value_or(-1), options.atol});
-  if (std::ranges::count(tolerances, tolerances.front()) < ranks.size()) {
+void check_same_options(const SolverOptions& options, const Communicator& comm) {
+  comm.check_same({{"the method", static_cast<int>(options.method)},
+                   {"the preconditioner", static_cast<int>(options.preconditioner)},
+                   {"max_iterations", options.max_iterations.value_or(-1)},
+                   {"restart", options.restart.value_or(-1)},
+                   {"expected_solves", options.expected_solves}});
+  const auto tolerances = comm.all_gather(std::array{options.rtol.value_or(-1), options.atol});
+  if (std::ranges::count(tolerances, tolerances.front()) < comm.size()) {
     throw Error("rtol and atol must be the same on every rank");
   }
 }
 
 std::optional<std::string_view> needing_symmetry(const SolverOptions& options) {
-  if (is_cg(options.method)) return "conjugate gradients";
-  if (options.method == Method::minres) return "MINRES";
-  if (options.method == Method::cholesky) return "Cholesky";
-  if (options.preconditioner == Preconditioner::ic0) return "incomplete Cholesky";
+  if (needs_symmetry(traits_of(options.method).needs)) return name(options.method);
+  if (needs_symmetry(traits_of(options.preconditioner).needs)) return name(options.preconditioner);
   return std::nullopt;
 }
 
-void check_suitable(const Facts& a, const SolverOptions& options) {
-  using enum Method;
-  const auto [method, preconditioner] = std::pair(options.method, options.preconditioner);
+void check_suitable(const Properties& a, const SolverOptions& options) {
+  const MethodTraits& method = traits_of(options.method);
+  const PrecondTraits& precond = traits_of(options.preconditioner);
   const auto refuse_if = [&](bool fault, std::string_view named, std::string_view cause) {
     if (fault) throw Error(fmt::format("{} {}", named, cause));
   };
-  const bool least_squares = method == lsmr || (method == automatic && !a.is_square());
-  const bool plain =
-      preconditioner == Preconditioner::automatic || preconditioner == Preconditioner::none;
-  const bool needs_entries = !plain && preconditioner != Preconditioner::custom;
+  const bool direct = method.family == Family::direct;
+  const bool least_squares =
+      method.family == Family::least_squares || (method.id == Method::automatic && !a.is_square());
+  const bool needs_square = method.needs == Needs::square || needs_symmetry(method.needs);
+  const bool plain = precond.id == Preconditioner::automatic || precond.id == Preconditioner::none;
 
-  refuse_if(!a.is_square() && !least_squares && method != lu && method != qr, name(method),
+  refuse_if(!a.is_square() && needs_square, method.name,
             fmt::format("needs a square matrix, but this one is {} x {}; lsmr and lu take any",
                         a.rows, a.cols));
-  refuse_if(a.is_square() && method == qr, name(qr),
+  refuse_if(a.is_square() && method.needs == Needs::not_square, method.name,
             "is for a matrix that is not square; lu takes this one");
-  refuse_if(is_direct(method) && !plain, name(method), "takes no preconditioner");
-  refuse_if(least_squares && needs_entries && preconditioner != Preconditioner::jacobi,
-            name(preconditioner),
+  refuse_if(direct && !plain, method.name, "takes no preconditioner");
+  refuse_if(least_squares && !precond.serves_least_squares, precond.name,
             "is no preconditioner for least squares; lsmr takes none or jacobi");
-  refuse_if(!a.has_entries && (needs_entries || is_direct(method)),
-            is_direct(method) ? name(method) : name(preconditioner),
+  refuse_if(!a.has_entries && (direct || precond.needs != Needs::nothing),
+            direct ? method.name : precond.name,
             "needs the entries of a matrix, which an operator does not give");
-  refuse_if(least_squares && !a.has_adjoint, name(lsmr), "needs the operator's adjoint");
-  refuse_if(!a.has_entries && !a.hermitian && needing_symmetry(options), name(method),
+  refuse_if(least_squares && !a.has_adjoint, name(Method::lsmr), "needs the operator's adjoint");
+  refuse_if(!a.has_entries && !a.hermitian && needing_symmetry(options), method.name,
             "needs an operator that is marked as hermitian");
-  refuse_if(preconditioner == Preconditioner::schur && !a.is_saddle_point(), name(preconditioner),
+  refuse_if(precond.needs == Needs::saddle_point && !a.is_saddle_point(), precond.name,
             "needs a saddle point: a matrix whose diagonal has one sign in most rows, and a zero "
             "or the other sign in the rest");
 }
@@ -111,12 +109,12 @@ void check_hints(const SolverHints<T>& hints, std::int64_t cols, const SolverOpt
 
 template <Scalar T>
 void check_vectors(std::span<const T> b, std::span<const T> x, std::int64_t rows, std::int64_t cols,
-                   const Ranks& ranks) {
+                   const Communicator& comm) {
   const auto check_length = [&](std::string_view vector_name, std::int64_t length,
                                 std::int64_t needed, std::string_view of) {
     if (length == needed) return;
     throw Error(fmt::format("{} has {} values, but {} has {} {}", vector_name, length,
-                            ranks.size() > 1 ? "this rank" : "the matrix", needed, of));
+                            comm.size() > 1 ? "this rank" : "the matrix", needed, of));
   };
   check_length("b", std::ssize(b), rows, "rows");
   check_length("x", std::ssize(x), cols, "columns");
@@ -126,7 +124,7 @@ void check_vectors(std::span<const T> b, std::span<const T> x, std::int64_t rows
 #define TREADLE_INSTANTIATE(T)                                                                    \
   template void check_hints(const SolverHints<T>&, std::int64_t, const SolverOptions&);           \
   template void check_vectors(std::span<const T>, std::span<const T>, std::int64_t, std::int64_t, \
-                              const Ranks&);
+                              const Communicator&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -5,8 +5,8 @@
 
 #include <treadle/solve/solver.hpp>
 
-#include "solve/facts.hpp"
-#include "sparse/csr/faults.hpp"
+#include "dist/faults.hpp"
+#include "solve/properties.hpp"
 
 namespace treadle::detail {
 
@@ -18,10 +18,10 @@ inline bool names_no_tolerance(const SolverOptions& options) {
 void check_options(const SolverOptions& options);
 
 /// That what the options name can run on such a matrix.
-void check_suitable(const Facts& a, const SolverOptions& options);
+void check_suitable(const Properties& a, const SolverOptions& options);
 
 /// Collective. That all ranks ask for the same.
-void check_same_options(const SolverOptions& options, const Ranks& ranks);
+void check_same_options(const SolverOptions& options, const Communicator& comm);
 
 /// The name of what needs a Hermitian matrix, if anything in the options does.
 std::optional<std::string_view> needing_symmetry(const SolverOptions& options);
@@ -33,6 +33,6 @@ void check_hints(const SolverHints<T>& hints, std::int64_t cols, const SolverOpt
 /// Of the size of this rank's segments, and apart in memory.
 template <Scalar T>
 void check_vectors(std::span<const T> b, std::span<const T> x, std::int64_t rows, std::int64_t cols,
-                   const Ranks& ranks);
+                   const Communicator& comm);
 
 }  // namespace treadle::detail

@@ -15,8 +15,9 @@ class Driver {
   Driver& operator=(const Driver&) = delete;
   virtual ~Driver() = default;
 
-  /// Goes on from the x at hand, and leaves the best one.
-  virtual Reason run(const Stage<T>& stage, double patience) = 0;
+  /// Goes on from the x at hand, and leaves the best one. It gives up once the rest seems to need
+  /// more iterations than are `allowed`.
+  virtual Reason run(const Setup<T>& setup, double allowed) = 0;
   /// Whether no other method would get further than this one, once it stagnates.
   virtual bool is_last_word(Method method) const = 0;
   /// By what power of e the residual has yet to fall.
@@ -28,10 +29,10 @@ class Driver {
   const std::vector<double>& history() const { return history_; }
 
  protected:
-  Driver(const System<T>& system, const Goal& goal, const SolveOptions& options)
-      : system_(system), goal_(goal), options_(options) {}
+  Driver(const System<T>& system, const StoppingCriterion& criterion, const SolveOptions& options)
+      : system_(system), criterion_(criterion), options_(options) {}
 
-  bool has_iterations_left() const { return iterations() < goal_.max_iterations; }
+  bool has_iterations_left() const { return iterations() < criterion_.max_iterations; }
 
   /// Records an iteration. Returns false if the caller wants no more.
   bool record(double residual) {
@@ -40,7 +41,7 @@ class Driver {
   }
 
   const System<T>& system_;
-  Goal goal_;
+  StoppingCriterion criterion_;
   const SolveOptions& options_;
   std::vector<double> history_;
 };
@@ -59,21 +60,21 @@ Cycle<T> scaled_cycle(const System<T>& system, Method method, RowScaling scaling
   } else if (is_lanczos(method)) {  // r . z is about the product of the two norms of r
     unit = std::ldexp(R{1}, (std::ilogb(plain) + std::ilogb(equilibrated)) / 2);
   }
-  system.scale(from, r, unit, scaling);
-  if (scaling == RowScaling::plain || !system.facts().is_neumann()) system.make_reducible(r);
+  system.normalise(from, r, unit, scaling);
+  if (scaling == RowScaling::plain || !system.properties().is_neumann()) system.project_residual(r);
   return {x, r, unit, scaling == RowScaling::weighted ? 1 : double{unit} / plain};
 }
 
 /// Why a method that ended thus has failed, if that alone shows it.
-constexpr std::optional<Reason> reason_for(Ending ending) {
-  switch (ending) {
-    case Ending::indefinite:
+constexpr std::optional<Reason> reason_for(Status status) {
+  switch (status) {
+    case Status::indefinite:
       return Reason::indefinite;
-    case Ending::singular:
+    case Status::singular:
       return Reason::singular;
-    case Ending::overflow:
+    case Status::overflow:
       return Reason::overflow;
-    case Ending::stalled:
+    case Status::stalled:
       return Reason::too_slow;
     default:
       return std::nullopt;

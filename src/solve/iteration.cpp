@@ -1,21 +1,9 @@
 #include "solve/iteration.hpp"
 
 #include <algorithm>
+#include "solve/tuning.hpp"
 
 namespace treadle::detail {
-namespace {
-
-// A restart aims this far under the tolerance, to leave room for the drift that made it needed.
-constexpr double kRestartAim = 0.25;
-// A cycle that does not halve the best true residual has stalled.
-constexpr double kWorthwhileGain = 2;
-constexpr int kMostStalls = 2;
-// A backward error of this many epsilons is what rounding leaves.
-constexpr double kRoundings = 16;
-// If rounding leaves this much of the load, x has no digit: the matrix is as good as singular.
-constexpr double kNothingSolved = 0.01;
-
-}  // namespace
 
 /// What a cycle's monitor knows and finds.
 template <Scalar T>
@@ -24,72 +12,74 @@ struct Iteration<T>::Watch {
   RowScaling scaling;
   Cycle<T> cycle;
   double aim;
-  Pace pace;
+  ConvergenceRate rate;
   bool checks_both_norms = false;
   std::optional<Reason> reason = std::nullopt;
 };
 
 template <Scalar T>
 Iteration<T>::Iteration(const System<T>& system, const T* b, const Norms& b_norms, T* x,
-                        const Goal& goal, const SolveOptions& options)
-    : Driver<T>(system, goal, options), b_(b), b_norms_(b_norms), x_(x) {
+                        const StoppingCriterion& criterion, const SolveOptions& options)
+    : Driver<T>(system, criterion, options), b_(b), b_norms_(b_norms), x_(x) {
   // Where zero is the solution no relative tolerance could be met from elsewhere.
-  const bool zero_solves = (system.facts().is_square() ? b_norms.plain : b_norms.gradient) == 0;
+  const bool zero_solves =
+      (system.properties().is_square() ? b_norms.plain : b_norms.gradient) == 0;
   const bool from_guess = options.x_is_guess && !zero_solves;
   if (!from_guess) system.clear(x);
-  if (from_guess || system.facts().boundary_rows > 0) recompute_residual();
+  if (from_guess || system.properties().dirichlet_rows > 0) recompute_residual();
   best_ = from_guess ? Norms{HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL} : now_;
   this->history_.push_back(residual().plain);
 }
 
 template <Scalar T>
-Reason Iteration<T>::run(const Stage<T>& stage, double patience) {
+Reason Iteration<T>::run(const Setup<T>& setup, double allowed) {
   std::optional<Reason> reason;
-  for (int stalls = 0; !goal_.tolerance.is_reached(now_, b_norms_);) {
+  for (int stalls = 0; !criterion_.tolerance.is_reached(now_, b_norms_);) {
     if (!reason && !this->has_iterations_left()) reason = Reason::max_iterations;
     if (reason) {
       // The error of CG falls with every iteration, even where its residual does not.
       const bool cut_short = reason == Reason::max_iterations || reason == Reason::stopped;
-      if (!cut_short || !is_cg(stage.method)) return_to_best();
-      if (reason == Reason::stagnation) accept_least_squares(stage.method);
+      if (!cut_short || !is_cg(setup.method)) return_to_best();
+      if (reason == Reason::stagnation) accept_least_squares(setup.method);
       return cut_short ? *reason : diagnosis(*reason);
     }
-    reason = run_cycle(stage, patience, stalls);
+    reason = run_cycle(setup, allowed, stalls);
   }
   return Reason::converged;
 }
 
 template <Scalar T>
-std::optional<Reason> Iteration<T>::run_cycle(const Stage<T>& stage, double patience, int& stalls) {
-  const bool weighted = takes_weights(stage.method) && goal_.tolerance.hides_rows(now_, b_norms_);
+std::optional<Reason> Iteration<T>::run_cycle(const Setup<T>& setup, double allowed, int& stalls) {
+  const bool weighted =
+      takes_weights(setup.method) && criterion_.tolerance.hides_rows(now_, b_norms_);
   const RowScaling scaling = weighted ? RowScaling::weighted : RowScaling::plain;
   const bool first = iterations() == 0 && excess(now_) > 1;
   const T* const from = x_is_zero_ ? b_ : r_.get();
-  Watch watch{stage.method, scaling,
-              scaled_cycle(system_, stage.method, scaling, from, now_, r_.get(), x_),
-              first ? 1 : kRestartAim * std::min(1.0, excess(now_)), Pace(patience)};
-  Ending ending = Ending::halted;
-  const bool fitted = system_.ranks().within_memory([&] {
+  Watch watch{
+      setup.method, scaling, scaled_cycle(system_, setup.method, scaling, from, now_, r_.get(), x_),
+      first ? 1 : tuning::kRestartAim * std::min(1.0, excess(now_)), ConvergenceRate(allowed)};
+  Status status = Status::halted;
+  const bool fitted = system_.comm().within_memory([&] {
     keep_if_best();
-    ending = system_.run_method(
-        stage, scaling, watch.cycle, std::nullopt,
-        [&](double norm, double gradient) { return goes_on(watch, norm, gradient); });
+    status = system_.iterate(setup, scaling, watch.cycle, std::nullopt, [&](const Estimate& now) {
+      return goes_on(watch, now.residual, now.gradient);
+    });
   });
   if (!fitted) {
     watch.reason = Reason::out_of_memory;
-    system_.trim();
+    system_.range().trim();
   }
   recompute_residual();
 
   if (watch.reason == Reason::stopped) return watch.reason;
   if (!std::isfinite(now_.plain)) return Reason::overflow;
-  if (const auto reason = reason_for(ending)) return reason;
+  if (const auto reason = reason_for(status)) return reason;
   if (watch.reason) return watch.reason;
-  if (!first && !(kWorthwhileGain * excess(now_) < excess(best_))) ++stalls;
+  if (!first && !(tuning::kWorthwhileGain * excess(now_) < excess(best_))) ++stalls;
   if (first && iterations() == 0) ++stalls;
-  if (stalls < kMostStalls) return std::nullopt;
-  if (ending == Ending::breakdown) return Reason::breakdown;
-  return stage.singular ? Reason::singular : Reason::stagnation;
+  if (stalls < tuning::kMostStalls) return std::nullopt;
+  if (status == Status::breakdown) return Reason::breakdown;
+  return setup.rank().is_singular ? Reason::singular : Reason::stagnation;
 }
 
 /// Records an iteration that left the recurrence's residual at `norm`, in the cycle's units.
@@ -99,7 +89,7 @@ bool Iteration<T>::goes_on(Watch& watch, double norm, double gradient) {
   Norms estimate{.plain = norm};
   if (watch.scaling == RowScaling::weighted) {
     estimate = {now_.plain * (norm / now_.equilibrated), norm};
-  } else if (goal_.tolerance.least_squares) {
+  } else if (criterion_.tolerance.least_squares) {
     estimate = {norm, gradient * now_.equilibrated, gradient * now_.gradient,
                 now_.by_rows * (norm / now_.plain)};
   }
@@ -110,14 +100,14 @@ bool Iteration<T>::goes_on(Watch& watch, double norm, double gradient) {
   if (is_lanczos(watch.method)) {
     if (!watch.checks_both_norms && excess(estimate) <= watch.aim) {
       watch.checks_both_norms = true;
-      watch.pace.restart();
+      watch.rate.restart();
     }
     if (watch.checks_both_norms) {
       estimate.equilibrated = system_.norms_of(r_.get()).equilibrated * watch.cycle.unit;
     }
   }
   if (excess(estimate) <= watch.aim) return false;
-  if (watch.pace.is_too_slow(excess(estimate) / watch.aim)) watch.reason = Reason::too_slow;
+  if (watch.rate.is_too_slow(excess(estimate) / watch.aim)) watch.reason = Reason::too_slow;
   return !watch.reason;
 }
 
@@ -125,22 +115,22 @@ bool Iteration<T>::goes_on(Watch& watch, double norm, double gradient) {
 /// unless an iteration has made r small in the huge rows alone.
 template <Scalar T>
 void Iteration<T>::accept_least_squares(Method method) {
-  normal_equations_suffice_ = method == Method::lu || residual().plain > goal_.tolerance.rtol;
+  normal_equations_suffice_ = method == Method::lu || residual().plain > criterion_.tolerance.rtol;
 }
 
 template <Scalar T>
 bool Iteration<T>::has_converged() const {
-  return normal_equations_suffice_ ? goal_.tolerance.is_met(now_, b_norms_)
-                                   : goal_.tolerance.is_reached(now_, b_norms_);
+  return normal_equations_suffice_ ? criterion_.tolerance.is_met(now_, b_norms_)
+                                   : criterion_.tolerance.is_reached(now_, b_norms_);
 }
 
 template <Scalar T>
 double Iteration<T>::load() const {
-  if (system_.facts().boundary_rows == 0) return 1;
-  const auto x = system_.vector_like_x();
-  const auto r = system_.vector_like_b();
+  if (system_.properties().dirichlet_rows == 0) return 1;
+  const auto x = system_.domain().vector();
+  const auto r = system_.range().vector();
   system_.clear(x.get());
-  system_.settle(b_, x.get());
+  system_.impose_dirichlet(b_, x.get());
   system_.residual(b_, x.get(), r.get());
   return std::max(1.0, ratio(system_.norms_of(r.get()).plain, b_norms_.plain));
 }
@@ -149,17 +139,19 @@ double Iteration<T>::load() const {
 /// short of that is.
 template <Scalar T>
 Reason Iteration<T>::diagnosis(Reason symptom) {
-  const Facts& facts = system_.facts();
-  if (!facts.has_entries || !facts.is_square() || symptom == Reason::out_of_memory) return symptom;
-  const bool hardly_begun = !(residual().plain < kNothingSolved * load());
+  const Properties& properties = system_.properties();
+  if (!properties.has_entries || !properties.is_square() || symptom == Reason::out_of_memory)
+    return symptom;
+  const bool hardly_begun = !(residual().plain < tuning::kNothingSolved * load());
   const bool at_rest = symptom == Reason::stagnation || symptom == Reason::singular;
   if (hardly_begun && !at_rest) return symptom;
   const double error = x_is_zero_ ? 1 : system_.backward_error(b_, x_, r_.get());
-  if (!(error <= kRoundings * goal_.tolerance.epsilon)) {
+  if (!(error <= tuning::kRoundingBackwardError * criterion_.tolerance.epsilon)) {
     return symptom == Reason::stagnation ? Reason::breakdown : symptom;
   }
-  // An x may be so large that its residual is below that of zero only by the luck of rounding.
-  const double noise = residual().plain * goal_.tolerance.epsilon / error;
+  // Rounding leaves the residual uncertain by epsilon (|A| |x| + |b|). If x beats zero only within
+  // that, zero is the safer answer.
+  const double noise = residual().plain * criterion_.tolerance.epsilon / error;
   if (hardly_begun && residual().plain + noise > load()) {
     system_.clear(x_);
     recompute_residual();
@@ -171,7 +163,7 @@ Reason Iteration<T>::diagnosis(Reason symptom) {
 
 template <Scalar T>
 void Iteration<T>::recompute_residual() {
-  system_.settle(b_, x_);
+  system_.impose_dirichlet(b_, x_);
   system_.residual(b_, x_, r_.get());
   now_ = system_.norms_of(r_.get());
   x_is_zero_ = false;
@@ -180,7 +172,7 @@ void Iteration<T>::recompute_residual() {
 template <Scalar T>
 void Iteration<T>::keep_if_best() {
   if (x_is_zero_ || !(excess(now_) < excess(best_))) return;
-  if (!best_x_) best_x_ = system_.vector_like_x();
+  if (!best_x_) best_x_ = system_.domain().vector();
   system_.copy(x_, best_x_.get());
   best_ = now_;
 }

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "solve/convergence_rate.hpp"
 #include "solve/driver.hpp"
-#include "solve/pace.hpp"
 
 namespace treadle::detail {
 
@@ -13,10 +13,10 @@ namespace treadle::detail {
 template <Scalar T>
 class Iteration final : public Driver<T> {
  public:
-  Iteration(const System<T>& system, const T* b, const Norms& b_norms, T* x, const Goal& goal,
-            const SolveOptions& options);
+  Iteration(const System<T>& system, const T* b, const Norms& b_norms, T* x,
+            const StoppingCriterion& criterion, const SolveOptions& options);
 
-  Reason run(const Stage<T>& stage, double patience) override;
+  Reason run(const Setup<T>& setup, double allowed) override;
   /// LSMR can stall well short of what factors reach.
   bool is_last_word(Method method) const override { return method != Method::lsmr; }
   double digits_left() const override { return std::log(std::max(excess(now_), 2.0)); }
@@ -26,16 +26,16 @@ class Iteration final : public Driver<T> {
   bool has_converged() const;
   /// Relative to the norms of b.
   Norms residual() const { return now_.over(b_norms_); }
-  /// What is left to solve for once the boundary is set, over |b|, and at least 1.
+  /// What is left to solve for once the Dirichlet values are set, over |b|, and at least 1.
   double load() const;
   std::optional<double> backward_error() const { return backward_error_; }
 
  private:
   using Driver<T>::system_;
-  using Driver<T>::goal_;
+  using Driver<T>::criterion_;
   struct Watch;
 
-  std::optional<Reason> run_cycle(const Stage<T>& stage, double patience, int& stalls);
+  std::optional<Reason> run_cycle(const Setup<T>& setup, double allowed, int& stalls);
   bool goes_on(Watch& watch, double norm, double gradient);
   void accept_least_squares(Method method);
   Reason diagnosis(Reason symptom);
@@ -43,16 +43,16 @@ class Iteration final : public Driver<T> {
   void recompute_residual();
   void keep_if_best();
   void return_to_best();
-  double excess(const Norms& r) const { return goal_.tolerance.excess(r, b_norms_); }
+  double excess(const Norms& r) const { return criterion_.tolerance.excess(r, b_norms_); }
 
   const T* b_;
   Norms b_norms_;
   T* x_;
 
-  typename System<T>::Loan r_ = system_.vector_like_b();
+  WorkVector<T> r_ = system_.range().vector();
   bool x_is_zero_ = true;  // and r_ has not been written
   Norms now_ = b_norms_;
-  typename System<T>::Loan best_x_;  // none stands for the start
+  WorkVector<T> best_x_;  // none stands for the start
   Norms best_ = b_norms_;
   std::optional<double> backward_error_;
   bool normal_equations_suffice_ = false;

@@ -1,6 +1,6 @@
 #include <treadle/solve/solver.hpp>
 
-#include "solve/solver_state.hpp"
+#include "solve/solver_core.hpp"
 #include "sparse/csr/checked_rows.hpp"
 
 namespace treadle {
@@ -8,17 +8,17 @@ namespace treadle {
 using namespace detail;
 
 template <Scalar T>
-class Solver<T>::State : public SolverState<T> {
-  using SolverState<T>::SolverState;
+class Solver<T>::State : public SolverCore<T> {
+  using SolverCore<T>::SolverCore;
 };
 
 template <Scalar T>
 Solver<T>::Solver(const Csr<T>& a, const SolverOptions& options, const SolverHints<T>& hints)
-    : state_(std::make_unique<State>(rows_of(a), Portion(), options, hints)) {}
+    : state_(std::make_unique<State>(DistCsr<T>(rows_of(a)), options, hints)) {}
 
 template <Scalar T>
 Solver<T>::Solver(const CsrView<T>& a, const SolverOptions& options, const SolverHints<T>& hints)
-    : state_(std::make_unique<State>(CheckedRows<T>(a, Team(options.threads)).rows(), Portion(),
+    : state_(std::make_unique<State>(DistCsr<T>(CheckedRows<T>(a, Team(options.threads)).rows()),
                                      options, hints)) {}
 
 template <Scalar T>

@@ -1,14 +1,16 @@
-// The caller's matrix, as the judge of a solve needs it, wherever its vectors live.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
-#include <string_view>
+#include <vector>
 
-#include "krylov/lsmr.hpp"
-#include "layout/portion.hpp"
-#include "solve/precise_matrix.hpp"
-#include "solve/stage.hpp"
+#include "solve/executor.hpp"
+#include "solve/prepared_matrix.hpp"
+#include "solve/refinement/precise_matrix.hpp"
+#include "solve/setup.hpp"
 
 namespace treadle::detail {
 
@@ -16,81 +18,95 @@ namespace treadle::detail {
 enum class RowScaling : std::uint8_t { plain, weighted };
 
 /// CG and MINRES need the symmetry that weights would spoil, and factors have scales of their own.
-constexpr bool takes_weights(Method method) {
+inline bool takes_weights(Method method) {
   return !is_lanczos(method) && !is_direct(method);
 }
 
-/// Vectors may lie on a device, so only the system reads or writes them. They are this rank's
-/// segments, and whatever takes one is collective.
+/// Makes the product of a matrix in another layout than by rows, for the methods to use.
+template <Scalar T>
+using ProductFactory = std::function<AnyOperator<T>(const DistCsr<T>&)>;
+
+/// The caller's matrix or operator on a back end, as those that steer a solve need it.
+///
+/// Vectors are this rank's segments in the back end's memory, and whatever takes one is collective.
 template <Scalar T>
 class System {
  public:
-  /// A work vector, on loan while it lives.
-  using Loan = std::shared_ptr<T>;
+  /// Takes from `a` all but its entries. `refines` is that of the stopping criterion.
+  System(AnyExecutor<T> executor, PreparedMatrix<T>& a, bool refines,
+         const ProductFactory<T>& lay_out);
+  System(AnyExecutor<T> executor, const LinearOperator<T>& a);
 
-  System(const System&) = delete;
-  System& operator=(const System&) = delete;
-  virtual ~System() = default;
+  /// Only in one process on the host, where the stored matrix stays at its address.
+  void update(PreparedMatrix<T>& a, bool refines);
 
-  const Facts& facts() const { return facts_; }
-  const Portion& portion() const { return portion_; }
-  const Ranks& ranks() const { return portion_.ranks(); }
+  const Properties& properties() const { return properties_; }
+  const Executor<T>& executor() const { return *executor_; }
+  const AnySpace<T>& range() const { return executor_->range(); }
+  const AnySpace<T>& domain() const { return executor_->domain(); }
+  const IndexMap& row_map() const { return row_map_; }
+  const IndexMap& column_map() const { return column_map_; }
+  const Communicator& comm() const { return row_map_.comm(); }
 
-  virtual std::int64_t own_rows() const = 0;
-  virtual std::int64_t own_cols() const = 0;
-  virtual Loan vector_like_b() const = 0;
-  virtual Loan vector_like_x() const = 0;
-  /// Frees the work vectors that are not on loan.
-  virtual void trim() const = 0;
-
-  /// Of the rows, or for least squares of the columns.
-  virtual const Real<T>* weights() const = 0;
-  /// Only where the goal is to refine.
+  std::int64_t own_nonzeros() const { return matrix_ ? matrix_->nonzeros() : 0; }
+  /// Of the rows, or for least squares of the columns; on the host.
+  std::span<const Real<T>> weights() const { return weights_.each; }
+  /// A power of two near the largest entry.
+  Real<T> scale() const { return power_of_two_below<Real<T>>(weights_.largest_entry); }
+  /// Only where x is to be refined.
   const PreciseMatrix<T>& precise() const { return *precise_; }
-
-  /// A vector where the host can read it, which may be a copy in `held`.
-  virtual const T* on_host(const T* vector, Buffer<T>& /*held*/) const { return vector; }
-  /// Has `write` set every element of a vector, or of a stand-in for it on the host.
-  virtual void set_on_host(T* vector, const std::function<void(T*)>& write) const { write(vector); }
+  /// What the methods see. Without `entries`, they are read back from the stored matrix.
+  PrecondMatrix<T> matrix(const DistCsr<T>* entries) const;
 
   // For vectors like x.
-  virtual void clear(T* x) const = 0;
-  virtual void copy(const T* from, T* to) const = 0;
+  void clear(T* x) const { domain().run(steps::Clear<T>{x}); }
+  void copy(const T* from, T* to) const { domain().run(steps::Scale<T>{to, from}); }
 
   /// r = from / unit, scaled by rows. It may be in place.
-  virtual void scale(const T* from, T* r, Real<T> unit, RowScaling scaling) const = 0;
-  virtual Wide<T> mean_of(const T* r) const = 0;
-  virtual Norms norms_of(const T* r) const = 0;
-  /// Throws an Error that names the first element that is not. The segment starts at `first`.
-  virtual void check_is_finite(std::string_view name, std::span<const T> vector,
-                               std::int64_t first) const = 0;
+  void normalise(const T* from, T* r, Real<T> unit, RowScaling scaling) const;
+  Wide<T> mean_of(const T* r) const;
+  Norms norms_of(const T* r) const;
 
-  /// Gives x the values that boundary rows leave no choice about.
-  virtual void settle(const T* b, T* x) const = 0;
+  /// Gives x its values in the Dirichlet rows, which are zeros without a b.
+  void impose_dirichlet(const T* b, T* x) const;
   /// r = b - A x with the caller's own A, summed in double precision.
-  virtual void residual(const T* b, const T* x, T* r) const = 0;
-  /// Takes out of r what no method can reduce.
-  virtual void make_reducible(T* r) const = 0;
+  void residual(const T* b, const T* x, T* r) const;
+  /// Takes out of r what no method can reduce: its Dirichlet rows, and the constant null space.
+  void project_residual(T* r) const;
   /// The larger of |r| over the norm of |A| |x| + |b|, and the same with the rows weighted. For a
   /// square matrix with entries.
-  virtual double backward_error(const T* b, const T* x, const T* r) const = 0;
+  double backward_error(const T* b, const T* x, const T* r) const;
+  /// z = M r for the caller's own A, given an M for the one that the methods see.
+  void precondition(const Operator<T>& m, const T* r, T* z) const;
 
-  /// `rows` are those of the matrix that the methods see, or null if they are not at hand.
-  /// `lu_flops` is what an earlier ordering has shown, or 0.
-  virtual Stage<T> make_stage(const Rung& rung, const Rows<T>* rows, const Wishes<T>& wishes,
-                              double lu_flops) const = 0;
-  /// Runs one cycle. Only LSMR gives the monitor a gradient; the others give 1. For least squares,
-  /// `gradient` may hold A' r times the columns' weights, as extra precision gives it. A null
-  /// pointer cannot say that it is absent, since a rank may own no column.
-  virtual Ending run_method(const Stage<T>& stage, RowScaling scaling, const Cycle<T>& cycle,
-                            std::optional<const T*> gradient, const LsmrMonitor& monitor) const = 0;
+  /// Runs one cycle. For least squares, `gradient` may hold A' r times the columns' weights, as
+  /// extra precision gives it. A null pointer cannot say that it is absent, since a rank may own no
+  /// column.
+  Status iterate(const Setup<T>& setup, RowScaling scaling, const Cycle<T>& cycle,
+                 std::optional<const T*> gradient, const Monitor& monitor) const;
 
- protected:
-  System(const Facts& facts, Portion portion) : facts_(facts), portion_(std::move(portion)) {}
+ private:
+  const Operator<T>& op() const { return shell_ ? *shell_ : *matrix_; }
+  void set_weights(Weights<T> weights, Buffer<Real<T>> row_weights);
+  Status iterate_lsmr(const Setup<T>& setup, RowScaling scaling, Cycle<T> cycle,
+                      std::optional<const T*> gradient, const Monitor& monitor) const;
 
-  Facts facts_;
-  Portion portion_;
+  AnyExecutor<T> executor_;
+  Properties properties_;
+  IndexMap row_map_;
+  IndexMap column_map_;
+  AnyMatrix<T> matrix_;              // null for the caller's operator
+  AnyOperator<T> shell_;             // that operator, or the matrix in another layout
+  std::optional<DistCsr<T>> given_;  // where `matrix_` differs, or its sums are not precise enough
+  ResidualKernel<T> wide_residual_;  // likewise
   std::unique_ptr<const PreciseMatrix<T>> precise_;
+  Weights<T> weights_;
+  Buffer<Real<T>> row_weights_;  // for least squares with heavy rows
+  std::vector<DirichletRow<T>> dirichlet_;
+  // The last three, where steps can read them.
+  std::shared_ptr<const Real<T>> mirrored_weights_;
+  std::shared_ptr<const Real<T>> mirrored_row_weights_;
+  std::shared_ptr<const DirichletRow<T>> mirrored_dirichlet_;
 };
 
 }  // namespace treadle::detail

@@ -225,11 +225,8 @@ Matrix<T> detail::MatrixAccess<T>::make(const Rows<T>& a, const Team& team) {
 }
 
 template <Scalar T>
-const Matrix<T>& detail::MatrixAccess<T>::store(std::optional<Matrix<T>>& matrix, const Rows<T>& a,
-                                                const Team& team) {
-  if (!matrix) return matrix.emplace(make(a, team));
-  matrix->state_->update(a);
-  return *matrix;
+void detail::MatrixAccess<T>::update(Matrix<T>& matrix, const Rows<T>& a) {
+  matrix.state_->update(a);
 }
 
 template <Scalar T>

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include <treadle/sparse/matrix.hpp>
 
 #include "sparse/csr/rows.hpp"
@@ -12,9 +10,7 @@ namespace treadle::detail {
 template <Scalar T>
 struct MatrixAccess {
   static Matrix<T> make(const Rows<T>& a, const Team& team);
-  /// Makes the matrix, or updates it where it stands.
-  static const Matrix<T>& store(std::optional<Matrix<T>>& matrix, const Rows<T>& a,
-                                const Team& team);
+  static void update(Matrix<T>& matrix, const Rows<T>& a);
   /// Exactly the entries that it was given.
   static Csr<T> entries(const Matrix<T>& matrix);
   /// Of one product on one core, roughly.

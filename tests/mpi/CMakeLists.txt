@@ -11,6 +11,6 @@ target_compile_definitions(mpi_tests PRIVATE TREADLE_ALLOCATION="${allocation}")
 target_link_options(mpi_tests PRIVATE LINKER:--wrap=${allocation})
 
 foreach(ranks 1 2 3 4 6 7)
-  add_test(NAME Mpi.On${ranks}Ranks COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi_tests>)
-  set_tests_properties(Mpi.On${ranks}Ranks PROPERTIES TIMEOUT 300 ENVIRONMENT "${mpi_settings}")
+  add_test(NAME Mpi.On${ranks}Communicator COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi_tests>)
+  set_tests_properties(Mpi.On${ranks}Communicator PROPERTIES TIMEOUT 300 ENVIRONMENT "${mpi_settings}")
 endforeach()

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "layout/gather.hpp"
+#include "comm/gather.hpp"
 #include "mpi/placed_matrix.hpp"
 #include "mpi/world.hpp"
 #include "solve/systems.hpp"
@@ -32,7 +32,7 @@ template <Scalar T>
 double expect_placed_product(const Csr<T>& a, Layout layout,
                              Exchange exchange = Exchange::neighbours) {
   SCOPED_TRACE(std::string(name(layout)) + " " + std::string(treadle::name(exchange)));
-  const detail::Communicator ranks(MPI_COMM_WORLD);
+  const detail::MpiCommunicator comm(MPI_COMM_WORLD);
   detail::PlacedMatrix<T> placed(ranks, some_entries(a), layout, exchange, detail::Team(1));
   const std::vector<T> x = random_vector<T>(a.cols(), 3);
   detail::Buffer<T> y(placed.spread().y.size(own_rank()), T(NAN));

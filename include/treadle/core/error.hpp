@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
+#include <string>
 
 namespace treadle {
 
@@ -8,6 +10,18 @@ namespace treadle {
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+/// A pivot of a Cholesky factor was negative, zero, or lost in the rounding of its diagonal entry.
+class NotPositiveDefinite : public Error {
+ public:
+  NotPositiveDefinite(const std::string& message, std::int64_t row) : Error(message), row_(row) {}
+
+  /// Of the caller's matrix, counted from 0.
+  std::int64_t row() const { return row_; }
+
+ private:
+  std::int64_t row_;
 };
 
 }  // namespace treadle

@@ -9,8 +9,9 @@
 namespace treadle::cuda {
 
 /// A treadle::Solver that iterates on the current device, and is judged in the same way.
-/// It takes a square matrix from the host's memory, any Krylov method but LSMR, and no
-/// preconditioner, Jacobi's (the default) or Chebyshev's. `max_memory` is of the device.
+/// It takes a square matrix from the host's memory, any Krylov method but LSMR, and the
+/// preconditioners `none`, `jacobi` (the default), `chebyshev` and `amg`. `max_memory` is of the
+/// device.
 ///
 /// It owns its data, and takes one solve at a time. After a move it may only be assigned to or
 /// destroyed.

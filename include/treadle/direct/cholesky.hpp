@@ -35,18 +35,6 @@ struct CholeskyCost {
   CholeskyOrdering ordering = CholeskyOrdering::amd;  ///< `amd` or `metis`
 };
 
-/// A pivot was negative, zero, or lost in the rounding of its diagonal entry.
-class NotPositiveDefinite : public Error {
- public:
-  NotPositiveDefinite(const std::string& message, std::int64_t row) : Error(message), row_(row) {}
-
-  /// Of the caller's matrix, counted from 0.
-  std::int64_t row() const { return row_; }
-
- private:
-  std::int64_t row_;
-};
-
 /// P A P' = L L', for a symmetric or Hermitian positive definite A with both triangles stored.
 ///
 /// It owns its data, and results have the same bits at any thread count. Any number of threads may

@@ -37,7 +37,7 @@ struct ElementScanOptions {
 namespace treadle::detail {
 
 /// Runs `work` on every rank. If it throws on any, all throw an Error with the lowest one's words.
-void together(const Communicator& ranks, const std::function<void()>& work);
+void together(const MpiCommunicator& comm, const std::function<void()>& work);
 
 /// An element-wise scan with the type left out.
 struct ElementScan {
@@ -53,10 +53,10 @@ struct ElementScan {
   bool is_exclusive = false;
 };
 
-void scan_elements(const Communicator& ranks, const ElementScan& scan,
+void scan_elements(const MpiCommunicator& comm, const ElementScan& scan,
                    const mpi::ElementScanOptions& options);
 
-bool is_first(const Communicator& ranks);
+bool is_first(const MpiCommunicator& comm);
 
 template <class T, class Op>
 ElementScan element_scan(std::span<const T> in, std::span<T> out, const Op& op) {
@@ -109,7 +109,7 @@ void scan_spread(MPI_Comm callers, std::span<const From> in, std::span<To> out,
       return Total(op(*a, *b));
     }
   };
-  on_ranks(callers, [&](const Communicator& ranks) {
+  on_ranks(callers, [&](const MpiCommunicator& comm) {
     Total own;
     together(ranks, [&] {
       check_output(in, out);
@@ -155,7 +155,7 @@ template <detail::Array In, detail::Array Out, class Op = Sum>
 void inclusive_element_scan(MPI_Comm ranks, const In& in, Out&& out, const Op& op = {},
                             const ElementScanOptions& options = {}) {
   using namespace detail;
-  on_ranks(ranks, [&](const Communicator& all) {
+  on_ranks(ranks, [&](const MpiCommunicator& all) {
     scan_elements(all, element_scan(reading(in), writing(out), op), options);
   });
 }
@@ -168,7 +168,7 @@ void exclusive_element_scan(MPI_Comm ranks, const In& in, Out&& out,
   using namespace detail;
   ElementScan scan = element_scan(reading(in), writing(out), op);
   scan.is_exclusive = true;
-  on_ranks(ranks, [&](const Communicator& all) {
+  on_ranks(ranks, [&](const MpiCommunicator& all) {
     scan_elements(all, scan, options);
     const bool starts = is_first(all);
     together(all, [&] {

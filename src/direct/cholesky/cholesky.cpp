@@ -9,8 +9,8 @@
 
 #include "direct/cholesky/factor.hpp"
 #include "direct/cholesky/not_definite.hpp"
+#include "dist/faults.hpp"
 #include "sparse/csr/checked_rows.hpp"
-#include "sparse/csr/faults.hpp"
 #include "sparse/csr/mirrored_rows.hpp"
 
 namespace treadle {
@@ -35,9 +35,9 @@ MirroredRows<T> checked_hermitian(const Rows<T>& a, const Team& team) {
     throw Error(
         fmt::format("Cholesky needs a square matrix, but this one is {} x {}", a.rows, a.cols));
   }
-  check_entries(a);
+  check_entries(DistCsr<T>(a));
   MirroredRows<T> mirrored(a, team_to_examine(a, team));
-  if (mirrored.fault()) refuse_asymmetry(a, mirrored.fault(), "Cholesky");
+  if (mirrored.fault()) refuse_asymmetry(DistCsr<T>(a), mirrored.fault(), "Cholesky");
   return mirrored;
 }
 

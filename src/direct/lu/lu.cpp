@@ -3,34 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "direct/tuning.hpp"
 #include "sparse/csr/build_rows.hpp"
 #include "sparse/csr/transpose.hpp"
 #include "sparse/ordering/matching.hpp"
 
 namespace treadle::detail {
 namespace {
-
-// The ordering for diagonal pivots is tried where this share of them are within a factor of the
-// largest entry of their column.
-constexpr double kFairPivot = 1e-2;
-constexpr double kLeastShareOfFairPivots = 0.9;
-// A dense row makes the bound for any pivots useless, and then exceeds the other count this often.
-constexpr double kUselessBound = 100;
-// An x that is this much larger than b, or than the x that b came from, is made of rounding errors.
-constexpr double kSingularGrowth = 1e14;
-constexpr double kUselessGrowth = 1e5;
-// Where there should be zeros, rounding leaves pivots from this many epsilons up to this power of
-// epsilon. A gap between two pivots is a ratio under the last power.
-constexpr double kNoisePivot = 64;
-constexpr double kSmallPivotPower = 0.33;
-constexpr double kGapPower = 0.25;
-// From this size of epsilon |A^-1| on, the rounding of the entries decides x.
-constexpr double kNullSize = 0.1;
-constexpr double kUnluckyProbe = 100;
-// Factors with a larger error are made again with partial pivoting, if they may as well fill up.
-constexpr double kStableRoundings = 4;
-constexpr std::int64_t kMostRowsToFill = 1000;
-constexpr double kShift = 0x1p-36;
 
 /// Drops the zeros of A, and stores an entry in column `kept[i]` of each row i, if `kept` has any.
 template <Scalar W>
@@ -73,12 +52,13 @@ template <Scalar W>
 LuPlan plan_for(const Rows<W>& columns, const Pattern& rows) {
   std::int64_t fair = 0;
   for (std::int64_t j = 0; j < columns.rows; ++j) {
-    fair += std::abs(value_at(columns, j, j)) >= kFairPivot ? 1 : 0;
+    fair += std::abs(value_at(columns, j, j)) >= tuning::kFairPivot ? 1 : 0;
   }
   LuPlan plan{order_for_diagonal_pivots(rows), Pivots::diagonal_if_fair};
-  if (static_cast<double>(fair) < kLeastShareOfFairPivots * static_cast<double>(columns.rows)) {
+  if (static_cast<double>(fair) <
+      tuning::kLeastShareOfFairPivots * static_cast<double>(columns.rows)) {
     Ordering safe = order_for_any_pivots(rows);
-    if (safe.entries < kUselessBound * plan.ordering.entries) plan = {std::move(safe)};
+    if (safe.entries < tuning::kUselessBound * plan.ordering.entries) plan = {std::move(safe)};
   }
 
   constexpr double kBytesPerRow = 600;  // of panels and markers
@@ -144,7 +124,7 @@ bool Lu<W>::scale_by_matching() {
   std::vector<double> of_rows = scaled(row_scales_, matching->column_exponents);
   std::vector<double> of_columns = scaled(column_scales_, matching->row_exponents);
   const auto is_normal = [](double scale) { return std::isnormal(scale); };
-  if (least >= kFairPivot || !std::ranges::all_of(of_rows, is_normal) ||
+  if (least >= tuning::kFairPivot || !std::ranges::all_of(of_rows, is_normal) ||
       !std::ranges::all_of(of_columns, is_normal)) {
     return false;
   }
@@ -163,7 +143,7 @@ bool Lu<W>::scale_by_matching() {
 template <Scalar W>
 void Lu<W>::factor_stably(const std::vector<W>& arbitrary, double epsilon) {
   factor_as_planned();
-  if (judge_rank(arbitrary, epsilon) || columns_.rows() > kMostRowsToFill) return;
+  if (judge_rank(arbitrary, epsilon) || columns_.rows() > tuning::kMostRowsToFill) return;
   plan_.pivots = Pivots::largest;
   factor_as_planned();
   judge_rank(arbitrary, epsilon);
@@ -182,12 +162,13 @@ void Lu<W>::factor(IfSingular remedy, double epsilon) {
       consistent[a.columns[k]] += a.values[k] * arbitrary[j];
     }
   }
-  const auto solves = [&](std::vector<W> b) { return growth(b) < kUselessGrowth; };
+  const auto solves = [&](std::vector<W> b) { return growth(b) < tuning::kUselessGrowth; };
   solves_consistent_ = !singular_ || solves(consistent);
   if (!solves_consistent_ && remedy == IfSingular::shift) {
     for (std::int64_t i = 0; i < a.rows; ++i) {
       W& entry = columns_.values()[find_entry(a, transversal_[i], i) - a.values];
-      entry += std::copysign(kShift, std::real(entry)) * (1 + std::real(arbitrary[i]) / 4);
+      entry += std::copysign(tuning::kSingularShift, std::real(entry)) *
+               (1 + std::real(arbitrary[i]) / 4);
     }
     factor_as_planned();
     solves_consistent_ = solves(consistent);
@@ -210,27 +191,27 @@ bool Lu<W>::judge_rank(const std::vector<W>& arbitrary, double epsilon) {
   const double root = std::sqrt(static_cast<double>(x.size()));
   const double error =
       std::isfinite(first) ? residual_of(rows_of(columns_), x, arbitrary) / first : 0;
-  const bool is_stable = error < kStableRoundings * epsilon;
+  const bool is_stable = error < tuning::kStableRoundings * epsilon;
   epsilon = std::max(epsilon, error);
   singular_ = false;
   rank_ = Rank::full;
-  if (first * root * epsilon < kNullSize / kUnluckyProbe) return true;
+  if (first * root * epsilon < tuning::kNullSize / tuning::kUnluckyProbe) return true;
 
   std::vector<double> pivots = factors_->met_zero_pivot() ? std::vector{0.0} : factors_->pivots();
   std::erase_if(pivots, [](double size) { return !(size < 1); });
   pivots.push_back(1);
   std::ranges::sort(pivots);
   // Without a small pivot it is the solution that grows, as in x(i + 1) = 2 x(i), not its error.
-  const double small = std::pow(epsilon, kSmallPivotPower);
-  singular_ = !(first < kSingularGrowth) && pivots.front() < small;
+  const double small = std::pow(epsilon, tuning::kSmallPivotPower);
+  singular_ = !(first < tuning::kSingularGrowth) && pivots.front() < small;
 
   const auto is_gap = [&](double lower, double upper) {
-    return lower < small && lower < std::pow(epsilon, kGapPower) * upper &&
-           upper > kNoisePivot * epsilon;
+    return lower < small && lower < std::pow(epsilon, tuning::kGapPower) * upper &&
+           upper > tuning::kNoisePivot * epsilon;
   };
   const double reach = pivots.front() < small ? growth(x, Operation::adjoint) / first * epsilon : 0;
   if (!(reach < 1)) rank_ = Rank::blurred;
-  if (!(reach < kNullSize) && std::ranges::adjacent_find(pivots, is_gap) != pivots.end()) {
+  if (!(reach < tuning::kNullSize) && std::ranges::adjacent_find(pivots, is_gap) != pivots.end()) {
     rank_ = Rank::deficient;
   }
   return is_stable;

@@ -20,6 +20,8 @@ constexpr double qr_flops(std::int64_t rows, std::int64_t cols) {
 template <Scalar W>
 class QrTriangle {
  public:
+  static constexpr std::int64_t kBlockRows = 128;
+
   /// C is `scales`, which bring the columns to about length 1.
   QrTriangle(const Rows<W>& a, std::span<const double> scales, const Team& team);
 
@@ -30,8 +32,6 @@ class QrTriangle {
   void solve_normal(std::span<W> g) const;
 
  private:
-  static constexpr std::int64_t kBlockRows = 128;
-
   void absorb(std::vector<W>& block, const Team& team);
   void solve(std::span<W> y) const;
   W* column(std::int64_t j) { return r_.data() + j * size_; }

@@ -1,21 +1,20 @@
 #include "precond/amg/aggregates.hpp"
 
 #include <algorithm>
+#include "precond/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
 
 constexpr std::int32_t kNone = Aggregates::kNone;
-// Threads take runs of this many nodes. Where runs meet, aggregates are less regular.
-constexpr std::int64_t kNodesPerRun = 1 << 17;
 
 /// Until the end, an aggregate goes by the number of the node that began it: its root.
 class Grouping {
  public:
-  Grouping(const Couplings& couplings, double threshold)
-      : a_(couplings.pattern),
-        shares_(couplings.shares.data()),
-        peaks_(couplings.peaks.data()),
+  Grouping(const Strength& strength, double threshold)
+      : a_(strength.pattern),
+        shares_(strength.shares.data()),
+        peaks_(strength.peaks.data()),
         threshold_(threshold),
         roots_(a_.rows, kNone) {}
 
@@ -104,12 +103,12 @@ class Grouping {
 
 }  // namespace
 
-Aggregates aggregate(const Couplings& couplings, double threshold, const Team& team) {
-  const std::int64_t nodes = couplings.pattern.rows;
-  Grouping grouping(couplings, threshold);
-  team.for_ranges(nodes, kNodesPerRun,
+Aggregates aggregate(const Strength& strength, double threshold, const Team& team) {
+  const std::int64_t nodes = strength.pattern.rows;
+  Grouping grouping(strength, threshold);
+  team.for_ranges(nodes, tuning::kNodesPerRun,
                   [&](std::int64_t first, std::int64_t end) { grouping.seed(first, end); });
-  if (nodes > kNodesPerRun) grouping.seed(0, nodes);  // across the borders of the runs
+  if (nodes > tuning::kNodesPerRun) grouping.seed(0, nodes);  // across the borders of the runs
   grouping.attach(team);
   grouping.gather_rest();
   return std::move(grouping).numbered(team);

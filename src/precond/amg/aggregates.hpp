@@ -2,7 +2,7 @@
 // and Brezina).
 #pragma once
 
-#include "precond/amg/couplings.hpp"
+#include "precond/amg/strength.hpp"
 
 namespace treadle::detail {
 
@@ -15,6 +15,6 @@ struct Aggregates {
 
 /// A coupling is strong from `threshold` times the largest of either of its nodes. The result does
 /// not depend on the team.
-Aggregates aggregate(const Couplings& couplings, double threshold, const Team& team);
+Aggregates aggregate(const Strength& strength, double threshold, const Team& team);
 
 }  // namespace treadle::detail

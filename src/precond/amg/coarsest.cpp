@@ -1,53 +1,46 @@
 #include "precond/amg/coarsest.hpp"
 
+#include <algorithm>
+#include <memory>
+#include <numeric>
+#include <utility>
 #include <vector>
 
+#include <treadle/core/error.hpp>
+
 #include "direct/dense/inverse.hpp"
-#include "precond/cholesky_inverse.hpp"
-#include "sparse/csr/assemble.hpp"
-#include "sparse/csr/mirrored_rows.hpp"
+#include "direct/factorization.hpp"
+#include "precond/tuning.hpp"
 #include "sparse/csr/row_statistics.hpp"
 
 namespace treadle::detail {
 namespace {
 
-// In the dense inverse, smaller pivots are taken for the null space.
-constexpr double kNullPivot = 1e-11;
-// A level at which coarsening has stalled is factored if that is about as cheap as smoothing it.
-constexpr std::int64_t kMostCoarsestRows = 5000;
-constexpr std::int64_t kMostCoarsestFill = 4;
+template <Scalar W>
+using Solve = typename ShellOperator<W>::Function;
 
-template <Scalar L, Scalar W = Wide<L>>
-class DenseInverse final : public Inverse<L> {
- public:
-  explicit DenseInverse(const Rows<W>& a)
-      : size_(static_cast<int>(a.rows)), inverse_(a.rows * a.rows) {
-    for (int k = 0; k < size_ * size_; ++k) inverse_[k] = value_at(a, k / size_, k % size_);
-    invert_dense<W>(inverse_, size_, kNullPivot);
-  }
-
-  void apply(const L* r, L* z) const override {
-    for (int i = 0; i < size_; ++i) {
-      W sum{};
-      for (int j = 0; j < size_; ++j) sum += inverse_[i * size_ + j] * W(r[j]);
-      z[i] = static_cast<L>(sum);
-    }
-  }
-
- private:
-  int size_;
-  std::vector<W> inverse_;
-};
+template <Scalar W>
+Solve<W> dense_solve(const Rows<W>& a) {
+  const auto size = static_cast<int>(a.rows);
+  std::vector<W> inverse(a.rows * a.rows);
+  for (int k = 0; k < size * size; ++k) inverse[k] = value_at(a, k / size, k % size);
+  invert_dense<W>(inverse, size, tuning::kNullCoarsePivot);
+  return [size, inverse = std::move(inverse)](const W* r, W* z) {
+    for (int i = 0; i < size; ++i)
+      z[i] = std::inner_product(&inverse[i * size], &inverse[i * size] + size, r, W{});
+  };
+}
 
 /// Null unless `a` is semidefinite and its factor is small.
-template <Scalar L, Scalar W>
-AnyInverse<L> factor_coarsest(const Rows<W>& a, const Team& team) try {
-  const MirroredRows<W> mirrored(a, team);
-  Analysis analysis = analyse(Graph(mirrored.rows(), team), CholeskyOrdering::amd);
-  if (a.rows > kMostDenseRows && analysis.entries > kMostCoarsestFill * a.nonzeros())
-    return nullptr;
-  const FactorOptions options{.sign = survey_of(a, team).sign(), .remedy = IfNegligible::restore};
-  return std::make_unique<CholeskyInverse<L>>(mirrored.rows(), std::move(analysis), options, team);
+template <Scalar W>
+Solve<W> cholesky_solve(const Rows<W>& a, const Team& team) try {
+  const std::shared_ptr factor = make_cholesky(
+      DistCsr<W>(a),
+      {.team = team, .sign = row_statistics(a, team).sign(), .remedy = IfNegligible::restore});
+  const double fill = factor->analyse().entries / static_cast<double>(a.nonzeros());
+  if (a.rows > tuning::kMostDenseRows && fill > tuning::kMostCoarsestFill) return nullptr;
+  factor->factor();
+  return [factor](const W* r, W* z) { factor->solve(r, z); };
 } catch (const NotPositiveDefinite&) {
   return nullptr;
 }
@@ -55,17 +48,26 @@ AnyInverse<L> factor_coarsest(const Rows<W>& a, const Team& team) try {
 }  // namespace
 
 template <Scalar L>
-AnyInverse<L> invert_coarsest(const Rows<Wide<L>>& a, double scale, bool hermitian,
-                              const Team& team) {
-  if (a.rows > (hermitian ? kMostCoarsestRows : kMostDenseRows)) return nullptr;
-  const Converted<Wide<L>> scaled(a, team, scale);
-  AnyInverse<L> factor = hermitian ? factor_coarsest<L>(scaled.rows(), team) : nullptr;
-  if (factor || a.rows > kMostDenseRows) return factor;
-  return std::make_unique<DenseInverse<L>>(scaled.rows());
+AnyOperator<L> coarse_solver(const Rows<Wide<L>>& a, double scale, bool hermitian,
+                             const Team& team) {
+  using W = Wide<L>;
+  if (a.rows > (hermitian ? tuning::kMostCoarsestRows : tuning::kMostDenseRows)) return nullptr;
+  const Converted<W> scaled(a, team, scale);
+  Solve<W> solve = hermitian ? cholesky_solve(scaled.rows(), team) : nullptr;
+  if (!solve && a.rows > tuning::kMostDenseRows) return nullptr;
+  if (!solve) solve = dense_solve(scaled.rows());
+  return std::make_unique<ShellOperator<L>>(
+      a.rows, a.rows, [solve, size = a.rows](const L* r, L* z) {
+        std::vector<W> work(2 * size);
+        std::copy_n(r, size, work.data());
+        solve(work.data(), work.data() + size);
+        std::transform(work.begin() + size, work.end(), z,
+                       [](W value) { return static_cast<L>(value); });
+      });
 }
 
-#define TREADLE_INSTANTIATE(L) \
-  template AnyInverse<L> invert_coarsest<L>(const Rows<Wide<L>>&, double, bool, const Team&);
+#define TREADLE_INSTANTIATE(T) \
+  template AnyOperator<T> coarse_solver<T>(const Rows<Wide<T>>&, double, bool, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

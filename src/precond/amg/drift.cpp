@@ -1,12 +1,10 @@
 #include "precond/amg/drift.hpp"
 
 #include <numeric>
+#include "precond/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
-
-// Factors this far apart cost about a fifth more iterations.
-constexpr double kWidestDrift = 1.5;
 
 struct PartialEnergies {
   SizeRange range;
@@ -47,7 +45,8 @@ std::optional<double> Energies::growth_since(const Energies& old) const {
     if ((diagonal[i] == 0) != (old.diagonal[i] == 0)) return std::nullopt;
     if (diagonal[i] != 0) growth.include(diagonal[i] / old.diagonal[i]);
   }
-  const bool alike = growth.least <= growth.most && growth.most <= kWidestDrift * growth.least;
+  const bool alike =
+      growth.least <= growth.most && growth.most <= tuning::kWidestDrift * growth.least;
   return alike ? std::optional(std::midpoint(growth.least, growth.most)) : std::nullopt;
 }
 

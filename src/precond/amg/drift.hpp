@@ -4,17 +4,21 @@
 #include <optional>
 
 #include "core/scalar.hpp"
+#include "precond/tuning.hpp"
 #include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 
-/// The energy that a matrix gives to the roughest vectors, and to the smoothest.
+/// The energies x' A x of the roughest vectors, which are the unit ones, and of the constants.
 struct Energies {
   template <Scalar T>
   static Energies of(const Rows<T>& a, const Team& team);
 
   /// The factor by which all of them have grown since `old`, if it is about the same for all.
   std::optional<double> growth_since(const Energies& old) const;
+
+  /// Whether single precision can hold the levels.
+  bool suit_single() const { return range.most <= tuning::kWidestSingleRange * range.least; }
 
   Buffer<double> diagonal;  ///< sizes
   SizeRange range;          ///< of those

@@ -3,16 +3,10 @@
 #include <array>
 
 #include "direct/dense/inverse.hpp"
+#include "precond/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
-
-// Without couplings of the wrong sign, a row's sizes add up to twice its diagonal.
-constexpr double kStubbornSum = 2.3;
-// Patches are taken on one thread, so they may read only this share of the matrix.
-constexpr double kMostShareOfEntries = 0.1;
-constexpr int kLargestPatch = 48;
-constexpr double kNullPatchPivot = 1e-6;
 
 struct RowList {
   std::vector<std::int64_t> rows;
@@ -26,7 +20,7 @@ struct RowList {
 
 template <Scalar W>
 std::vector<std::int64_t> stubborn_rows(const Rows<W>& a, const Team& team) {
-  const double most = kMostShareOfEntries * static_cast<double>(a.nonzeros());
+  const double most = tuning::kMostPatchShare * static_cast<double>(a.nonzeros());
   RowList all = sum_over_rows(a, team, [&](std::int64_t first, std::int64_t end) {
     RowList found;
     for (std::int64_t i = first; i < end && found.entries <= most; ++i) {
@@ -36,7 +30,9 @@ std::vector<std::int64_t> stubborn_rows(const Rows<W>& a, const Team& team) {
         sum += std::abs(a.values[k]);
         diagonal += a.columns[k] == i ? std::abs(a.values[k]) : 0;
       }
-      if (sum <= kStubbornSum * diagonal || diagonal == 0 || a.length(i) > kLargestPatch) continue;
+      if (sum <= tuning::kStubbornSum * diagonal || diagonal == 0 ||
+          a.length(i) > tuning::kLargestPatch)
+        continue;
       found.rows.push_back(i);
       found.entries += static_cast<double>(a.length(i) * a.length(i));
     }
@@ -59,7 +55,7 @@ template <Scalar L>
 auto Patches<L>::patch_around(const Rows<W>& a, double scale, std::int64_t row) -> Patch {
   Patch patch;
   for (const std::int32_t i : a.columns_of(row)) {
-    if (a.length(i) <= 4 * kLargestPatch) patch.rows.push_back(i);
+    if (a.length(i) <= 4 * tuning::kLargestPatch) patch.rows.push_back(i);
   }
   for (const std::int32_t i : patch.rows) {
     for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
@@ -68,13 +64,13 @@ auto Patches<L>::patch_around(const Rows<W>& a, double scale, std::int64_t row) 
     patch.ends.push_back(patch.entries.size());
     for (const std::int32_t j : patch.rows) patch.inverse.push_back(value_at(a, i, j) * scale);
   }
-  invert_dense<W>(patch.inverse, static_cast<int>(patch.rows.size()), kNullPatchPivot);
+  invert_dense<W>(patch.inverse, static_cast<int>(patch.rows.size()), tuning::kNullPatchPivot);
   return patch;
 }
 
 template <Scalar L>
 void Patches<L>::relax(const L* r, L* x, Sweep sweep) const {
-  std::array<W, kLargestPatch> rest{};
+  std::array<W, tuning::kLargestPatch> rest{};
   for (std::size_t turn = 0; turn < patches_.size(); ++turn) {
     const Patch& patch = patches_[sweep == Sweep::down ? turn : patches_.size() - 1 - turn];
     const std::size_t size = patch.rows.size();

@@ -1,5 +1,6 @@
-// Exact solves around the few rows that a point smoother cannot reach. A sliver of a mesh gives
-// large couplings of both signs, which hide errors that are neither rough nor constant.
+// Multiplicative Schwarz on patches around the few rows that a point smoother cannot reach. A
+// sliver of a mesh gives large couplings of both signs, which hide errors that are neither rough
+// nor constant.
 #pragma once
 
 #include <vector>

@@ -3,14 +3,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "precond/tuning.hpp"
 #include "sparse/csr/build_rows.hpp"
 #include "sparse/csr/transpose.hpp"
 
 namespace treadle::detail {
 namespace {
-
-// On an aggregate, a vector that keeps less than this of its norm depends on the others.
-constexpr double kDependent = 1e-8;
 
 /// A 1 in the column of each row's aggregate and unknown.
 template <Scalar W>
@@ -50,7 +48,7 @@ void orthonormalise(std::span<const std::int32_t> nodes, std::int64_t group, std
       for_rows_of(j, [&](const W* v) { r[i] += conjugate(v[back]) * *v; });
       for_rows_of(j, [&](W* v) { *v -= r[i] * v[back]; });
     }
-    if (const double after = norm(j); after > kDependent * before) r[j] = after;
+    if (const double after = norm(j); after > tuning::kDependentVector * before) r[j] = after;
     for_rows_of(j, [factor = inverse_or_zero(r[j])](W* v) { *v *= factor; });
   }
 }

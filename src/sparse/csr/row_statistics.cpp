@@ -10,7 +10,7 @@ RowCount operator+(const RowCount& a, const RowCount& b) {
 }
 
 template <Scalar T>
-void add_row(const Rows<T>& a, std::int64_t i, Survey& survey) {
+void add_row(const Rows<T>& a, std::int64_t i, RowStatistics& survey) {
   T diagonal{};
   Wide<T> sum{};
   double beside = 0;
@@ -60,7 +60,7 @@ double sampled_share(const Rows<T>& a, const PartAndWhole& weigh) {
 
 }  // namespace
 
-Survey operator+(const Survey& a, const Survey& b) {
+RowStatistics operator+(const RowStatistics& a, const RowStatistics& b) {
   return {a.coupled + b.coupled,
           a.lone + b.lone,
           a.excess + b.excess,
@@ -69,7 +69,7 @@ Survey operator+(const Survey& a, const Survey& b) {
           a.finite && b.finite};
 }
 
-double Survey::least_eigenvalue() const {
+double RowStatistics::least_eigenvalue() const {
   const auto rows = static_cast<double>(coupled.all());
   if (rows == 0) return 1;
   const double share = squared_excess == 0 ? 0 : excess * excess / squared_excess / rows;
@@ -78,9 +78,9 @@ double Survey::least_eigenvalue() const {
 }
 
 template <Scalar T>
-Survey survey_of(const Rows<T>& a, const Team& team) {
+RowStatistics row_statistics(const Rows<T>& a, const Team& team) {
   return sum_over_rows(a, team, [&](std::int64_t i, std::int64_t end) {
-    Survey survey;
+    RowStatistics survey;
     for (; i < end; ++i) add_row(a, i, survey);
     return survey;
   });
@@ -101,9 +101,9 @@ double opposing_share(const Rows<T>& a, int sign) {
   });
 }
 
-#define TREADLE_INSTANTIATE(T)                            \
-  template Survey survey_of(const Rows<T>&, const Team&); \
-  template double skew_share(const Rows<T>&);             \
+#define TREADLE_INSTANTIATE(T)                                        \
+  template RowStatistics row_statistics(const Rows<T>&, const Team&); \
+  template double skew_share(const Rows<T>&);                         \
   template double opposing_share(const Rows<T>&, int);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 

@@ -30,7 +30,7 @@ struct RowCount {
   std::int64_t with(int sign) const { return sign > 0 ? positive : negative; }
 };
 
-struct Survey {
+struct RowStatistics {
   RowCount coupled;  ///< rows with a value off the diagonal, by the sign of their diagonal
   RowCount lone;     ///< the others
   /// Sums over the coupled rows of e and e^2, where the excess e is |row sum| / |diagonal|, up
@@ -53,11 +53,11 @@ struct Survey {
   /// away from the rest, and the eigenvalue is f times the mean excess.
   double least_eigenvalue() const;
 
-  friend Survey operator+(const Survey& a, const Survey& b);
+  friend RowStatistics operator+(const RowStatistics& a, const RowStatistics& b);
 };
 
 template <Scalar T>
-Survey survey_of(const Rows<T>& a, const Team& team);
+RowStatistics row_statistics(const Rows<T>& a, const Team& team);
 
 /// From a sample of the rows: how large the skew part of A is beside the Hermitian part, off the
 /// diagonal. It is small where diffusion outweighs convection.

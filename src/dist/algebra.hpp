@@ -1,0 +1,59 @@
+// Operations on a distributed matrix. They are collective unless they say otherwise, and to be
+// called within `together`.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "dist/dist_csr.hpp"
+#include "sparse/csr/transpose.hpp"
+
+namespace treadle::detail {
+
+/// The entries whose row and column this rank owns. It needs no message.
+template <Scalar T>
+Csr<T> diagonal_block(const DistCsr<T>& a, const Team& team);
+
+/// Each row of `a`, if it has so many, followed by that of `b`, whose shape the result has. The
+/// last columns of `a` get the numbers in `renumbered`. It needs no message.
+template <Scalar T>
+CsrArrays<T> concatenate_rows(const Rows<T>& a, const Rows<T>& b,
+                              std::span<const std::int32_t> renumbered, const Team& team);
+
+/// The same matrix with no ghost rows: their entries are sent to the owners, and added there.
+template <Scalar T>
+DistCsr<T> assembled(const DistCsr<T>& a, const Team& team);
+
+/// The same matrix without the ghost columns that have no entry.
+template <Scalar T>
+DistCsr<T> pruned(const DistCsr<T>& a, const Team& team);
+
+/// These two only swap the maps, and so send nothing; ghost columns become ghost rows.
+template <Scalar T>
+DistCsr<T> transpose(const DistCsr<T>& a, const Team& team) {
+  return {transpose(a.local, team), a.column_map, a.row_map};
+}
+template <Scalar T>
+DistCsr<T> adjoint(const DistCsr<T>& a, const Team& team) {
+  return {adjoint(a.local, team), a.column_map, a.row_map};
+}
+
+// The rest takes matrices with no ghost rows.
+
+/// How much of a ghost's row is fetched.
+enum class Overlap : std::uint8_t {
+  mirrors,  ///< its diagonal, and a(j, i) for each row i of this rank
+  whole,    ///< all of it, which brings further ghosts, whose rows stay empty
+};
+
+/// A square matrix with one layer of overlap, as in additive Schwarz: `local` is square, and its
+/// ghost rows are copies of their owners'.
+template <Scalar T>
+DistCsr<T> with_overlap(const DistCsr<T>& a, Overlap extent, const Team& team);
+
+/// R A P, as sparse/csr/galerkin.hpp has it.
+template <Scalar L>
+DistCsr<Wide<L>> galerkin_product(const DistCsr<L>& r, const DistCsr<Wide<L>>& a,
+                                  const DistCsr<L>& p, const Team& team);
+
+}  // namespace treadle::detail

@@ -1,1 +1,0 @@
-treadle_add_joined(core distribution.cpp exchange.cpp layout.cpp portion.cpp)

@@ -1,0 +1,40 @@
+// The only user of MPI's calls, and so the one place where its traps are closed: counts of type
+// int, sends that may not be buffered, and the caller's own messages.
+#pragma once
+
+#include <mpi.h>
+
+#include <memory>
+#include <span>
+
+#include <treadle/mpi/detail/on_ranks.hpp>
+
+#include "comm/communicator.hpp"
+
+namespace treadle::detail {
+
+/// Ranks on a private duplicate of the caller's communicator. Copies share it.
+class MpiCommunicator : public Communicator {
+ public:
+  /// Collective.
+  explicit MpiCommunicator(MPI_Comm callers);
+
+  /// The same ranks, with messages that never meet these. Collective.
+  MpiCommunicator duplicate() const { return MpiCommunicator(handle_); }
+
+  /// A barrier in which ranks sleep, and so leave their cores to those that are yet to come.
+  void rest_until_all_come() const;
+
+  /// Sums by MPI_Allreduce alone. Like messages, these are no check.
+  void allreduce(std::span<float> values) const;
+  void allreduce(std::span<double> values) const;
+  /// The same for the largest.
+  void keep_largest(std::span<double> values) const;
+
+ private:
+  explicit MpiCommunicator(const std::shared_ptr<const MPI_Comm>& handle);
+
+  MPI_Comm handle_;  // which the transport keeps alive
+};
+
+}  // namespace treadle::detail

@@ -1,0 +1,70 @@
+#include "precond/amg/levels.hpp"
+
+#include <cstddef>
+
+#include "core/supervision.hpp"
+#include "precond/amg/coarsest.hpp"
+#include "precond/amg/upwind.hpp"
+
+namespace treadle::detail {
+namespace {
+
+template <Scalar L>
+void load(Level<L>& level, const LevelMatrix<L>& a, bool is_finest, const Host& host) {
+  const Converted<L> converted(a.rows, host.team, a.scale);
+  const DistCsr<L> csr(converted.rows());
+  level.a = a.op ? a.op : store(csr, level.own, host);
+  level.spectrum = estimate_spectrum<L>({csr, level.a, a.hermitian}, host);
+  if (is_finest) level.patches = Patches<L>(a.rows, a.scale, host.team);
+  level.coarse_factor = 1;
+}
+
+/// Fills the levels from the finest down. `coarsen` is null if they have their transfers.
+template <Scalar L>
+void descend(Levels<L>& levels, LevelMatrix<L> a, const Coarsening<L>& coarsen, const Host& host) {
+  DistCsr<Wide<L>> coarse(a.rows);
+  for (std::size_t depth = 0;; ++depth) {
+    Level<L>& level = coarsen ? levels.emplace_back() : levels[depth];
+    load(level, a, depth == 0, host);
+    if (coarsen) {
+      Supervision::checkpoint();
+      level.transfer = coarsen(a.rows, level.spectrum.radius);
+      Supervision::checkpoint();
+    }
+    if (!level.transfer.p) break;
+    coarse = level.transfer.p->galerkin_product(coarse);
+    if (!a.hermitian)
+      coarse = DistCsr<Wide<L>>(upwinded(coarse.local, level.transfer.coarse_block, host.team));
+    a = {coarse.local, a.hermitian, a.scale};
+  }
+  levels.back().solver = coarse_solver<L>(a.rows, a.scale, a.hermitian, host.team);
+}
+
+}  // namespace
+
+template <Scalar L>
+Levels<L> build_levels(const LevelMatrix<L>& a, const Coarsening<L>& coarsen, const Host& host) {
+  Levels<L> levels;
+  descend(levels, a, coarsen, host);
+  return levels;
+}
+
+template <Scalar L>
+void refresh_levels(Levels<L>& levels, const LevelMatrix<L>& a, const Host& host) {
+  descend<L>(levels, a, nullptr, host);
+}
+
+template <Scalar L>
+void refresh_finest(Levels<L>& levels, const LevelMatrix<L>& a, double growth, const Host& host) {
+  if (levels.size() == 1) return refresh_levels(levels, a, host);
+  load(levels.front(), a, true, host);
+  levels.front().coarse_factor = static_cast<Real<L>>(1 / growth);
+}
+
+#define TREADLE_INSTANTIATE(T)                                                               \
+  template Levels<T> build_levels(const LevelMatrix<T>&, const Coarsening<T>&, const Host&); \
+  template void refresh_levels(Levels<T>&, const LevelMatrix<T>&, const Host&);              \
+  template void refresh_finest(Levels<T>&, const LevelMatrix<T>&, double, const Host&);
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

@@ -1,0 +1,59 @@
+// The set-up of multigrid. It returns plain levels, which cycle.hpp applies on any back end.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "precond/amg/patches.hpp"
+#include "precond/amg/prolongator.hpp"
+#include "precond/spectrum.hpp"
+
+namespace treadle::detail {
+
+/// The way from a level to the next.
+template <Scalar L>
+struct Transfer {
+  AnyProlongator<L> p;   ///< null where coarsening ends
+  int coarse_block = 1;  ///< the unknowns of a node on the next level
+};
+
+/// Called for each level in turn, from the finest on. `radius` is that of D^-1 A.
+template <Scalar L>
+using Coarsening = std::function<Transfer<L>(const Rows<Wide<L>>& a, double radius)>;
+
+/// Plain data on the host, in the scalar type L.
+template <Scalar L>
+struct Level {
+  const MatrixOperator<L>* a = nullptr;
+  AnyMatrix<L> own;  ///< holds `a`, unless that is the caller's
+  Spectrum<L> spectrum;
+  Patches<L> patches;
+  Transfer<L> transfer;
+  Real<L> coarse_factor = 1;  ///< the coarser levels are of A over this
+  AnyOperator<L> solver;      ///< of a last level that is small
+};
+
+template <Scalar L>
+using Levels = std::vector<Level<L>>;
+
+/// The finest matrix.
+template <Scalar L>
+struct LevelMatrix {
+  Rows<Wide<L>> rows;
+  bool hermitian;
+  double scale = 1;                       ///< the levels hold A times this
+  const MatrixOperator<L>* op = nullptr;  ///< the same as L on the host, if it exists already
+};
+
+template <Scalar L>
+Levels<L> build_levels(const LevelMatrix<L>& a, const Coarsening<L>& coarsen, const Host& host);
+
+/// Keeps the prolongators, and computes the matrices again.
+template <Scalar L>
+void refresh_levels(Levels<L>& levels, const LevelMatrix<L>& a, const Host& host);
+
+/// Keeps the coarser levels too, for a matrix that is about `growth` times the one they are of.
+template <Scalar L>
+void refresh_finest(Levels<L>& levels, const LevelMatrix<L>& a, double growth, const Host& host);
+
+}  // namespace treadle::detail

@@ -1,0 +1,149 @@
+#include "precond/amg/prolongator.hpp"
+
+#include <treadle/scan/detail/counting_sort.hpp>
+
+#include "dist/algebra.hpp"
+#include "krylov/host.hpp"
+#include "precond/tuning.hpp"
+#include "sparse/csr/build_rows.hpp"
+#include "sparse/csr/galerkin.hpp"
+#include "sparse/csr/row_sum.hpp"
+
+namespace treadle::detail {
+namespace {
+
+template <Scalar L>
+class MatrixProlongator final : public Prolongator<L> {
+ public:
+  MatrixProlongator(Csr<L> p, const Team& team)
+      : Prolongator<L>(p.rows(), p.cols()),
+        team_(team),
+        p_(std::move(p)),
+        r_(assembled(adjoint(p_, team), team)),
+        up_(make_host_matrix(p_, team)),
+        down_(make_host_matrix(r_, team)) {}
+
+  void apply(const L* coarse, L* x) const override { up_->apply(coarse, x); }
+  void apply_add(Real<L> alpha, const L* coarse, L* x) const override {
+    up_->apply_add(alpha, coarse, x);
+  }
+  void apply_adjoint(const L* x, L* coarse) const override { down_->apply(x, coarse); }
+
+  DistCsr<Wide<L>> galerkin_product(const DistCsr<Wide<L>>& a) const override {
+    return detail::galerkin_product(r_, a, p_, team_);
+  }
+
+  DistCsr<L> entries() const override { return p_; }
+
+ private:
+  Team team_;
+  DistCsr<L> p_;
+  DistCsr<L> r_;
+  AnyOperator<L> up_;
+  AnyOperator<L> down_;
+};
+
+template <Scalar L>
+class PiecewiseConstant final : public Prolongator<L> {
+ public:
+  PiecewiseConstant(const Aggregates& aggregates, int block, const Team& team)
+      : Prolongator<L>(aggregates.of_node.size() * block, aggregates.count * block),
+        team_(team),
+        fine_(IndexMap(this->rows()), {team}),
+        size_(static_cast<std::int32_t>(this->cols())),
+        owners_(fine_.size()),
+        members_(fine_.size()) {
+    fine_.run([&](std::int64_t i) {
+      const auto row = static_cast<std::int32_t>(i);
+      const std::int32_t group = aggregates.of_node[row / block];
+      owners_[i] = group == Aggregates::kNone ? size_ : group * block + row % block;
+    });
+    const auto place_rows = [&](std::int64_t i, std::int64_t end, const auto& place) {
+      for (; i < end; ++i) members_[place(i)] = static_cast<std::int32_t>(i);
+    };
+    starts_ = counting_sort(std::span<const std::int32_t>(owners_), size_ + 1, team, place_rows);
+  }
+
+  void apply(const L* coarse, L* x) const override {
+    fine_.run(steps::Clear<L>{x});
+    apply_add(1, coarse, x);
+  }
+
+  void apply_adjoint(const L* x, L* coarse) const override {
+    for_rows(restriction(), team_, [&](std::int64_t row, std::int64_t end) {
+      for (; row < end; ++row) {
+        L sum{};
+        for (const std::int32_t i : restriction().columns_of(row)) sum += x[i];
+        coarse[row] = sum;
+      }
+    });
+  }
+
+  void apply_add(Real<L> alpha, const L* coarse, L* x) const override {
+    fine_.run([=, owners = owners_.data(), loose = size_](std::int64_t i) {
+      if (owners[i] != loose) x[i] += alpha * coarse[owners[i]];
+    });
+  }
+
+  Real<L> overcorrection() const override { return tuning::kOvercorrection; }
+
+  DistCsr<L> entries() const override {
+    return DistCsr<L>(build_rows<L>({this->rows(), size_, this->rows()}, team_, [&] {
+      return [&](std::int64_t i, RowWriter<L>& out) {
+        if (owners_[i] != size_) out.add(owners_[i], 1);
+      };
+    }));
+  }
+
+  DistCsr<Wide<L>> galerkin_product(const DistCsr<Wide<L>>& matrix) const override {
+    using W = Wide<L>;
+    const Rows<W>& a = matrix.local;
+    return DistCsr<W>(build_rows<W>({size_, size_, a.nonzeros() / 2}, team_, [&] {
+      return [&, sum = RowSum<W>(size_ + 1)](std::int64_t row, RowWriter<W>& out) mutable {
+        double terms = 0;
+        for (const std::int32_t i : restriction().columns_of(row)) {
+          prefetch_row(a, i);
+          for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+            sum.add(owners_[a.columns[k]], a.values[k]);
+            terms += std::abs(a.values[k]);
+          }
+        }
+        const bool is_null = is_cancelled(sum[row], terms);
+        sum.sort();
+        sum.drain([&](std::int32_t column, W value) {
+          if (column != size_ && !is_null) out.add(column, value);
+        });
+      };
+    }));
+  }
+
+ private:
+  Pattern restriction() const { return {size_, fine_.size(), starts_.data(), members_.data()}; }
+
+  Team team_;
+  HostSpace<L> fine_;
+  std::int32_t size_;             // of the coarse level
+  Buffer<std::int32_t> owners_;   // the coarse row of each fine one, or `size_` for none
+  Buffer<std::int32_t> members_;  // the fine rows, by owner
+  Buffer<std::int64_t> starts_;
+};
+
+}  // namespace
+
+template <Scalar L>
+AnyProlongator<L> matrix_prolongator(Csr<L> p, const Team& team) {
+  return std::make_unique<MatrixProlongator<L>>(std::move(p), team);
+}
+
+template <Scalar L>
+AnyProlongator<L> piecewise_constant_prolongator(const Aggregates& aggregates, int block,
+                                                 const Team& team) {
+  return std::make_unique<PiecewiseConstant<L>>(aggregates, block, team);
+}
+
+#define TREADLE_INSTANTIATE(L)                                        \
+  template AnyProlongator<L> matrix_prolongator(Csr<L>, const Team&); \
+  template AnyProlongator<L> piecewise_constant_prolongator<L>(const Aggregates&, int, const Team&);
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

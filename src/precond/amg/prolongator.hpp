@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+
+#include "dist/dist_csr.hpp"
+#include "dist/operator.hpp"
+#include "precond/amg/aggregates.hpp"
+
+namespace treadle::detail {
+
+/// The grid transfer between a level and the next, on the host: P, whose adjoint is the restriction
+/// R.
+template <Scalar L>
+class Prolongator : public Operator<L> {
+ public:
+  /// R A P
+  virtual DistCsr<Wide<L>> galerkin_product(const DistCsr<Wide<L>>& a) const = 0;
+
+  virtual DistCsr<L> entries() const = 0;
+
+  /// The factor by which the coarse correction is best stretched.
+  virtual Real<L> overcorrection() const { return 1; }
+
+ protected:
+  using Operator<L>::Operator;
+};
+
+template <Scalar L>
+using AnyProlongator = std::unique_ptr<Prolongator<L>>;
+
+template <Scalar L>
+AnyProlongator<L> matrix_prolongator(Csr<L> p, const Team& team);
+
+/// Unsmoothed aggregation: P copies each unknown of an aggregate to its nodes. That doubles the
+/// iterations at most, and needs neither a matrix nor a product of matrices.
+template <Scalar L>
+AnyProlongator<L> piecewise_constant_prolongator(const Aggregates& aggregates, int block,
+                                                 const Team& team);
+
+}  // namespace treadle::detail

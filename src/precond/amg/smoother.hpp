@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+
+#include "precond/amg/levels.hpp"
+#include "precond/chebyshev.hpp"
+
+namespace treadle::detail {
+
+enum class Start : std::uint8_t { zero, given };
+
+/// A Chebyshev polynomial and, on the host, the level's patches. Any smoother has this constructor
+/// and these two calls, of which the second is the adjoint of the first, so that a cycle is
+/// symmetric.
+template <class Backend, Scalar L>
+class ChebyshevSmoother {
+ public:
+  /// Borrows its arguments. `a` is the level's matrix on the back end.
+  ChebyshevSmoother(const SpaceOf<Backend, L>& space, const Operator<L>& a, const Level<L>& level)
+      : polynomial_(space, a, level.spectrum, tuning::kChebyshevSmoother),
+        patches_(level.patches) {}
+
+  void presmooth(const L* r, L* x, Start start) const {
+    start == Start::zero ? polynomial_.from_zero(r, x) : polynomial_.improve(r, x);
+    if constexpr (Backend::kIsHost) patches_.relax(r, x, Sweep::down);
+  }
+
+  void postsmooth(const L* r, L* x) const {
+    if constexpr (Backend::kIsHost) patches_.relax(r, x, Sweep::up);
+    polynomial_.improve(r, x);
+  }
+
+ private:
+  ChebyshevIteration<Backend, L> polynomial_;
+  const Patches<L>& patches_;
+};
+
+}  // namespace treadle::detail

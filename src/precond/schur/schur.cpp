@@ -1,0 +1,198 @@
+#include "precond/schur/schur.hpp"
+
+#include <fmt/core.h>
+
+#include "core/failures.hpp"
+#include "dist/algebra.hpp"
+#include "krylov/cg.hpp"
+#include "precond/amg/multigrid.hpp"
+#include "precond/block_jacobi.hpp"
+#include "precond/chebyshev.hpp"
+#include "precond/jacobi.hpp"
+#include "precond/schur/saddle_split.hpp"
+#include "precond/tuning.hpp"
+#include "sparse/csr/row_statistics.hpp"
+
+namespace treadle::detail {
+namespace {
+
+/// What K is like decides what stands in for the two inverses.
+enum class Leading : std::uint8_t {
+  diagonal,  ///< S is exact, and one outer iteration will do
+  mass,      ///< S is near the complement, and a polynomial inverts K
+  stiff,     ///< as in Stokes flow: K needs multigrid, and the complement is near the diagonal of S
+};
+
+template <Scalar T>
+class Schur final : public Precond<T> {
+ public:
+  /// `overlapped` is the matrix with the whole rows of its ghosts.
+  Schur(const Host& host, const PrecondMatrix<T>& a, const DistCsr<T>& overlapped,
+        const PrecondOptions<T>& options)
+      : Precond<T>(a.op->rows()),
+        host_(host),
+        family_(options.family),
+        sign_(options.sign),
+        rtol_(std::max(options.rtol, std::pow(kEpsilon<T>, tuning::kLeastInnerRtolPower))),
+        hermitian_(a.hermitian),
+        a_(*a.op),
+        split_(overlapped.own_rows().local, overlapped.column_map, sign_, host.team),
+        whole_(a.csr.row_map, host),
+        upper_(split_.leading_map, host),
+        lower_(split_.complement_map, host) {
+    load(overlapped);
+  }
+
+  bool refresh(const PrecondMatrix<T>& a) override try {
+    if (a.hermitian != hermitian_ || !split_.holds_for(a.csr.local, sign_, host_.team))
+      return false;
+    load(a.csr);
+    return true;
+  } catch (const Declined&) {
+    return false;
+  }
+
+  // G and H are never stored: A times a vector that is zero on one side gives their products.
+  void apply(const T* r, T* z) const override {
+    auto below = std::array{lower_.vector(), lower_.vector()};
+    auto image = whole_.vector();
+    T* const g = below[0].data();
+    T* const p = below[1].data();
+    T* const y = image.data();
+    const std::int32_t* const constraints = split_.constraints.data();
+    const bool coupled = !is_lanczos(family_);
+
+    whole_.run([=](std::int64_t i) { y[i] = z[i] = T{}; });
+    if (coupled && leading_ != Leading::stiff) {
+      solve_leading(r, y, z);
+      a_.apply(z, y);
+      whole_.run(steps::Clear<T>{z});
+    }
+    lower_.run([=](std::int64_t i) { g[i] = r[constraints[i]] - y[constraints[i]]; });
+    solve_complement(g, p, r);
+    lower_.run([=](std::int64_t i) { z[constraints[i]] = coupled ? p[i] : -p[i]; });
+    if (coupled) a_.apply(z, y);
+    solve_leading(r, y, z);
+  }
+
+  std::string describe() const override {
+    const bool stiff = leading_ == Leading::stiff;
+    const Communicator& comm = whole_.comm();
+    return fmt::format("{} unknowns and {} constraints{}. {} {}", comm.total(upper_.size()),
+                       comm.total(lower_.size()),
+                       comm.size() > 1 ? ", whose complement spans the ranks" : "",
+                       stiff ? "The first block gets multigrid, and the complement its diagonal."
+                             : "The complement gets multigrid.",
+                       (stiff ? k_inverse_ : s_inverse_)->describe());
+  }
+
+ private:
+  void load(const DistCsr<T>& overlapped) {
+    const Team& team = host_.team;
+    const Communicator& comm = overlapped.comm();
+    const Rows<T> a = overlapped.own_rows().local;
+    inverse_diagonal_ = inverse_diagonal(overlapped.local, team);
+    leading_ = Leading::diagonal;
+    if (!split_.has_diagonal_leading_block(a, team)) {
+      const Csr<T> k = split_.leading_block(a, team);
+      const double least = comm.reduce(row_statistics(rows_of(k), team)).least_eigenvalue();
+      leading_ = least < tuning::kStiffBelow ? Leading::stiff : Leading::mass;
+      const PrecondMatrix<T> leading = stored(k, split_.leading_map, k_);
+      if (leading_ == Leading::stiff) {
+        set_up_multigrid(k_inverse_, leading);
+      } else {
+        k_inverse_ = make_chebyshev(host_, leading, {});
+      }
+    }
+    if (s_entries_.rows() == 0 ||
+        !split_.refill_complement(a, inverse_diagonal_.data(), s_entries_, team)) {
+      const double most =
+          kSurelyFits + tuning::kDensestComplement * static_cast<double>(comm.total(a.nonzeros()));
+      s_entries_ =
+          split_.approximate_complement(overlapped.local, inverse_diagonal_.data(), most, team);
+    }
+    const IndexMap& map = split_.complement_map;
+    if (leading_ == Leading::stiff) {
+      s_inverse_ =
+          make_jacobi<Host, T>(host_, {{rows_of(s_entries_), map, map}, nullptr, hermitian_}, {});
+    } else {
+      set_up_multigrid(s_inverse_, stored(s_entries_, map, s_));
+    }
+  }
+
+  PrecondMatrix<T> stored(const Csr<T>& block, const IndexMap& map, AnyMatrix<T>& slot) const {
+    const DistCsr<T> csr = pruned<T>({rows_of(block), map.without_ghosts(), map}, host_.team);
+    return {csr, store(csr, slot, host_), hermitian_};
+  }
+
+  void set_up_multigrid(AnyPrecond<T>& precond, const PrecondMatrix<T>& block) const {
+    if (precond && precond->refresh(block)) return;
+    precond = make_block_jacobi<T>(block, host_.team,
+                                   [&](const auto& own) { return make_multigrid(host_, own, {}); });
+  }
+
+  /// z = K^-1 (r - y), in the rows of K.
+  void solve_leading(const T* r, const T* y, T* z) const {
+    const std::int32_t* const rows = split_.unknowns.data();
+    if (leading_ == Leading::diagonal) {
+      upper_.run([=, m = inverse_diagonal_.data()](std::int64_t i) {
+        z[rows[i]] = m[rows[i]] * (r[rows[i]] - y[rows[i]]);
+      });
+      return;
+    }
+    auto above = std::array{upper_.vector(), upper_.vector()};
+    T* const f = above[0].data();
+    T* const u = above[1].data();
+    upper_.run([=](std::int64_t i) { f[i] = r[rows[i]] - y[rows[i]]; });
+    k_inverse_->apply(f, u);
+    upper_.run([=](std::int64_t i) { z[rows[i]] = u[i]; });
+  }
+
+  /// p = S^-1 g, overwriting g. An exact S is solved until its residual is negligible beside `r`.
+  void solve_complement(T* g, T* p, const T* r) const {
+    if (family_ != Family::flexible || leading_ == Leading::stiff || !hermitian_) {
+      s_inverse_->apply(g, p);
+      return;
+    }
+    const bool exact = leading_ == Leading::diagonal;
+    const double goal =
+        exact ? rtol_ * norm_of(whole_, r) / 2 : tuning::kRoughRtol * norm_of(lower_, g);
+    int left = exact ? tuning::kMostExactIterations : tuning::kMostRoughIterations;
+    if (whole_.comm().size() > 1) left *= tuning::kInnerIterationsOnBlocks;
+    lower_.run(steps::Clear<T>{p});
+    cg(lower_, *s_, *s_inverse_, Cycle<T>{p, g},
+       [&](const Estimate& now) { return now.residual > goal && --left > 0; });
+  }
+
+  Host host_;
+  Family family_;
+  int sign_;  // of the diagonal of K
+  double rtol_;
+  bool hermitian_;
+  const Operator<T>& a_;
+  SaddleSplit<T> split_;
+  Leading leading_ = Leading::diagonal;
+  HostSpace<T> whole_;
+  HostSpace<T> upper_;
+  HostSpace<T> lower_;
+  Buffer<T> inverse_diagonal_;
+  Csr<T> s_entries_;  // kept for its pattern
+  AnyMatrix<T> k_, s_;
+  AnyPrecond<T> k_inverse_;
+  AnyPrecond<T> s_inverse_;
+};
+
+}  // namespace
+
+template <Scalar T>
+AnyPrecond<T> make_schur(const Host& host, const PrecondMatrix<T>& a,
+                         const PrecondOptions<T>& options) {
+  return std::make_unique<Schur<T>>(host, a, with_overlap(a.csr, Overlap::whole, host.team),
+                                    options);
+}
+
+#define TREADLE_INSTANTIATE(T) \
+  template AnyPrecond<T> make_schur(const Host&, const PrecondMatrix<T>&, const PrecondOptions<T>&);
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

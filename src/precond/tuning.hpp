@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+
+namespace treadle::detail::tuning {
+
+// Point-block Jacobi, where the matrix has no blocks of its own.
+inline constexpr int kRowsPerPlainBlock = 4;
+
+// IC(0) starts again with this shift, and doubles it, while a pivot keeps less than that share of
+// its diagonal; so small a one would spoil the factors as a negative one does.
+inline constexpr double kFirstIcShift = 1e-3;
+inline constexpr double kLeastIcPivotShare = 1e-10;
+
+// Chebyshev.
+
+struct ChebyshevShape {
+  int degree;
+  double range;  ///< the largest eigenvalue over the least that is damped
+};
+// A smoother leaves the low end to the coarse levels; a preconditioner has nobody to leave it to.
+inline constexpr ChebyshevShape kChebyshevSmoother{.degree = 2, .range = 6};
+inline constexpr ChebyshevShape kChebyshevPrecond{.degree = 4, .range = 30};
+// Diffusion on a mesh has a Gershgorin bound of 2, which is then close enough to save a search.
+inline constexpr double kGoodGershgorinBound = 2.1;
+// Up to this share of rows above it, as at slivers of a mesh, are damped so as not to slow the
+// others.
+inline constexpr double kFewPoorRows = 0.1;
+// So few steps fall short of the largest eigenvalue, by less than the margin.
+inline constexpr int kLanczosSteps = 8;
+inline constexpr double kLanczosMargin = 1.1;
+
+// Aggregation.
+
+// A node is left to the smoother if its couplings add up to less than this share of its diagonal.
+inline constexpr double kLooseNode = 0.2;
+// Shares of a row's largest coupling: from which nodes are aggregated, and from which P is
+// smoothed.
+inline constexpr double kStrongShare = 0.1;
+inline constexpr double kSmoothedShare = 0.25;
+// Threads aggregate runs of this many nodes. Where runs meet, aggregates are less regular.
+inline constexpr std::int64_t kNodesPerRun = 1 << 17;
+// On an aggregate, a near-null vector that keeps less than this of its norm depends on the others.
+inline constexpr double kDependentVector = 1e-8;
+// Over the spectral radius. The textbook's 4/3 is for an exact one, and ours is an upper bound.
+inline constexpr double kProlongatorDamping = 1.4;
+// Smoothing the prolongator of a finest level this large costs more than the iterations it saves.
+inline constexpr std::int64_t kLeastUnsmoothedRows = 50'000;
+// A piecewise constant has more energy than the slope that it stands for, so its coarse correction
+// comes out too short.
+inline constexpr double kOvercorrection = 1.75;
+
+// The levels and the cycle.
+
+// A level with more rows than this share of the one above is not worth having.
+inline constexpr double kLeastShrink = 0.8;
+// Coarsening ends at so many rows, where a dense inverse is cheap. Its smaller pivots are taken for
+// the null space.
+inline constexpr std::int64_t kMostDenseRows = 120;
+inline constexpr double kNullCoarsePivot = 1e-11;
+// A level at which coarsening has stalled is factored if that is about as cheap as smoothing it.
+inline constexpr std::int64_t kMostCoarsestRows = 5000;
+inline constexpr double kMostCoarsestFill = 4;
+// A level is visited twice if the one above has this many times its entries. That keeps the number
+// of iterations from growing with the depth.
+inline constexpr std::int64_t kCheapLevel = 4;
+// Single precision halves the bytes of a cycle, but loses a weak link beside a coupling that is
+// much more than this times stronger.
+inline constexpr double kWidestSingleRange = 1e6;
+// After an update, levels whose entries have grown by factors this far apart cost about a fifth
+// more iterations.
+inline constexpr double kWidestDrift = 1.5;
+
+// Patches.
+
+// Without couplings of the wrong sign, a row's sizes add up to twice its diagonal.
+inline constexpr double kStubbornSum = 2.3;
+// Patches are relaxed on one thread, so they may read only this share of the matrix.
+inline constexpr double kMostPatchShare = 0.1;
+// Their dense inverses stay small, and take smaller pivots for a null space.
+inline constexpr int kLargestPatch = 48;
+inline constexpr double kNullPatchPivot = 1e-6;
+
+// The Schur complement.
+
+// With the least eigenvalue of D^-1 K below this, K is like a Laplacian rather than a mass matrix.
+inline constexpr double kStiffBelow = 0.05;
+// With more than this times the entries of A, S costs more than other methods would.
+inline constexpr double kDensestComplement = 20;
+// An S that is only near the complement is not worth solving well.
+inline constexpr double kRoughRtol = 0.1;
+inline constexpr int kMostRoughIterations = 10;
+// An exact one is solved to the outer tolerance, but no deeper than this power of epsilon.
+inline constexpr int kMostExactIterations = 100;
+inline constexpr double kLeastInnerRtolPower = 0.75;
+// Multigrid on each rank's block leaves the smoothest errors to so many times the iterations.
+inline constexpr int kInnerIterationsOnBlocks = 20;
+
+}  // namespace treadle::detail::tuning

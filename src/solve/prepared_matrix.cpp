@@ -1,0 +1,94 @@
+#include "solve/prepared_matrix.hpp"
+
+#include <optional>
+#include <utility>
+
+#include "direct/cholesky/not_definite.hpp"
+#include "dist/algebra.hpp"
+#include "dist/faults.hpp"
+#include "solve/checks.hpp"
+
+namespace treadle::detail {
+
+template <Scalar T>
+PreparedMatrix<T>::PreparedMatrix(const DistCsr<T>& a, const SolverOptions& options,
+                                  const Team& team)
+    : given(a),
+      properties{.rows = a.row_map.global_size(),
+                 .cols = a.column_map.global_size(),
+                 .ranks = a.comm().size(),
+                 .complex = kIsComplex<T>} {
+  if (properties.is_square()) {
+    examine_square(options, team);
+  } else {
+    check_entries(a);
+    weights = weigh_columns(a);
+    Weights<T> of_rows = weigh_rows(a.local, dirichlet, a.comm(), team);
+    properties.row_spread = of_rows.spread();
+    if (properties.has_heavy_rows()) row_weights = std::move(of_rows.each);
+  }
+  properties.nonzeros = a.comm().total(reduced().local.nonzeros());
+  check_suitable(properties, options);
+}
+
+template <Scalar T>
+void PreparedMatrix<T>::examine_square(const SolverOptions& options, const Team& team) {
+  const Communicator& comm = given.comm();
+  RowStatistics& statistics = properties.statistics;
+  statistics = comm.reduce(row_statistics(given.local, team));
+  if (!statistics.finite) check_entries(given);
+  if (statistics.lone.positive + statistics.lone.negative > 0 && statistics.coupled.all() > 0) {
+    dirichlet = find_dirichlet_rows(given.local);
+  }
+  properties.dirichlet_rows = comm.total(std::ssize(dirichlet));
+  weights = weigh_rows(given.local, dirichlet, comm, team);
+  properties.row_spread = weights.spread();
+
+  // Cholesky, when named, is also a test of the matrix as it stands.
+  const bool as_given = options.method == Method::cholesky;
+  const DistCsr<T> square = with_overlap(given, Overlap::mirrors, team);
+  Rows<T> seen = square.local;
+  std::optional<Position> fault = find_asymmetry(seen, Mirror::conjugate_to_rounding, team);
+  if (auto rest = as_given ? std::nullopt : eliminate_if_needed(square, fault, team)) {
+    const DistCsr<T> all(std::move(*rest), square.row_map, square.column_map);
+    seen = all.local;
+    eliminated = all.own_rows();
+    statistics = comm.reduce(row_statistics(reduced().local, team));
+    fault = find_asymmetry(seen, Mirror::conjugate_to_rounding, team);
+  }
+  properties.hermitian = comm.all(!fault);
+  if (const auto needing = needing_symmetry(options); needing && !properties.hermitian) {
+    refuse_asymmetry(square, fault, *needing);
+  }
+
+  const double share =
+      properties.hermitian ? opposing_share(reduced().local, statistics.sign()) : skew_share(seen);
+  const double weight =
+      ratio(static_cast<double>(given.local.rows), static_cast<double>(properties.rows));
+  (properties.hermitian ? properties.opposing_share : properties.skew_share) =
+      comm.reduce(weight * share);
+  if (as_given && given.is_whole()) check_diagonal(given.local);
+}
+
+/// `fault` is an entry of `square` on this rank that is at odds with its mirror image.
+template <Scalar T>
+std::optional<Csr<T>> PreparedMatrix<T>::eliminate_if_needed(const DistCsr<T>& square,
+                                                             const std::optional<Position>& fault,
+                                                             const Team& team) const {
+  if (properties.dirichlet_rows == 0) return std::nullopt;
+  const Communicator& comm = square.comm();
+  Buffer<bool> fixed(square.local.cols, false);
+  for (const DirichletRow<T>& row : dirichlet) fixed[row.index] = true;
+  square.column_map.update_ghosts(fixed.data());
+  const int sign = properties.statistics.sign();
+  const bool in_the_way = comm.all(!fault)
+                              ? properties.statistics.lone.with(-sign) > 0
+                              : comm.any(fault && (fixed[fault->row] || fixed[fault->column]));
+  if (!in_the_way) return std::nullopt;
+  return eliminate_dirichlet<T>(square.local, fixed, weights.typical_entry * Real<T>(sign), team);
+}
+
+#define TREADLE_INSTANTIATE(T) template struct PreparedMatrix<T>;
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

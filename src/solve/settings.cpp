@@ -1,0 +1,34 @@
+#include "solve/settings.hpp"
+
+#include <algorithm>
+
+#include "solve/checks.hpp"
+#include "solve/tuning.hpp"
+
+namespace treadle::detail {
+
+template <Scalar T>
+Settings<T>::Settings(const IndexMap& rows, const IndexMap& columns, bool has_entries,
+                      const SolverOptions& given, const SolverHints<T>& hints)
+    : options(given),
+      criterion{.tolerance = {.rtol = given.rtol.value_or(kDefaultRtol<T>),
+                              .atol = given.atol,
+                              .epsilon = kEpsilon<T>,
+                              .least_squares = rows.global_size() != columns.global_size()},
+                .max_iterations = given.max_iterations.value_or(
+                    std::max(tuning::kLeastDefaultIterations,
+                             tuning::kDefaultIterationsPerRow * rows.global_size())),
+                .refines = has_entries && names_no_tolerance(given)},
+      preconditioner(hints.preconditioner),
+      near_null(hints.near_null.begin(), hints.near_null.end()) {
+  if (preconditioner && options.preconditioner == Preconditioner::automatic)
+    options.preconditioner = Preconditioner::custom;
+  check_options(options);
+  check_hints(hints, columns.owned(), options);
+  check_same_options(options, rows.comm());
+}
+
+#define TREADLE_INSTANTIATE(T) template struct Settings<T>;
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include <treadle/solve/solver.hpp>
+
+#include "comm/index_map.hpp"
+#include "solve/properties.hpp"
+#include "solve/stopping.hpp"
+
+namespace treadle::detail {
+
+/// The caller's function on spans, as an operator calls it.
+template <Scalar T>
+auto on_pointers(LinearMap<T> map, std::int64_t rows, std::int64_t cols) {
+  return [=, map = std::move(map)](const T* x, T* y) { map({x, x + cols}, {y, y + rows}); };
+}
+
+/// The caller's options and hints, checked and with their defaults filled in.
+template <Scalar T>
+struct Settings {
+  /// Collective, for a matrix with these maps.
+  Settings(const IndexMap& rows, const IndexMap& columns, bool has_entries,
+           const SolverOptions& given, const SolverHints<T>& hints);
+
+  SolverOptions options;
+  StoppingCriterion criterion;
+  LinearMap<T> preconditioner;
+  std::vector<T> near_null;
+};
+
+}  // namespace treadle::detail

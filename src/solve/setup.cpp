@@ -1,0 +1,157 @@
+#include "solve/setup.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "core/failures.hpp"
+#include "direct/gathered.hpp"
+#include "direct/tuning.hpp"
+#include "precond/block_jacobi.hpp"
+#include "solve/system.hpp"
+#include "solve/tuning.hpp"
+
+namespace treadle::detail {
+namespace {
+
+/// Throws Declined unless an iterative attempt fits on the fullest rank. The room that is left
+/// limits the restart of GMRES.
+template <Scalar T>
+Restart fit_in_memory(const Attempt& attempt, const System<T>& system,
+                      const SolverOptions& options) {
+  const MethodTraits& method = traits_of(attempt.method);
+  const PrecondTraits& precond = traits_of(attempt.preconditioner);
+  const Communicator& comm = system.comm();
+  const double vector = sizeof(T) * comm.max(static_cast<double>(std::max(
+                                        system.row_map().owned(), system.column_map().owned())));
+  const double matrix =
+      (sizeof(T) + sizeof(std::int32_t)) * comm.max(static_cast<double>(system.own_nonzeros()));
+  const double fixed = (method.vectors + precond.vectors) * vector + precond.matrices * matrix;
+  const double per_step = method.basis * vector;
+  const auto needed = [&](int steps) {
+    return fixed +
+           std::min<double>(options.restart.value_or(steps), system.properties().rows) * per_step;
+  };
+  const double room =
+      -comm.max(-system.executor().room(needed(tuning::kLongestRestart), options.max_memory));
+  if (const double least = needed(tuning::kLeastRestart); least > room) {
+    const std::string figures =
+        fmt::format("it needs about {:.2f} MB, and {:.2f} MB are at hand", least / 1e6, room / 1e6);
+    if (!system.properties().on_device || options.max_memory)
+      throw Declined(Declined::Cause::size, figures);
+    throw Error(fmt::format("there is too little device memory for {}: {}", method.name, figures));
+  }
+  const int longest = options.restart.value_or(
+      static_cast<int>(std::fmin(tuning::kLongestRestart, (room - fixed) / per_step)));
+  return {options.restart.value_or(std::min(tuning::kRestart, longest)), longest,
+          method.family == Family::flexible};
+}
+
+template <Scalar T>
+AnyPrecond<T> make_precond(const Attempt& attempt, const System<T>& system,
+                           const Settings<T>& settings, const PrecondMatrix<T>& a) {
+  const std::int64_t size = system.column_map().owned();
+  const PrecondOptions<T> options{.family = traits_of(attempt.method).family,
+                                  .sign = system.properties().statistics.sign(),
+                                  .scale = system.scale(),
+                                  .rtol = settings.criterion.tolerance.rtol,
+                                  .near_null = settings.near_null,
+                                  .column_weights = system.weights(),
+                                  .callers = on_pointers(settings.preconditioner, size, size)};
+  const auto make = [&](const PrecondMatrix<T>& part) {
+    return system.executor().make_precond(attempt.preconditioner, part, options);
+  };
+  if (traits_of(attempt.preconditioner).scope == Scope::global) return make(a);
+  return make_block_jacobi<T>(a, system.executor().team(), make);
+}
+
+template <Scalar T>
+DirectOptions direct_options(const Attempt& attempt, const System<T>& system,
+                             const Settings<T>& settings) {
+  const bool refines = settings.criterion.refines;
+  return {
+      .team = system.executor().team(),
+      .budget = attempt.budget,
+      .solves = static_cast<double>(settings.options.expected_solves),
+      .product_cycles = system.properties().product_cycles,
+      .max_memory = settings.options.max_memory,
+      .sign =
+          settings.options.method == Method::cholesky ? 1 : system.properties().statistics.sign(),
+      // Rounding to T may have made a singular matrix definite, which only a residual would show.
+      .rounding = refines ? kEpsilon<T> / 8 : 0,
+      .scale = system.scale(),
+      .grounds = refines ? system.precise().grounds() : std::vector<std::int64_t>()};
+}
+
+template <Scalar T>
+AnyFactorization<T> factorize(const Attempt& attempt, const System<T>& system,
+                              const Settings<T>& settings, const DistCsr<T>* entries,
+                              double& lu_operations) {
+  const DirectOptions options = direct_options(attempt, system, settings);
+  const bool is_lu = attempt.method == Method::lu;
+  if (is_lu)
+    check_affordable(
+        {.operations = lu_operations, .cycles = lu_operations / tuning::kScalarFlopsPerCycle},
+        options);
+  const DistCsr<T> a = system.matrix(entries).csr;
+  AnyFactorization<T> factors = make_gathered(factorization_of<T>(attempt.method), a, options);
+  const FactorCost cost = factors->analyse();
+  if (is_lu) lu_operations = cost.operations;
+  if (attempt.method == Method::cholesky && cost.cycles > options.budget) {
+    lu_operations = std::max(lu_operations, 2 * cost.operations);
+  }
+  check_affordable(cost, options);
+  factors->factor();
+  return factors;
+}
+
+Reason reason_for(Declined::Cause cause) {
+  if (cause == Declined::Cause::size) return Reason::out_of_memory;
+  return cause == Declined::Cause::time ? Reason::too_slow : Reason::singular;
+}
+
+std::string as_sentence(const Error& error) {
+  std::string sentence = fmt::format("{}.", error.what());
+  sentence.front() = static_cast<char>(std::toupper(sentence.front()));
+  return sentence;
+}
+
+}  // namespace
+
+template <Scalar T>
+Setup<T> set_up(const Attempt& attempt, const System<T>& system, const Settings<T>& settings,
+                const DistCsr<T>* entries, double& lu_operations) {
+  Setup<T> setup{attempt.method};
+  const auto build = [&] {
+    if (!is_direct(attempt.method)) {
+      setup.restart = fit_in_memory(attempt, system, settings.options);
+      setup.precond = make_precond(attempt, system, settings, system.matrix(entries));
+      setup.detail = setup.precond->describe();
+    } else if (std::min(system.properties().rows, system.properties().cols) > 0) {
+      setup.factors = factorize(attempt, system, settings, entries, lu_operations);
+      setup.detail = setup.factors->describe();
+    }
+  };
+  const bool refusals_throw = settings.options.method == Method::cholesky;
+  try {
+    if (system.comm().within_memory(build)) return setup;
+    return {attempt.method, Reason::out_of_memory, "Its set-up does not fit in memory."};
+  } catch (const Declined& refusal) {
+    if (refusals_throw) throw;
+    return {attempt.method, reason_for(refusal.cause()), as_sentence(refusal)};
+  } catch (const NotPositiveDefinite& refusal) {
+    if (refusals_throw) throw;
+    return {attempt.method, Reason::indefinite, as_sentence(refusal)};
+  }
+}
+
+#define TREADLE_INSTANTIATE(T)                                                   \
+  template Setup<T> set_up(const Attempt&, const System<T>&, const Settings<T>&, \
+                           const DistCsr<T>*, double&);
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

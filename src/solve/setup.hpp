@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "direct/factorization.hpp"
+#include "krylov/gmres.hpp"
+#include "solve/settings.hpp"
+#include "solve/strategy.hpp"
+
+namespace treadle::detail {
+
+/// An attempt, set up for one matrix.
+template <Scalar T>
+struct Setup {
+  /// M, or the inverse by factors. Null if the attempt is skipped, or x has no element to find.
+  const Operator<T>* inverse() const {
+    if (factors) return factors.get();
+    return precond.get();
+  }
+
+  RankReport rank() const { return factors ? factors->rank() : RankReport(); }
+
+  /// Takes new values. After false, the set-up is of no further use.
+  bool refresh(const PrecondMatrix<T>& a) {
+    return factors ? factors->refactor(a.csr) : precond && precond->refresh(a);
+  }
+
+  Method method;
+  std::optional<Reason> skipped = std::nullopt;
+  std::string detail;
+  AnyPrecond<T> precond = nullptr;
+  AnyFactorization<T> factors = nullptr;
+  Restart restart = {};
+  bool inherited = false;  ///< from the matrix before an update
+};
+
+template <Scalar T>
+class System;
+
+/// Collective. What is Declined, does not fit or proves indefinite is skipped, unless the caller
+/// has been promised an Error. `entries` are those of System::matrix. `lu_operations` is the least
+/// that earlier analyses have shown LU to take, and saves ordering it again.
+template <Scalar T>
+Setup<T> set_up(const Attempt& attempt, const System<T>& system, const Settings<T>& settings,
+                const DistCsr<T>* entries, double& lu_operations);
+
+}  // namespace treadle::detail

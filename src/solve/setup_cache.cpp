@@ -1,0 +1,87 @@
+#include "solve/setup_cache.hpp"
+#include "solve/tuning.hpp"
+
+namespace treadle::detail {
+
+template <Scalar T>
+SetupCache<T>::SetupCache(const System<T>& system, const Settings<T>& settings)
+    : system_(system),
+      settings_(settings),
+      attempts_(plan_attempts(system.properties(), settings.options, settings.criterion)),
+      setups_(attempts_.size()) {}
+
+template <Scalar T>
+void SetupCache<T>::refresh(const PrecondMatrix<T>& a) {
+  auto old = std::exchange(setups_, decltype(setups_)(attempts_.size()));
+  lu_operations_ = 0;
+  for (std::size_t index = 0; index < old.size(); ++index) {
+    if (!old[index] || !old[index]->refresh(a)) continue;
+    old[index]->inherited = true;
+    setups_[index] = old[index];
+    first_ = index;
+  }
+  old.clear();
+  first_usable(&a.csr);
+}
+
+template <Scalar T>
+std::shared_ptr<const Setup<T>> SetupCache<T>::first_usable(const DistCsr<T>* entries) {
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<const Setup<T>> setup = cached(first_, entries);
+  for (std::size_t index = first_ + 1; setup->skipped && index < attempts_.size(); ++index) {
+    if (!attempts_[index].only_if_indefinite) setup = cached(index, entries);
+  }
+  return setup;
+}
+
+template <Scalar T>
+const std::shared_ptr<Setup<T>>& SetupCache<T>::cached(std::size_t index,
+                                                       const DistCsr<T>* entries) {
+  if (setups_[index]) return setups_[index];
+  for (auto& other : setups_) {
+    if (other && other->inverse()) other.reset();
+  }
+  system_.range().trim();
+  setups_[index] = std::make_shared<Setup<T>>(
+      set_up(attempts_[index], system_, settings_, entries, lu_operations_));
+  return setups_[index];
+}
+
+template <Scalar T>
+std::size_t SetupCache<T>::first() const {
+  const std::scoped_lock lock(mutex_);
+  return first_;
+}
+
+template <Scalar T>
+std::shared_ptr<const Setup<T>> SetupCache<T>::at(std::size_t index) {
+  const std::scoped_lock lock(mutex_);
+  return cached(index, nullptr);
+}
+
+template <Scalar T>
+double SetupCache<T>::inherited_iterations(double digits) const {
+  const std::scoped_lock lock(mutex_);
+  if (iterations_per_digit_ == 0) return tuning::kIterationsWithoutRecord;
+  return tuning::kMostDegradation * iterations_per_digit_ * digits + tuning::kSpareIterations;
+}
+
+template <Scalar T>
+void SetupCache<T>::forget(std::size_t index) {
+  const std::scoped_lock lock(mutex_);
+  setups_[index].reset();
+}
+
+template <Scalar T>
+void SetupCache<T>::record_success(std::size_t index, bool failed, double iterations_per_digit) {
+  const std::scoped_lock lock(mutex_);
+  if (failed) first_ = index;
+  if (iterations_per_digit_ == 0 || (setups_[index] && !setups_[index]->inherited)) {
+    iterations_per_digit_ = iterations_per_digit;
+  }
+}
+
+#define TREADLE_INSTANTIATE(T) template class SetupCache<T>;
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

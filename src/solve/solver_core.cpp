@@ -1,0 +1,106 @@
+#include "solve/solver_core.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include <treadle/core/error.hpp>
+#include <treadle/core/overlap.hpp>
+
+#include "solve/checks.hpp"
+#include "solve/solve_once.hpp"
+
+namespace treadle::detail {
+namespace {
+
+IndexMap operator_side(std::int64_t size) {
+  if (size < 0) throw Error("the operator's size is negative");
+  return IndexMap(size);
+}
+
+/// The options with a callback on every rank or none, by which any rank can stop all.
+SolveOptions agreed(const SolveOptions& options, const Communicator& comm) {
+  comm.check_same({{"x_is_guess", options.x_is_guess ? 1 : 0}});
+  if (!comm.any(options.progress != nullptr)) return options;
+  return {options.x_is_guess, [&](const SolveProgress& now) {
+            return comm.all(!options.progress || options.progress(now));
+          }};
+}
+
+}  // namespace
+
+template <Scalar T>
+SolverCore<T>::SolverCore(AnyExecutor<T> executor, const DistCsr<T>& a,
+                          const SolverOptions& options, const SolverHints<T>& hints,
+                          const ProductFactory<T>& lay_out)
+    : settings_(a.row_map, a.column_map, /*has_entries=*/true, options, hints) {
+  PreparedMatrix<T> prepared(a, settings_.options, executor->team());
+  system_ = std::make_unique<System<T>>(std::move(executor), prepared, settings_.criterion.refines,
+                                        lay_out);
+  plan_anew(&prepared.reduced());
+}
+
+template <Scalar T>
+SolverCore<T>::SolverCore(const LinearOperator<T>& a, const SolverOptions& options,
+                          const SolverHints<T>& hints)
+    : settings_(operator_side(a.rows), operator_side(a.cols), /*has_entries=*/false, options,
+                hints),
+      system_(std::make_unique<System<T>>(
+          host_executor<T>(IndexMap(a.rows), IndexMap(a.cols), Team(options.threads)), a)) {
+  check_suitable(system_->properties(), settings_.options);
+  plan_anew(nullptr);
+}
+
+template <Scalar T>
+void SolverCore<T>::update(const Rows<T>& a) {
+  const Properties before = system_->properties();
+  if (a.rows != before.rows || a.cols != before.cols) {
+    throw Error(fmt::format("a solver for a {} x {} matrix cannot be updated from a {} x {} one",
+                            before.rows, before.cols, a.rows, a.cols));
+  }
+  PreparedMatrix<T> prepared(DistCsr<T>(a), settings_.options, team());
+  system_->update(prepared, settings_.criterion.refines);
+  if (before.is_like(system_->properties())) {
+    cache_->refresh(system_->matrix(&prepared.reduced()));
+  } else {
+    plan_anew(&prepared.reduced());
+  }
+}
+
+template <Scalar T>
+void SolverCore<T>::precondition(std::span<const T> r, std::span<T> z) const {
+  const Properties& properties = system_->properties();
+  if (!properties.is_square() || settings_.options.method == Method::lsmr) {
+    throw Error("a least-squares solver has no approximate inverse of A");
+  }
+  if (std::ssize(r) != properties.rows || std::ssize(z) != properties.rows) {
+    throw Error(fmt::format("r has {} values and z has {}, but the matrix has {} rows", r.size(),
+                            z.size(), properties.rows));
+  }
+  if (overlap(r, z)) throw Error("r and z overlap");
+  if (r.empty()) return;
+  const auto setup = cache_->first_usable(nullptr);
+  if (setup->skipped) throw Error("there is no preconditioner. " + setup->detail);
+  system_->precondition(*setup->inverse(), r.data(), z.data());
+}
+
+template <Scalar T>
+Report SolverCore<T>::solve(std::span<const T> b, std::span<T> x,
+                            const SolveOptions& options) const {
+  const Communicator& comm = system_->comm();
+  Report report;
+  comm.together([&] { report = solve_once(*cache_, b, x, agreed(options, comm)); });
+  return report;
+}
+
+/// The old set-ups go first, so that a set-up that throws leaves none that is stale.
+template <Scalar T>
+void SolverCore<T>::plan_anew(const DistCsr<T>* entries) {
+  cache_ = std::make_unique<SetupCache<T>>(*system_, settings_);
+  cache_->first_usable(entries);
+}
+
+#define TREADLE_INSTANTIATE(T) template class SolverCore<T>;
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "solve/setup_cache.hpp"
+
+namespace treadle::detail {
+
+/// What a Solver holds and does: in one process, on each of several ranks, or for a GPU.
+template <Scalar T>
+class SolverCore {
+ public:
+  /// Collective, and to be called within `together`. `a` has no ghost rows.
+  SolverCore(AnyExecutor<T> executor, const DistCsr<T>& a, const SolverOptions& options,
+             const SolverHints<T>& hints, const ProductFactory<T>& lay_out = nullptr);
+  /// The same on the processors.
+  SolverCore(const DistCsr<T>& a, const SolverOptions& options, const SolverHints<T>& hints,
+             const ProductFactory<T>& lay_out = nullptr)
+      : SolverCore(host_executor<T>(a.row_map, a.column_map, Team(options.threads)), a, options,
+                   hints, lay_out) {}
+  SolverCore(const LinearOperator<T>& a, const SolverOptions& options, const SolverHints<T>& hints);
+
+  /// Both only in one process, on the processors.
+  void update(const Rows<T>& a);
+  void precondition(std::span<const T> r, std::span<T> z) const;
+
+  /// Collective, for this rank's segments. Every rank gets the same report.
+  Report solve(std::span<const T> b, std::span<T> x, const SolveOptions& options) const;
+
+  const System<T>& system() const { return *system_; }
+  const Team& team() const { return system_->executor().team(); }
+
+ private:
+  void plan_anew(const DistCsr<T>* entries);
+
+  Settings<T> settings_;
+  std::unique_ptr<System<T>> system_;
+  std::unique_ptr<SetupCache<T>> cache_;
+};
+
+}  // namespace treadle::detail
