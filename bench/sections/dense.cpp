@@ -7,7 +7,7 @@
 
 #include <treadle/core/buffer.hpp>
 
-#include "direct/dense/tiled.hpp"
+#include "direct/dense/tiled_potrf.hpp"
 #include "harness/table.hpp"
 #include "harness/timing.hpp"
 #include "peers/threading.hpp"
@@ -63,7 +63,7 @@ void dense(const Settings& settings) {
     };
     const treadle::detail::Team team(settings.threads);
     std::vector<Contender> contenders{
-        {"Treadle", [&] { return turn([&] { factor_dense(a, team); }); }}};
+        {"Treadle", [&] { return turn([&] { tiled_potrf(a, team); }); }}};
     if (dpotrf_ != nullptr) {
       contenders.push_back({"dpotrf", [&] {
                               const ThreadingScope scope({settings.threads, true});

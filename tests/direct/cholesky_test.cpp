@@ -262,7 +262,7 @@ TEST(Cholesky, TriesMetisBeforeItRefusesAFactor) {
   EXPECT_EQ(Cholesky<double>(a, {.max_memory = usual.bytes - 1}).cost().ordering, Ordering::metis);
 }
 
-TEST(Cholesky, SpillsSharedRowsOnceAGroup) {
+TEST(Cholesky, KeepsEachSharedRowOnceInAGroupsContribution) {
   constexpr int kHubs = 30;
   Entries<double> entries(2000);
   for (int i = 0; i < 2000; ++i) {
@@ -273,7 +273,7 @@ TEST(Cholesky, SpillsSharedRowsOnceAGroup) {
   const Csr<double> a = entries.csr();
   const detail::SupernodalFactor<double> factor(std::make_shared<const detail::Analysis>(
       analyse(detail::Graph(detail::rows_of(a), detail::Team()), Ordering::amd)));
-  EXPECT_LE(factor.groups().outer_rows.size(), kHubs * factor.groups().list.size());
+  EXPECT_LE(factor.groups().contribution_rows.size(), kHubs * factor.groups().list.size());
   checked_solutions(Cholesky<double>(a), a, 3);
 }
 

@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "direct/dense/tiled.hpp"
+#include "direct/dense/tiled_potrf.hpp"
 #include "solve/systems.hpp"
 #include "support/instruction_sets.hpp"
 
@@ -12,8 +12,8 @@ namespace {
 
 using detail::Block;
 using detail::conjugate;
-using detail::Form;
-using detail::Part;
+using detail::Trans;
+using detail::Uplo;
 
 template <Scalar T>
 class Dense {
@@ -48,31 +48,31 @@ std::vector<int> scattered(int count) {
 }
 
 template <Scalar T>
-T entry_of(const detail::BlockProduct<T>& product, int i, int j) {
+T entry_of(const detail::GemmOperands<T>& product, int i, int j) {
   T sum{};
   for (int p = 0; p < product.depth(); ++p) {
     sum += product.a(i, p) *
-           (product.form == Form::adjoint ? conjugate(product.b(j, p)) : product.b(p, j));
+           (product.trans == Trans::adjoint ? conjugate(product.b(j, p)) : product.b(p, j));
   }
   return sum;
 }
 
 template <Scalar T>
-void expect_product(int rows, int cols, int depth, Part part, Form form) {
+void expect_product(int rows, int cols, int depth, Uplo uplo, Trans trans) {
   Dense<T> a(rows, depth, 1);
-  Dense<T> b = form == Form::adjoint ? Dense<T>(cols, depth, 2) : Dense<T>(depth, cols, 2);
+  Dense<T> b = trans == Trans::adjoint ? Dense<T>(cols, depth, 2) : Dense<T>(depth, cols, 2);
   const std::vector<int> places = scattered(std::max(rows, cols));
   for (const bool scatters : {false, true}) {
     const auto place = [&](int i) { return scatters ? places[i] : i; };
     Dense<T> c(places.back() + 1, place(cols - 1) + 1, 3);
     Dense<T> expected = c;
     const int* const given = scatters ? places.data() : nullptr;
-    detail::subtract<T>({a.block(), b.block(), part, form}, c.block(), {given, given});
+    detail::gemm<T>({a.block(), b.block(), uplo, trans}, c.block(), {given, given});
     for (int j = 0; j < cols; ++j) {
       for (int i = 0; i < rows; ++i) {
         T& entry = expected(place(i), place(j));
-        entry -= entry_of<T>({a.block(), b.block(), part, form}, i, j);
-        if (part == Part::lower && i < j) entry = c(place(i), place(j));
+        entry -= entry_of<T>({a.block(), b.block(), uplo, trans}, i, j);
+        if (uplo == Uplo::lower && i < j) entry = c(place(i), place(j));
       }
     }
     EXPECT_LT(largest_difference(c.values(), expected.values()),
@@ -85,13 +85,13 @@ template <Scalar T>
 void expect_products() {
   for (const auto& [rows, cols, depth] :
        {std::array{1, 1, 1}, {7, 3, 2}, {25, 9, 5}, {13, 13, 140}, {50, 49, 33}}) {
-    expect_product<T>(rows, cols, depth, Part::whole, Form::adjoint);
-    expect_product<T>(rows, cols, depth, Part::lower, Form::adjoint);
-    expect_product<T>(rows, cols, depth, Part::whole, Form::plain);
+    expect_product<T>(rows, cols, depth, Uplo::full, Trans::adjoint);
+    expect_product<T>(rows, cols, depth, Uplo::lower, Trans::adjoint);
+    expect_product<T>(rows, cols, depth, Uplo::full, Trans::none);
   }
 }
 
-TEST(Dense, ProductsMatchPlainLoops) {
+TEST(Dense, GemmMatchesPlainLoops) {
   on_each_instruction_set([] {
     expect_products<float>();
     expect_products<double>();
@@ -100,10 +100,10 @@ TEST(Dense, ProductsMatchPlainLoops) {
   });
 }
 
-TEST(Dense, ProductsSpanSeveralPackedBlocks) {
-  expect_product<double>(200, 50, 260, Part::lower, Form::adjoint);
-  expect_product<float>(530, 520, 32, Part::lower, Form::adjoint);
-  expect_product<std::complex<double>>(100, 9, 130, Part::whole, Form::plain);
+TEST(Dense, GemmSpansSeveralCacheBlocks) {
+  expect_product<double>(200, 50, 260, Uplo::lower, Trans::adjoint);
+  expect_product<float>(530, 520, 32, Uplo::lower, Trans::adjoint);
+  expect_product<std::complex<double>>(100, 9, 130, Uplo::full, Trans::none);
 }
 
 /// Compares L L' with the matrix in every `step`th column.
@@ -112,8 +112,8 @@ void expect_factor(int size, int step) {
   Dense<T> a = definite<T>(size);
   Dense<T> l = a;
   Dense<T> by_one_thread = a;
-  factor_dense(l.block(), detail::Team(3));
-  factor_dense(by_one_thread.block(), detail::Team(1));
+  tiled_potrf(l.block(), detail::Team(3));
+  tiled_potrf(by_one_thread.block(), detail::Team(1));
   EXPECT_TRUE(l.values() == by_one_thread.values());
   double error = 0;
   for (int j = size - 1; j >= 0; j -= step) {
@@ -126,7 +126,7 @@ void expect_factor(int size, int step) {
   EXPECT_LT(std::sqrt(error / size), 40 * size * detail::kEpsilon<T>) << size;
 }
 
-TEST(Dense, FactorsOfEverySmallSize) {
+TEST(Dense, PotrfOfEverySmallSize) {
   on_each_instruction_set([] {
     for (int size = 1; size < 40; ++size) {
       expect_factor<double>(size, 1);
@@ -142,13 +142,13 @@ TEST(Dense, TilesGiveTheSameBitsOnAnyTeam) {
 }
 
 template <Scalar T>
-void expect_blas_product(Part part) {
+void expect_blas_product(Uplo uplo) {
   Dense<T> a(20, 9, 1);
-  Dense<T> b = part == Part::lower ? a : Dense<T>(20, 9, 2);
+  Dense<T> b = uplo == Uplo::lower ? a : Dense<T>(20, 9, 2);
   Dense<T> own = definite<T>(20);
   Dense<T> by_blas = own;
-  detail::subtract<T>({a.block(), b.block(), part}, own.block());
-  detail::subtract_by_blas<T>({a.block(), b.block(), part}, by_blas.block());
+  detail::gemm<T>({a.block(), b.block(), uplo}, own.block());
+  detail::blas_gemm<T>({a.block(), b.block(), uplo}, by_blas.block());
   for (int j = 0; j < 20; ++j) {
     for (int i = j; i < 20; ++i) {
       EXPECT_LT(std::abs(own(i, j) - by_blas(i, j)), 1000 * detail::kEpsilon<T>);
@@ -157,11 +157,11 @@ void expect_blas_product(Part part) {
 }
 
 TEST(Dense, TheBlasAgreesWithTheOwnKernel) {
-  for (const Part part : {Part::whole, Part::lower}) {
-    expect_blas_product<float>(part);
-    expect_blas_product<double>(part);
-    expect_blas_product<std::complex<float>>(part);
-    expect_blas_product<std::complex<double>>(part);
+  for (const Uplo uplo : {Uplo::full, Uplo::lower}) {
+    expect_blas_product<float>(uplo);
+    expect_blas_product<double>(uplo);
+    expect_blas_product<std::complex<float>>(uplo);
+    expect_blas_product<std::complex<double>>(uplo);
   }
 }
 
@@ -169,7 +169,7 @@ TEST(Dense, NamesTheFirstBadPivotOnAnyTeam) {
   for (const int threads : {1, 3}) {
     Dense<double> a = definite<double>(250);
     a(130, 130) = a(240, 240) = 0.01;
-    EXPECT_THAT([&] { factor_dense(a.block(), detail::Team(threads)); },
+    EXPECT_THAT([&] { tiled_potrf(a.block(), detail::Team(threads)); },
                 testing::Throws<detail::BadPivot>(testing::Field(&detail::BadPivot::column, 130)));
   }
 }

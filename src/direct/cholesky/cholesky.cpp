@@ -9,6 +9,7 @@
 
 #include "direct/cholesky/factor.hpp"
 #include "direct/cholesky/not_definite.hpp"
+#include "direct/tuning.hpp"
 #include "sparse/csr/checked_rows.hpp"
 #include "sparse/csr/faults.hpp"
 #include "sparse/csr/mirrored_rows.hpp"
@@ -23,10 +24,9 @@ CholeskyOptions checked(const CholeskyOptions& options) {
   return options;
 }
 
-/// For the few passes before the ordering, after which woken threads would only spin.
-Team team_to_examine(const Pattern& a, const Team& team) {
-  constexpr std::int64_t kLeastThreadedEntries = 400'000;
-  return a.nonzeros() < kLeastThreadedEntries ? Team(1) : team;
+/// The team for the passes over A that precede the serial ordering.
+Team team_for_checks(const Pattern& a, const Team& team) {
+  return a.nonzeros() < tuning::kCholeskyMinThreadedEntries ? Team(1) : team;
 }
 
 template <Scalar T>
@@ -36,7 +36,7 @@ MirroredRows<T> checked_hermitian(const Rows<T>& a, const Team& team) {
         fmt::format("Cholesky needs a square matrix, but this one is {} x {}", a.rows, a.cols));
   }
   check_entries(a);
-  MirroredRows<T> mirrored(a, team_to_examine(a, team));
+  MirroredRows<T> mirrored(a, team_for_checks(a, team));
   if (mirrored.fault()) refuse_asymmetry(a, mirrored.fault(), "Cholesky");
   return mirrored;
 }
@@ -65,19 +65,19 @@ using namespace detail;
 template <Scalar T>
 class Cholesky<T>::State {
  public:
-  enum class Goal : std::uint8_t { analysis, factor };
+  enum class Phase : std::uint8_t { analysis, factor };
 
-  State(const Rows<T>& given, const CholeskyOptions& options, Goal goal)
+  State(const Rows<T>& given, const CholeskyOptions& options, Phase phase)
       : options_(checked(options)), team_(options.threads) {
     const MirroredRows<T> a = checked_hermitian(given, team_);
-    if (goal == Goal::factor) check_diagonal(a.rows());
-    analysis_ = analysis_of(Graph(a.rows(), team_to_examine(given, team_)));
-    if (goal == Goal::factor) compute(a.rows(), analysis_);
+    if (phase == Phase::factor) check_diagonal(a.rows());
+    analysis_ = analysis_of(Graph(a.rows(), team_for_checks(given, team_)));
+    if (phase == Phase::factor) compute(a.rows(), analysis_);
   }
 
   void factor(const Rows<T>& given) {
     const MirroredRows<T> a = checked_hermitian(given, team_);
-    Graph graph(a.rows(), team_to_examine(given, team_));
+    Graph graph(a.rows(), team_for_checks(given, team_));
     compute(a.rows(), graph == analysis_->graph ? analysis_ : analysis_of(std::move(graph)));
   }
 
@@ -131,22 +131,22 @@ Cholesky<T>::Cholesky(std::unique_ptr<State> state) : state_(std::move(state)) {
 
 template <Scalar T>
 Cholesky<T>::Cholesky(const Csr<T>& a, const CholeskyOptions& options)
-    : state_(std::make_unique<State>(rows_of(a), options, State::Goal::factor)) {}
+    : state_(std::make_unique<State>(rows_of(a), options, State::Phase::factor)) {}
 
 template <Scalar T>
 Cholesky<T>::Cholesky(const CsrView<T>& a, const CholeskyOptions& options)
     : state_(std::make_unique<State>(CheckedRows<T>(a, Team(options.threads)).rows(), options,
-                                     State::Goal::factor)) {}
+                                     State::Phase::factor)) {}
 
 template <Scalar T>
 Cholesky<T> Cholesky<T>::analyse(const Csr<T>& a, const CholeskyOptions& options) {
-  return Cholesky(std::make_unique<State>(rows_of(a), options, State::Goal::analysis));
+  return Cholesky(std::make_unique<State>(rows_of(a), options, State::Phase::analysis));
 }
 
 template <Scalar T>
 Cholesky<T> Cholesky<T>::analyse(const CsrView<T>& a, const CholeskyOptions& options) {
   return Cholesky(std::make_unique<State>(CheckedRows<T>(a, Team(options.threads)).rows(), options,
-                                          State::Goal::analysis));
+                                          State::Phase::analysis));
 }
 
 template <Scalar T>

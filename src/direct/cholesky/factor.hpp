@@ -10,25 +10,25 @@
 namespace treadle::detail {
 
 struct FactorOptions {
-  int sign = 1;  ///< the matrix is factored times this
+  int sign = 1;  ///< sign * A is factored
   IfNegligible remedy = IfNegligible::refuse;
-  double rounding = 0;  ///< of the entries, if they come from a lower precision
+  double rounding = 0;  ///< epsilon of the entries, if they come from a lower precision
 };
 
 template <Scalar T>
 class Factor {
  public:
-  /// Allocates a factor in the form that the analysis chose.
+  /// Allocates a simplicial or a supernodal factor, as the analysis chose.
   static std::unique_ptr<Factor> make(std::shared_ptr<const Analysis> analysis);
 
   Factor(const Factor&) = delete;
   Factor& operator=(const Factor&) = delete;
   virtual ~Factor() = default;
 
-  /// `a` is Hermitian, and has the graph that was analysed. Throws NotPositiveDefinite.
+  /// Numeric factorisation of a Hermitian `a` with the analysed graph. Throws NotPositiveDefinite.
   void compute(const Rows<T>& a, const FactorOptions& options, const Team& team);
 
-  /// x = P' L'^-1 L^-1 P b, for vectors that lie one after another. b may be x.
+  /// x = P' inv(L') inv(L) P b, for the columns of a column-major b. b may be x.
   virtual void solve(const T* b, T* x, std::int64_t vectors, const Team& team) const = 0;
 
   virtual double log_determinant() const = 0;
@@ -40,8 +40,9 @@ class Factor {
 
  private:
   /// Throws BadPivot.
-  virtual WeakestPivot fill(const Rows<T>& a, const FactorOptions& options, const Team& team) = 0;
-  bool hides_null_vector(const Rows<T>& a, int row, double epsilon, const Team& team) const;
+  virtual SmallestPivot factorise(const Rows<T>& a, const FactorOptions& options,
+                                  const Team& team) = 0;
+  bool is_numerically_singular(const Rows<T>& a, int row, double epsilon, const Team& team) const;
 
   std::shared_ptr<const Analysis> analysis_;
 };

@@ -1,4 +1,4 @@
-// The refusal of a matrix that is not definite. `sign` is 1 if it should be positive, or else -1.
+// The error for a matrix that is not definite. `sign` is 1 if it should be positive, or else -1.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace treadle::detail {
 /// Throws NotPositiveDefinite, for the `value` that `what` has in `row`.
 [[noreturn]] void refuse_pivot(std::string_view what, std::int64_t row, double value, int sign);
 
-/// Refuses the first diagonal entry that is zero or has the wrong sign.
+/// Throws for the first diagonal entry that is zero or has the wrong sign.
 template <Scalar T>
 void check_diagonal(const Rows<T>& a, int sign = 1);
 

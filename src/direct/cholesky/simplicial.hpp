@@ -1,5 +1,5 @@
-// A factor so sparse that dense blocks would be mostly zeros and bookkeeping. It is kept as
-// L D L' with a unit diagonal in L, which spares the roots and keeps divisions out of the sweeps.
+// Simplicial L D L', for a factor too sparse for supernodes. The unit diagonal of L avoids square
+// roots, and keeps divisions out of the triangular solves.
 #pragma once
 
 #include "core/pool.hpp"
@@ -16,12 +16,13 @@ class SimplicialFactor final : public Factor<T> {
   double log_determinant() const override;
 
  private:
-  WeakestPivot fill(const Rows<T>& a, const FactorOptions& options, const Team& team) override;
+  SmallestPivot factorise(const Rows<T>& a, const FactorOptions& options,
+                          const Team& team) override;
 
   template <int kVectors>
-  void solve_together(const T* b, T* x) const;
+  void solve_batch(const T* b, T* x) const;
 
-  const Columns& columns_;
+  const SimplicialPattern& pattern_;
   Buffer<int> rows_;
   Buffer<T> values_;
   Buffer<Real<T>> pivots_;

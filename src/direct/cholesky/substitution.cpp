@@ -1,22 +1,19 @@
-// Groups run as tasks, up the tree and then down. The vectors are held as the rows of X', so that
-// the values of one unknown lie together. On the way up, a group sums what it has for rows beyond
-// itself in a spill of its own, which its parent collects: no two tasks write to one place.
+// Each group is a task: forward substitution goes up the elimination tree, and back substitution
+// down. The right-hand sides are stored as X', so that the values of one unknown are contiguous. As
+// in a multifrontal solve, a group sums its updates to later rows in a contribution block, which
+// its parent adds in. So no two tasks write to one place.
 #include "direct/cholesky/substitution.hpp"
 
 #include <algorithm>
 
 #include "core/task_graph.hpp"
-#include "direct/dense/product.hpp"
-#include "direct/dense/trapezoid.hpp"
-#include "direct/dense/triangle.hpp"
+#include "direct/dense/gemm.hpp"
+#include "direct/dense/potrf.hpp"
+#include "direct/dense/trsv.hpp"
+#include "direct/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
-
-// The factor is read once for this many vectors, which is where arithmetic takes over.
-constexpr int kMostBatch = 24;
-constexpr std::int64_t kSolveCyclesPerValue = 2;
-constexpr std::int64_t kUnknownsPerBlock = 4096;
 
 template <Scalar T>
 class Substitution {
@@ -26,18 +23,18 @@ class Substitution {
         nodes_(l.supernodes().list),
         groups_(l.groups()),
         vectors_(vectors),
-        size_(vectors * (l.supernodes().columns() + std::ssize(groups_.outer_rows))),
+        size_(vectors * (l.supernodes().columns() + std::ssize(groups_.contribution_rows))),
         space_(l.work_space().borrow(size_ + kBlockPadding)),
         x_{space_.data(), vectors, l.supernodes().columns(), vectors} {
     std::fill_n(x_.data + size_, kBlockPadding, T{});
   }
 
   void run(const T* b, T* x, const Team& team) {
-    const Buffer<int>& places = l_.analysis().places;
+    const Buffer<int>& inverse = l_.analysis().inverse_order;
     const auto for_values = [&](const auto& visit) {
-      team.for_ranges(x_.cols, kUnknownsPerBlock, [&](std::int64_t i, std::int64_t end) {
+      team.for_ranges(x_.cols, tuning::kRhsPermuteGrain, [&](std::int64_t i, std::int64_t end) {
         for (; i < end; ++i) {
-          for (std::int64_t v = 0; v < vectors_; ++v) visit(x_(v, places[i]), v * x_.cols + i);
+          for (std::int64_t v = 0; v < vectors_; ++v) visit(x_(v, inverse[i]), v * x_.cols + i);
         }
       });
     };
@@ -49,7 +46,7 @@ class Substitution {
  private:
   TaskGraph tasks() {
     TaskGraph graph;
-    // On the way up, tasks have the numbers of their groups.
+    // The forward task of group g has id g.
     std::vector<std::vector<TaskGraph::Id>> children(groups_.size() + 1);
     for (int g = 0; g < groups_.size(); ++g) {
       const Group& group = groups_.list[g];
@@ -74,26 +71,27 @@ class Substitution {
 
   void forward(const Group& group, std::span<const int> children) {
     auto front = borrow_front();
-    auto indices = l_.index_space().borrow(std::int64_t{x_.cols} + l_.supernodes().most_height);
-    int* const spill_places = indices.data();
-    int* const places = spill_places + x_.cols;
+    auto indices = l_.index_space().borrow(std::int64_t{x_.cols} + l_.supernodes().max_height);
+    int* const contribution_slots = indices.data();
+    int* const targets = contribution_slots + x_.cols;
     const int end = nodes_[group.end - 1].end();
-    const auto place_rows = [&](std::span<const int> rows) {
-      std::ranges::transform(rows, places,
-                             [=](int row) { return row < end ? row : spill_places[row]; });
+    const auto map_rows = [&](std::span<const int> rows) {
+      std::ranges::transform(rows, targets,
+                             [=](int row) { return row < end ? row : contribution_slots[row]; });
     };
 
-    std::int64_t next = x_.cols + group.outer_begin;
-    for (const int row : groups_.outer_rows_of(group)) spill_places[row] = static_cast<int>(next++);
-    std::fill(spill_of(group), x_.column(next), T{});
+    std::int64_t next = x_.cols + group.contribution_begin;
+    for (const int row : groups_.contribution_rows_of(group))
+      contribution_slots[row] = static_cast<int>(next++);
+    std::fill(contribution_of(group), x_.column(next), T{});
     for (const int child : children) {
-      const auto rows = groups_.outer_rows_of(groups_.list[child]);
-      place_rows(rows);
-      add_to({places, rows.size()}, spill_of(groups_.list[child]));
+      const auto rows = groups_.contribution_rows_of(groups_.list[child]);
+      map_rows(rows);
+      add_to({targets, rows.size()}, contribution_of(groups_.list[child]));
     }
     for (const Supernode& node : std::span(nodes_).subspan(group.begin, group.end - group.begin)) {
-      place_rows(l_.structure().rows_below(node));
-      vectors_ == 1 ? forward_one(node, places, front.data()) : forward_many(node, places);
+      map_rows(l_.structure().rows_below(node));
+      vectors_ == 1 ? forward_one(node, targets, front.data()) : forward_many(node, targets);
     }
   }
 
@@ -105,31 +103,31 @@ class Substitution {
     }
   }
 
-  void add_to(std::span<const int> places, const T* values) {
-    for (const int place : places) {
-      for (int v = 0; v < vectors_; ++v) x_(v, place) += *values++;
+  void add_to(std::span<const int> targets, const T* values) {
+    for (const int target : targets) {
+      for (int v = 0; v < vectors_; ++v) x_(v, target) += *values++;
     }
   }
 
-  void forward_one(const Supernode& node, const int* places, T* front) {
+  void forward_one(const Supernode& node, const int* targets, T* front) {
     T* const below = std::copy_n(x_.data + node.first, node.width, front);
     std::fill_n(below, node.below, T{});
-    sweep_down(l_.block(node), front);
+    trsv_forward(l_.block(node), front);
     std::copy_n(front, node.width, x_.data + node.first);
-    for (int i = 0; i < node.below; ++i) x_.data[places[i]] += below[i];
+    for (int i = 0; i < node.below; ++i) x_.data[targets[i]] += below[i];
   }
 
   void backward_one(const Supernode& node, T* front) {
     T* next = std::copy_n(x_.data + node.first, node.width, front);
     for (const int row : l_.structure().rows_below(node)) *next++ = x_.data[row];
-    sweep_up(l_.block(node), front, node.width);
+    trsv_backward(l_.block(node), front, node.width);
     std::copy_n(front, node.width, x_.data + node.first);
   }
 
-  void forward_many(const Supernode& node, const int* places) {
+  void forward_many(const Supernode& node, const int* targets) {
     const Block<T> own = x_.cols_in(node.first, node.end());
-    divide(own, l_.block(node));
-    subtract<T>({own, l_.block(node).rows_from(node.width)}, x_, {.cols = places});
+    trsm(own, l_.block(node));
+    gemm<T>({own, l_.block(node).rows_from(node.width)}, x_, {.cols = targets});
   }
 
   void backward_many(const Supernode& node, T* front) {
@@ -139,19 +137,21 @@ class Substitution {
       next = std::copy_n(x_.column(row), vectors_, next);
     }
     std::fill_n(next, kBlockPadding, T{});
-    subtract<T>({{front, vectors_, node.below, vectors_},
-                 l_.block(node).rows_from(node.width),
-                 Part::whole,
-                 Form::plain},
-                own);
-    divide(own, l_.block(node), Form::plain);
+    gemm<T>({{front, vectors_, node.below, vectors_},
+             l_.block(node).rows_from(node.width),
+             Uplo::full,
+             Trans::none},
+            own);
+    trsm(own, l_.block(node), Trans::none);
   }
 
-  T* spill_of(const Group& group) const { return x_.column(x_.cols + group.outer_begin); }
+  T* contribution_of(const Group& group) const {
+    return x_.column(x_.cols + group.contribution_begin);
+  }
 
-  /// Room for the values of a supernode's rows.
+  /// Work space for the right-hand sides at one supernode's rows.
   auto borrow_front() const {
-    return fronts_.borrow(std::int64_t{vectors_} * l_.supernodes().most_height + kBlockPadding);
+    return fronts_.borrow(std::int64_t{vectors_} * l_.supernodes().max_height + kBlockPadding);
   }
 
   const SupernodalFactor<T>& l_;
@@ -160,7 +160,7 @@ class Substitution {
   int vectors_;
   std::int64_t size_;
   typename Pool<T>::Loan space_;
-  Block<T> x_;  // followed by the spills
+  Block<T> x_;  // followed by the contribution blocks
   Pool<T> fronts_;
 };
 
@@ -170,9 +170,10 @@ template <Scalar T>
 void substitute(const SupernodalFactor<T>& l, const T* b, T* x, std::int64_t vectors,
                 const Team& team) {
   const std::int64_t rows = l.supernodes().columns();
-  const Team workers = team.sized_for(kSolveCyclesPerValue * l.supernodes().values);
-  for (std::int64_t done = 0; rows > 0 && done < vectors; done += kMostBatch) {
-    const auto batch = static_cast<int>(std::min<std::int64_t>(kMostBatch, vectors - done));
+  const Team workers = team.sized_for(tuning::kSupernodalSolveCycles * l.supernodes().values);
+  for (std::int64_t done = 0; rows > 0 && done < vectors; done += tuning::kSupernodalRhsBatch) {
+    const auto batch =
+        static_cast<int>(std::min<std::int64_t>(tuning::kSupernodalRhsBatch, vectors - done));
     Substitution<T>(l, batch).run(b + done * rows, x + done * rows, workers);
   }
 }

@@ -4,7 +4,7 @@
 
 namespace treadle::detail {
 
-/// What `Factor::solve` does.
+/// Supernodal forward and back substitution, with the contract of `Factor::solve`.
 template <Scalar T>
 void substitute(const SupernodalFactor<T>& l, const T* b, T* x, std::int64_t vectors,
                 const Team& team);

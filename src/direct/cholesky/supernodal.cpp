@@ -4,84 +4,85 @@
 #include <deque>
 #include <utility>
 
-#include "direct/cholesky/gather.hpp"
+#include "direct/cholesky/left_looking.hpp"
 #include "direct/cholesky/substitution.hpp"
-#include "direct/dense/tiled.hpp"
+#include "direct/dense/tiled_potrf.hpp"
 
 namespace treadle::detail {
 namespace {
 
-/// The tasks of one factorisation. A group of light supernodes is one, and a heavy one is many.
+/// The task graph of one numeric factorisation: a task for each group, or for each of its tiles.
 template <Scalar T>
 class Factorisation {
  public:
   Factorisation(SupernodalFactor<T>& l, const Rows<T>& a, const FactorOptions& options)
       : l_(l), a_(a), options_(options), diagonal_(a.rows), tiling_(l.analysis().real_flops) {}
 
-  WeakestPivot run(const Team& team) {
+  SmallestPivot run(const Team& team) {
     const Groups& groups = l_.groups();
     std::vector<std::vector<TaskGraph::Id>> children(groups.size() + 1);
     for (int g = 0; g < groups.size(); ++g) {
       const Group& group = groups.list[g];
-      children[group.parent].push_back(group.is_heavy ? add_heavy(group, children[g])
-                                                      : add_light(group, children[g]));
+      children[group.parent].push_back(group.is_tiled ? add_tiled(group, children[g])
+                                                      : add_serial(group, children[g]));
     }
     tasks_.run(team.sized_for(static_cast<std::int64_t>(groups.cycles)));
-    WeakestPivot weakest;
+    SmallestPivot smallest;
     for (const Supernode& node : l_.supernodes().list) {
       for (int j = 0; j < node.width; ++j) {
-        weakest.include(node.first + j, std::norm(l_.block(node)(j, j)), diagonal_[node.first + j]);
+        smallest.include(node.first + j, std::norm(l_.block(node)(j, j)),
+                         diagonal_[node.first + j]);
       }
     }
-    return weakest;
+    return smallest;
   }
 
  private:
-  TaskGraph::Id add_light(const Group& group, std::span<const TaskGraph::Id> children) {
+  TaskGraph::Id add_serial(const Group& group, std::span<const TaskGraph::Id> children) {
     return tasks_.add(group.cycles, children, [this, &group] {
-      Gather<T> gather(l_, places_);
+      LeftLooking<T> left_looking(l_, index_space_);
       for (int s = group.begin; s < group.end; ++s) {
         const Supernode& node = l_.supernodes().list[s];
-        gather.fill(s, a_, options_.sign);
-        note_diagonal(node.first, node.end());
-        factor_block(l_.block(node), test_of(node));
+        left_looking.assemble(s, a_, options_.sign);
+        save_diagonal(node.first, node.end());
+        potrf(l_.block(node), pivot_test(node));
       }
     });
   }
 
-  TaskGraph::Id add_heavy(const Group& group, std::span<const TaskGraph::Id> children) {
+  TaskGraph::Id add_tiled(const Group& group, std::span<const TaskGraph::Id> children) {
     const int s = group.begin;
     const Supernode& node = l_.supernodes().list[s];
     Tiles tiles(node.height(), node.width, tiling_);
-    const double tile_cycles = group.cycles / (tiles.down() * tiles.across());
+    const double tile_cycles = group.cycles / (tiles.tile_rows() * tiles.tile_cols());
     const TaskGraph::Id ready = tasks_.add(0, children, [] {});
-    for (int j = 0; j < tiles.across(); ++j) {
-      std::vector<Meeting>& meetings = meetings_.emplace_back();
-      const auto load = [=, this, &node, &meetings, begin = tiles.start(j),
+    for (int j = 0; j < tiles.tile_cols(); ++j) {
+      std::vector<UpdateRange>& ranges = ranges_.emplace_back();
+      const auto load = [=, this, &node, &ranges, begin = tiles.start(j),
                          end = tiles.start(j + 1)] {
-        meetings = Gather<T>(l_, places_).load_columns(s, begin, end, a_, options_.sign);
-        note_diagonal(node.first + begin, node.first + end);
+        ranges = LeftLooking<T>(l_, index_space_).load_columns(s, begin, end, a_, options_.sign);
+        save_diagonal(node.first + begin, node.first + end);
       };
       const std::array inputs{ready, tasks_.add(0, {}, load)};
-      for (int i = j; i < tiles.down(); ++i) {
+      for (int i = j; i < tiles.tile_rows(); ++i) {
         tiles.writer(i, j) =
             tasks_.add(tile_cycles, inputs,
-                       [=, this, &meetings, begin = tiles.start(i), end = tiles.start(i + 1)] {
-                         Gather<T>(l_, places_).update_rows(s, begin, end, meetings);
+                       [=, this, &ranges, begin = tiles.start(i), end = tiles.start(i + 1)] {
+                         LeftLooking<T>(l_, index_space_).update_rows(s, begin, end, ranges);
                        });
       }
     }
-    return add_tiled_factor(tasks_, l_.block(node), test_of(node), std::move(tiles), tiling_);
+    return add_potrf_tasks(tasks_, l_.block(node), pivot_test(node), std::move(tiles), tiling_);
   }
 
-  void note_diagonal(int begin, int end) {
+  void save_diagonal(int begin, int end) {
     for (int j = begin; j < end; ++j) {
       const int row = l_.analysis().order[j];
       diagonal_[j] = Real<T>(options_.sign) * std::real(value_at(a_, row, row));
     }
   }
 
-  PivotTest<T> test_of(const Supernode& node) const {
+  PivotTest<T> pivot_test(const Supernode& node) const {
     return {diagonal_.data(), node.first, options_.remedy};
   }
 
@@ -90,8 +91,8 @@ class Factorisation {
   FactorOptions options_;
   Buffer<Real<T>> diagonal_;
   Tiling tiling_;
-  Pool<int> places_;
-  std::deque<std::vector<Meeting>> meetings_;  // for each column of tiles
+  Pool<int> index_space_;
+  std::deque<std::vector<UpdateRange>> ranges_;  // for each column of tiles
   TaskGraph tasks_;
 };
 
@@ -100,7 +101,7 @@ class Factorisation {
 template <Scalar T>
 SupernodalFactor<T>::SupernodalFactor(std::shared_ptr<const Analysis> analysis)
     : Factor<T>(std::move(analysis)),
-      supernodes_(std::get<Supernodes>(this->analysis().form)),
+      supernodes_(std::get<Supernodes>(this->analysis().symbolic)),
       structure_(this->analysis().graph, this->analysis().order, supernodes_),
       groups_(find_groups(supernodes(), structure_)),
       values_(supernodes().values + kBlockPadding) {
@@ -108,8 +109,8 @@ SupernodalFactor<T>::SupernodalFactor(std::shared_ptr<const Analysis> analysis)
 }
 
 template <Scalar T>
-WeakestPivot SupernodalFactor<T>::fill(const Rows<T>& a, const FactorOptions& options,
-                                       const Team& team) {
+SmallestPivot SupernodalFactor<T>::factorise(const Rows<T>& a, const FactorOptions& options,
+                                             const Team& team) {
   return Factorisation<T>(*this, a, options).run(team);
 }
 

@@ -1,4 +1,4 @@
-// A factor as dense blocks, each the columns of a supernode.
+// Left-looking supernodal Cholesky, as in CHOLMOD, run as a task graph.
 #pragma once
 
 #include "core/pool.hpp"
@@ -17,7 +17,7 @@ class SupernodalFactor final : public Factor<T> {
   double log_determinant() const override;
 
   const Supernodes& supernodes() const { return supernodes_; }
-  const Structure& structure() const { return structure_; }
+  const RowStructure& structure() const { return structure_; }
   const Groups& groups() const { return groups_; }
 
   Block<T> block(const Supernode& node) { return block_in(values_.data(), node); }
@@ -28,7 +28,8 @@ class SupernodalFactor final : public Factor<T> {
   const Pool<int>& index_space() const { return index_space_; }
 
  private:
-  WeakestPivot fill(const Rows<T>& a, const FactorOptions& options, const Team& team) override;
+  SmallestPivot factorise(const Rows<T>& a, const FactorOptions& options,
+                          const Team& team) override;
 
   template <class Value>
   static Block<Value> block_in(Value* values, const Supernode& node) {
@@ -36,7 +37,7 @@ class SupernodalFactor final : public Factor<T> {
   }
 
   const Supernodes& supernodes_;
-  Structure structure_;
+  RowStructure structure_;
   Groups groups_;
   Buffer<T> values_;
   Pool<T> work_space_;

@@ -55,13 +55,13 @@ SerialBlas::~SerialBlas() {
   if (--hold.holders == 0 && hold.threads_before > 1) openblas_set_num_threads(hold.threads_before);
 }
 
-bool blas_serves_tasks() {
+bool blas_is_reentrant() {
   return openblas_get_parallel != nullptr && openblas_get_parallel() == kBuiltForPosixThreads &&
          !address_space_is_limited();
 }
 
 template <Scalar T>
-void subtract_by_blas(const BlockProduct<T>& product, const Block<T>& c) {
+void blas_gemm(const GemmOperands<T>& product, const Block<T>& c) {
   // Where a routine wants real factors, it reads the real parts of these.
   const T minus_one = -1;
   const T one = 1;
@@ -69,7 +69,7 @@ void subtract_by_blas(const BlockProduct<T>& product, const Block<T>& c) {
   const auto lda = static_cast<int>(a.stride);
   const auto ldb = static_cast<int>(b.stride);
   const auto ldc = static_cast<int>(c.stride);
-  if (product.part == Part::lower) {
+  if (product.uplo == Uplo::lower) {
     routine_for<T>(herk_s, herk_d, herk_c, herk_z)("L", "N", &c.cols, &a.cols, &minus_one, a.data,
                                                    &lda, &one, c.data, &ldc, 1, 1);
   } else {
@@ -79,8 +79,7 @@ void subtract_by_blas(const BlockProduct<T>& product, const Block<T>& c) {
   }
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template void subtract_by_blas(const BlockProduct<T>&, const Block<T>&);
+#define TREADLE_INSTANTIATE(T) template void blas_gemm(const GemmOperands<T>&, const Block<T>&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

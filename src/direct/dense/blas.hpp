@@ -1,7 +1,7 @@
 // The system's BLAS, and the process-wide state that comes with it.
 #pragma once
 
-#include "direct/dense/product.hpp"
+#include "direct/dense/gemm.hpp"
 
 namespace treadle::detail {
 
@@ -15,13 +15,13 @@ class SerialBlas {
   ~SerialBlas();
 };
 
-/// Whether tasks may call the BLAS side by side. That is known only of OpenBLAS built for POSIX
-/// threads: its serial build mixes up its callers' buffers, and other libraries are slow or start
-/// threads of their own. Under `ulimit -v` it would wait for ever for a buffer.
-bool blas_serves_tasks();
+/// Whether tasks may call the BLAS concurrently. That is known only of OpenBLAS built for POSIX
+/// threads: its serial build shares buffers between callers, and other libraries are slow or start
+/// threads of their own. Under `ulimit -v` OpenBLAS retries a failed allocation for ever.
+bool blas_is_reentrant();
 
 /// C -= A B', by gemm, or C -= A A' below the diagonal of a square C, by syrk or herk.
 template <Scalar T>
-void subtract_by_blas(const BlockProduct<T>& product, const Block<T>& c);
+void blas_gemm(const GemmOperands<T>& product, const Block<T>& c);
 
 }  // namespace treadle::detail

@@ -8,13 +8,13 @@ namespace treadle::detail {
 /// Vector loads may run this many elements past the end of a block, so arrays are that much longer.
 inline constexpr int kBlockPadding = 16;
 
-/// A borrowed dense matrix, stored by columns.
+/// A view of a column-major dense matrix.
 template <class T>
 struct Block {
   T* data = nullptr;
   int rows = 0;
   int cols = 0;
-  std::int64_t stride = 0;  ///< from one column to the next
+  std::int64_t stride = 0;  ///< the leading dimension
 
   T* column(std::int64_t j) const { return data + j * stride; }
   T& operator()(std::int64_t i, std::int64_t j) const { return column(j)[i]; }
@@ -31,7 +31,7 @@ struct Block {
 template <class T>
 using ConstBlock = std::type_identity_t<Block<const T>>;
 
-/// How a block enters a product or a division.
-enum class Form : std::uint8_t { adjoint, plain };
+/// The BLAS's TRANS argument, 'C' or 'N'. In formulas, B' is the conjugate transpose.
+enum class Trans : std::uint8_t { adjoint, none };
 
 }  // namespace treadle::detail

@@ -9,7 +9,7 @@
 namespace treadle::detail {
 namespace {
 
-/// Gauss-Jordan elimination with complete pivoting, which leaves each pivot where it is.
+/// Gauss-Jordan elimination with complete pivoting. It permutes index lists, not the entries.
 template <Scalar W>
 class GaussJordan {
  public:

@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "core/scalar.hpp"
+#include "direct/tuning.hpp"
 
 namespace treadle::detail {
 
@@ -15,30 +16,28 @@ struct BadPivot : std::exception {
   double pivot;
 };
 
-/// The pivot that is the least share of its diagonal entry.
-struct WeakestPivot {
+/// The column j with the smallest ratio of its pivot to A(j, j).
+struct SmallestPivot {
   int column = 0;
-  double share = 1;
+  double ratio = 1;
 
   void include(int other_column, double pivot, double entry) {
-    if (pivot < share * entry) *this = {other_column, pivot / entry};
+    if (pivot < ratio * entry) *this = {other_column, pivot / entry};
   }
 };
 
-/// What becomes of a pivot that is lost in the rounding of the diagonal entry it came from.
+/// What to do with a pivot that is zero to within the rounding of A(j, j).
 enum class IfNegligible : std::uint8_t {
   refuse,
-  restore,  ///< to that entry, which solves the consistent systems of a semidefinite matrix
+  restore,  ///< use A(j, j), which solves the consistent systems of a semidefinite matrix
 };
 
-/// The pivot to go on with, given what elimination has left of a diagonal entry. Throws BadPivot.
+/// Returns the pivot to use, where `entry` is the original A(j, j). Throws BadPivot.
 template <std::floating_point R>
-R accepted_pivot(R pivot, R entry, int column, IfNegligible remedy) {
-  constexpr double kOwnRounding = 8 * kEpsilon<R>;
-  // The errors of the whole elimination gather in the pivots that should be zero.
-  constexpr double kGatheredRounding = 5e4 * kEpsilon<R>;
-  const double negligible =
-      (remedy == IfNegligible::refuse ? kOwnRounding : kGatheredRounding) * std::abs(entry);
+R checked_pivot(R pivot, R entry, int column, IfNegligible remedy) {
+  const double epsilons = remedy == IfNegligible::refuse ? tuning::kZeroPivotEpsilons
+                                                         : tuning::kSemidefinitePivotEpsilons;
+  const double negligible = epsilons * kEpsilon<R> * std::abs(entry);
   if (pivot > negligible) return pivot;
   if (remedy == IfNegligible::restore && pivot >= -negligible) return entry > 0 ? entry : 1;
   throw BadPivot(column, pivot);

@@ -1,4 +1,5 @@
-// All that can be known of a Cholesky factor in memory of the matrix's own size.
+// Symbolic analysis for Cholesky: the fill-reducing ordering, and the shape and cost of L. It takes
+// O(nnz(A)) memory.
 #pragma once
 
 #include <string>
@@ -6,16 +7,16 @@
 
 #include <treadle/direct/cholesky.hpp>
 
-#include "direct/symbolic/columns.hpp"
+#include "direct/symbolic/simplicial_pattern.hpp"
 #include "direct/symbolic/supernodes.hpp"
 
 namespace treadle::detail {
 
 struct Analysis {
   Graph graph;
-  Buffer<int> order;   ///< the row of the matrix behind each column of the factor
-  Buffer<int> places;  ///< and the column of each row
-  std::variant<Columns, Supernodes> form;
+  Buffer<int> order;          ///< column j of L is row order[j] of A
+  Buffer<int> inverse_order;  ///< inverse_order[order[j]] = j
+  std::variant<SimplicialPattern, Supernodes> symbolic;
   CholeskyOrdering ordering;
   std::int64_t entries;
   double real_flops;
@@ -26,14 +27,14 @@ struct Analysis {
 
 Analysis analyse(Graph graph, CholeskyOrdering wanted);
 
-/// The same, given the steps of minimum degree.
-Analysis analyse(Graph graph, const Elimination& by_degree, CholeskyOrdering wanted);
+/// The same, given the elimination tree of the AMD ordering.
+Analysis analyse(Graph graph, const Elimination& by_amd, CholeskyOrdering wanted);
 
-/// Gives METIS a turn after all, if the factor does not fit and a smaller one might.
+/// Reorders with METIS if AMD's factor exceeds the memory limit and a smaller one might not.
 template <Scalar T>
 Analysis squeezed(Analysis analysis, std::optional<std::int64_t> max_memory, const Team& team);
 
-/// To follow "the factor has".
+/// The cost as a phrase that follows "the factor has" in a message.
 std::string in_words(const CholeskyCost& cost);
 
 /// Throws an Error with the figures unless the factor fits `max_memory`, or else what is available.

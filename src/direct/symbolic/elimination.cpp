@@ -6,16 +6,17 @@
 namespace treadle::detail {
 namespace {
 
-Buffer<int> steps_of(std::span<const int> nodes) {
+Buffer<int> inverse_permutation(std::span<const int> nodes) {
   Buffer<int> steps(std::ssize(nodes));
   for (int step = 0; step < std::ssize(nodes); ++step) steps[nodes[step]] = step;
   return steps;
 }
 
-/// Liu's algorithm: step k adopts the roots of the trees that its earlier neighbours are in.
+/// Liu's algorithm, with path compression: k becomes the parent of the root of each subtree that
+/// holds an earlier neighbour of k.
 Buffer<int> elimination_tree(const Graph& graph, std::span<const int> order) {
   const int size = graph.nodes();
-  const Buffer<int> steps = steps_of(order);
+  const Buffer<int> steps = inverse_permutation(order);
   Buffer<int> parents(size, size);
   Buffer<int> ancestors(size, size);
   for (int k = 0; k < size; ++k) {
@@ -30,7 +31,8 @@ Buffer<int> elimination_tree(const Graph& graph, std::span<const int> order) {
   return parents;
 }
 
-/// The place of each step in the postorder. Every subtree is dealt a range, and its root the end.
+/// post[j] is the postorder number of j. Each subtree gets a range of numbers, and its root the
+/// last.
 Buffer<int> postorder(std::span<const int> parents) {
   const auto size = static_cast<int>(parents.size());
   Buffer<int> sizes(size + 1, 1);
@@ -40,26 +42,27 @@ Buffer<int> postorder(std::span<const int> parents) {
     if (largest < 0 || sizes[j] > sizes[largest]) largest = j;
     sizes[parents[j]] += sizes[j];
   }
-  Buffer<int> places(size + 1, size);
-  Buffer<int> undealt_end(size + 1, size);
+  Buffer<int> post(size + 1, size);
+  Buffer<int> free_end(size + 1, size);
   for (int j = size; j-- > 0;) {
     const int parent = parents[j];
     if (j == largest_child[parent]) {
-      places[j] = places[parent] - sizes[parent] + sizes[j];
+      post[j] = post[parent] - sizes[parent] + sizes[j];
     } else {
-      places[j] = undealt_end[parent] - 1;
-      undealt_end[parent] -= sizes[j];
+      post[j] = free_end[parent] - 1;
+      free_end[parent] -= sizes[j];
     }
-    undealt_end[j] = places[j];
+    free_end[j] = post[j];
   }
-  return places;
+  return post;
 }
 
-/// Gilbert, Ng and Peyton's algorithm. Row i of the factor is a subtree. Adding its weight at its
-/// leaves, and taking it off where they meet and above its root, makes the sum over the descendants
-/// of a step the weight of the rows that pass through it.
-Buffer<int> column_heights(const Graph& graph, std::span<const int> nodes,
-                           std::span<const int> parents) {
+/// Gilbert, Ng and Peyton's algorithm, weighted. Row i of L is a row subtree of the elimination
+/// tree. Its weight is added at its leaves, and subtracted at the least common ancestor of
+/// consecutive leaves and above its root. The count of column j is then the sum of `deltas` over
+/// j's subtree.
+Buffer<int> column_counts(const Graph& graph, std::span<const int> nodes,
+                          std::span<const int> parents) {
   struct Row {
     int step;
     int last_entry = -1;
@@ -70,11 +73,11 @@ Buffer<int> column_heights(const Graph& graph, std::span<const int> nodes,
   for (int j = 0; j < size; ++j) rows[nodes[j]] = {j};
   Buffer<int> first_descendants(size + 1);
   std::iota(first_descendants.begin(), first_descendants.end(), 0);
-  Buffer<int> ancestors = first_descendants;  // of finished steps, towards an unfinished one
-  Buffer<std::int64_t> changes(size + 1, 0);
-  Buffer<int> heights(size);
+  Buffer<int> ancestors = first_descendants;  // a disjoint-set forest, for common ancestors
+  Buffer<std::int64_t> deltas(size + 1, 0);
+  Buffer<int> counts(size);
 
-  const auto unfinished_ancestor = [&](int j) {
+  const auto find_set = [&](int j) {
     while (ancestors[j] != j) j = ancestors[j] = ancestors[ancestors[j]];
     return j;
   };
@@ -83,17 +86,17 @@ Buffer<int> column_heights(const Graph& graph, std::span<const int> nodes,
     for (const int node : graph.neighbours(nodes[j])) {
       Row& row = rows[node];
       if (row.step < j || std::exchange(row.last_entry, j) >= first) continue;
-      changes[j] += graph.weight(node);
+      deltas[j] += graph.weight(node);
       const int previous = std::exchange(row.last_leaf, j);
-      if (previous >= 0) changes[unfinished_ancestor(previous)] -= graph.weight(node);
+      if (previous >= 0) deltas[find_set(previous)] -= graph.weight(node);
     }
     const int own = graph.weight(nodes[j]);
-    heights[j] = static_cast<int>(changes[j] + (first == j ? own : 0));
-    changes[parents[j]] += heights[j] - own;
+    counts[j] = static_cast<int>(deltas[j] + (first == j ? own : 0));
+    deltas[parents[j]] += counts[j] - own;
     first_descendants[parents[j]] = std::min(first_descendants[parents[j]], first);
     ancestors[j] = parents[j];
   }
-  return heights;
+  return counts;
 }
 
 }  // namespace
@@ -101,21 +104,21 @@ Buffer<int> column_heights(const Graph& graph, std::span<const int> nodes,
 Elimination eliminate(const Graph& graph, std::span<const int> order) {
   const int size = graph.nodes();
   const Buffer<int> parents = elimination_tree(graph, order);
-  const Buffer<int> places = postorder(parents);
-  Elimination steps{Buffer<int>(size), Buffer<int>(size)};
+  const Buffer<int> post = postorder(parents);
+  Elimination tree{Buffer<int>(size), Buffer<int>(size)};
   for (int k = 0; k < size; ++k) {
-    steps.nodes[places[k]] = order[k];
-    steps.parents[places[k]] = places[parents[k]];
+    tree.nodes[post[k]] = order[k];
+    tree.parents[post[k]] = post[parents[k]];
   }
-  steps.heights = column_heights(graph, steps.nodes, steps.parents);
+  tree.column_counts = column_counts(graph, tree.nodes, tree.parents);
   for (int j = 0; j < size; ++j) {
-    for (int column = graph.weight(steps.nodes[j]); column-- > 0;) {
-      const int height = steps.heights[j] - column;
-      steps.entries += height;
-      steps.flops += static_cast<double>(height) * height;
+    for (int column = graph.weight(tree.nodes[j]); column-- > 0;) {
+      const int count = tree.column_counts[j] - column;
+      tree.entries += count;
+      tree.flops += static_cast<double>(count) * count;
     }
   }
-  return steps;
+  return tree;
 }
 
 }  // namespace treadle::detail

@@ -1,21 +1,21 @@
-// The shape of a Cholesky factor, found in about the time of a few passes over the matrix.
+// The elimination tree, its postorder and the column counts of L, in nearly O(nnz(A)) time.
 #pragma once
 
 #include "sparse/ordering/graph.hpp"
 
 namespace treadle::detail {
 
-/// The steps in which a graph's nodes are eliminated. They are a postorder of the elimination tree
-/// in which the largest subtree comes first. A root's parent is the number of steps.
+/// The elimination tree of a graph, numbered in postorder with the largest subtree first. Step j
+/// eliminates `nodes[j]`. A root's parent is the number of nodes.
 struct Elimination {
   Buffer<int> nodes;
   Buffer<int> parents;
-  Buffer<int> heights;       ///< the entries in the first column of each step
-  std::int64_t entries = 0;  ///< of the factor, with its diagonal
-  double flops = 0;          ///< for real numbers
+  Buffer<int> column_counts;  ///< of each node's first column of L, with the diagonal
+  std::int64_t entries = 0;   ///< nnz(L), with the diagonal
+  double flops = 0;           ///< the sum of the squared column counts
 };
 
-/// The steps fill in exactly as `order` does.
+/// The postorder is an equivalent ordering: it has exactly the fill of `order`.
 Elimination eliminate(const Graph& graph, std::span<const int> order);
 
 }  // namespace treadle::detail

@@ -1,35 +1,37 @@
-// Cuts the tree of supernodes into the tasks of a factorisation and of a solve, by size alone.
+// Tree parallelism: cuts the supernodal elimination tree into the tasks of a factorisation and of a
+// solve, independently of the thread count.
 #pragma once
 
 #include <vector>
 
-#include "direct/symbolic/structure.hpp"
+#include "direct/symbolic/row_structure.hpp"
 
 namespace treadle::detail {
 
-/// Consecutive supernodes, of which those whose parent is elsewhere all have the same one.
+/// One task: consecutive supernodes that form a forest, whose roots all have the same parent.
 struct Group {
   int begin = 0;
   int end = 0;
-  int parent = 0;  ///< a later group, or the number of groups
+  int parent = 0;  ///< a later group; for a root, the number of groups
   double cycles = 0;
-  bool is_heavy = false;  ///< a single supernode, too costly to leave to one thread
-  std::int64_t outer_begin = 0;
-  std::int64_t outer_end = 0;
+  bool is_tiled = false;  ///< one costly supernode, split into a task for each tile
+  std::int64_t contribution_begin = 0;
+  std::int64_t contribution_end = 0;
 };
 
 struct Groups {
   std::vector<Group> list;
   double cycles = 0;
-  std::vector<int>
-      outer_rows;  ///< of each group in turn: the rows beyond it that it reaches, rising
+  /// For each group in turn, sorted: the rows of its supernodes that lie beyond its own columns.
+  std::vector<int> contribution_rows;
 
-  std::span<const int> outer_rows_of(const Group& group) const {
-    return {outer_rows.data() + group.outer_begin, outer_rows.data() + group.outer_end};
+  std::span<const int> contribution_rows_of(const Group& group) const {
+    return {contribution_rows.data() + group.contribution_begin,
+            contribution_rows.data() + group.contribution_end};
   }
   int size() const { return static_cast<int>(list.size()); }
 };
 
-Groups find_groups(const Supernodes& supernodes, const Structure& structure);
+Groups find_groups(const Supernodes& supernodes, const RowStructure& structure);
 
 }  // namespace treadle::detail

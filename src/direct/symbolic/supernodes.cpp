@@ -2,90 +2,87 @@
 
 #include <algorithm>
 
+#include "direct/tuning.hpp"
+
 namespace treadle::detail {
 namespace {
 
-// The cycles that a supernode costs however small it is, and for each entry that it scatters.
-constexpr double kSupernodeCycles = 400;
-constexpr double kScatterCycles = 2;
-// A stored zero must be cleared and is read by every solve, besides being multiplied.
-constexpr double kZeroCycles = 5;
-constexpr double kZeroFlopsPerCycle = 16;
-
-/// Whether a child of `width` columns with `below` rows under them should join its parent.
-bool pays_to_join(double width, double below, double parent_width, double parent_below) {
+/// Whether to merge a child of `width` columns and `below` off-diagonal rows into its parent.
+bool amalgamation_pays(double width, double below, double parent_width, double parent_below) {
   const double parent_height = parent_width + parent_below;
   const double zeros = width * (parent_height - below + parent_width);
   const double flops = width * (parent_height - below) * (width + parent_height + below);
-  return kZeroCycles * zeros + flops / kZeroFlopsPerCycle <
-         kSupernodeCycles + kScatterCycles * below * below / 2;
+  return tuning::kExplicitZeroCycles * zeros + flops / tuning::kExplicitZeroFlopsPerCycle <
+         tuning::kSupernodeCycles + tuning::kScatterCycles * below * below / 2;
 }
 
-/// Sets of steps. The last step of a set stands for it, and has the rows below them all.
-struct Joined {
-  std::vector<int> lasts;   // for each step
-  std::vector<int> widths;  // for a last step
+/// A partition of the elimination tree into supernodes. The root of each stands for it, and has the
+/// off-diagonal rows of all its members.
+struct Amalgamation {
+  std::vector<int> roots;   // of each tree node's supernode
+  std::vector<int> widths;  // in columns, valid at a root
 };
 
-Joined join_steps(const Graph& graph, const Elimination& steps) {
+Amalgamation amalgamate(const Graph& graph, const Elimination& tree) {
   const int size = graph.nodes();
-  const auto below = [&](int j) { return steps.heights[j] - graph.weight(steps.nodes[j]); };
-  Joined sets{std::vector<int>(size), std::vector<int>(size)};
-  std::vector<bool> has_twin(size);  // a child with the same rows
+  const auto below = [&](int j) { return tree.column_counts[j] - graph.weight(tree.nodes[j]); };
+  Amalgamation sets{std::vector<int>(size), std::vector<int>(size)};
+  std::vector<bool> has_merged_child(size);  // one that adds no zeros
   for (int j = 0; j < size; ++j) {
-    const int parent = steps.parents[j];
-    const bool is_twin = parent < size && below(j) == steps.heights[parent] && !has_twin[parent];
-    sets.widths[j] += graph.weight(steps.nodes[j]);
-    sets.lasts[j] = is_twin ? parent : j;
-    if (!is_twin) continue;
-    has_twin[parent] = true;
+    const int parent = tree.parents[j];
+    const bool same_pattern =
+        parent < size && below(j) == tree.column_counts[parent] && !has_merged_child[parent];
+    sets.widths[j] += graph.weight(tree.nodes[j]);
+    sets.roots[j] = same_pattern ? parent : j;
+    if (!same_pattern) continue;
+    has_merged_child[parent] = true;
     sets.widths[parent] = sets.widths[j];
   }
-  const auto follow_links = [&] {
-    for (int j = size; j-- > 0;) sets.lasts[j] = sets.lasts[sets.lasts[j]];
+  const auto compress_paths = [&] {
+    for (int j = size; j-- > 0;) sets.roots[j] = sets.roots[sets.roots[j]];
   };
-  follow_links();
+  compress_paths();
   for (int j = 0; j < size; ++j) {
-    if (sets.lasts[j] != j || steps.parents[j] == size) continue;
-    const int parent = sets.lasts[steps.parents[j]];
-    if (!pays_to_join(sets.widths[j], below(j), sets.widths[parent], below(parent))) continue;
-    sets.lasts[j] = parent;
+    if (sets.roots[j] != j || tree.parents[j] == size) continue;
+    const int parent = sets.roots[tree.parents[j]];
+    if (!amalgamation_pays(sets.widths[j], below(j), sets.widths[parent], below(parent))) continue;
+    sets.roots[j] = parent;
     sets.widths[parent] += sets.widths[j];
   }
-  follow_links();
+  compress_paths();
   return sets;
 }
 
 }  // namespace
 
-Supernodes find_supernodes(const Graph& graph, const Elimination& steps, std::span<int> order) {
+Supernodes find_supernodes(const Graph& graph, const Elimination& tree, std::span<int> order) {
   const int size = graph.nodes();
-  const Joined sets = join_steps(graph, steps);
+  const Amalgamation sets = amalgamate(graph, tree);
   Supernodes found;
 
-  std::vector<int> numbers(size + 1);  // of the sets that end before each step
-  for (int j = 0; j < size; ++j) numbers[j + 1] = numbers[j] + (sets.lasts[j] == j ? 1 : 0);
+  std::vector<int> numbers(size + 1);  // supernodes with a root before j
+  for (int j = 0; j < size; ++j) numbers[j + 1] = numbers[j] + (sets.roots[j] == j ? 1 : 0);
   found.list.reserve(numbers.back());
   std::vector<int> next_columns;
   for (int j = 0, first = 0; j < size; ++j) {
-    if (sets.lasts[j] != j) continue;
-    const int parent = steps.parents[j];
+    if (sets.roots[j] != j) continue;
+    const int parent = tree.parents[j];
     const Supernode node{.first = first,
                          .width = sets.widths[j],
-                         .below = steps.heights[j] - graph.weight(steps.nodes[j]),
-                         .parent = numbers[parent < size ? sets.lasts[parent] : size],
+                         .below = tree.column_counts[j] - graph.weight(tree.nodes[j]),
+                         .parent = numbers[parent < size ? sets.roots[parent] : size],
                          .rows_start = found.rows_below,
                          .block_start = found.values};
     found.list.push_back(node);
     found.rows_below += node.below;
     found.values += std::int64_t{node.height()} * node.width;
-    found.most_height = std::max(found.most_height, node.height());
+    found.max_height = std::max(found.max_height, node.height());
     next_columns.push_back(first);
     first = node.end();
   }
   for (int j = 0; j < size; ++j) {
-    int& column = next_columns[numbers[sets.lasts[j]]];
-    const int node = steps.nodes[j];
+    int& column = next_columns[numbers[sets.roots[j]]];
+    const int node = tree.nodes[j];
     for (int row = graph.first_row(node); row < graph.first_row(node + 1); ++row)
       order[column++] = row;
   }

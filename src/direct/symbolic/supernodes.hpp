@@ -6,15 +6,15 @@
 
 namespace treadle::detail {
 
-/// Consecutive columns of the factor, stored as one dense block: a square, and the rows below it
-/// in which any of them has an entry.
+/// Consecutive columns of L, stored as one dense column-major block: the diagonal block, and below
+/// it every row in which one of the columns has an entry.
 struct Supernode {
   int first = 0;  ///< column
   int width = 0;
   int below = 0;
   int parent = 0;                ///< the number of supernodes, for a root
-  std::int64_t rows_start = 0;   ///< where the numbers of the rows below are kept
-  std::int64_t block_start = 0;  ///< and the values
+  std::int64_t rows_start = 0;   ///< offset of its row indices in RowStructure
+  std::int64_t block_start = 0;  ///< offset of its values in the factor
 
   int end() const { return first + width; }
   int height() const { return width + below; }
@@ -24,15 +24,14 @@ struct Supernodes {
   std::vector<Supernode> list;  ///< in postorder
   std::int64_t rows_below = 0;  ///< of all supernodes
   std::int64_t values = 0;
-  int most_height = 0;
+  int max_height = 0;
 
   int size() const { return static_cast<int>(list.size()); }
   int columns() const { return list.empty() ? 0 : list.back().end(); }
 };
 
-/// Joins steps whose columns have the same rows, and then children to their parents wherever the
-/// zeros that this stores cost less than keeping them apart. Sets the row of the matrix behind each
-/// column too.
-Supernodes find_supernodes(const Graph& graph, const Elimination& steps, std::span<int> order);
+/// Finds the supernodes, then applies relaxed supernode amalgamation: a child is merged into its
+/// parent where the explicit zeros cost less than a separate update. Fills `Analysis::order`.
+Supernodes find_supernodes(const Graph& graph, const Elimination& tree, std::span<int> order);
 
 }  // namespace treadle::detail

@@ -1,4 +1,4 @@
-// Dense Cholesky: the right-looking loop nest, cut into tiles that are tasks.
+// Tiled right-looking dense Cholesky, as in PLASMA: a task graph of potrf, trsm, syrk and gemm.
 #pragma once
 
 #include <optional>
@@ -6,14 +6,11 @@
 
 #include "core/task_graph.hpp"
 #include "direct/dense/blas.hpp"
-#include "direct/dense/triangle.hpp"
+#include "direct/dense/potrf.hpp"
 
 namespace treadle::detail {
 
-/// What a core does in a cycle of a large product, as far as scheduling needs to know.
-inline constexpr double kDenseFlopsPerCycle = 12;
-
-/// How a factorisation of so many operations is tiled, whatever the number of threads.
+/// The tile size and kernels for a factorisation of `flops`, independent of the thread count.
 class Tiling {
  public:
   explicit Tiling(double flops);
@@ -32,11 +29,11 @@ class Tiles {
  public:
   Tiles(int rows, int cols, const Tiling& tiling);
 
-  int down() const { return static_cast<int>(bounds_.size()) - 1; }
-  int across() const { return across_; }
+  int tile_rows() const { return static_cast<int>(bounds_.size()) - 1; }
+  int tile_cols() const { return tile_cols_; }
   /// The first row, or column, of tile i.
   int start(int i) const { return bounds_[i]; }
-  TaskGraph::Id& writer(int i, int j) { return writers_[std::int64_t{j} * down() + i]; }
+  TaskGraph::Id& writer(int i, int j) { return writers_[std::int64_t{j} * tile_rows() + i]; }
 
   template <class T>
   Block<T> of(const Block<T>& a, int i, int j) const {
@@ -45,18 +42,18 @@ class Tiles {
 
  private:
   std::vector<int> bounds_;
-  int across_;
+  int tile_cols_;
   std::vector<TaskGraph::Id> writers_;
 };
 
-/// Adds the tasks that do what `factor_block` does, after those that `tiles` names as writers.
-/// Returns a task that follows them all.
+/// Adds the tasks of a tiled `potrf`, each after the last writer of its tiles. Returns a task that
+/// depends on them all.
 template <Scalar T>
-TaskGraph::Id add_tiled_factor(TaskGraph& tasks, const Block<T>& a, const PivotTest<T>& test,
-                               Tiles tiles, const Tiling& tiling);
+TaskGraph::Id add_potrf_tasks(TaskGraph& tasks, const Block<T>& a, const PivotTest<T>& test,
+                              Tiles tiles, const Tiling& tiling);
 
 /// Overwrites the lower triangle of a square matrix with its factor. Throws BadPivot.
 template <Scalar T>
-void factor_dense(const Block<T>& a, const Team& team);
+void tiled_potrf(const Block<T>& a, const Team& team);
 
 }  // namespace treadle::detail

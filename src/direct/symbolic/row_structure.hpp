@@ -7,20 +7,22 @@
 
 namespace treadle::detail {
 
-/// The rows below a descendant, from its `begin`th on, start among an ancestor's columns.
+/// Supernode `source` updates an ancestor. `begin` indexes the first of its off-diagonal rows that
+/// is a column of that ancestor.
 struct Update {
   int source;
   int begin;
 };
 
-/// The rows of each supernode, and the descendants that update it.
-class Structure {
+/// Supernodal symbolic factorisation: the row indices of each supernode, and the descendants that
+/// update it.
+class RowStructure {
  public:
-  Structure(const Graph& graph, std::span<const int> order, const Supernodes& supernodes);
+  RowStructure(const Graph& graph, std::span<const int> order, const Supernodes& supernodes);
 
-  static double most_bytes(const Supernodes& supernodes);
+  static double max_bytes(const Supernodes& supernodes);
 
-  /// In rising order.
+  /// The rows below the diagonal block, sorted.
   std::span<const int> rows_below(const Supernode& node) const {
     return {rows_.data() + node.rows_start, static_cast<std::size_t>(node.below)};
   }
@@ -29,8 +31,8 @@ class Structure {
             updates_.data() + update_offsets_[target + 1]};
   }
   /// The rows of the source that are columns of the target.
-  std::span<const int> columns_met(const Supernode& source, int begin,
-                                   const Supernode& target) const {
+  std::span<const int> rows_in_target(const Supernode& source, int begin,
+                                      const Supernode& target) const {
     const auto rows = rows_below(source).subspan(begin);
     return {rows.begin(), std::ranges::lower_bound(rows, target.end())};
   }

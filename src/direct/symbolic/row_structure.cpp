@@ -1,12 +1,12 @@
-#include "direct/symbolic/structure.hpp"
+#include "direct/symbolic/row_structure.hpp"
 
 #include <utility>
 
 namespace treadle::detail {
 namespace {
 
-/// A supernode updates an ancestor at most once, and only through a row of its own.
-std::int64_t most_updates(const Supernodes& supernodes) {
+/// A supernode updates each ancestor at most once, and each update takes at least one of its rows.
+std::int64_t max_updates(const Supernodes& supernodes) {
   std::vector<int> depths(supernodes.size() + 1, -1);
   std::int64_t updates = 0;
   for (int s = supernodes.size(); s-- > 0;) {
@@ -17,22 +17,23 @@ std::int64_t most_updates(const Supernodes& supernodes) {
 }
 
 /// A supernode whose rows are being listed.
-struct Filling {
+struct Cursor {
   std::int64_t next;  // where its next row goes
   int parent;
-  int last_column = -1;  // the first of the last node that reached it
+  int last_column = -1;  // marks the row subtree that visited it last
 };
 
 }  // namespace
 
-// A row of the factor is the paths up the tree from the entries of that row of the matrix. Taking
-// the rows in order leaves every list sorted.
-Structure::Structure(const Graph& graph, std::span<const int> order, const Supernodes& supernodes)
-    : rows_(supernodes.rows_below), update_offsets_{0}, updates_(most_updates(supernodes)) {
+// Row i of L is the row subtree: the paths up the elimination tree from the entries of row i of A.
+// Visiting the rows in order leaves every list sorted.
+RowStructure::RowStructure(const Graph& graph, std::span<const int> order,
+                           const Supernodes& supernodes)
+    : rows_(supernodes.rows_below), update_offsets_{0}, updates_(max_updates(supernodes)) {
   std::vector<int> node_of_row(graph.rows());
   std::vector<int> owners(graph.nodes());  // the supernode of each node
-  std::vector<Filling> fillings;
-  fillings.reserve(supernodes.size());
+  std::vector<Cursor> cursors;
+  cursors.reserve(supernodes.size());
   for (int node = 0; node < graph.nodes(); ++node) node_of_row[graph.first_row(node)] = node;
   const auto for_nodes = [&](const Supernode& supernode, const auto& visit) {
     for (int column = supernode.first; column < supernode.end();) {
@@ -42,20 +43,20 @@ Structure::Structure(const Graph& graph, std::span<const int> order, const Super
     }
   };
   for (const Supernode& supernode : supernodes.list) {
-    for_nodes(supernode, [&](int node, int) { owners[node] = static_cast<int>(fillings.size()); });
-    fillings.push_back({supernode.rows_start, supernode.parent});
+    for_nodes(supernode, [&](int node, int) { owners[node] = static_cast<int>(cursors.size()); });
+    cursors.push_back({supernode.rows_start, supernode.parent});
   }
 
   std::int64_t updates = 0;
   for (int target = 0; target < supernodes.size(); ++target) {
     const int first = supernodes.list[target].first;
     const auto add_rows = [&](int s, int column, int weight) {
-      for (; s < target && fillings[s].last_column != column; s = fillings[s].parent) {
-        Filling& filling = fillings[s];
-        if (std::exchange(filling.last_column, column) < first) {
-          updates_[updates++] = {s, static_cast<int>(filling.next - supernodes.list[s].rows_start)};
+      for (; s < target && cursors[s].last_column != column; s = cursors[s].parent) {
+        Cursor& cursor = cursors[s];
+        if (std::exchange(cursor.last_column, column) < first) {
+          updates_[updates++] = {s, static_cast<int>(cursor.next - supernodes.list[s].rows_start)};
         }
-        for (int row = column; row < column + weight; ++row) rows_[filling.next++] = row;
+        for (int row = column; row < column + weight; ++row) rows_[cursor.next++] = row;
       }
     };
     for_nodes(supernodes.list[target], [&](int node, int column) {
@@ -67,9 +68,9 @@ Structure::Structure(const Graph& graph, std::span<const int> order, const Super
   }
 }
 
-double Structure::most_bytes(const Supernodes& supernodes) {
+double RowStructure::max_bytes(const Supernodes& supernodes) {
   return static_cast<double>(supernodes.rows_below) * sizeof(int) +
-         static_cast<double>(most_updates(supernodes)) * sizeof(Update) +
+         static_cast<double>(max_updates(supernodes)) * sizeof(Update) +
          static_cast<double>(supernodes.size()) * sizeof(std::int64_t);
 }
 
