@@ -14,7 +14,7 @@
 #include "sparse/csr/checked_rows.hpp"
 #include "sparse/csr/symmetry.hpp"
 #include "sparse/csr/transpose.hpp"
-#include "sparse/formats/compressed_rows.hpp"
+#include "sparse/formats/merge_csr.hpp"
 #include "sparse/matrix_access.hpp"
 #include "sparse/plan.hpp"
 
@@ -38,7 +38,7 @@ void check_length(const char* name, std::size_t length, std::int64_t needed, std
 template <Scalar T>
 class Matrix<T>::State {
  public:
-  /// `spare`, if given, holds the arrays of `a` and may be taken.
+  /// `spare`, if given, owns the arrays of `a`, and may be moved from.
   State(const Rows<T>& a, const MatrixOptions& options, Csr<T>* spare = nullptr)
       : rows(a.rows),
         cols(a.cols),
@@ -71,7 +71,8 @@ class Matrix<T>::State {
                               a.rows, a.cols));
     }
     transposed_ = {};
-    if (plan_.format && a.nonzeros() == nonzeros && plan_.format->refill(a, team_for(a, team)))
+    if (plan_.format && a.nonzeros() == nonzeros &&
+        plan_.format->update_values(a, team_for(a, team)))
       return;
     plan_ = {};  // it may hold a mixture of old and new values
     plan_ = analyse(a, nullptr);
@@ -103,7 +104,7 @@ class Matrix<T>::State {
   Plan<T> analyse(const Rows<T>& a, Csr<T>* spare) const {
     Plan<T> made = make_plan(a, expected_products_, team);
     if (!made.format) {
-      made.format = detail::make_compressed_rows(spare ? std::move(*spare) : copy_of(a, team));
+      made.format = detail::make_merge_csr(spare ? std::move(*spare) : copy_of(a, team));
     }
     return made;
   }

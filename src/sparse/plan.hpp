@@ -1,4 +1,4 @@
-// Chooses a storage format from what the entries show.
+// Chooses the storage format for SpMV, by a cost model of each format's cycles and memory traffic.
 #pragma once
 
 #include <memory>
@@ -12,18 +12,18 @@ namespace treadle::detail {
 
 template <Scalar T>
 struct Plan {
-  std::unique_ptr<Format<T>> format;  ///< null where the matrix should stay in compressed rows
+  std::unique_ptr<Format<T>> format;  ///< null where the matrix should stay in CSR
   std::int64_t cycles = 0;            ///< of one product on one core, roughly
   bool symmetric = false;             ///< known to equal its transpose, entry for entry
   std::string name;
   std::string reason;
 };
 
-/// Every format that could hold `a`, which has entries, but for compressed rows. `codings` must
-/// outlive the offers.
+/// A candidate for every format but CSR that could hold `a`, which has entries. `codings` must
+/// outlive them.
 template <std::floating_point T>
-std::vector<Candidate<T>> all_offers(const Rows<T>& a, const std::vector<Coding<T>>& codings,
-                                     const Team& team);
+std::vector<Candidate<T>> all_candidates(const Rows<T>& a, const std::vector<Coding<T>>& codings,
+                                         const Team& team);
 
 /// Depends on the matrix alone, never on the team or a timer.
 template <Scalar T>

@@ -168,7 +168,7 @@ TEST(Cholesky, LeavesSigtermToTheProgramWhileMetisRuns) {
   void (*const programs)(int) = [](int) { received = true; };
   const auto before = std::signal(SIGTERM, programs);
   {
-    const detail::MetisTurn turn;
+    const detail::MetisLock lock;
     std::signal(SIGTERM, [](int) { std::abort(); });  // stands in for that of METIS
     for (struct sigaction now{}; now.sa_handler != programs; std::this_thread::yield()) {
       sigaction(SIGTERM, nullptr, &now);

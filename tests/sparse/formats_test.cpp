@@ -1,4 +1,4 @@
-// Every format that offers to hold a matrix is built and checked, not only the one that would win.
+// Every candidate format for a matrix is built and checked, not only the one that would win.
 #include <gmock/gmock.h>
 
 #include <numeric>
@@ -6,7 +6,7 @@
 
 #include "sparse/csr/assemble.hpp"
 #include "sparse/csr/symmetry.hpp"
-#include "sparse/formats/compressed_rows.hpp"
+#include "sparse/formats/merge_csr.hpp"
 #include "sparse/plan.hpp"
 #include "sparse/random_matrices.hpp"
 #include "sparse/reference.hpp"
@@ -88,18 +88,19 @@ std::set<std::string> for_each_format(const Csr<T>& a, const Check& check) {
   const bool symmetric =
       a.rows() == a.cols() && !find_asymmetry(rows, detail::Mirror::stored, team);
   const auto codings = possible_codings(rows, team);
-  auto offers = all_offers(rows, codings, team);
-  offers.push_back(
-      {.name = "csr", .build = [&](const Team&) { return detail::make_compressed_rows(a); }});
+  auto candidates = all_candidates(rows, codings, team);
+  candidates.push_back(
+      {.name = "csr", .build = [&](const Team&) { return detail::make_merge_csr(a); }});
   std::set<std::string> names;
-  for (const auto& offer : offers) {
-    if (offer.needs_symmetry && !symmetric) continue;
+  for (const auto& candidate : candidates) {
+    if (candidate.needs_symmetry && !symmetric) continue;
     // Blocks that are nearly all padding are slow to test, and the small cases cover them.
-    if (offer.name.find("blocks") != std::string::npos && offer.bytes > 1e6 + 24.0 * a.nonzeros())
+    if (candidate.name.find("blocks") != std::string::npos &&
+        candidate.bytes > 1e6 + 24.0 * a.nonzeros())
       continue;
-    SCOPED_TRACE(offer.name + (sizeof(T) == 4 ? " of float" : " of double"));
-    check(*offer.build(team));
-    names.insert(offer.name);
+    SCOPED_TRACE(candidate.name + (sizeof(T) == 4 ? " of float" : " of double"));
+    check(*candidate.build(team));
+    names.insert(candidate.name);
   }
   return names;
 }
@@ -213,7 +214,7 @@ TEST_P(Formats, TakeNewValuesOfTheSameKind) {
   const auto next = matrix(2);
   for_each_format(matrix(1), [&](Format<double>& format) {
     // Among few values, a short diagonal may be constant by chance.
-    const bool taken = format.refill(detail::rows_of(next), Team(3));
+    const bool taken = format.update_values(detail::rows_of(next), Team(3));
     EXPECT_TRUE(taken ? identical(format.to_csr(Team(1)), next) : GetParam().values == Values::few);
   });
 }
@@ -240,7 +241,7 @@ TEST_P(Formats, RefuseWhatTheyCannotHoldExactly) {
   }
   for (const auto& other : others) {
     for_each_format(a, [&](Format<double>& format) {
-      EXPECT_TRUE(!format.refill(detail::rows_of(other), Team(2)) ||
+      EXPECT_TRUE(!format.update_values(detail::rows_of(other), Team(2)) ||
                   identical(format.to_csr(Team(1)), other));
     });
   }
@@ -256,7 +257,7 @@ TEST(LargeFormats, PanelsSpanSeveralTilesAndRunOutOfSlots) {
   EXPECT_THAT(check_products(a), ::testing::Contains("panels"));
 }
 
-TEST(LargeFormats, SpillsReachAcrossSeveralChunks) {
+TEST(LargeFormats, SymmetricBuffersSpanSeveralChunks) {
   const auto a =
       filled<float>(constrained(mirrored(blocked(band(2503, 2503, 16, 1500, 1), 3, 1, 1)), 17),
                     Values::symmetric);

@@ -40,7 +40,7 @@ class StoredValues {
       for (; i < end; ++i) codes[i] = dictionary->code_of(values[i]);
     });
     codes_ = DeviceArray<std::uint8_t>(codes);
-    words_ = DeviceArray<T>(std::span(dictionary->words(), dictionary->size()));
+    words_ = DeviceArray<T>(std::span(dictionary->table(), dictionary->size()));
   }
 
   bool is_coded() const { return codes_.size() > 0; }

@@ -1,11 +1,11 @@
 target_sources(treadle PRIVATE
-  compressed_rows.cpp
+  merge_csr.cpp
   dictionary.cpp
-  blocks.cpp block_pattern.cpp lower_chunks.cpp nodes.cpp simd/blocks_kernel.cpp
-  diagonals.cpp diagonal_survey.cpp simd/diagonals_kernel.cpp
+  bsr_candidates.cpp bsr_pattern.cpp symmetric_chunks.cpp nodes.cpp simd/bsr_kernel.cpp
+  dia.cpp dia_pattern.cpp simd/dia_kernel.cpp
   panels.cpp panel_pattern.cpp
-  slices.cpp slice_layout.cpp simd/slices_kernel.cpp)
+  sell.cpp sell_layout.cpp simd/sell_kernel.cpp)
 
-# Each kernel has one copy for any number of threads, so it may fuse.
-set_source_files_properties(simd/blocks_kernel.cpp simd/diagonals_kernel.cpp simd/slices_kernel.cpp
+# Each kernel has one copy for any number of threads, so it may use FMA.
+set_source_files_properties(simd/bsr_kernel.cpp simd/dia_kernel.cpp simd/sell_kernel.cpp
                             TARGET_DIRECTORY treadle PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

@@ -1,4 +1,4 @@
-// The values of a format, in full or as codes of a dictionary.
+// The values of a format, in full or as one-byte indices into a dictionary (as in CSR-VI).
 #pragma once
 
 #include <cstdint>
@@ -11,8 +11,8 @@
 #include <treadle/core/prefetch.hpp>
 
 #include "sparse/csr/rows.hpp"
-#include "sparse/formats/cycles.hpp"
 #include "sparse/formats/dictionary.hpp"
+#include "sparse/tuning.hpp"
 
 namespace treadle::detail {
 
@@ -33,9 +33,9 @@ struct PlainValues {
 template <class T>
 struct DictionaryValues {
   const std::uint8_t* codes;
-  const T* words;
+  const T* table;
 
-  T operator[](std::int64_t i) const { return words[codes[i]]; }
+  T operator[](std::int64_t i) const { return table[codes[i]]; }
   void operator+=(std::int64_t count) { codes += count; }
   template <std::size_t kCount>
   void prefetch(std::size_t /*ahead*/) const {}
@@ -68,7 +68,7 @@ struct Coding {
     if (!dictionary) return sizeof(T);
     return distinct() > 1 ? 1 : 0;
   }
-  double cycles_per_value() const { return distinct() > 1 ? cycles::kDecode : 0; }
+  double cycles_per_value() const { return distinct() > 1 ? tuning::kDecodeCycles : 0; }
   std::string suffix() const { return dictionary ? "+dictionary" : ""; }
 
   std::string finding() const {
@@ -98,7 +98,7 @@ class CodedValues {
   const Coding<T>& coding() const { return coding_; }
   std::int64_t bytes() const { return plain_.bytes() + codes_.bytes(); }
 
-  /// Gets ready to be set to the values of `a`; false if they need more room than there is.
+  /// Rebuilds the dictionary for the values of `a`. False if they need more bytes than before.
   bool recode(const Rows<T>& a, const Team& team) {
     if (!coding_.dictionary) return true;
     const auto coding = Coding<T>::tightest_for(a, team);
@@ -121,8 +121,8 @@ class CodedValues {
 
   ValueReader<T> from(std::int64_t i) const {
     if (!coding_.dictionary) return PlainValues<T>{plain_.data() + i};
-    if (codes_.empty()) return UniformValues<T>{*coding_.dictionary->words()};
-    return DictionaryValues<T>{codes_.data() + i, coding_.dictionary->words()};
+    if (codes_.empty()) return UniformValues<T>{*coding_.dictionary->table()};
+    return DictionaryValues<T>{codes_.data() + i, coding_.dictionary->table()};
   }
 
  private:

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <mutex>
 
+#include "sparse/tuning.hpp"
+
 namespace treadle::detail {
 
 template <std::floating_point T>
@@ -16,7 +18,7 @@ bool Dictionary<T>::add(std::span<const T> values) {
     std::uint16_t& slot = slots_[find(value)];
     if (slot != 0) continue;
     if (size_ == kCapacity) return false;
-    words_[size_++] = value;
+    table_[size_++] = value;
     slot = static_cast<std::uint16_t>(size_);
   }
   return true;
@@ -25,19 +27,18 @@ bool Dictionary<T>::add(std::span<const T> values) {
 // Which value gets which code depends on the threads' timing, and no result depends on that.
 template <std::floating_point T>
 std::optional<Dictionary<T>> Dictionary<T>::of(std::span<const T> values, const Team& team) {
-  constexpr std::int64_t kGrain = 1 << 15;
-  constexpr std::int64_t kCyclesPerValue = 4;
   Dictionary whole;
   std::mutex merging;
   std::atomic<bool> fits = true;
-  team.sized_for(kCyclesPerValue * std::ssize(values))
-      .for_ranges(std::ssize(values), kGrain, [&](std::int64_t begin, std::int64_t end) {
-        if (!fits) return;
-        Dictionary part;
-        const bool part_fits = part.add(values.subspan(begin, end - begin));
-        const std::scoped_lock lock(merging);
-        if (!part_fits || !whole.add(std::span(part.words(), part.size_))) fits = false;
-      });
+  team.sized_for(tuning::kDictionaryCyclesPerValue * std::ssize(values))
+      .for_ranges(std::ssize(values), tuning::kDictionaryGrain,
+                  [&](std::int64_t begin, std::int64_t end) {
+                    if (!fits) return;
+                    Dictionary part;
+                    const bool part_fits = part.add(values.subspan(begin, end - begin));
+                    const std::scoped_lock lock(merging);
+                    if (!part_fits || !whole.add(std::span(part.table(), part.size_))) fits = false;
+                  });
   return fits ? std::optional(whole) : std::nullopt;
 }
 

@@ -22,7 +22,7 @@ class Dictionary {
   static std::optional<Dictionary> of(std::span<const T> values, const Team& team);
 
   int size() const { return size_; }
-  const T* words() const { return words_.data(); }
+  const T* table() const { return table_.data(); }
 
   /// `value` must be in the dictionary.
   std::uint8_t code_of(T value) const { return static_cast<std::uint8_t>(slots_[find(value)] - 1); }
@@ -35,7 +35,7 @@ class Dictionary {
     constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
     const std::uint64_t bits = bits_of(value);
     std::size_t slot = (bits ^ (bits >> 32)) * kGoldenRatio >> (64 - kSlotBits);
-    while (slots_[slot] != 0 && !same_bits(words_[slots_[slot] - 1], value)) {
+    while (slots_[slot] != 0 && !same_bits(table_[slots_[slot] - 1], value)) {
       slot = (slot + 1) % slots_.size();
     }
     return slot;
@@ -45,7 +45,7 @@ class Dictionary {
   bool add(std::span<const T> values);
 
   int size_ = 0;
-  std::array<T, kCapacity> words_{};
+  std::array<T, kCapacity> table_{};
   std::array<std::uint16_t, 1 << kSlotBits> slots_{};  // a code plus one, or 0 if free
 };
 

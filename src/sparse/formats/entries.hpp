@@ -4,10 +4,10 @@
 
 namespace treadle::detail {
 
-/// Gathers a format's entries into a Csr: count, scan, place.
+/// Converts a format to CSR: count, scan, place.
 ///
-/// `list(part, emit)` must call `emit(row, column, value)` for the entries of a part.
-/// No two parts may share a row.
+/// `list(part, emit)` must call `emit(row, column, value)` for the entries of a part. No two parts
+/// may share a row.
 template <Scalar T, class List>
 Csr<T> csr_from_entries(std::int64_t rows, std::int64_t cols, std::int64_t parts, const Team& team,
                         const List& list) {

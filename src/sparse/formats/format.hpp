@@ -1,4 +1,4 @@
-// What Matrix asks of a storage format.
+// The interface of a storage format for sparse matrix-vector products (SpMV).
 #pragma once
 
 #include <cstdint>
@@ -19,12 +19,12 @@ struct Operands {
   T beta = 0;
   bool dot = false;  ///< also return conj(x) . y; asked only with one vector, alpha 1 and beta 0
 
-  /// The same for the vector that lies `index` places on.
+  /// The operands of column `index` of a column-major x and y.
   Operands vector(std::int64_t index) const {
     return {x + index * cols, y + index * rows, rows, cols, alpha, beta, dot};
   }
 
-  /// Stores the row whose entries came to `sum`, and returns its term of the dot product.
+  /// y[row] = alpha sum + beta y[row]. Returns the row's term of the dot product.
   Wide<T> finish(std::int64_t row, T sum) const {
     y[row] = beta == T{} ? scaled(sum) : scaled(sum) + beta * y[row];
     return dot ? Wide<T>(conjugate(x[row]) * sum) : Wide<T>{};
@@ -42,14 +42,14 @@ class Format {
   Format& operator=(const Format&) = delete;
   virtual ~Format() = default;
 
-  /// Multiplies `vectors` vectors, with the same bits on any team. Returns the dot product, if the
-  /// operands ask for it.
+  /// SpMV for each of `vectors` vectors, with the same bits on any team. Returns the dot product,
+  /// if the operands ask for it.
   virtual Wide<T> multiply(const Operands<T>& operands, std::int64_t vectors,
                            const Team& team) const = 0;
 
   /// Takes the values of a matrix with the same size and number of entries. Returns false, and is
   /// then of no further use, if the pattern differs or the values do not suit the format.
-  virtual bool refill(const Rows<T>& a, const Team& team) = 0;
+  virtual bool update_values(const Rows<T>& a, const Team& team) = 0;
 
   /// Exactly the entries that were stored.
   virtual Csr<T> to_csr(const Team& team) const = 0;

@@ -6,8 +6,8 @@
 
 namespace treadle::detail {
 
-/// The share of entries whose line of x is not in a core's own cache when rows are taken in order,
-/// not counting lines that simply follow others. From a simulation on parts of the matrix.
-double scattered_share(const Pattern& a, std::int64_t value_bytes, const Team& team);
+/// The fraction of entries for which a row-by-row SpMV misses x in L2, from a direct-mapped cache
+/// model run on samples. A line that follows a cached one counts as prefetched.
+double x_miss_rate(const Pattern& a, std::int64_t value_bytes, const Team& team);
 
 }  // namespace treadle::detail

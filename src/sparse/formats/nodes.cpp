@@ -3,6 +3,7 @@
 #include <array>
 
 #include "sparse/formats/candidate.hpp"
+#include "sparse/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -13,11 +14,10 @@ bool repeats_row_above(const Pattern& a, std::int64_t row) {
 }
 
 /// The block size that suits the commonest length of a run of equal rows.
-int usual_size(const Pattern& a) {
-  constexpr std::int64_t kSamples = 32;
+int modal_size(const Pattern& a) {
   constexpr std::int64_t kLongestRun = 2 * kMaxBlockSize;
   std::array<int, kLongestRun + 1> votes{};
-  const std::int64_t samples = std::min(kSamples, a.rows);
+  const std::int64_t samples = std::min(tuning::kInodeSamples, a.rows);
   for (std::int64_t s = 0; s < samples; ++s) {
     std::int64_t first = sample_at(s, samples, a.rows);
     std::int64_t end = first + 1;
@@ -31,8 +31,8 @@ int usual_size(const Pattern& a) {
 
 }  // namespace
 
-std::optional<Nodes> Nodes::natural(const Pattern& a, const Team& team) {
-  Nodes found(a.rows, usual_size(a));
+std::optional<Nodes> Nodes::inodes(const Pattern& a, const Team& team) {
+  Nodes found(a.rows, modal_size(a));
   if (found.size_ == 1) return std::nullopt;
 
   std::vector<std::uint8_t> repeats(a.rows + 1);

@@ -12,17 +12,17 @@ namespace treadle::detail {
 
 inline constexpr int kMaxBlockSize = 6;
 
-/// Rows or columns cut into nodes: runs of at most `size` that share blocks. A block always spans
-/// `size` of them and ends where its node ends, so that of a short node reaches back, with padding,
-/// into the node before. The first node is never short.
+/// A partition into block rows or block columns, called nodes, of at most `size` indices. A block
+/// always spans `size` indices and ends where its node ends, so that of a short node overlaps the
+/// node before with padding. The first node is never short.
 class Nodes {
  public:
   /// Nodes of `size` each, but for the last. There must be at least that many indices.
   Nodes(std::int64_t indices, int size) : indices_(indices), size_(size) {}
 
-  /// Nodes that follow the runs of equal rows in a square matrix, as the unknowns of a mesh point
-  /// are. Nothing if there are few such runs, or if nodes of one size follow them just as well.
-  static std::optional<Nodes> natural(const Pattern& a, const Team& team);
+  /// PETSc's inodes: nodes that follow the runs of rows with one pattern in a square matrix, such
+  /// as the unknowns of a mesh point. Empty if runs are rare, or if uniform nodes fit them as well.
+  static std::optional<Nodes> inodes(const Pattern& a, const Team& team);
 
   int size() const { return size_; }
   std::int64_t count() const {

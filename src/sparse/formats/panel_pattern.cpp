@@ -6,12 +6,6 @@
 namespace treadle::detail {
 namespace {
 
-// Fewer panels sweep x less often; this many still keep a large machine busy.
-constexpr std::int64_t kMinPanels = 32;
-constexpr std::int64_t kMinEntriesPerPanel = 1 << 16;
-// A counter for each bucket of a panel fits in the second-level cache.
-constexpr int kBucketBits = 13;
-
 /// Numbers the items that have entries, those with the most first, and calls `give(item, number)`.
 /// Counts are compared only to a power of two, so that neighbours mostly stay together. Returns
 /// how many were numbered.
@@ -27,7 +21,7 @@ std::int64_t number_by_count(std::int64_t first, std::int64_t end, const Count& 
   return numbered;
 }
 
-/// The entries of each column, counted up to a limit that keeps the counters in few bytes.
+/// The entries of each column, saturated at 16 bits.
 Buffer<std::uint16_t> column_counts(const Pattern& a, const Team& team) {
   const auto parts = std::clamp<std::int64_t>(a.nonzeros() / (a.cols + 1), 1, team.size());
   Buffer<std::uint16_t> counts(parts * a.cols);
@@ -54,9 +48,9 @@ Buffer<std::uint16_t> column_counts(const Pattern& a, const Team& team) {
 std::vector<Panel> cut_panels(const Pattern& a) {
   std::int64_t used_rows = 0;
   for (std::int64_t row = 0; row < a.rows; ++row) used_rows += a.length(row) > 0 ? 1 : 0;
-  const std::int64_t count =
-      std::max(std::clamp<std::int64_t>(a.nonzeros() / kMinEntriesPerPanel, 2, kMinPanels),
-               ceil_div(used_rows, kPanelSlots * 7 / 8));
+  const std::int64_t count = std::max(
+      std::clamp<std::int64_t>(a.nonzeros() / tuning::kMinEntriesPerPanel, 2, tuning::kMinPanels),
+      ceil_div(used_rows, kPanelSlots * 7 / 8));
   const auto bounds = split_rows(a, 1, count);
   std::vector<Panel> panels;
   for (std::int64_t p = 0; p < count; ++p) {
@@ -95,8 +89,9 @@ PanelSorter::PanelSorter(const Pattern& a, const PanelNumbering& numbering, cons
     : a_(a),
       numbering_(numbering),
       panel_(panel),
-      shift_(std::clamp<int>(std::bit_width<std::uint64_t>(numbering.used_columns) - kBucketBits, 0,
-                             std::countr_zero<std::uint64_t>(kTileColumns))),
+      shift_(std::clamp<int>(
+          std::bit_width<std::uint64_t>(numbering.used_columns) - tuning::kPanelBucketBits, 0,
+          std::countr_zero<std::uint64_t>(kTileColumns))),
       columns_(a.offsets[panel.end_row] - a.offsets[panel.first_row]),
       next_(bucket_of(numbering.used_columns) + 2) {
   const std::int64_t first = a.offsets[panel.first_row];

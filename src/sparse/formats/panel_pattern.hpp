@@ -7,6 +7,7 @@
 #include <treadle/core/buffer.hpp>
 
 #include "sparse/csr/rows.hpp"
+#include "sparse/tuning.hpp"
 
 namespace treadle::detail {
 
@@ -29,7 +30,7 @@ struct Panel {
   std::vector<std::int64_t> tile_starts;  ///< among the entries, and then the end of the last
 };
 
-/// The numbering of rows and columns, busiest first, so that most entries meet in few cache lines.
+/// Permutes rows and columns by falling degree, so that most entries touch few cache lines.
 struct PanelNumbering {
   PanelNumbering(const Pattern& a, const Team& team);
 
@@ -39,8 +40,8 @@ struct PanelNumbering {
   std::vector<Panel> panels;  ///< without their tiles
 };
 
-/// Sorts the entries of one panel by renumbered column: exactly for the busiest, where a row would
-/// otherwise add to its sum many times running, and to a few cache lines of x for the rest.
+/// A bucket sort of one panel's entries by permuted column: exact for the densest columns, and to
+/// within a few cache lines of x for the rest.
 class PanelSorter {
  public:
   PanelSorter(const Pattern& a, const PanelNumbering& numbering, const Panel& panel);
@@ -62,10 +63,8 @@ class PanelSorter {
   }
 
  private:
-  static constexpr std::int64_t kExactColumns = 1 << 12;
-
   std::int64_t bucket_of(std::int64_t column) const {
-    return std::min(column, kExactColumns) + (column >> shift_);
+    return std::min(column, tuning::kPanelExactColumns) + (column >> shift_);
   }
 
   Pattern a_;

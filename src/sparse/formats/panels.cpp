@@ -7,20 +7,18 @@
 namespace treadle::detail {
 namespace {
 
-constexpr std::int64_t kEntriesAhead = 256;
 constexpr std::int64_t kEntriesPerLine = 8;
-constexpr std::size_t kXAhead = 4096;  // bytes
 
-// An entry moves 12 bytes in double precision, as in CSR, but waits for no line of x.
+// An entry moves 12 bytes in double precision, as in CSR, but causes no cache miss on x.
 template <class T, class Values>
 void add_tile(std::span<const PanelEntry> entries, Values values, const T* x, T* sums) {
   const PanelEntry* entry = entries.data();
   const PanelEntry* const end = entry + entries.size();
   const auto add = [&](std::int64_t k) { sums[entry[k].slot] += values[k] * x[entry[k].column]; };
   for (; end - entry >= kEntriesPerLine; entry += kEntriesPerLine, values += kEntriesPerLine) {
-    prefetch<2 * kCacheLine>(x + entry->column, kXAhead);
-    prefetch(entry, kEntriesAhead * sizeof(PanelEntry));
-    values.template prefetch<kEntriesPerLine>(kEntriesAhead);
+    prefetch<2 * kCacheLine>(x + entry->column, tuning::kPanelXBytesAhead);
+    prefetch(entry, tuning::kPanelEntriesAhead * sizeof(PanelEntry));
+    values.template prefetch<kEntriesPerLine>(tuning::kPanelEntriesAhead);
     for (std::int64_t k = 0; k < kEntriesPerLine; ++k) add(k);
   }
   for (std::int64_t k = 0; k < end - entry; ++k) add(k);
@@ -43,12 +41,12 @@ class Panels final : public Format<T> {
 
   double multiply(const Operands<T>& operands, std::int64_t vectors,
                   const Team& team) const override {
-    auto x = renumbered_x_.borrow(numbering_.used_columns +
-                                  ceil_div(operands.cols, kTileColumns) * kEntriesPerLine);
+    auto x = permuted_x_.borrow(numbering_.used_columns +
+                                ceil_div(operands.cols, kTileColumns) * kEntriesPerLine);
     double dot = 0;
     for (std::int64_t v = 0; v < vectors; ++v) {
       const Operands<T> one = operands.vector(v);
-      renumber(one.x, x.data(), team);
+      permute(one.x, x.data(), team);
       dot += team.sum(panels(), [&](std::int64_t p) {
         return multiply_panel(numbering_.panels[p], x.data(), one);
       });
@@ -56,7 +54,7 @@ class Panels final : public Format<T> {
     return dot;
   }
 
-  bool refill(const Rows<T>& a, const Team& team) override {
+  bool update_values(const Rows<T>& a, const Team& team) override {
     return values_.recode(a, team) && team.all_of(panels(), [&](std::int64_t p) {
       PanelSorter sorter(a, numbering_, numbering_.panels[p]);
       if (sorter.tile_starts() != numbering_.panels[p].tile_starts) return false;
@@ -98,16 +96,17 @@ class Panels final : public Format<T> {
  private:
   std::int64_t panels() const { return std::ssize(numbering_.panels); }
 
-  void renumber(const T* x, T* renumbered, const Team& team) const {
+  void permute(const T* x, T* permuted, const Team& team) const {
     const std::int64_t used = numbering_.used_columns;
     const std::int32_t* const numbers = numbering_.new_columns.data();
     team.for_ranges(
         numbering_.new_columns.size(), kTileColumns, [=](std::int64_t j, std::int64_t end) {
-          // Empty columns come in no order, so they are stored too: a branch would cost more.
+          // Empty columns are written to a dummy slot, since a branch on them would be
+          // unpredictable.
           const auto dump = static_cast<std::uint32_t>(used + j / kTileColumns * kEntriesPerLine);
           for (; j < end; ++j) {
-            prefetch(x + j, kXAhead);
-            renumbered[std::min(static_cast<std::uint32_t>(numbers[j]), dump)] = x[j];
+            prefetch(x + j, tuning::kPanelXBytesAhead);
+            permuted[std::min(static_cast<std::uint32_t>(numbers[j]), dump)] = x[j];
           }
         });
   }
@@ -132,37 +131,39 @@ class Panels final : public Format<T> {
   PanelNumbering numbering_;
   Buffer<PanelEntry> entries_;
   CodedValues<T> values_;
-  Pool<T> renumbered_x_;
+  Pool<T> permuted_x_;
   Pool<T> sums_;
 };
 
 }  // namespace
 
 template <std::floating_point T>
-std::vector<Candidate<T>> offer_panels(const Rows<T>& a, const std::vector<Coding<T>>& codings) {
+std::vector<Candidate<T>> panel_candidates(const Rows<T>& a,
+                                           const std::vector<Coding<T>>& codings) {
   const auto entries = static_cast<double>(a.nonzeros());
   const auto rows = static_cast<double>(a.rows);
   const auto cols = static_cast<double>(a.cols);
-  std::vector<Candidate<T>> offers;
-  offers.reserve(codings.size());
+  std::vector<Candidate<T>> candidates;
+  candidates.reserve(codings.size());
   for (const Coding<T>& coding : codings) {
-    offers.push_back({
+    candidates.push_back({
         .name = "panels" + coding.suffix(),
         .finding =
             "the rows read x all over, so entries are sorted by column instead" + coding.finding(),
         .bytes = entries * (4 + coding.bytes_per_value()) + 2 * rows + (4 + sizeof(T)) * cols,
-        .cycles = entries * (cycles::kPanelEntry + coding.cycles_per_value()) +
-                  cycles::kPanelElement * (rows + cols),
+        .cycles = entries * (tuning::kPanelEntryCycles + coding.cycles_per_value()) +
+                  tuning::kPanelElementCycles * (rows + cols),
         .reads_x_in_order = true,
         .build =
             [a, &coding](const Team& team) { return std::make_unique<Panels<T>>(a, coding, team); },
     });
   }
-  return offers;
+  return candidates;
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template std::vector<Candidate<T>> offer_panels(const Rows<T>&, const std::vector<Coding<T>>&);
+#define TREADLE_INSTANTIATE(T)                                        \
+  template std::vector<Candidate<T>> panel_candidates(const Rows<T>&, \
+                                                      const std::vector<Coding<T>>&);
 TREADLE_FOR_EACH_REAL(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

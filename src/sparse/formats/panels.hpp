@@ -1,6 +1,6 @@
-// Panels, for graphs whose rows read x all over. Columns are renumbered with the busiest first, and
-// the entries of each panel of rows are sorted by column. A panel then sweeps x once, in order,
-// and adds into sums that stay in cache.
+// Row panels in column-sorted COO, for power-law graphs, whose rows read x at random. Columns are
+// permuted by falling degree, and each panel's entries are sorted by column. A panel then streams
+// through x once, and scatters into row sums that stay in cache. Users see it as `panels`.
 #pragma once
 
 #include <vector>
@@ -10,8 +10,8 @@
 
 namespace treadle::detail {
 
-/// One offer for each of `codings`, which must outlive them.
+/// One candidate for each of `codings`, which must outlive them.
 template <std::floating_point T>
-std::vector<Candidate<T>> offer_panels(const Rows<T>& a, const std::vector<Coding<T>>& codings);
+std::vector<Candidate<T>> panel_candidates(const Rows<T>& a, const std::vector<Coding<T>>& codings);
 
 }  // namespace treadle::detail

@@ -11,21 +11,23 @@
 #include <span>
 #include <utility>
 
+#include "sparse/tuning.hpp"
+
 namespace treadle::detail {
 namespace {
 
 // No factor of more entries can be indexed, so counting stops here.
-constexpr double kHopelessEntries = 0x1p31;
+constexpr double kMaxIndexedEntries = 0x1p31;
 
-std::vector<int> places_of(std::span<const int> order) {
+std::vector<int> inverse_of(std::span<const int> order) {
   std::vector<int> places(order.size());
   for (int place = 0; place < std::ssize(order); ++place) places[order[place]] = place;
   return places;
 }
 
-/// Rows by column, with room to spare behind them.
-struct Columns {
-  Columns(const Pattern& a, std::size_t room) : starts(a.cols + 1), rows(room) {
+/// The pattern in CSC, with `room` row indices: COLAMD uses the excess as work space.
+struct CscPattern {
+  CscPattern(const Pattern& a, std::size_t room) : starts(a.cols + 1), rows(room) {
     for (std::int64_t k = 0; k < a.nonzeros(); ++k) ++starts[a.columns[k]];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     for (auto i = static_cast<int>(a.rows); i-- > 0;) {
@@ -37,28 +39,28 @@ struct Columns {
   std::vector<int> rows;
 };
 
-/// Walks the rows of the Cholesky factor of A' A up its elimination tree. A row of A makes its
-/// columns a clique, which fills in just as their links to the first of them do.
-void count_normal_factor(const Pattern& a, std::span<const int> order, Ordering& ordering) {
-  const Columns columns(a, a.nonzeros());
+/// Counts the Cholesky factor of A' A by row subtrees of the column elimination tree. A row of A is
+/// a clique in A' A, which fills in exactly as the star from its first column does.
+void count_ata_factor(const Pattern& a, std::span<const int> order, Ordering& ordering) {
+  const CscPattern columns(a, a.nonzeros());
   std::vector<int> first_place(a.rows, -1);
   std::vector<int> parent(a.cols, -1);
   std::vector<int> seen_from(a.cols, -1);
-  std::vector<int> heights(a.cols, 1);
-  for (int k = 0; k < a.cols && ordering.entries < kHopelessEntries; ++k) {
+  std::vector<int> column_counts(a.cols, 1);
+  for (int k = 0; k < a.cols && ordering.entries < kMaxIndexedEntries; ++k) {
     seen_from[k] = k;
     std::int64_t length = 1;
     for (int at = columns.starts[order[k]]; at < columns.starts[order[k] + 1]; ++at) {
       int& first = first_place[columns.rows[at]];
       if (first < 0) first = k;
       for (int j = first; std::exchange(seen_from[j], k) != k; j = parent[j], ++length) {
-        ++heights[j];
+        ++column_counts[j];
         if (parent[j] < 0) parent[j] = k;
       }
     }
     ordering.entries += static_cast<double>(length);
   }
-  for (const double height : heights) ordering.flops += 2 * height * height;
+  for (const double count : column_counts) ordering.flops += 2 * count * count;
 }
 
 }  // namespace
@@ -71,7 +73,7 @@ Ordering order_for_diagonal_pivots(const Pattern& a) {
                 info.data()) < AMD_OK) {
     throw std::bad_alloc();
   }
-  return {places_of(order), info[AMD_LNZ] + static_cast<double>(a.rows),
+  return {inverse_of(order), info[AMD_LNZ] + static_cast<double>(a.rows),
           2 * info[AMD_NMULTSUBS_LU]};
 }
 
@@ -79,30 +81,28 @@ Ordering order_for_any_pivots(const Pattern& a) {
   const auto size = static_cast<int>(a.rows);
   const std::size_t room = colamd_recommended(static_cast<int>(a.nonzeros()), size, size);
   if (room == 0 || !std::in_range<int>(room)) throw std::bad_alloc();
-  Columns columns(a, room);
+  CscPattern columns(a, room);
   std::array<int, COLAMD_STATS> statistics{};
   colamd(size, size, static_cast<int>(room), columns.rows.data(), columns.starts.data(), nullptr,
          statistics.data());
   const auto order = std::span(columns.starts).first(size);
-  Ordering ordering{places_of(order)};
-  count_normal_factor(a, order, ordering);
+  Ordering ordering{inverse_of(order)};
+  count_ata_factor(a, order, ordering);
   return ordering;
 }
 
 std::vector<int> transversal(const Pattern& a) {
-  // Passes over the matrix, after which the rows that are left take any column.
-  constexpr double kMostPasses = 100;
   const auto size = static_cast<int>(a.rows);
   std::vector<int> columns(size);
   std::iota(columns.begin(), columns.end(), 0);
   const auto has_diagonal = [&](int i) { return std::ranges::binary_search(a.columns_of(i), i); };
   if (std::ranges::all_of(columns, has_diagonal)) return columns;
 
-  Columns by_column(a, a.nonzeros());
+  CscPattern by_column(a, a.nonzeros());
   std::vector<int> scratch(5 * a.rows);
   double passes = 0;
-  btf_maxtrans(size, size, by_column.starts.data(), by_column.rows.data(), kMostPasses, &passes,
-               columns.data(), scratch.data());
+  btf_maxtrans(size, size, by_column.starts.data(), by_column.rows.data(),
+               tuning::kMaxTransversalPasses, &passes, columns.data(), scratch.data());
   std::vector<bool> taken(size);
   for (const int j : columns) {
     if (j >= 0) taken[j] = true;

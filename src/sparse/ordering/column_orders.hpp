@@ -1,4 +1,4 @@
-// Orders the columns of a square matrix so that its factors fill in little.
+// Fill-reducing column orderings for LU, and the maximum transversal.
 #pragma once
 
 #include <vector>
@@ -8,7 +8,7 @@
 namespace treadle::detail {
 
 struct Ordering {
-  std::vector<int> places;  ///< where each column goes
+  std::vector<int> places;  ///< the new index of each column
   double entries = 0;       ///< of one triangular factor
   double flops = 0;         ///< of an LU factorisation
 };
@@ -20,8 +20,8 @@ Ordering order_for_diagonal_pivots(const Pattern& a);
 /// COLAMD. The counts are those of A' A, which bound the factors for any choice of pivot rows.
 Ordering order_for_any_pivots(const Pattern& a);
 
-/// A different column for each row, in which it has an entry wherever that can be arranged: the
-/// diagonal if it is whole, or else a maximum matching.
+/// A permutation, the column of each row, with as few zeros on the diagonal as it can: the identity
+/// if that has none, and else a maximum transversal, by BTF (as MC21).
 std::vector<int> transversal(const Pattern& a);
 
 }  // namespace treadle::detail

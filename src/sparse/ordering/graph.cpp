@@ -6,12 +6,10 @@
 
 #include <treadle/core/error.hpp>
 
+#include "sparse/tuning.hpp"
+
 namespace treadle::detail {
 namespace {
-
-// AMD takes no account of weights, which costs some fill. A graph must shrink this far to repay it.
-constexpr double kMostNodesPerRow = 0.75;
-constexpr std::int64_t kNodesPerBlock = 4096;
 
 std::vector<int> first_rows_of_nodes(const Pattern& a) {
   std::vector<int> firsts;
@@ -21,7 +19,8 @@ std::vector<int> first_rows_of_nodes(const Pattern& a) {
                          std::ranges::binary_search(a.columns_of(i), i);
     if (!repeats) firsts.push_back(i);
   }
-  if (static_cast<double>(firsts.size()) > kMostNodesPerRow * static_cast<double>(a.rows)) {
+  if (static_cast<double>(firsts.size()) >
+      tuning::kMaxCompressedNodesPerRow * static_cast<double>(a.rows)) {
     firsts.resize(a.rows);
     std::iota(firsts.begin(), firsts.end(), 0);
   }
@@ -44,7 +43,7 @@ Graph::Graph(const Pattern& a, const Team& whole_team)
     }
   };
   const Team team = team_for(a, whole_team);
-  team.for_ranges(nodes(), kNodesPerBlock, [&](std::int64_t node, std::int64_t end) {
+  team.for_ranges(nodes(), tuning::kGraphGrain, [&](std::int64_t node, std::int64_t end) {
     for (; node < end; ++node) for_neighbours(node, [&](int) { ++offsets_[node + 1]; });
   });
   const std::int64_t edges = std::reduce(offsets_.begin(), offsets_.end(), std::int64_t{0});
@@ -54,7 +53,7 @@ Graph::Graph(const Pattern& a, const Team& whole_team)
   }
   std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
   edges_ = Buffer<int>(edges);
-  team.for_ranges(nodes(), kNodesPerBlock, [&](std::int64_t node, std::int64_t end) {
+  team.for_ranges(nodes(), tuning::kGraphGrain, [&](std::int64_t node, std::int64_t end) {
     int* next = edges_.data() + offsets_[node];
     for (; node < end; ++node) for_neighbours(node, [&](int other) { *next++ = other; });
   });

@@ -10,8 +10,9 @@ namespace treadle::detail {
 /// AMD and METIS count in 32 bits, and need room to spare.
 inline constexpr std::int64_t kMostGraphEntries = 1'500'000'000;
 
-/// Which rows of a symmetric pattern are coupled. Consecutive rows with the same columns, such as
-/// the unknowns of one mesh point, are one node, where that makes the graph much smaller.
+/// The compressed adjacency graph of a symmetric pattern. Consecutive rows with one pattern, such
+/// as the unknowns of a mesh point, are one node (a supervariable), if that shrinks the graph
+/// enough.
 class Graph {
  public:
   /// Throws Error if edges and nodes exceed kMostGraphEntries.

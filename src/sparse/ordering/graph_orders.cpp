@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "sparse/ordering/metis_lock.hpp"
+#include "sparse/tuning.hpp"
 
 static_assert(std::is_same_v<idx_t, int>, "METIS must be built with 32-bit indices");
 
@@ -22,9 +23,9 @@ int call_metis(const Graph& graph, std::vector<int>& order) {
   std::vector<int> places(nodes);
   std::array<int, METIS_NOPTIONS> options{};
   METIS_SetDefaultOptions(options.data());
-  // Its own search for equal rows would drop the weights.
+  // METIS's own graph compression would drop the weights.
   options[METIS_OPTION_COMPRESS] = weights.empty() ? 1 : 0;
-  const MetisTurn turn;
+  const MetisLock lock;
   return METIS_NodeND(
       &nodes, const_cast<int*>(graph.offsets().data()), const_cast<int*>(graph.edges().data()),
       weights.empty() ? nullptr : weights.data(), options.data(), order.data(), places.data());
@@ -78,11 +79,9 @@ std::vector<int> nested_dissection(const Graph& graph) {
 std::vector<int> partition(const Pattern& a, const Pattern& transposed, int parts,
                            const Team& team) {
   const Graph graph = graph_of_sum(a, transposed, team);
-  // With fewer, METIS may meet an empty half, and print.
-  constexpr int kLeastNodesPerPart = 16;
   int nodes = graph.nodes();
   std::vector<int> of_rows(graph.rows());
-  if (parts == 1 || nodes / parts < kLeastNodesPerPart || graph.edges().empty()) {
+  if (parts == 1 || nodes / parts < tuning::kMetisMinNodesPerPart || graph.edges().empty()) {
     for (std::int64_t i = 0; i < graph.rows(); ++i)
       of_rows[i] = static_cast<int>(i * parts / graph.rows());
     return of_rows;
@@ -95,7 +94,7 @@ std::vector<int> partition(const Pattern& a, const Pattern& transposed, int part
   }
   int constraints = 1;
   int cut = 0;
-  const MetisTurn turn;
+  const MetisLock lock;
   const int status =
       METIS_PartGraphKway(&nodes, &constraints, const_cast<int*>(graph.offsets().data()),
                           const_cast<int*>(graph.edges().data()), weights.data(), nullptr, nullptr,
@@ -108,16 +107,13 @@ std::vector<int> partition(const Pattern& a, const Pattern& transposed, int part
 }
 
 double dissection_cycles(const Graph& graph) {
-  constexpr double kPerEdge = 1000;
-  constexpr double kPerNode = 15'000;
-  return kPerEdge * static_cast<double>(graph.edges().size()) + kPerNode * graph.nodes();
+  return tuning::kMetisCyclesPerEdge * static_cast<double>(graph.edges().size()) +
+         tuning::kMetisCyclesPerNode * graph.nodes();
 }
 
 std::int64_t dissection_bytes(const Graph& graph) {
-  // The coarser graphs of a mesh add up to a few times its size, and those of a network to ten.
-  constexpr std::int64_t kPerEdge = 40;
-  constexpr std::int64_t kPerNode = 200;
-  return kPerEdge * std::ssize(graph.edges()) + kPerNode * graph.nodes();
+  return tuning::kMetisBytesPerEdge * std::ssize(graph.edges()) +
+         tuning::kMetisBytesPerNode * graph.nodes();
 }
 
 }  // namespace treadle::detail

@@ -1,4 +1,4 @@
-// What AMD and METIS make of a graph. An order lists the nodes as they are eliminated.
+// Fill-reducing orderings and graph partitioning. An order lists the nodes as they are eliminated.
 #pragma once
 
 #include <vector>
@@ -13,8 +13,7 @@ std::vector<int> minimum_degree(const Graph& graph);
 /// Nested dissection, by METIS.
 std::vector<int> nested_dissection(const Graph& graph);
 
-/// The part of each row, by METIS, for parts of about equal entries with few couplings between
-/// them.
+/// The part of each row, by METIS's k-way partitioning of A + A': balanced entries, small edge cut.
 std::vector<int> partition(const Pattern& a, const Pattern& transposed, int parts,
                            const Team& team);
 

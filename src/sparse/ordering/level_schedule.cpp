@@ -3,26 +3,16 @@
 #include <algorithm>
 #include <numeric>
 
-#include "sparse/formats/cycles.hpp"
+#include "sparse/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
 
 using Run = LevelSchedule::Run;
 
-// A row of a sweep usually waits for the one before it.
-constexpr double kCyclesPerSweptRow = 12;
-// A run that does not follow the last one starts with cache misses.
-constexpr double kCyclesPerRun = 250;
-constexpr double kCyclesPerMeeting = 6000;
-// The costs are rough, so threads must promise at most this share of the serial time.
-constexpr double kWorthwhileShare = 0.8;
-// Long runs suit grids and random numberings; short ones find more levels in a mesh.
-constexpr std::array kLeastRunLengths{64, 16};
-
 double cycles_of(const Pattern& a, Run run) {
-  return cycles::kCsrEntry * static_cast<double>(a.offsets[run.end] - a.offsets[run.first]) +
-         kCyclesPerSweptRow * (run.end - run.first);
+  return tuning::kCsrEntryCycles * static_cast<double>(a.offsets[run.end] - a.offsets[run.first]) +
+         tuning::kSweepRowCycles * (run.end - run.first);
 }
 
 /// In the order of the sweep. A run ends only where two neighbouring rows are independent, as at
@@ -57,29 +47,31 @@ std::vector<std::vector<Run>> levels_of(const Pattern& a, const std::vector<Run>
   return levels;
 }
 
-struct Timetable {
+struct Schedule {
   std::vector<Run> runs;
   std::vector<LevelSchedule::Stage> stages;
   double cycles = 0;
 };
 
-Timetable merge_thin(const Pattern& a, const std::vector<std::vector<Run>>& levels, int threads) {
-  Timetable table;
+Schedule merge_narrow_levels(const Pattern& a, const std::vector<std::vector<Run>>& levels,
+                             int threads) {
+  Schedule schedule;
   for (const std::vector<Run>& level : levels) {
-    double alone = 0;
+    double serial = 0;
     double longest = 0;
     for (const Run run : level) {
-      alone += cycles_of(a, run) + kCyclesPerRun;
+      serial += cycles_of(a, run) + tuning::kSweepRunCycles;
       longest = std::max(longest, cycles_of(a, run));
     }
-    const double together = std::max(longest, alone / threads) + kCyclesPerMeeting;
-    const bool shared = together < alone;
-    table.cycles += std::min(alone, together);
-    table.runs.insert(table.runs.end(), level.begin(), level.end());
-    if (!shared && !table.stages.empty() && !table.stages.back().shared) table.stages.pop_back();
-    table.stages.push_back({std::ssize(table.runs), shared});
+    const double parallel = std::max(longest, serial / threads) + tuning::kLevelBarrierCycles;
+    const bool shared = parallel < serial;
+    schedule.cycles += std::min(serial, parallel);
+    schedule.runs.insert(schedule.runs.end(), level.begin(), level.end());
+    if (!shared && !schedule.stages.empty() && !schedule.stages.back().shared)
+      schedule.stages.pop_back();
+    schedule.stages.push_back({std::ssize(schedule.runs), shared});
   }
-  return table;
+  return schedule;
 }
 
 }  // namespace
@@ -87,12 +79,12 @@ Timetable merge_thin(const Pattern& a, const std::vector<std::vector<Run>>& leve
 LevelSchedule::LevelSchedule(const Pattern& triangle, Sweep sweep, const Team& team)
     : team_(team.one_a_processor()) {
   const Run all{0, static_cast<std::int32_t>(triangle.rows)};
-  Timetable best{{all}, {{1, false}}, kWorthwhileShare * cycles_of(triangle, all)};
-  for (const int length : kLeastRunLengths) {
+  Schedule best{{all}, {{1, false}}, tuning::kMaxLevelScheduleCost * cycles_of(triangle, all)};
+  for (const int length : tuning::kSweepRunLengths) {
     if (team_.size() == 1) break;
     const auto levels = levels_of(triangle, cut_runs(triangle, sweep, length));
-    Timetable table = merge_thin(triangle, levels, team_.size());
-    if (table.cycles < best.cycles) best = std::move(table);
+    Schedule schedule = merge_narrow_levels(triangle, levels, team_.size());
+    if (schedule.cycles < best.cycles) best = std::move(schedule);
   }
   runs_ = std::move(best.runs);
   stages_ = std::move(best.stages);

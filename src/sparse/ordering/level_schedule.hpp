@@ -1,4 +1,4 @@
-// The wavefront of a triangular solve: which rows have all their inputs ready at the same time.
+// Level scheduling of a sparse triangular solve: the rows of a level are independent.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ enum class Sweep : std::uint8_t {
 };
 
 /// Levels are made of runs of consecutive rows, which keep the locality of the serial loop. Levels
-/// too thin to share are merged, and a schedule that would gain little is the serial loop itself.
+/// too narrow for threads are merged, and a schedule that would gain little is the serial loop.
 class LevelSchedule {
  public:
   /// The columns of each row of `triangle` are the rows that it needs.
@@ -25,7 +25,7 @@ class LevelSchedule {
   /// must take its rows in the order of the sweep; the schedule then changes no bit of the result.
   void run(const std::function<void(std::int64_t first, std::int64_t end)>& work) const;
 
-  /// How many times the threads meet.
+  /// The number of barriers.
   std::int64_t stages() const { return std::ssize(stages_); }
 
   struct Run {
@@ -34,7 +34,7 @@ class LevelSchedule {
   };
   struct Stage {
     std::int64_t end;  ///< among the runs
-    bool shared;       ///< one level for all threads, or thin levels for the calling one
+    bool shared;       ///< one level for all threads, or narrow levels for the calling one
   };
 
  private:

@@ -1,5 +1,4 @@
-// The matching of rows to columns with the largest product of entries, and the scaling that its
-// dual variables give (Duff and Koster; MC64).
+// Maximum product matching, and the scaling from its dual variables (Duff and Koster; MC64).
 #pragma once
 
 #include <optional>

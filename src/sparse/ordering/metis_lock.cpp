@@ -7,7 +7,7 @@
 
 namespace treadle::detail {
 
-MetisTurn::MetisTurn() {
+MetisLock::MetisLock() {
   sigaction(SIGABRT, nullptr, &on_abort_);
   sigaction(SIGTERM, nullptr, &on_terminate_);
   sigset_t terminate{};
@@ -15,7 +15,7 @@ MetisTurn::MetisTurn() {
   sigaddset(&terminate, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &terminate, &callers_mask_);
   try {
-    deputy_ = std::jthread([this](const std::stop_token& stop) { stand_by(stop); });
+    signal_thread_ = std::jthread([this](const std::stop_token& stop) { receive_sigterm(stop); });
   } catch (const std::system_error&) {
     pthread_sigmask(SIG_SETMASK, &callers_mask_, nullptr);
     throw std::bad_alloc();
@@ -23,15 +23,15 @@ MetisTurn::MetisTurn() {
   callers_generator_ = initstate(1, generator_.data(), generator_.size());
 }
 
-MetisTurn::~MetisTurn() {
-  deputy_ = {};
+MetisLock::~MetisLock() {
+  signal_thread_ = {};
   setstate(callers_generator_);
   sigaction(SIGABRT, &on_abort_, nullptr);
   sigaction(SIGTERM, &on_terminate_, nullptr);
   pthread_sigmask(SIG_SETMASK, &callers_mask_, nullptr);
 }
 
-void MetisTurn::stand_by(const std::stop_token& stop) const {
+void MetisLock::receive_sigterm(const std::stop_token& stop) const {
   for (struct sigaction now = on_terminate_; now.sa_handler == on_terminate_.sa_handler;) {
     if (stop.stop_requested()) return;
     std::this_thread::yield();

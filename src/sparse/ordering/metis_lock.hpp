@@ -8,28 +8,28 @@
 
 namespace treadle::detail {
 
-/// Lives for one call of METIS on this thread. Calls take turns, and leave `rand` and the signal
-/// handlers as they found them.
+/// Held for one call of METIS. It serialises the calls, and restores `rand` and the signal
+/// handlers.
 ///
-/// METIS answers SIGTERM by a long jump, which crashes any other thread and can leave this one
-/// holding a lock. So this thread blocks the signal, while a second puts the program's own handler
-/// back as soon as METIS has replaced it, and stands by to receive it.
-class MetisTurn {
+/// METIS's SIGTERM handler calls longjmp, which crashes any other thread and can leave this one
+/// holding a lock. So this thread blocks the signal, while a second restores the program's handler
+/// as soon as METIS has replaced it, and waits to receive the signal.
+class MetisLock {
  public:
-  MetisTurn();
-  MetisTurn(const MetisTurn&) = delete;
-  MetisTurn& operator=(const MetisTurn&) = delete;
-  ~MetisTurn();
+  MetisLock();
+  MetisLock(const MetisLock&) = delete;
+  MetisLock& operator=(const MetisLock&) = delete;
+  ~MetisLock();
 
  private:
-  void stand_by(const std::stop_token& stop) const;
+  void receive_sigterm(const std::stop_token& stop) const;
 
-  static inline std::mutex turn;
-  std::scoped_lock<std::mutex> lock_{turn};
+  static inline std::mutex mutex;
+  std::scoped_lock<std::mutex> lock_{mutex};
   struct sigaction on_abort_{};
   struct sigaction on_terminate_{};
   sigset_t callers_mask_{};
-  std::jthread deputy_;
+  std::jthread signal_thread_;
   alignas(std::int32_t) std::array<char, 128> generator_{};
   char* callers_generator_ = nullptr;
 };

@@ -1,30 +1,28 @@
-#include "sparse/formats/compressed_rows.hpp"
+#include "sparse/formats/merge_csr.hpp"
 
 #include <ranges>
 #include <vector>
 
 #include "sparse/csr/assemble.hpp"
+#include "sparse/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
 
-// A part's entries stay in the second-level cache while several vectors pass over them.
-constexpr std::int64_t kStepsPerPart = 1 << 15;
-
-/// A place on the path that takes one step for each entry and one for each row's end.
+/// A point on the merge path, which takes one step for each entry and one for each row's end.
 struct PathPoint {
   std::int64_t row;
   std::int64_t entry;
 };
 
-PathPoint point_after(const Pattern& a, std::int64_t steps) {
+PathPoint merge_path_search(const Pattern& a, std::int64_t steps) {
   const auto ended = [&](std::int64_t row) { return a.offsets[row + 1] + row < steps; };
   const auto rows = std::views::iota(0, static_cast<int>(a.rows));
   const std::int64_t row = std::ranges::partition_point(rows, ended) - rows.begin();
   return {row, steps - row};
 }
 
-// Two sums, because one would wait for each addition in turn.
+// Two accumulators, to hide the latency of an addition.
 template <Scalar T>
 T sum_entries(const Rows<T>& a, std::int64_t k, std::int64_t end, const T* x) {
   T even{};
@@ -38,13 +36,13 @@ T sum_entries(const Rows<T>& a, std::int64_t k, std::int64_t end, const T* x) {
 }
 
 template <Scalar T>
-class CompressedRows final : public Format<T> {
+class MergeCsr final : public Format<T> {
  public:
-  explicit CompressedRows(Csr<T> a) : csr_(std::move(a)) {
+  explicit MergeCsr(Csr<T> a) : csr_(std::move(a)) {
     const std::int64_t steps = csr_.rows() + csr_.nonzeros();
-    const std::int64_t parts = 2 * ceil_div(steps, 2 * kStepsPerPart);
+    const std::int64_t parts = 2 * ceil_div(steps, 2 * tuning::kCsrStepsPerPart);
     for (std::int64_t p = 0; p < parts; ++p) {
-      cuts_.push_back(point_after(rows_of(csr_), steps / parts * p));
+      cuts_.push_back(merge_path_search(rows_of(csr_), steps / parts * p));
     }
     cuts_.push_back({csr_.rows(), csr_.nonzeros()});
   }
@@ -52,7 +50,7 @@ class CompressedRows final : public Format<T> {
   Wide<T> multiply(const Operands<T>& operands, std::int64_t vectors,
                    const Team& team) const override {
     const std::int64_t parts = std::ssize(cuts_) - 1;
-    std::vector<Ends> ends(parts * vectors);
+    std::vector<PartialRows> ends(parts * vectors);
     Wide<T> dot = team.sum(parts, [&](std::int64_t p) {
       Wide<T> part_dot{};
       for (std::int64_t v = 0; v < vectors; ++v) {
@@ -61,11 +59,11 @@ class CompressedRows final : public Format<T> {
       return part_dot;
     });
     for (std::int64_t v = 0; v < vectors; ++v)
-      dot += join(ends.data() + v * parts, operands.vector(v));
+      dot += fix_up(ends.data() + v * parts, operands.vector(v));
     return dot;
   }
 
-  bool refill(const Rows<T>& a, const Team& team) override {
+  bool update_values(const Rows<T>& a, const Team& team) override {
     const Rows<T> own = rows_of(csr_);
     return 0 == sum_over_rows(a, team, [&](std::int64_t first, std::int64_t end) {
              const std::int64_t from = a.offsets[first];
@@ -85,14 +83,14 @@ class CompressedRows final : public Format<T> {
   }
 
  private:
-  /// A part's shares of the two rows that it may have in common with its neighbours.
-  struct Ends {
+  /// A part's partial sums of its first and last row, which its neighbours may share.
+  struct PartialRows {
     T head;
     T tail;
   };
 
   Wide<T> multiply_part(PathPoint from, PathPoint to, const Operands<T> operands,
-                        Ends& ends) const {
+                        PartialRows& ends) const {
     const Rows<T> a = rows_of(csr_);
     Wide<T> dot{};
     if (from.row < to.row) {
@@ -106,7 +104,7 @@ class CompressedRows final : public Format<T> {
     return dot;
   }
 
-  Wide<T> join(const Ends* ends, const Operands<T>& operands) const {
+  Wide<T> fix_up(const PartialRows* ends, const Operands<T>& operands) const {
     Wide<T> dot{};
     T carry{};
     for (std::size_t p = 0; p + 1 < cuts_.size(); ++p) {
@@ -125,11 +123,11 @@ class CompressedRows final : public Format<T> {
 }  // namespace
 
 template <Scalar T>
-std::unique_ptr<Format<T>> make_compressed_rows(Csr<T> a) {
-  return std::make_unique<CompressedRows<T>>(std::move(a));
+std::unique_ptr<Format<T>> make_merge_csr(Csr<T> a) {
+  return std::make_unique<MergeCsr<T>>(std::move(a));
 }
 
-#define TREADLE_INSTANTIATE(T) template std::unique_ptr<Format<T>> make_compressed_rows(Csr<T>);
+#define TREADLE_INSTANTIATE(T) template std::unique_ptr<Format<T>> make_merge_csr(Csr<T>);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -1,31 +1,32 @@
-// A row of a symmetric 7-point stencil moves 33 bytes of matrix in double precision, or 1 if the
-// coefficients are constant; CSR moves 88.
-#include "sparse/formats/simd/diagonals_kernel.hpp"
+// DIA SpMV. A row of a symmetric 7-point stencil moves 33 bytes of matrix in double precision, or 1
+// if the coefficients are constant; CSR moves 88.
+#include "sparse/formats/simd/dia_kernel.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include <treadle/core/prefetch.hpp>
 
+#include "sparse/tuning.hpp"
+
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "sparse/formats/simd/diagonals_kernel.cpp"
+#define HWY_TARGET_INCLUDE "sparse/formats/simd/dia_kernel.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "sparse/formats/simd/finish-inl.hpp"
+#include "sparse/formats/simd/epilogue-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace treadle::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t kDiagonalBytesAhead = 512;
 // Mask registers make masking free; without them it pays to branch round it.
 constexpr bool kMasksAreFree = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
 
 template <class T>
 using Tile = std::array<T, kTileRows>;
 
-/// The tile of x that starts at `column`, for tiles that hang over an end of x.
+/// A zero-padded copy of the tile of x at `column`, for tiles that cross an end of x.
 template <class T>
 HWY_INLINE const T* clipped(const Operands<T>& operands, std::int64_t column, Tile<T>& spare) {
   for (std::int64_t r = 0; r < kTileRows; ++r) {
@@ -53,7 +54,7 @@ class TileSums {
       }
     } else {
       const T* const values = diagonal.values + (row + diagonal.shift);
-      prefetch<sizeof(Tile<T>)>(values, kDiagonalBytesAhead);
+      prefetch<sizeof(Tile<T>)>(values, tuning::kDiaBytesAhead);
       for (int v = 0; v < kVectors; ++v) {
         sums_[v] =
             hn::MulAdd(hn::LoadU(D(), values + v * kLanes), load<kMasked>(x, mask, v), sums_[v]);
@@ -83,13 +84,13 @@ class TileSums {
 };
 
 template <class T>
-HWY_INLINE double multiply(const DiagonalStrip<T>& strip, const Operands<T> operands) {
+HWY_INLINE double multiply(const DiaStrip<T>& strip, const Operands<T> operands) {
   const TileMask* masks = strip.masks;
   Tile<T> spare{};
   double dot = 0;
   for (std::int64_t row = strip.first_row; row < strip.end_row; row += kTileRows) {
     TileSums<T> tile;
-    prefetch(masks, kDiagonalBytesAhead);
+    prefetch(masks, tuning::kDiaBytesAhead);
     for (const Diagonal<T>& diagonal : strip.diagonals) {
       const TileMask mask = *masks++;
       if (mask == 0) continue;
@@ -97,16 +98,16 @@ HWY_INLINE double multiply(const DiagonalStrip<T>& strip, const Operands<T> oper
       const bool inside = column >= 0 && column + kTileRows <= operands.cols;
       const T* const x =
           HWY_LIKELY(inside) ? operands.x + column : clipped(operands, column, spare);
-      if (diagonal.leads) prefetch<sizeof(Tile<T>)>(x, kDiagonalBytesAhead);
+      if (diagonal.prefetches_x) prefetch<sizeof(Tile<T>)>(x, tuning::kDiaBytesAhead);
       if (kMasksAreFree || mask != ~TileMask{0}) {
         tile.template add<true>(diagonal, row, x, mask);
       } else {
         tile.template add<false>(diagonal, row, x, mask);
       }
     }
-    prefetch<sizeof(Tile<T>)>(operands.y + row, kDiagonalBytesAhead);
+    prefetch<sizeof(Tile<T>)>(operands.y + row, tuning::kDiaBytesAhead);
     if (row + kTileRows <= strip.end_row) {
-      T* const sums = place_for_sums(operands, row, spare.data());
+      T* const sums = sums_destination(operands, row, spare.data());
       tile.store(sums);
       dot += finish_rows(typename TileSums<T>::D(), operands, row, kTileRows, sums);
     } else {
@@ -117,10 +118,10 @@ HWY_INLINE double multiply(const DiagonalStrip<T>& strip, const Operands<T> oper
   return dot;
 }
 
-double diagonals_float(const DiagonalStrip<float>& strip, const Operands<float>& operands) {
+double dia_float(const DiaStrip<float>& strip, const Operands<float>& operands) {
   return multiply(strip, operands);
 }
-double diagonals_double(const DiagonalStrip<double>& strip, const Operands<double>& operands) {
+double dia_double(const DiaStrip<double>& strip, const Operands<double>& operands) {
   return multiply(strip, operands);
 }
 
@@ -131,14 +132,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace treadle::detail {
 
-HWY_EXPORT(diagonals_float);
-HWY_EXPORT(diagonals_double);
+HWY_EXPORT(dia_float);
+HWY_EXPORT(dia_double);
 
-double multiply_strip(const DiagonalStrip<float>& strip, const Operands<float>& operands) {
-  return HWY_DYNAMIC_DISPATCH(diagonals_float)(strip, operands);
+double multiply_strip(const DiaStrip<float>& strip, const Operands<float>& operands) {
+  return HWY_DYNAMIC_DISPATCH(dia_float)(strip, operands);
 }
-double multiply_strip(const DiagonalStrip<double>& strip, const Operands<double>& operands) {
-  return HWY_DYNAMIC_DISPATCH(diagonals_double)(strip, operands);
+double multiply_strip(const DiaStrip<double>& strip, const Operands<double>& operands) {
+  return HWY_DYNAMIC_DISPATCH(dia_double)(strip, operands);
 }
 
 }  // namespace treadle::detail

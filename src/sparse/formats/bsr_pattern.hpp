@@ -1,4 +1,4 @@
-// A matrix seen as square blocks, one wherever a node of rows meets a node of columns in an entry.
+// The pattern of a BSR matrix. A node is a block row or a block column.
 #pragma once
 
 #include <array>
@@ -19,7 +19,7 @@ struct Blocking {
   int size() const { return rows.size(); }
 };
 
-/// Bit c of byte r is set if the block has an entry at (r, c). The other places are padding.
+/// Bit c of byte r is set if the block has an entry at (r, c). The rest is padding.
 using BlockMask = std::uint64_t;
 
 /// Calls `visit(first column, mask)` for the blocks in the rows of `node`, from left to right.
@@ -52,8 +52,8 @@ void for_blocks_of(const Pattern& a, const Blocking& blocking, std::int64_t node
   }
 }
 
-struct BlockPattern {
-  BlockPattern(const Pattern& a, const Blocking& blocking, const Team& team);
+struct BsrPattern {
+  BsrPattern(const Pattern& a, const Blocking& blocking, const Team& team);
 
   std::int64_t nodes() const { return offsets.size() - 1; }
   std::int64_t bytes() const {

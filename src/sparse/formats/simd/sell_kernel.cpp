@@ -1,25 +1,21 @@
-// In double precision a near entry moves 10 bytes, one of a run 8, and one of a constant diagonal
-// none; CSR moves 12.
-#include "sparse/formats/simd/slices_kernel.hpp"
+// SELL SpMV. In double precision an entry moves 10 bytes with a 16-bit column, 8 in a diagonal run,
+// and none on a constant diagonal; CSR moves 12.
+#include "sparse/formats/simd/sell_kernel.hpp"
 
 #include <array>
 #include <bit>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "sparse/formats/simd/slices_kernel.cpp"
+#define HWY_TARGET_INCLUDE "sparse/formats/simd/sell_kernel.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "sparse/formats/simd/finish-inl.hpp"
+#include "sparse/formats/simd/epilogue-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace treadle::detail::HWY_NAMESPACE {
 namespace {
-
-// Entries ahead of the one in use that are already on their way from memory.
-constexpr std::size_t kEntriesAhead = 128;
-constexpr std::size_t kVectorAhead = 1024;  // bytes of x and y
 
 /// Two indices from one load, because loads are what limits a gather.
 template <class Index>
@@ -61,7 +57,7 @@ HWY_INLINE hn::Vec<D> load(D d, PlainValues<T> from, int lane) {
 }
 template <class D, class T>
 HWY_INLINE hn::Vec<D> load(D d, DictionaryValues<T> from, int lane) {
-  return gather(d, from.words, from.codes + lane);
+  return gather(d, from.table, from.codes + lane);
 }
 template <class D, class T>
 HWY_INLINE hn::Vec<D> load(D d, UniformValues<T> from, int /*lane*/) {
@@ -117,7 +113,7 @@ using RunSums = SliceSums<T, kRows, 32>;
 template <class T, class Values>
 class WindowProduct {
  public:
-  HWY_INLINE WindowProduct(const SliceWindow<T>& window, Values values, const Operands<T>& operands,
+  HWY_INLINE WindowProduct(const SellWindow<T>& window, Values values, const Operands<T>& operands,
                            T* sums)
       : row_numbers_(window.row_numbers),
         near_(window.near_columns),
@@ -155,7 +151,8 @@ class WindowProduct {
   }
 
  private:
-  /// Takes the first and the last kHalf rows. Those that are among both get the same sum twice.
+  /// Two SIMD blocks, the first and the last kHalf rows. Where they overlap, both store the same
+  /// sum.
   template <int kHalf>
   HWY_INLINE void diagonal_run(RowGroup run, const T* x) {
     constexpr std::size_t kRunBytes = 2 * kHalf * sizeof(T);
@@ -164,13 +161,13 @@ class WindowProduct {
     RunSums<T, kHalf> bottom;
     for (const std::int64_t column : std::span(far_, run.length)) {
       const T* const from = x + (column < 0 ? ~column : column);
-      prefetch<kRunBytes>(from, kVectorAhead);
+      prefetch<kRunBytes>(from, tuning::kSellVectorBytesAhead);
       if (column < 0) {
         const UniformValues<T> constant{*constants_++};
         top.add_consecutive(constant, from);
         bottom.add_consecutive(constant, from + skip);
       } else {
-        values_.template prefetch<2 * kHalf>(kEntriesAhead);
+        values_.template prefetch<2 * kHalf>(tuning::kSellEntriesAhead);
         top.add_consecutive(values_, from);
         values_ += skip;
         bottom.add_consecutive(values_, from + skip);
@@ -179,15 +176,15 @@ class WindowProduct {
     }
     far_ += run.length;
     T* const out = sums_ + *row_numbers_++;
-    prefetch<kRunBytes>(out, kVectorAhead);
+    prefetch<kRunBytes>(out, tuning::kSellVectorBytesAhead);
     top.store(out);
     bottom.store(out + skip);
   }
 
   template <class Index>
   HWY_INLINE void step(GatheredSums<T>& sums, const T* x, const Index*& columns) {
-    values_.template prefetch<kSliceRows>(kEntriesAhead);
-    prefetch(columns, 2 * kEntriesAhead * sizeof(Index));
+    values_.template prefetch<kSliceRows>(tuning::kSellEntriesAhead);
+    prefetch(columns, 2 * tuning::kSellEntriesAhead * sizeof(Index));
     sums.add_gathered(values_, x, columns);
     values_ += kSliceRows;
     columns += kSliceRows;
@@ -196,7 +193,7 @@ class WindowProduct {
   template <class Index>
   HWY_INLINE void slices(RowGroup group, const T* x, const Index*& columns) {
     for (int row = 0; row < group.rows; row += kSliceRows) {
-      // Sorted rows visit x and y in no order that the hardware could follow.
+      // Sorted rows defeat the hardware prefetcher, so the next window's x and y are fetched here.
       prefetch(next_x_, ahead_);
       prefetch(next_y_, ahead_);
       ahead_ += kSliceRows * sizeof(T);
@@ -219,7 +216,7 @@ class WindowProduct {
         for (int k = 0; k < steps; ++k) step(lanes, x, columns);
         sum = lanes.total();
       }
-      values_.template prefetch<kSliceRows>(kEntriesAhead);
+      values_.template prefetch<kSliceRows>(tuning::kSellEntriesAhead);
       for (int k = 0; k < rest; ++k) sum += values_[k] * x[columns[k]];
       values_ += rest;
       columns += rest;
@@ -239,25 +236,25 @@ class WindowProduct {
 };
 
 template <class T, class Values>
-HWY_NOINLINE void sum_rows(const SliceWindow<T>& window, Values values, const Operands<T>& operands,
+HWY_NOINLINE void sum_rows(const SellWindow<T>& window, Values values, const Operands<T>& operands,
                            T* sums) {
   WindowProduct<T, Values>(window, values, operands, sums)
       .run(window.groups, operands.x, operands.x + window.columns.base);
 }
 
 template <class T>
-HWY_INLINE double multiply(const SliceWindow<T>& window, const Operands<T>& operands) {
+HWY_INLINE double multiply(const SellWindow<T>& window, const Operands<T>& operands) {
   std::array<T, kMaxWindowRows> spare;  // NOLINT(*-member-init): every row's sum is assigned
-  T* const sums = place_for_sums(operands, window.first_row, spare.data());
+  T* const sums = sums_destination(operands, window.first_row, spare.data());
   std::visit([&](auto values) { sum_rows(window, values, operands, sums); }, window.values);
   return finish_rows(typename RunSums<T, kMinRunRows>::D(), operands, window.first_row, window.rows,
                      sums);
 }
 
-double slices_float(const SliceWindow<float>& window, const Operands<float>& operands) {
+double sell_float(const SellWindow<float>& window, const Operands<float>& operands) {
   return multiply(window, operands);
 }
-double slices_double(const SliceWindow<double>& window, const Operands<double>& operands) {
+double sell_double(const SellWindow<double>& window, const Operands<double>& operands) {
   return multiply(window, operands);
 }
 
@@ -268,14 +265,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace treadle::detail {
 
-HWY_EXPORT(slices_float);
-HWY_EXPORT(slices_double);
+HWY_EXPORT(sell_float);
+HWY_EXPORT(sell_double);
 
-double multiply_window(const SliceWindow<float>& window, const Operands<float>& operands) {
-  return HWY_DYNAMIC_DISPATCH(slices_float)(window, operands);
+double multiply_window(const SellWindow<float>& window, const Operands<float>& operands) {
+  return HWY_DYNAMIC_DISPATCH(sell_float)(window, operands);
 }
-double multiply_window(const SliceWindow<double>& window, const Operands<double>& operands) {
-  return HWY_DYNAMIC_DISPATCH(slices_double)(window, operands);
+double multiply_window(const SellWindow<double>& window, const Operands<double>& operands) {
+  return HWY_DYNAMIC_DISPATCH(sell_double)(window, operands);
 }
 
 }  // namespace treadle::detail

@@ -1,6 +1,6 @@
-// A 3 x 3 block of doubles moves 76 bytes, and in a symmetric matrix serves 18 entries; CSR moves
-// 216 for those.
-#include "sparse/formats/simd/blocks_kernel.hpp"
+// BSR SpMV. A 3 x 3 block of doubles moves 76 bytes, and in a symmetric matrix serves 18 entries;
+// CSR moves 216 for those.
+#include "sparse/formats/simd/bsr_kernel.hpp"
 
 #include <array>
 #include <bit>
@@ -8,8 +8,10 @@
 
 #include <treadle/core/prefetch.hpp>
 
+#include "sparse/tuning.hpp"
+
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "sparse/formats/simd/blocks_kernel.cpp"
+#define HWY_TARGET_INCLUDE "sparse/formats/simd/bsr_kernel.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -18,28 +20,26 @@ namespace treadle::detail::HWY_NAMESPACE {
 namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr std::size_t kBytesAhead = 2048;
-
-/// Exactly N values in registers: the widest vector that they fill, and then the rest. Loads and
-/// stores never overlap a neighbour's, which would stall them.
+/// Exactly N values in registers: the widest SIMD vector that they fill, and then the rest. Loads
+/// and stores never overlap a neighbour's, which would defeat store forwarding.
 template <class T, int N>
-struct Short {
+struct ShortVector {
   using D = hn::CappedTag<T, std::bit_floor(unsigned{N})>;
   static constexpr int kLanes = hn::MaxLanes(D());
-  using Rest = Short<T, N - kLanes>;
+  using Rest = ShortVector<T, N - kLanes>;
 
   hn::Vec<D> head;
   Rest rest;
 
-  static HWY_INLINE Short all(T value) { return {hn::Set(D(), value), Rest::all(value)}; }
-  static HWY_INLINE Short load(const T* from) {
+  static HWY_INLINE ShortVector all(T value) { return {hn::Set(D(), value), Rest::all(value)}; }
+  static HWY_INLINE ShortVector load(const T* from) {
     return {hn::LoadU(D(), from), Rest::load(from + kLanes)};
   }
   HWY_INLINE void store(T* to) const {
     hn::StoreU(head, D(), to);
     rest.store(to + kLanes);
   }
-  HWY_INLINE void add_product(const Short& a, const Short& b) {
+  HWY_INLINE void add_product(const ShortVector& a, const ShortVector& b) {
     head = hn::MulAdd(a.head, b.head, head);
     rest.add_product(a.rest, b.rest);
   }
@@ -49,22 +49,24 @@ struct Short {
 };
 
 template <class T>
-struct Short<T, 1> {
+struct ShortVector<T, 1> {
   T head;
 
-  static HWY_INLINE Short all(T value) { return {value}; }
-  static HWY_INLINE Short load(const T* from) { return {*from}; }
+  static HWY_INLINE ShortVector all(T value) { return {value}; }
+  static HWY_INLINE ShortVector load(const T* from) { return {*from}; }
   HWY_INLINE void store(T* to) const { *to = head; }
-  HWY_INLINE void add_product(const Short& a, const Short& b) { head += a.head * b.head; }
+  HWY_INLINE void add_product(const ShortVector& a, const ShortVector& b) {
+    head += a.head * b.head;
+  }
   HWY_INLINE T plus_lanes(T sum) const { return sum + head; }
 };
 
 template <class T>
-struct Short<T, 0> {
-  static HWY_INLINE Short all(T /*value*/) { return {}; }
-  static HWY_INLINE Short load(const T* /*from*/) { return {}; }
+struct ShortVector<T, 0> {
+  static HWY_INLINE ShortVector all(T /*value*/) { return {}; }
+  static HWY_INLINE ShortVector load(const T* /*from*/) { return {}; }
   HWY_INLINE void store(T* /*to*/) const {}
-  HWY_INLINE void add_product(const Short& /*a*/, const Short& /*b*/) {}
+  HWY_INLINE void add_product(const ShortVector& /*a*/, const ShortVector& /*b*/) {}
   HWY_INLINE T plus_lanes(T sum) const { return sum; }
 };
 
@@ -72,19 +74,19 @@ struct Short<T, 0> {
 template <class T, int B>
 class NodeSums {
  public:
-  using Row = Short<T, B>;
+  using Row = ShortVector<T, B>;
 
   HWY_INLINE NodeSums() : NodeSums(std::make_index_sequence<B>()) {}
 
   /// sums += block x
   HWY_INLINE void add(const T* block, const T* x) {
-    prefetch<sizeof(T) * B * B>(block, kBytesAhead);
-    const Row theirs = Row::load(x);
-    for (int r = 0; r < B; ++r) sums_[r].add_product(Row::load(block + r * B), theirs);
+    prefetch<sizeof(T) * B * B>(block, tuning::kBsrBytesAhead);
+    const Row x_block = Row::load(x);
+    for (int r = 0; r < B; ++r) sums_[r].add_product(Row::load(block + r * B), x_block);
   }
 
   /// The same, and y += transpose(block) own
-  HWY_INLINE void add_both_ways(const T* block, const T* x, const std::array<T, B>& own, T* y) {
+  HWY_INLINE void add_symmetric(const T* block, const T* x, const std::array<T, B>& own, T* y) {
     add(block, x);
     Row total = Row::load(y);
     for (int r = 0; r < B; ++r) total.add_product(Row::load(block + r * B), Row::all(own[r]));
@@ -114,8 +116,8 @@ HWY_INLINE bool all_finite(const std::array<T, B>& values) {
 // Padding times an infinity is NaN, so rows that meet one are done entry by entry instead.
 
 template <class T>
-HWY_NOINLINE T sum_entries(const BlockStrip<T>& strip, std::int64_t node, int r, const T* x) {
-  const BlockPattern& pattern = *strip.pattern;
+HWY_NOINLINE T sum_entries(const BsrStrip<T>& strip, std::int64_t node, int r, const T* x) {
+  const BsrPattern& pattern = *strip.pattern;
   const int size = pattern.size;
   T sum = 0;
   for (std::int64_t b = pattern.offsets[node]; b < pattern.offsets[node + 1]; ++b) {
@@ -128,23 +130,23 @@ HWY_NOINLINE T sum_entries(const BlockStrip<T>& strip, std::int64_t node, int r,
 }
 
 template <class T>
-HWY_NOINLINE void mirror_entries(const BlockStrip<T>& strip, std::int64_t node, int r, T own,
-                                 T* y) {
-  const BlockPattern& pattern = *strip.pattern;
+HWY_NOINLINE void add_transposed_entries(const BsrStrip<T>& strip, std::int64_t node, int r, T own,
+                                         T* y) {
+  const BsrPattern& pattern = *strip.pattern;
   const int size = pattern.size;
   for (std::int64_t b = pattern.offsets[node]; b < pattern.offsets[node + 1] - 1; ++b) {
     const std::int64_t j = pattern.columns[b];
-    T* const to = j < strip.first_own ? strip.spill + (j - strip.first_own) : y + j;
+    T* const to = j < strip.first_own ? strip.buffer + (j - strip.first_own) : y + j;
     for (int c = 0; c < size; ++c) {
       if (pattern.has_entry(b, r, c)) to[c] += strip.values[(b * size + r) * size + c] * own;
     }
   }
 }
 
-/// Adds a node's blocks left of the diagonal to `sums`, and their mirror images to earlier rows.
+/// Adds a node's blocks left of the diagonal to `sums`, and their transposes to earlier rows.
 /// Returns the first block that it has not added.
 template <class T, int B>
-HWY_INLINE std::int64_t add_lower_blocks(const BlockStrip<T>& strip, std::int64_t node,
+HWY_INLINE std::int64_t add_lower_blocks(const BsrStrip<T>& strip, std::int64_t node,
                                          const Operands<T>& operands, NodeSums<T, B>& sums) {
   const std::int32_t* const columns = strip.pattern->columns.data();
   const T* const values = strip.values;
@@ -156,22 +158,22 @@ HWY_INLINE std::int64_t add_lower_blocks(const BlockStrip<T>& strip, std::int64_
   std::array<T, B> own{};
   for (int r = 0; r < B; ++r) own[r] = operands.alpha * x[top + r];
   if (HWY_UNLIKELY(!all_finite(own))) {
-    for (int r = 0; r < B; ++r) mirror_entries(strip, node, r, own[r], operands.y);
+    for (int r = 0; r < B; ++r) add_transposed_entries(strip, node, r, own[r], operands.y);
     return b;
   }
   for (; b < diagonal && columns[b] < first_own; ++b) {
-    sums.add_both_ways(values + b * B * B, x + columns[b], own,
-                       strip.spill + (columns[b] - first_own));
+    sums.add_symmetric(values + b * B * B, x + columns[b], own,
+                       strip.buffer + (columns[b] - first_own));
   }
   for (; b < diagonal; ++b) {
-    sums.add_both_ways(values + b * B * B, x + columns[b], own, operands.y + columns[b]);
+    sums.add_symmetric(values + b * B * B, x + columns[b], own, operands.y + columns[b]);
   }
   sums.add(values + b * B * B, x + top);
   return b + 1;
 }
 
 template <class T, int B, bool kSymmetric>
-HWY_NOINLINE double multiply_nodes(const BlockStrip<T> strip, const Operands<T> operands) {
+HWY_NOINLINE double multiply_nodes(const BsrStrip<T> strip, const Operands<T> operands) {
   const std::int32_t* const first_rows = strip.pattern->first_rows.data();
   const std::int64_t* const offsets = strip.pattern->offsets.data();
   const std::int32_t* const columns = strip.pattern->columns.data();
@@ -183,7 +185,7 @@ HWY_NOINLINE double multiply_nodes(const BlockStrip<T> strip, const Operands<T> 
     std::int64_t b = offsets[node];
     const std::int64_t end = offsets[node + 1];
     const std::int64_t top = first_rows[node + 1] - B;
-    prefetch(columns + b, kBytesAhead / 4);
+    prefetch(columns + b, tuning::kBsrBytesAhead / 4);
     if constexpr (kSymmetric) b = add_lower_blocks(strip, node, operands, sums);
     for (; b < end; ++b) sums.add(values + b * B * B, x + columns[b]);
     std::array<T, B> totals = sums.totals();
@@ -198,7 +200,7 @@ HWY_NOINLINE double multiply_nodes(const BlockStrip<T> strip, const Operands<T> 
 }
 
 template <class T, int B = kMaxBlockSize>
-HWY_INLINE double multiply(const BlockStrip<T>& strip, const Operands<T>& operands) {
+HWY_INLINE double multiply(const BsrStrip<T>& strip, const Operands<T>& operands) {
   if constexpr (B > 2) {
     if (strip.pattern->size < B) return multiply<T, B - 1>(strip, operands);
   }
@@ -206,10 +208,10 @@ HWY_INLINE double multiply(const BlockStrip<T>& strip, const Operands<T>& operan
                                   : multiply_nodes<T, B, false>(strip, operands);
 }
 
-double blocks_float(const BlockStrip<float>& strip, const Operands<float>& operands) {
+double bsr_float(const BsrStrip<float>& strip, const Operands<float>& operands) {
   return multiply(strip, operands);
 }
-double blocks_double(const BlockStrip<double>& strip, const Operands<double>& operands) {
+double bsr_double(const BsrStrip<double>& strip, const Operands<double>& operands) {
   return multiply(strip, operands);
 }
 
@@ -220,14 +222,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace treadle::detail {
 
-HWY_EXPORT(blocks_float);
-HWY_EXPORT(blocks_double);
+HWY_EXPORT(bsr_float);
+HWY_EXPORT(bsr_double);
 
-double multiply_strip(const BlockStrip<float>& strip, const Operands<float>& operands) {
-  return HWY_DYNAMIC_DISPATCH(blocks_float)(strip, operands);
+double multiply_strip(const BsrStrip<float>& strip, const Operands<float>& operands) {
+  return HWY_DYNAMIC_DISPATCH(bsr_float)(strip, operands);
 }
-double multiply_strip(const BlockStrip<double>& strip, const Operands<double>& operands) {
-  return HWY_DYNAMIC_DISPATCH(blocks_double)(strip, operands);
+double multiply_strip(const BsrStrip<double>& strip, const Operands<double>& operands) {
+  return HWY_DYNAMIC_DISPATCH(bsr_double)(strip, operands);
 }
 
 }  // namespace treadle::detail

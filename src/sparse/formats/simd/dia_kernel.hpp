@@ -13,18 +13,18 @@ inline constexpr std::int64_t kTileRows = 32;
 
 template <class T>
 struct Diagonal {
-  std::int64_t offset;  ///< column less row
+  std::int64_t offset;  ///< column - row
   /// Row i's value is values[i + shift], and 0 where it has no entry. The array covers every tile
   /// that has an entry. If it is null, every value is `constant`, which is finite.
   T* values;
   std::int64_t shift;
   T constant;
-  bool leads;  ///< no diagonal shortly before it has brought its part of x into cache
+  bool prefetches_x;  ///< no nearby diagonal has already loaded its part of x
 };
 
 /// Consecutive rows, from the start of a tile. `masks` has one for each diagonal of each tile.
 template <class T>
-struct DiagonalStrip {
+struct DiaStrip {
   std::int64_t first_row;
   std::int64_t end_row;
   std::span<const Diagonal<T>> diagonals;
@@ -32,7 +32,7 @@ struct DiagonalStrip {
 };
 
 /// Finishes the strip's rows of y, and returns their part of the dot product.
-double multiply_strip(const DiagonalStrip<float>& strip, const Operands<float>& operands);
-double multiply_strip(const DiagonalStrip<double>& strip, const Operands<double>& operands);
+double multiply_strip(const DiaStrip<float>& strip, const Operands<float>& operands);
+double multiply_strip(const DiaStrip<double>& strip, const Operands<double>& operands);
 
 }  // namespace treadle::detail

@@ -1,45 +1,38 @@
-#include "sparse/formats/diagonals.hpp"
+#include "sparse/formats/dia.hpp"
 
 #include <fmt/core.h>
 
 #include <array>
 
 #include "sparse/csr/symmetry.hpp"
-#include "sparse/formats/diagonal_survey.hpp"
+#include "sparse/formats/dia_pattern.hpp"
 #include "sparse/formats/entries.hpp"
-#include "sparse/formats/simd/diagonals_kernel.hpp"
+#include "sparse/formats/simd/dia_kernel.hpp"
+#include "sparse/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
 
-// Enough for a 5 x 5 x 5 stencil.
-constexpr std::int64_t kMaxDiagonals = 128;
-// With more diagonals than this for each entry of an average row, most places would be empty.
-constexpr std::int64_t kMaxPlacesPerEntry = 3;
-// A strip's values stay in the second-level cache while several vectors pass over them.
-constexpr std::int64_t kPlacesPerStrip = 1 << 15;
-// A diagonal finds x in cache if another lies at most this many columns to its right.
-constexpr std::int64_t kCachedColumns = 2048;
-
 enum class Triangles : std::uint8_t { both, upper };
 
 template <std::floating_point T>
-class Diagonals final : public Format<T> {
+class Dia final : public Format<T> {
  public:
-  Diagonals(const Rows<T>& a, const std::vector<FoundDiagonal<T>>& found, Triangles kept,
-            const Team& team)
+  Dia(const Rows<T>& a, const std::vector<DiagonalInfo<T>>& found, Triangles kept, const Team& team)
       : rows_(a.rows),
         cols_(a.cols),
         kept_(kept),
         tiles_(ceil_div(rows_, kTileRows)),
-        strips_(2 * ceil_div(tiles_ * kTileRows * std::ssize(found), 2 * kPlacesPerStrip)),
+        strips_(2 *
+                ceil_div(tiles_ * kTileRows * std::ssize(found), 2 * tuning::kDiaSlotsPerStrip)),
         masks_(tiles_ * std::ssize(found)),
         diagonals_(found.size()),
         arrays_(found.size()) {
     for (std::int64_t d = count() - 1; d >= 0; --d) {
       const std::int64_t offset = found[d].offset;
-      const bool leads = d == count() - 1 || found[d + 1].offset - offset > kCachedColumns;
-      diagonals_[d] = {offset, nullptr, 0, found[d].value, leads};
+      const bool prefetches_x =
+          d == count() - 1 || found[d + 1].offset - offset > tuning::kDiaCachedColumns;
+      diagonals_[d] = {offset, nullptr, 0, found[d].value, prefetches_x};
       if (found[d].constant) continue;
       if (kept == Triangles::upper && offset < 0) {
         const Diagonal<T>& image = diagonals_[count() - 1 - d];
@@ -60,7 +53,7 @@ class Diagonals final : public Format<T> {
   }
 
   // The masks are made anew, so the pattern may change within the diagonals.
-  bool refill(const Rows<T>& a, const Team& team) override {
+  bool update_values(const Rows<T>& a, const Team& team) override {
     if (kept_ == Triangles::upper && find_asymmetry(a, Mirror::stored, team)) return false;
     for (std::int64_t d = 0; d < count(); ++d) {
       Diagonal<T>& diagonal = diagonals_[d];
@@ -93,7 +86,7 @@ class Diagonals final : public Format<T> {
   }
 
  private:
-  /// The places of one diagonal in the rows at hand.
+  /// The slots of one diagonal in kTileRows consecutive rows.
   struct Tile {
     std::int64_t offset;
     TileMask mask;
@@ -106,14 +99,14 @@ class Diagonals final : public Format<T> {
     return (masks_[row / kTileRows * count() + d] >> (row % kTileRows) & 1) != 0;
   }
 
-  DiagonalStrip<T> strip(std::int64_t s) const {
+  DiaStrip<T> strip(std::int64_t s) const {
     const std::int64_t first_tile = tiles_ * s / strips_;
     return {first_tile * kTileRows, std::min(rows_, tiles_ * (s + 1) / strips_ * kTileRows),
             diagonals_, masks_.data() + first_tile * count()};
   }
 
   /// The array covers the tiles that the diagonal touches, and a tile of zeros at each end.
-  void add_array(std::int64_t d, const FoundDiagonal<T>& found) {
+  void add_array(std::int64_t d, const DiagonalInfo<T>& found) {
     const std::int64_t first_tile = found.first_row / kTileRows - 1;
     arrays_[d] = Buffer<T>((found.last_row / kTileRows + 2 - first_tile) * kTileRows);
     std::fill_n(arrays_[d].begin(), kTileRows, 0);
@@ -122,24 +115,24 @@ class Diagonals final : public Format<T> {
     diagonals_[d].shift = -first_tile * kTileRows;
   }
 
-  /// False if an entry has no place, or departs from a constant one.
+  /// False if an entry lies on no stored diagonal, or differs from a constant one.
   bool store(const Rows<T>& a, const Team& team) {
     return team.all_of(strips_, [&](std::int64_t s) {
       std::vector<Tile> tiles(count());
       for (std::int64_t d = 0; d < count(); ++d) tiles[d].offset = diagonals_[d].offset;
       for (std::int64_t row = strip(s).first_row, end = strip(s).end_row; row < end;
            row += kTileRows) {
-        if (!sort_into(tiles, a, row)) return false;
+        if (!load_tiles(tiles, a, row)) return false;
         for (std::int64_t d = 0; d < count(); ++d) {
-          if (!keep(tiles[d], d, row)) return false;
+          if (!store_tile(tiles[d], d, row)) return false;
         }
       }
       return true;
     });
   }
 
-  /// Places without an entry get the diagonal's constant, or else zero.
-  bool sort_into(std::span<Tile> tiles, const Rows<T> a, std::int64_t first_row) const {
+  /// Slots without an entry get the diagonal's constant, or else zero.
+  bool load_tiles(std::span<Tile> tiles, const Rows<T> a, std::int64_t first_row) const {
     for (std::int64_t d = 0; d < count(); ++d) {
       tiles[d].mask = 0;
       tiles[d].values.fill(diagonals_[d].values ? 0 : diagonals_[d].constant);
@@ -158,7 +151,7 @@ class Diagonals final : public Format<T> {
     return true;
   }
 
-  bool keep(const Tile& tile, std::int64_t d, std::int64_t first_row) {
+  bool store_tile(const Tile& tile, std::int64_t d, std::int64_t first_row) {
     const Diagonal<T>& diagonal = diagonals_[d];
     masks_[first_row / kTileRows * count() + d] = tile.mask;
     if (diagonal.values == nullptr) {
@@ -180,17 +173,18 @@ class Diagonals final : public Format<T> {
   std::int64_t strips_;
   Buffer<TileMask> masks_;
   std::vector<Diagonal<T>> diagonals_;
-  std::vector<Buffer<T>> arrays_;  // empty for a constant diagonal or a mirror image
+  std::vector<Buffer<T>> arrays_;  // empty for a constant or a shared diagonal
 };
 
 template <class T>
-Candidate<T> offer(const Rows<T>& a, const std::vector<FoundDiagonal<T>>& found, Triangles kept) {
+Candidate<T> candidate(const Rows<T>& a, const std::vector<DiagonalInfo<T>>& found,
+                       Triangles kept) {
   std::int64_t constants = 0;
-  double places = 0;
+  double slots = 0;
   double stored = 0;
-  for (const FoundDiagonal<T>& diagonal : found) {
+  for (const DiagonalInfo<T>& diagonal : found) {
     const auto length = static_cast<double>(diagonal.last_row - diagonal.first_row + 3 * kTileRows);
-    places += length;
+    slots += length;
     constants += diagonal.constant ? 1 : 0;
     stored += !diagonal.constant && (kept == Triangles::both || diagonal.offset >= 0) ? length : 0;
   }
@@ -201,34 +195,33 @@ Candidate<T> offer(const Rows<T>& a, const std::vector<FoundDiagonal<T>>& found,
       .finding = fmt::format("all entries lie on {} diagonals, {} of them constant", found.size(),
                              constants),
       .bytes = masks * sizeof(TileMask) + stored * sizeof(T),
-      .cycles = cycles::kDiagonalPlace * places + cycles::kDiagonalMask * masks +
-                cycles::kDiagonalTile * tiles,
+      .cycles = tuning::kDiaSlotCycles * slots + tuning::kDiaMaskCycles * masks +
+                tuning::kDiaTileCycles * tiles,
       .needs_symmetry = kept == Triangles::upper,
-      .build =
-          [a, found, kept](const Team& team) {
-            return std::make_unique<Diagonals<T>>(a, found, kept, team);
-          },
+      .build = [a, found,
+                kept](const Team& team) { return std::make_unique<Dia<T>>(a, found, kept, team); },
   };
 }
 
 }  // namespace
 
 template <std::floating_point T>
-std::vector<Candidate<T>> offer_diagonals(const Rows<T>& a, const Team& team) {
+std::vector<Candidate<T>> dia_candidates(const Rows<T>& a, const Team& team) {
   if (a.nonzeros() == 0) return {};
-  const auto found =
-      find_diagonals(a, std::min(kMaxDiagonals, kMaxPlacesPerEntry * a.nonzeros() / a.rows), team);
+  const auto found = find_diagonals(
+      a, std::min(tuning::kDiaMaxDiagonals, tuning::kDiaMaxSlotsPerEntry * a.nonzeros() / a.rows),
+      team);
   if (found.empty()) return {};
-  std::vector<Candidate<T>> offers{offer(a, found, Triangles::both)};
-  const auto saved = [](const FoundDiagonal<T>& d) { return d.offset < 0 && !d.constant; };
+  std::vector<Candidate<T>> candidates{candidate(a, found, Triangles::both)};
+  const auto saved = [](const DiagonalInfo<T>& d) { return d.offset < 0 && !d.constant; };
   if (a.rows == a.cols && std::ranges::any_of(found, saved)) {
-    offers.push_back(offer(a, found, Triangles::upper));
+    candidates.push_back(candidate(a, found, Triangles::upper));
   }
-  return offers;
+  return candidates;
 }
 
 #define TREADLE_INSTANTIATE(T) \
-  template std::vector<Candidate<T>> offer_diagonals(const Rows<T>&, const Team&);
+  template std::vector<Candidate<T>> dia_candidates(const Rows<T>&, const Team&);
 TREADLE_FOR_EACH_REAL(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -8,17 +8,16 @@
 namespace treadle::detail {
 
 template <class T>
-struct FoundDiagonal {
-  std::int64_t offset;  ///< column less row
+struct DiagonalInfo {
+  std::int64_t offset;  ///< column - row
   std::int64_t first_row;
   std::int64_t last_row;
   T value;        ///< one of its values
-  bool constant;  ///< they are all that one, and finite
+  bool constant;  ///< all values equal `value`, which is finite
 };
 
 /// The diagonals that hold entries, by rising offset; none if there are more than `limit`.
 template <std::floating_point T>
-std::vector<FoundDiagonal<T>> find_diagonals(const Rows<T>& a, std::int64_t limit,
-                                             const Team& team);
+std::vector<DiagonalInfo<T>> find_diagonals(const Rows<T>& a, std::int64_t limit, const Team& team);
 
 }  // namespace treadle::detail

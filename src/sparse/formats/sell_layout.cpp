@@ -1,4 +1,4 @@
-#include "sparse/formats/slice_layout.hpp"
+#include "sparse/formats/sell_layout.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,10 +14,9 @@ namespace {
 using Kind = RowGroup::Kind;
 
 constexpr std::int64_t kNearColumns = 1 << 16;
-// A row this long fills vectors by itself.
-constexpr std::int64_t kLongRow = 95;
 
-/// Near columns reach all of the window's columns, or else those around its middle entry.
+/// The base of the 16-bit offsets: the window's lowest column if they then reach all its columns,
+/// and else such that they are centred on its middle entry.
 WindowColumns find_columns(const Pattern& a, std::int64_t first_row, std::int64_t end_row) {
   if (a.offsets[first_row] == a.offsets[end_row]) return {};
   std::int32_t lowest = INT32_MAX;
@@ -33,7 +32,7 @@ WindowColumns find_columns(const Pattern& a, std::int64_t first_row, std::int64_
   return {std::max<std::int32_t>(lowest, middle - kNearColumns / 2), highest};
 }
 
-/// How many rows from `row` on repeat it, each a column further right.
+/// The height of the diagonal run that starts at `row`.
 std::int64_t run_height(const Pattern& a, std::int64_t row, std::int64_t end_row) {
   const std::int64_t length = a.length(row);
   if (row + kMinRunRows > end_row ||
@@ -78,18 +77,18 @@ void add_group(std::int64_t length, std::int64_t rows, Kind kind, WindowLayout& 
   layout.counts.values += length * rows;
 }
 
-/// Sorts rows by reach and length, and groups those that agree in both.
+/// A counting sort of the rows by (near or far, length). Rows with equal keys form groups.
 void add_loose_rows(const Pattern& a, std::int64_t first_row, std::span<const std::uint16_t> rows,
                     WindowLayout& layout) {
-  constexpr std::int64_t kLengths = kLongRow + 1;
+  constexpr std::int64_t kLengths = tuning::kSellLongRow + 1;
   std::array<std::uint8_t, kMaxWindowRows> keys;  // NOLINT(*-member-init): written before read
   std::array<std::int32_t, 2 * kLengths + 1> starts{};
   for (const std::uint16_t row : rows) {
     const auto columns = a.columns_of(first_row + row);
     const bool far = !columns.empty() && (columns.front() < layout.columns.base ||
                                           columns.back() - layout.columns.base >= kNearColumns);
-    keys[row] =
-        static_cast<std::uint8_t>(std::min(std::ssize(columns), kLongRow) + (far ? kLengths : 0));
+    keys[row] = static_cast<std::uint8_t>(std::min(std::ssize(columns), tuning::kSellLongRow) +
+                                          (far ? kLengths : 0));
     ++starts[keys[row]];
   }
   exclusive_scan(starts, starts, 0);
@@ -102,7 +101,7 @@ void add_loose_rows(const Pattern& a, std::int64_t first_row, std::span<const st
     const auto alike = sorted.subspan(starts[key], starts[key + 1] - starts[key]);
     const std::int64_t length = key % kLengths;
     const Kind singly = key < kLengths ? Kind::near_rows : Kind::far_rows;
-    if (length == kLongRow) {
+    if (length == tuning::kSellLongRow) {
       for (const std::uint16_t row : alike) add_group(a.length(first_row + row), 1, singly, layout);
     } else {
       const std::int64_t left_over = std::ssize(alike) % kSliceRows;
@@ -116,8 +115,8 @@ void add_loose_rows(const Pattern& a, std::int64_t first_row, std::span<const st
 }  // namespace
 
 std::vector<std::int64_t> cut_windows(const Pattern& a) {
-  const std::int64_t weight = a.nonzeros() + kRowWeight * a.rows;
-  return split_rows(a, kRowWeight, 2 * ceil_div(weight, 2 * kWindowWeight));
+  const std::int64_t weight = a.nonzeros() + tuning::kSellRowWeight * a.rows;
+  return split_rows(a, tuning::kSellRowWeight, 2 * ceil_div(weight, 2 * tuning::kSellWindowWeight));
 }
 
 template <Scalar T>
@@ -144,25 +143,24 @@ WindowLayout lay_out_window(const Rows<T>& a, std::int64_t first_row, std::int64
 }
 
 template <Scalar T>
-SliceSample sample_windows(const Rows<T>& a, const Team& team) {
-  constexpr std::int64_t kSamples = 64;
+SellSample sample_windows(const Rows<T>& a, const Team& team) {
   const auto first_rows = cut_windows(a);
   const std::int64_t windows = std::ssize(first_rows) - 1;
-  const std::int64_t samples = std::min(kSamples, ceil_div(windows, 3));
+  const std::int64_t samples = std::min(tuning::kSellSamples, ceil_div(windows, 3));
   return team.sum(samples, [&](std::int64_t s) {
     const std::int64_t w = sample_at(s, samples, windows);
     const std::int64_t entries = a.offsets[first_rows[w + 1]] - a.offsets[first_rows[w]];
     const WindowLayout layout = lay_out_window(a, first_rows[w], first_rows[w + 1]);
-    const SliceCounts& n = layout.counts;
+    const SellCounts& n = layout.counts;
     const std::int64_t loose = n.near_columns + n.far_columns - std::ssize(layout.run_columns);
-    return SliceSample{n, entries + kRowWeight * (first_rows[w + 1] - first_rows[w]), entries,
-                       entries - loose};
+    return SellSample{n, entries + tuning::kSellRowWeight * (first_rows[w + 1] - first_rows[w]),
+                      entries, entries - loose};
   });
 }
 
 #define TREADLE_INSTANTIATE(T)                                                      \
   template WindowLayout lay_out_window(const Rows<T>&, std::int64_t, std::int64_t); \
-  template SliceSample sample_windows(const Rows<T>&, const Team&);
+  template SellSample sample_windows(const Rows<T>&, const Team&);
 TREADLE_FOR_EACH_REAL(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -1,10 +1,10 @@
-#include "sparse/formats/slices.hpp"
+#include "sparse/formats/sell.hpp"
 
 #include <fmt/core.h>
 
 #include "sparse/formats/entries.hpp"
-#include "sparse/formats/simd/slices_kernel.hpp"
-#include "sparse/formats/slice_layout.hpp"
+#include "sparse/formats/sell_layout.hpp"
+#include "sparse/formats/simd/sell_kernel.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -12,13 +12,13 @@ namespace {
 using Kind = RowGroup::Kind;
 
 template <class T>
-std::int64_t bytes_of(const SliceCounts& n, const Coding<T>& coding) {
+std::int64_t bytes_of(const SellCounts& n, const Coding<T>& coding) {
   return n.groups * std::int64_t{sizeof(RowGroup)} + 2 * (n.row_numbers + n.near_columns) +
          4 * n.far_columns + n.values * coding.bytes_per_value() +
          n.constants * std::int64_t{sizeof(T)};
 }
 
-/// A row outside any run. Its k-th entry lies `k * stride` after the first.
+/// A row outside any diagonal run. Its k-th entry lies `k * stride` after the first.
 struct LooseRow {
   std::int64_t row;
   std::int64_t length;
@@ -40,9 +40,9 @@ struct RunDiagonal {
 };
 
 template <std::floating_point T>
-class Slices final : public Format<T> {
+class Sell final : public Format<T> {
  public:
-  Slices(const Rows<T>& a, const Coding<T>& coding, const Team& team)
+  Sell(const Rows<T>& a, const Coding<T>& coding, const Team& team)
       : rows_(a.rows),
         cols_(a.cols),
         first_rows_(cut_windows(a)),
@@ -53,8 +53,8 @@ class Slices final : public Format<T> {
       layouts[w] = lay_out_window(a, first_rows_[w], first_rows_[w + 1]);
       starts_[w + 1] = layouts[w].counts;
     });
-    scan_on<ScanKind::inclusive, SliceCounts, SliceCounts>(team, starts_, starts_, {}, Sum{});
-    const SliceCounts& total = starts_.back();
+    scan_on<ScanKind::inclusive, SellCounts, SellCounts>(team, starts_, starts_, {}, Sum{});
+    const SellCounts& total = starts_.back();
     groups_ = Buffer<RowGroup>(total.groups);
     row_numbers_ = Buffer<std::uint16_t>(total.row_numbers);
     near_columns_ = Buffer<std::uint16_t>(total.near_columns);
@@ -74,7 +74,7 @@ class Slices final : public Format<T> {
         [this](std::int64_t w, const Operands<T>& one) { return multiply_window(window(w), one); });
   }
 
-  bool refill(const Rows<T>& a, const Team& team) override {
+  bool update_values(const Rows<T>& a, const Team& team) override {
     return values_.recode(a, team) &&
            team.all_of(windows(), [&](std::int64_t w) { return store_values(a, w); });
   }
@@ -98,14 +98,14 @@ class Slices final : public Format<T> {
 
   std::int64_t bytes() const override {
     return bytes_of(starts_.back(), values_.coding()) +
-           windows() * std::int64_t{sizeof(SliceCounts)};
+           windows() * std::int64_t{sizeof(SellCounts)};
   }
 
  private:
   std::int64_t windows() const { return std::ssize(first_rows_) - 1; }
 
-  SliceWindow<T> window(std::int64_t w) const {
-    const SliceCounts& at = starts_[w];
+  SellWindow<T> window(std::int64_t w) const {
+    const SellCounts& at = starts_[w];
     return {first_rows_[w],
             first_rows_[w + 1] - first_rows_[w],
             columns_[w],
@@ -125,7 +125,7 @@ class Slices final : public Format<T> {
   /// Tells where each entry of window `w` is stored, those of a row in their order.
   template <class OnRow, class OnDiagonal>
   void walk(std::int64_t w, const OnRow& on_row, const OnDiagonal& on_diagonal) const {
-    SliceCounts at = starts_[w];
+    SellCounts at = starts_[w];
     for (const RowGroup& group : window(w).groups) {
       if (group.kind == Kind::diagonal_run) {
         walk_run(group, first_rows_[w] + row_numbers_[at.row_numbers++], at, on_diagonal);
@@ -145,7 +145,7 @@ class Slices final : public Format<T> {
   }
 
   template <class OnDiagonal>
-  void walk_run(const RowGroup& run, std::int64_t first_row, SliceCounts& at,
+  void walk_run(const RowGroup& run, std::int64_t first_row, SellCounts& at,
                 const OnDiagonal& on_diagonal) const {
     for (std::int64_t k = 0; k < run.length; ++k) {
       const std::int32_t column = far_columns_[at.far_columns++];
@@ -158,7 +158,7 @@ class Slices final : public Format<T> {
   }
 
   void store_pattern(const Pattern& a, std::int64_t w, const WindowLayout& layout) {
-    const SliceCounts& at = starts_[w];
+    const SellCounts& at = starts_[w];
     columns_[w] = layout.columns;
     std::ranges::copy(layout.groups, groups_.data() + at.groups);
     std::ranges::copy(layout.row_numbers, row_numbers_.data() + at.row_numbers);
@@ -177,8 +177,8 @@ class Slices final : public Format<T> {
     walk(w, store_columns, [](const RunDiagonal&) {});
   }
 
-  /// False if `a` has another pattern, or varies along a diagonal that was constant. Rows that were
-  /// empty need no look, because `a` has no entries to spare for them.
+  /// False if `a` has another pattern, or varies along a diagonal that was constant. Empty rows
+  /// need no check: `a` has the same number of entries, so another row would differ too.
   bool store_values(const Rows<T>& a, std::int64_t w) {
     bool fits = true;
     walk(
@@ -217,7 +217,7 @@ class Slices final : public Format<T> {
   std::int64_t rows_;
   std::int64_t cols_;
   std::vector<std::int64_t> first_rows_;
-  std::vector<SliceCounts> starts_;
+  std::vector<SellCounts> starts_;
   std::vector<WindowColumns> columns_;
   Buffer<RowGroup> groups_;
   Buffer<std::uint16_t> row_numbers_;
@@ -230,17 +230,17 @@ class Slices final : public Format<T> {
 }  // namespace
 
 template <std::floating_point T>
-std::vector<Candidate<T>> offer_slices(const Rows<T>& a, const std::vector<Coding<T>>& codings,
-                                       const Team& team) {
-  const SliceSample sample = sample_windows(a, team);
-  const SliceCounts& n = sample.counts;
+std::vector<Candidate<T>> sell_candidates(const Rows<T>& a, const std::vector<Coding<T>>& codings,
+                                          const Team& team) {
+  const SellSample sample = sample_windows(a, team);
+  const SellCounts& n = sample.counts;
   const std::int64_t loose_entries = sample.entries - sample.run_entries;
-  const double work = cycles::kSliceEntry * static_cast<double>(loose_entries) +
-                      cycles::kRunEntry * static_cast<double>(sample.run_entries) +
-                      cycles::kRunValue * static_cast<double>(n.values - loose_entries) +
-                      cycles::kSliceRow * static_cast<double>(n.row_numbers) +
-                      cycles::kSliceGroup * static_cast<double>(n.groups);
-  const double scale = static_cast<double>(a.nonzeros() + kRowWeight * a.rows) /
+  const double work = tuning::kSellEntryCycles * static_cast<double>(loose_entries) +
+                      tuning::kSellRunEntryCycles * static_cast<double>(sample.run_entries) +
+                      tuning::kSellRunValueCycles * static_cast<double>(n.values - loose_entries) +
+                      tuning::kSellRowCycles * static_cast<double>(n.row_numbers) +
+                      tuning::kSellGroupCycles * static_cast<double>(n.groups);
+  const double scale = static_cast<double>(a.nonzeros() + tuning::kSellRowWeight * a.rows) /
                        static_cast<double>(std::max<std::int64_t>(sample.weight, 1));
   const auto percent = [&](std::int64_t entries) {
     return 100 * entries / std::max<std::int64_t>(sample.entries, 1);
@@ -250,26 +250,26 @@ std::vector<Candidate<T>> offer_slices(const Rows<T>& a, const std::vector<Codin
       "16-bit offsets",
       percent(sample.run_entries), percent(n.near_columns));
 
-  std::vector<Candidate<T>> offers;
-  offers.reserve(codings.size());
+  std::vector<Candidate<T>> candidates;
+  candidates.reserve(codings.size());
   for (const Coding<T>& coding : codings) {
-    offers.push_back({
+    candidates.push_back({
         .name = "slices" + coding.suffix(),
         .finding = finding + coding.finding(),
         .bytes = scale * static_cast<double>(bytes_of(n, coding)),
         .cycles = scale * (work + coding.cycles_per_value() * static_cast<double>(n.values)),
         .build =
             [a, &coding](const Team& builders) {
-              return std::make_unique<Slices<T>>(a, coding, builders);
+              return std::make_unique<Sell<T>>(a, coding, builders);
             },
     });
   }
-  return offers;
+  return candidates;
 }
 
-#define TREADLE_INSTANTIATE(T)                                                                   \
-  template std::vector<Candidate<T>> offer_slices(const Rows<T>&, const std::vector<Coding<T>>&, \
-                                                  const Team&);
+#define TREADLE_INSTANTIATE(T)                                       \
+  template std::vector<Candidate<T>> sell_candidates(const Rows<T>&, \
+                                                     const std::vector<Coding<T>>&, const Team&);
 TREADLE_FOR_EACH_REAL(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

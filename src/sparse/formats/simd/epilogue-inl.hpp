@@ -1,9 +1,9 @@
-// The last step of a product, on vector lanes. Highway includes this once for each instruction set.
-#if defined(TREADLE_FINISH_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef TREADLE_FINISH_INL
-#undef TREADLE_FINISH_INL
+// SpMV's epilogue in SIMD. Highway includes this once for each instruction set.
+#if defined(TREADLE_EPILOGUE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TREADLE_EPILOGUE_INL
+#undef TREADLE_EPILOGUE_INL
 #else
-#define TREADLE_FINISH_INL
+#define TREADLE_EPILOGUE_INL
 #endif
 
 #include <hwy/highway.h>
@@ -32,7 +32,7 @@ HWY_INLINE double dot_product(D d, const T* a, const T* b, std::int64_t size) {
 /// Where a kernel should leave the sums of the rows from `first_row` on: in y itself, unless the
 /// old y is still needed.
 template <class T>
-HWY_INLINE T* place_for_sums(const Operands<T>& operands, std::int64_t first_row, T* spare) {
+HWY_INLINE T* sums_destination(const Operands<T>& operands, std::int64_t first_row, T* spare) {
   return operands.beta == 0 ? operands.y + first_row : spare;
 }
 

@@ -1,22 +1,14 @@
-#include "sparse/formats/lower_chunks.hpp"
+#include "sparse/formats/symmetric_chunks.hpp"
 
 #include <bit>
 
+#include "sparse/tuning.hpp"
+
 namespace treadle::detail {
-namespace {
 
-constexpr std::int64_t kEntriesPerChunk = 1 << 16;
-constexpr std::int64_t kMaxChunks = 256;
-// A large matrix keeps this many chunks whatever they spill, so that it can still use many threads.
-constexpr std::int64_t kMinChunks = 16;
-// A spilled row moves about as many bytes as four entries.
-constexpr std::int64_t kEntriesPerSpilledRow = 128;
-
-}  // namespace
-
-LowerReach::LowerReach(const Pattern& a, const Team& team) : entries_(a.nonzeros()) {
+LowerEnvelope::LowerEnvelope(const Pattern& a, const Team& team) : entries_(a.nonzeros()) {
   const auto runs = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(
-      std::clamp<std::int64_t>(entries_ / kEntriesPerChunk, 2, kMaxChunks)));
+      std::clamp<std::int64_t>(entries_ / tuning::kEntriesPerChunk, 2, tuning::kMaxChunks)));
   bounds_ = split_rows(a, kMaxBlockSize, runs);
   lowest_.resize(runs);
   team.for_each(runs, [&](std::int64_t run) {
@@ -30,12 +22,12 @@ LowerReach::LowerReach(const Pattern& a, const Team& team) : entries_(a.nonzeros
   });
 }
 
-std::vector<LowerChunk> LowerReach::joined(std::int64_t count, const Nodes& nodes) const {
+std::vector<SymmetricChunk> LowerEnvelope::merged(std::int64_t count, const Nodes& nodes) const {
   const auto node_at = [&](std::int64_t row) {
     return row == bounds_.back() ? nodes.count() : nodes.containing(static_cast<std::int32_t>(row));
   };
   const std::int64_t runs = std::ssize(lowest_) / count;
-  std::vector<LowerChunk> result;
+  std::vector<SymmetricChunk> result;
   for (std::int64_t c = 0; c < count; ++c) {
     const std::int64_t first = node_at(bounds_[c * runs]);
     const std::int64_t end = node_at(bounds_[(c + 1) * runs]);
@@ -44,17 +36,18 @@ std::vector<LowerChunk> LowerReach::joined(std::int64_t count, const Nodes& node
                       .end_node = end,
                       .first_row = nodes.start(first),
                       .end_row = nodes.start(end),
-                      .first_spilled = nodes.block_start(nodes.containing(lowest)),
-                      .end_spilled = nodes.start(first) + nodes.size() - 1,
-                      .spill_start = c == 0 ? 0 : result.back().spill_end()});
+                      .first_buffered = nodes.block_start(nodes.containing(lowest)),
+                      .end_buffered = nodes.start(first) + nodes.size() - 1,
+                      .buffer_start = c == 0 ? 0 : result.back().buffer_end()});
   }
   return result;
 }
 
-std::vector<LowerChunk> LowerReach::chunks(const Nodes& nodes) const {
+std::vector<SymmetricChunk> LowerEnvelope::chunks(const Nodes& nodes) const {
   for (std::int64_t count = std::ssize(lowest_);; count /= 2) {
-    auto result = joined(count, nodes);
-    if (count <= kMinChunks || result.back().spill_end() <= entries_ / kEntriesPerSpilledRow) {
+    auto result = merged(count, nodes);
+    if (count <= tuning::kMinChunks ||
+        result.back().buffer_end() <= entries_ / tuning::kEntriesPerBufferedRow) {
       return result;
     }
   }

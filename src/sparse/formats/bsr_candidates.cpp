@@ -1,11 +1,12 @@
-#include "sparse/formats/blocks.hpp"
+#include "sparse/formats/bsr_candidates.hpp"
 
 #include <fmt/core.h>
 
 #include <bit>
 
-#include "sparse/formats/dense_blocks.hpp"
-#include "sparse/formats/symmetric_blocks.hpp"
+#include "sparse/formats/bsr.hpp"
+#include "sparse/formats/symmetric_bsr.hpp"
+#include "sparse/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -13,16 +14,13 @@ namespace {
 /// Estimates from some nodes spread over the matrix.
 struct BlockSample {
   double entries_per_block;
-  double irregular;  // the share of nodes with another number of blocks than the next one
+  double irregular;  // the fraction of block rows whose length differs from the next one's
 };
 
 BlockSample sample_blocks(const Pattern& a, const Blocking& blocking) {
-  constexpr std::int64_t kMinSamples = 2;
-  constexpr std::int64_t kMaxSamples = 256;
-  constexpr std::int64_t kNodesPerSample = 64;
   const std::int64_t nodes = blocking.rows.count();
-  const auto samples =
-      std::min(nodes, std::clamp(nodes / kNodesPerSample, kMinSamples, kMaxSamples));
+  const auto samples = std::min(nodes, std::clamp(nodes / tuning::kBsrNodesPerSample,
+                                                  tuning::kBsrMinSamples, tuning::kBsrMaxSamples));
   double blocks = 0;
   double entries = 0;
   double irregular = 0;
@@ -54,11 +52,12 @@ Candidate<T> estimate(const Rows<T>& a, const Blocking& blocking, const BlockSam
   const double blocks = blocking.symmetric ? (all_blocks + nodes) / 2 : all_blocks;
   // The kernel loads each row of a block in pieces whose lengths are powers of two.
   const double loads = size * std::popcount(static_cast<unsigned>(size));
-  const double per_block = blocking.symmetric
-                               ? cycles::kSymmetricBlock + cycles::kSymmetricBlockLoad * loads
-                               : cycles::kBlock + cycles::kBlockLoad * loads;
-  const double per_node =
-      cycles::kNode + cycles::kNodeRow * size + cycles::kMisprediction * sample.irregular;
+  const double per_block =
+      blocking.symmetric
+          ? tuning::kSymmetricBsrBlockCycles + tuning::kSymmetricBsrLoadCycles * loads
+          : tuning::kBsrBlockCycles + tuning::kBsrLoadCycles * loads;
+  const double per_node = tuning::kBsrNodeCycles + tuning::kBsrRowCycles * size +
+                          tuning::kMispredictionCycles * sample.irregular;
   const double percent_filled = 100 * sample.entries_per_block / (size * size);
   return {
       .name = name_of(blocking),
@@ -71,55 +70,55 @@ Candidate<T> estimate(const Rows<T>& a, const Blocking& blocking, const BlockSam
 }
 
 template <class T>
-Candidate<T> offer_all(const Rows<T>& a, const Blocking& blocking, const BlockSample& sample) {
-  Candidate<T> offer = estimate(a, blocking, sample);
-  offer.build = [=](const Team& team) {
-    return std::make_unique<DenseBlocks<T>>(a, blocking, team);
-  };
-  return offer;
+Candidate<T> general_candidate(const Rows<T>& a, const Blocking& blocking,
+                               const BlockSample& sample) {
+  Candidate<T> candidate = estimate(a, blocking, sample);
+  candidate.build = [=](const Team& team) { return std::make_unique<Bsr<T>>(a, blocking, team); };
+  return candidate;
 }
 
 template <class T>
-Candidate<T> offer_lower(const Rows<T>& a, const Nodes& nodes, const BlockSample& sample,
-                         const LowerReach& reach) {
+Candidate<T> symmetric_candidate(const Rows<T>& a, const Nodes& nodes, const BlockSample& sample,
+                                 const LowerEnvelope& envelope) {
   const Blocking blocking{nodes, nodes, true};
-  const auto chunks = reach.chunks(nodes);
-  Candidate<T> offer = estimate(a, blocking, sample);
-  // A spill is cleared, added to and read, and then y is read and written.
-  offer.bytes += 5.0 * sizeof(T) * static_cast<double>(chunks.back().spill_end());
-  offer.build = [=](const Team& team) {
-    return std::make_unique<SymmetricBlocks<T>>(a, blocking, chunks, team);
+  const auto chunks = envelope.chunks(nodes);
+  Candidate<T> candidate = estimate(a, blocking, sample);
+  // Five accesses a buffered row: it is cleared, added to and read, and y is read and written.
+  candidate.bytes += 5.0 * sizeof(T) * static_cast<double>(chunks.back().buffer_end());
+  candidate.build = [=](const Team& team) {
+    return std::make_unique<SymmetricBsr<T>>(a, blocking, chunks, team);
   };
-  return offer;
+  return candidate;
 }
 
 }  // namespace
 
 template <std::floating_point T>
-std::vector<Candidate<T>> offer_blocks(const Rows<T>& a, const Team& team) {
+std::vector<Candidate<T>> bsr_candidates(const Rows<T>& a, const Team& team) {
   std::vector<Blocking> blockings;
   for (int size = 2; size <= std::min({a.rows, a.cols, std::int64_t{kMaxBlockSize}}); ++size) {
     blockings.push_back({Nodes(a.rows, size), Nodes(a.cols, size)});
   }
-  std::optional<LowerReach> reach;
+  std::optional<LowerEnvelope> envelope;
   if (a.rows == a.cols) {
-    reach.emplace(a, team);
-    if (const auto nodes = Nodes::natural(a, team)) blockings.push_back({*nodes, *nodes});
+    envelope.emplace(a, team);
+    if (const auto nodes = Nodes::inodes(a, team)) blockings.push_back({*nodes, *nodes});
   }
   std::vector<BlockSample> samples(blockings.size());
   team.for_each(std::ssize(samples),
                 [&](std::int64_t b) { samples[b] = sample_blocks(a, blockings[b]); });
 
-  std::vector<Candidate<T>> offers;
+  std::vector<Candidate<T>> candidates;
   for (std::size_t b = 0; b < blockings.size(); ++b) {
-    offers.push_back(offer_all(a, blockings[b], samples[b]));
-    if (reach) offers.push_back(offer_lower(a, blockings[b].rows, samples[b], *reach));
+    candidates.push_back(general_candidate(a, blockings[b], samples[b]));
+    if (envelope)
+      candidates.push_back(symmetric_candidate(a, blockings[b].rows, samples[b], *envelope));
   }
-  return offers;
+  return candidates;
 }
 
 #define TREADLE_INSTANTIATE(T) \
-  template std::vector<Candidate<T>> offer_blocks(const Rows<T>&, const Team&);
+  template std::vector<Candidate<T>> bsr_candidates(const Rows<T>&, const Team&);
 TREADLE_FOR_EACH_REAL(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

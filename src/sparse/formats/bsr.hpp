@@ -4,22 +4,22 @@
 #include <vector>
 
 #include "sparse/formats/entries.hpp"
-#include "sparse/formats/simd/blocks_kernel.hpp"
+#include "sparse/formats/simd/bsr_kernel.hpp"
+#include "sparse/tuning.hpp"
 
 namespace treadle::detail {
 
-// A strip's values stay in the second-level cache while several vectors pass over them.
-inline constexpr std::int64_t kValuesPerStrip = 1 << 14;
-
-/// Rows of square blocks, each stored row by row with zeros where it has no entry.
+/// Block sparse row (BSR; PETSc's BAIJ): one column index for each square row-major block, which is
+/// padded with zeros. Users see it as `blocks-NxN`.
 template <std::floating_point T>
-class DenseBlocks : public Format<T> {
+class Bsr : public Format<T> {
  public:
-  DenseBlocks(const Rows<T>& a, const Blocking& blocking, const Team& team)
+  Bsr(const Rows<T>& a, const Blocking& blocking, const Team& team)
       : cols_(a.cols),
         pattern_(a, blocking, team),
         values_(pattern_.columns.size() * size() * size()),
-        strips_(split_evenly(pattern_.nodes(), 2 * (1 + values_.size() / (2 * kValuesPerStrip)),
+        strips_(split_evenly(pattern_.nodes(),
+                             2 * (1 + values_.size() / (2 * tuning::kBsrValuesPerStrip)),
                              [&](std::int64_t node) { return pattern_.offsets[node] + node; })) {
     store(a, team);
   }
@@ -32,23 +32,23 @@ class DenseBlocks : public Format<T> {
                           });
   }
 
-  bool refill(const Rows<T>& a, const Team& team) override { return store(a, team); }
+  bool update_values(const Rows<T>& a, const Team& team) override { return store(a, team); }
 
   Csr<T> to_csr(const Team& team) const override {
     return csr_from_entries<T>(rows(), cols_, strips(), team,
                                [&](std::int64_t s, const auto& emit) {
                                  for (auto node = strips_[s]; node < strips_[s + 1]; ++node)
-                                   list(node, emit);
+                                   for_entries(node, emit);
                                });
   }
 
   std::int64_t bytes() const override { return pattern_.bytes() + values_.bytes(); }
 
  protected:
-  const BlockPattern& pattern() const { return pattern_; }
+  const BsrPattern& pattern() const { return pattern_; }
   std::int64_t rows() const { return pattern_.first_rows[pattern_.nodes()]; }
 
-  BlockStrip<T> nodes(std::int64_t first, std::int64_t end) const {
+  BsrStrip<T> nodes(std::int64_t first, std::int64_t end) const {
     return {&pattern_, values_.data(), first, end};
   }
 
@@ -58,7 +58,7 @@ class DenseBlocks : public Format<T> {
   }
 
   template <class Emit>
-  void list(std::int64_t node, const Emit& emit) const {
+  void for_entries(std::int64_t node, const Emit& emit) const {
     for (std::int64_t b = pattern_.offsets[node]; b < pattern_.offsets[node + 1]; ++b) {
       const T* value = values_.data() + b * size() * size();
       for (int r = 0; r < size(); ++r) {
@@ -111,7 +111,7 @@ class DenseBlocks : public Format<T> {
   }
 
   std::int64_t cols_;
-  BlockPattern pattern_;
+  BsrPattern pattern_;
   Buffer<T> values_;
   std::vector<std::int64_t> strips_;
 };

@@ -4,13 +4,13 @@
 
 #include "sparse/formats/coded_values.hpp"
 #include "sparse/formats/format.hpp"
-#include "sparse/formats/slice_layout.hpp"
+#include "sparse/formats/sell_layout.hpp"
 
 namespace treadle::detail {
 
-/// One window of a sliced matrix. Its groups take their data from the arrays in turn.
+/// One window of a SELL matrix. Its groups consume the arrays in order.
 template <class T>
-struct SliceWindow {
+struct SellWindow {
   std::int64_t first_row;
   std::int64_t rows;
   WindowColumns columns;
@@ -23,7 +23,7 @@ struct SliceWindow {
 };
 
 /// Finishes the window's rows of y, and returns their part of the dot product.
-double multiply_window(const SliceWindow<float>& window, const Operands<float>& operands);
-double multiply_window(const SliceWindow<double>& window, const Operands<double>& operands);
+double multiply_window(const SellWindow<float>& window, const Operands<float>& operands);
+double multiply_window(const SellWindow<double>& window, const Operands<double>& operands);
 
 }  // namespace treadle::detail
