@@ -1,4 +1,4 @@
-// Scans along one axis of an array that has several.
+// Scans along one axis of an n-dimensional array, as NumPy's cumsum(axis=...) does.
 #pragma once
 
 #include <algorithm>
@@ -9,9 +9,11 @@
 
 #include <treadle/scan/detail/segment_scanner.hpp>
 
+#include "scan/tuning.hpp"
+
 namespace treadle::detail {
 
-/// Of a row-major array: the axis of the scan, and the products of those before and after it.
+/// A row-major array viewed as before x length x after, and scanned along the middle axis.
 struct Axes {
   std::int64_t before;
   std::int64_t length;
@@ -26,25 +28,20 @@ struct AxisScan {
   Axes axes;
   const T* in;
   T* out;
-  const std::uint8_t* heads;  ///< null, or for each place on the axis whether totals restart there
+  const std::uint8_t* heads;  ///< null, or a head flag for each index along the axis
 
   void run(const Team& team) const {
     if (axes.size() == 0) return;
-    if (axes.after == 1 && axes.length >= kShortestLine) return scan_lines(team);
+    if (axes.after == 1 && axes.length >= tuning::kAxisMinKernelLength) return scan_lines(team);
     scan_strips(team.sized_for(axes.size()));
   }
 
  private:
   using Total = Accumulator<T, Op>;
-  // Below this, a kernel takes longer to start than a loop to finish.
-  static constexpr std::int64_t kShortestLine = 32;
-  // With so many lines a thread, it is even enough to give each line to one thread.
-  static constexpr std::int64_t kLinesToShare = 8;
-  // A page or two of each row, which the prefetcher follows, while the totals stay in L1.
-  static constexpr std::int64_t kStripWidth = 1024;
 
   void scan_lines(const Team& team) const {
-    const bool share = axes.before >= kLinesToShare * team.size() || axes.length <= kScanBlock;
+    const bool share =
+        axes.before >= tuning::kAxisLinesPerThread * team.size() || axes.length <= kScanBlock;
     const Team across = share ? team.sized_for(axes.size()) : Team(1);
     const Team within = share ? Team(1) : team;
     across.for_ranges(axes.before, ceil_div(kScanBlock, axes.length),
@@ -63,17 +60,17 @@ struct AxisScan {
                                         to, init, Op{}, team);
   }
 
-  /// Neighbours in memory belong to different scans, so the lanes run across them.
+  /// Neighbours in memory belong to different scans, so SIMD lanes run across the scans.
   void scan_strips(const Team& team) const {
-    const std::int64_t strips = ceil_div(axes.after, kStripWidth);
+    const std::int64_t strips = ceil_div(axes.after, tuning::kAxisStripWidth);
     const std::int64_t grain =
-        ceil_div(kScanBlock, axes.length * std::min(axes.after, kStripWidth));
+        ceil_div(kScanBlock, axes.length * std::min(axes.after, tuning::kAxisStripWidth));
     team.for_ranges(axes.before * strips, grain, [&](std::int64_t strip, std::int64_t end) {
-      std::array<Total, kStripWidth> totals;
+      std::array<Total, tuning::kAxisStripWidth> totals;
       for (; strip < end; ++strip) {
-        const std::int64_t column = strip % strips * kStripWidth;
+        const std::int64_t column = strip % strips * tuning::kAxisStripWidth;
         scan_strip(strip / strips * axes.length * axes.after + column,
-                   std::span(totals).first(std::min(kStripWidth, axes.after - column)));
+                   std::span(totals).first(std::min(tuning::kAxisStripWidth, axes.after - column)));
       }
     });
   }

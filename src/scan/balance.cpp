@@ -14,16 +14,16 @@ namespace {
 constexpr std::int64_t kMostWorkers = std::int64_t{1} << 31;
 
 template <class T>
-void check_each(std::span<T> values, const Team& team, const char* complaint) {
+void check_each(std::span<T> values, const Team& team, const char* message) {
   team.for_ranges(std::ssize(values), kScanBlock, [&](std::int64_t i, std::int64_t end) {
     for (; i < end; ++i) {
       if (values[i] < 0 || !std::isfinite(values[i]))
-        throw Error(fmt::format(fmt::runtime(complaint), i));
+        throw Error(fmt::format(fmt::runtime(message), i));
     }
   });
 }
 
-/// Replaces the weights with the weight before each, and returns the total.
+/// Replaces the weights with their exclusive prefix sum, and returns the total.
 template <class T>
 T accumulate(std::span<T> weights, std::int64_t workers, const Team& team) {
   if (workers < 1 || workers > kMostWorkers) {

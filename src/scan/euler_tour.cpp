@@ -1,18 +1,18 @@
-// A walk around a forest enters and leaves each node once. Those events form a linked list, and all
-// else follows from their ranks and from a scan that counts the entries.
+// The Euler tour technique (Tarjan and Vishkin). A depth-first walk enters and leaves each node
+// once, and those events form a linked list. Depths, sizes, preorder and postorder follow from list
+// ranking and a prefix sum over the entering events.
 #include <treadle/core/error.hpp>
 #include <treadle/scan/detail/counting_sort.hpp>
 #include <treadle/scan/lists.hpp>
 
 #include "scan/list_ranking.hpp"
+#include "scan/tuning.hpp"
 
 namespace treadle {
 namespace {
 
 using detail::Buffer;
 using detail::Team;
-
-constexpr std::int64_t kCyclesPerNode = 20;
 
 std::int64_t entering(std::int64_t node) {
   return 2 * node;
@@ -29,36 +29,36 @@ void for_nodes(std::int64_t nodes, const Team& team, const Work& work) {
   });
 }
 
-/// Roots are family 0, and the children of node v are family v + 1.
+/// Sort keys that group siblings: 0 for a root, and v + 1 for a child of node v.
 template <class Index>
-struct Families {
+struct ParentKeys {
   std::span<const Index> parent;
 
   std::int64_t size() const { return std::ssize(parent); }
   std::int64_t operator[](std::int64_t node) const { return std::int64_t{parent[node]} + 1; }
 };
 
-/// The event that follows each event.
+/// The successor of each event in the tour.
 template <class Index>
-Buffer<std::int64_t> link_events(const Families<Index>& family_of, const Team& team) {
-  const std::int64_t nodes = family_of.size();
-  Buffer<std::int32_t> members(nodes);
-  const auto starts = counting_sort(family_of, nodes + 1, team,
+Buffer<std::int64_t> link_tour(const ParentKeys<Index>& key_of, const Team& team) {
+  const std::int64_t nodes = key_of.size();
+  Buffer<std::int32_t> children(nodes);
+  const auto starts = counting_sort(key_of, nodes + 1, team,
                                     [&](std::int64_t node, std::int64_t end, const auto& place) {
                                       for (; node < end; ++node)
-                                        members[place(node)] = static_cast<std::int32_t>(node);
+                                        children[place(node)] = static_cast<std::int32_t>(node);
                                     });
 
   Buffer<std::int64_t> next(2 * nodes);
   for_nodes(nodes, team, [&](std::int64_t node) {
     const bool is_leaf = starts[node + 1] == starts[node + 2];
-    next[entering(node)] = is_leaf ? leaving(node) : entering(members[starts[node + 1]]);
+    next[entering(node)] = is_leaf ? leaving(node) : entering(children[starts[node + 1]]);
   });
   for_nodes(nodes, team, [&](std::int64_t k) {
-    const std::int64_t family = family_of[members[k]];
+    const std::int64_t key = key_of[children[k]];
     // After the last root comes leaving(-1), which is -1 and so ends the list.
-    next[leaving(members[k])] =
-        k + 1 < starts[family + 1] ? entering(members[k + 1]) : leaving(family - 1);
+    next[leaving(children[k])] =
+        k + 1 < starts[key + 1] ? entering(children[k + 1]) : leaving(key - 1);
   });
   return next;
 }
@@ -67,17 +67,17 @@ template <class Index>
 EulerTour tour_of(std::span<const Index> parent, const Team& whole_team) {
   check_links("parent", parent, detail::kMostListNodes / 2, whole_team);
   const std::int64_t nodes = std::ssize(parent);
-  const Team team = whole_team.sized_for(kCyclesPerNode * nodes);
-  Buffer<std::int64_t> next = link_events(Families<Index>{parent}, team);
-  Buffer<std::int64_t> time(2 * nodes);
-  if (!detail::rank_lists<std::int64_t>(next, time, team)) {
+  const Team team = whole_team.sized_for(detail::tuning::kEulerTourCyclesPerNode * nodes);
+  Buffer<std::int64_t> next = link_tour(ParentKeys<Index>{parent}, team);
+  Buffer<std::int64_t> rank(2 * nodes);
+  if (!detail::rank_lists<std::int64_t>(next, rank, team)) {
     throw Error("a node is its own ancestor, so the parents do not form a forest");
   }
 
   Buffer<std::int64_t> entries_before = std::move(next);
   for_nodes(nodes, team, [&](std::int64_t node) {
-    entries_before[time[entering(node)]] = 1;
-    entries_before[time[leaving(node)]] = 0;
+    entries_before[rank[entering(node)]] = 1;
+    entries_before[rank[leaving(node)]] = 0;
   });
   if (nodes > 0) counts_to_offsets(entries_before, team);
 
@@ -86,9 +86,9 @@ EulerTour tour_of(std::span<const Index> parent, const Team& whole_team) {
     each->resize(nodes);
   }
   for_nodes(nodes, team, [&](std::int64_t node) {
-    const std::int64_t entered = entries_before[time[entering(node)]];
-    const std::int64_t left = time[entering(node)] - entered;
-    const std::int64_t size = (time[leaving(node)] - time[entering(node)] + 1) / 2;
+    const std::int64_t entered = entries_before[rank[entering(node)]];
+    const std::int64_t left = rank[entering(node)] - entered;
+    const std::int64_t size = (rank[leaving(node)] - rank[entering(node)] + 1) / 2;
     tour.depth[node] = entered - left;
     tour.subtree_size[node] = size;
     tour.preorder[node] = entered;

@@ -1,5 +1,5 @@
-// After Helman and JaJa: the lists are cut at sampled nodes, threads walk the pieces, and the
-// pieces are then ranked as a much shorter list.
+// List ranking after Helman and JaJa: the lists are cut at splitters, threads walk the sublists,
+// and those are then ranked as a much shorter list.
 #include "scan/list_ranking.hpp"
 
 #include <fmt/core.h>
@@ -13,27 +13,24 @@
 #include <treadle/core/prefetch.hpp>
 #include <treadle/scan/lists.hpp>
 
+#include "scan/tuning.hpp"
+
 namespace treadle {
 namespace detail {
 namespace {
 
-constexpr std::int64_t kNodesPerJob = 1 << 15;
-// A prime, so that a list which strides through its array still meets sampled nodes.
-constexpr std::int64_t kSampleEvery = 127;
-// Each step of a walk is a cache miss, so a thread keeps several under way.
-constexpr std::size_t kWalksAtOnce = 16;
 constexpr std::int64_t kNone = -1;
 
-/// The nodes from one that is sampled up to the next that is.
-struct ListPiece {
-  std::int64_t start = kNone;  // its rank
+/// The nodes from one splitter up to the next.
+struct Sublist {
+  std::int64_t start = kNone;  // the rank of its splitter
   std::int64_t length = 0;
-  std::int64_t follower = kNone;
+  std::int64_t successor = kNone;
 };
 
 struct Walk {
   std::int64_t node;
-  std::int64_t piece;  // kNone from a head that is not sampled
+  std::int64_t sublist;  // kNone from a head that is no splitter
   std::int64_t steps;
 };
 
@@ -45,97 +42,101 @@ class ListRanking {
         ranks_(ranks),
         size_(std::ssize(next)),
         team_(team),
-        linked_(size_),
-        pieces_(ceil_div(size_, kSampleEvery)) {}
+        has_predecessor_(size_),
+        sublists_(ceil_div(size_, tuning::kSplitterSpacing)) {}
 
   bool run() {
-    mark_linked_nodes();
-    const std::int64_t before_samples = team_.sum_ranges(
-        size_, kNodesPerJob, [&](std::int64_t i, std::int64_t end) { return walk_from(i, end); });
-    if (before_samples + rank_pieces() != size_) return false;
-    team_.for_ranges(size_, kNodesPerJob, [&](std::int64_t i, std::int64_t end) {
+    mark_predecessors();
+    const std::int64_t before_splitters =
+        team_.sum_ranges(size_, tuning::kListGrain,
+                         [&](std::int64_t i, std::int64_t end) { return walk_from(i, end); });
+    if (before_splitters + rank_sublists() != size_) return false;
+    team_.for_ranges(size_, tuning::kListGrain, [&](std::int64_t i, std::int64_t end) {
       for (; i < end; ++i) {
-        const std::int64_t piece = (ranks_[i] >> 32) - 1;
-        ranks_[i] = ranks_[i] % kPieceUnit + (piece == kNone ? 0 : pieces_[piece].start);
+        const std::int64_t sublist = (ranks_[i] >> 32) - 1;
+        ranks_[i] = ranks_[i] % kSublistUnit + (sublist == kNone ? 0 : sublists_[sublist].start);
       }
     });
     return true;
   }
 
  private:
-  // Until its piece is ranked, a node's rank holds the piece's number above its place in it.
-  static constexpr std::int64_t kPieceUnit = std::int64_t{1} << 32;
+  // Until the sublists are ranked, ranks_ holds (sublist + 1) * kSublistUnit + the local rank.
+  static constexpr std::int64_t kSublistUnit = std::int64_t{1} << 32;
 
-  void mark_linked_nodes() {
-    const auto links = team_.sum_ranges(size_, kNodesPerJob, [&](std::int64_t i, std::int64_t end) {
-      std::int64_t count = 0;
-      for (; i < end; ++i) {
-        if (next_[i] == kNone) continue;
-        std::atomic_ref(linked_[next_[i]]).store(1, std::memory_order_relaxed);
-        ++count;
-      }
-      return count;
-    });
-    if (std::ranges::count(linked_, 1) == links) return;
+  void mark_predecessors() {
+    const auto links =
+        team_.sum_ranges(size_, tuning::kListGrain, [&](std::int64_t i, std::int64_t end) {
+          std::int64_t count = 0;
+          for (; i < end; ++i) {
+            if (next_[i] == kNone) continue;
+            std::atomic_ref(has_predecessor_[next_[i]]).store(1, std::memory_order_relaxed);
+            ++count;
+          }
+          return count;
+        });
+    if (std::ranges::count(has_predecessor_, 1) == links) return;
     for (const Index node : next_) {
-      if (node != kNone && ++linked_[node] > 2) {
+      if (node != kNone && ++has_predecessor_[node] > 2) {
         throw Error(fmt::format("two nodes link to node {}, so they are not lists", node));
       }
     }
   }
 
-  /// Walks from each head and sampled node in a range. Returns the nodes that are in no piece.
+  /// Walks from each head and splitter in a range. Returns how many nodes are in no sublist.
   std::int64_t walk_from(std::int64_t node, std::int64_t end) {
-    std::array<Walk, kWalksAtOnce> walks{};
+    std::array<Walk, tuning::kInterleavedWalks> walks{};
     std::size_t active = 0;
-    std::int64_t before_samples = 0;
+    std::int64_t before_splitters = 0;
     while (node < end || active > 0) {
-      for (; node < end && active < kWalksAtOnce; ++node) {
-        const bool sampled = node % kSampleEvery == 0;
-        if (sampled && linked_[node] == 0) pieces_[node / kSampleEvery].start = 0;
-        if (sampled || linked_[node] == 0) {
-          walks[active++] = {node, sampled ? node / kSampleEvery : kNone, 0};
+      for (; node < end && active < tuning::kInterleavedWalks; ++node) {
+        const bool is_splitter = node % tuning::kSplitterSpacing == 0;
+        if (is_splitter && has_predecessor_[node] == 0)
+          sublists_[node / tuning::kSplitterSpacing].start = 0;
+        if (is_splitter || has_predecessor_[node] == 0) {
+          walks[active++] = {node, is_splitter ? node / tuning::kSplitterSpacing : kNone, 0};
         }
       }
       for (std::size_t w = active; w-- > 0;) {
         if (step(walks[w])) continue;
-        if (walks[w].piece == kNone) before_samples += walks[w].steps;
+        if (walks[w].sublist == kNone) before_splitters += walks[w].steps;
         walks[w] = walks[--active];
       }
     }
-    return before_samples;
+    return before_splitters;
   }
 
   /// Returns whether the walk goes on.
   bool step(Walk& walk) {
-    ranks_[walk.node] = (walk.piece + 1) * kPieceUnit + walk.steps++;
+    ranks_[walk.node] = (walk.sublist + 1) * kSublistUnit + walk.steps++;
     walk.node = next_[walk.node];
-    if (walk.node != kNone && walk.node % kSampleEvery != 0) {
+    if (walk.node != kNone && walk.node % tuning::kSplitterSpacing != 0) {
       prefetch(&next_[walk.node], 0);
       prefetch(&ranks_[walk.node], 0);
       return true;
     }
-    const std::int64_t follower = walk.node == kNone ? kNone : walk.node / kSampleEvery;
-    if (walk.piece != kNone) {
-      pieces_[walk.piece].length = walk.steps;
-      pieces_[walk.piece].follower = follower;
-    } else if (follower != kNone) {
-      pieces_[follower].start = walk.steps;
+    const std::int64_t successor =
+        walk.node == kNone ? kNone : walk.node / tuning::kSplitterSpacing;
+    if (walk.sublist != kNone) {
+      sublists_[walk.sublist].length = walk.steps;
+      sublists_[walk.sublist].successor = successor;
+    } else if (successor != kNone) {
+      sublists_[successor].start = walk.steps;
     }
     return false;
   }
 
-  /// Returns the nodes in the pieces that a head leads to.
-  std::int64_t rank_pieces() {
-    std::vector<ListPiece*> firsts;
-    for (ListPiece& piece : pieces_) {
-      if (piece.start != kNone) firsts.push_back(&piece);
+  /// Returns how many nodes are in the sublists that a head leads to. The others lie on cycles.
+  std::int64_t rank_sublists() {
+    std::vector<Sublist*> firsts;
+    for (Sublist& sublist : sublists_) {
+      if (sublist.start != kNone) firsts.push_back(&sublist);
     }
     std::int64_t nodes = 0;
-    for (const ListPiece* piece : firsts) {
-      for (nodes += piece->length; piece->follower != kNone; nodes += piece->length) {
-        pieces_[piece->follower].start = piece->start + piece->length;
-        piece = &pieces_[piece->follower];
+    for (const Sublist* sublist : firsts) {
+      for (nodes += sublist->length; sublist->successor != kNone; nodes += sublist->length) {
+        sublists_[sublist->successor].start = sublist->start + sublist->length;
+        sublist = &sublists_[sublist->successor];
       }
     }
     return nodes;
@@ -145,8 +146,8 @@ class ListRanking {
   std::span<std::int64_t> ranks_;
   std::int64_t size_;
   Team team_;
-  std::vector<std::uint8_t> linked_;
-  std::vector<ListPiece> pieces_;
+  std::vector<std::uint8_t> has_predecessor_;
+  std::vector<Sublist> sublists_;
 };
 
 }  // namespace
@@ -156,7 +157,7 @@ void check_links(const char* name, std::span<const Index> links, std::int64_t mo
                  const Team& team) {
   const std::int64_t size = std::ssize(links);
   if (size > most) throw Error(fmt::format("{} nodes are over the limit of {}", size, most));
-  team.sized_for(size).for_ranges(size, kNodesPerJob, [&](std::int64_t i, std::int64_t end) {
+  team.sized_for(size).for_ranges(size, tuning::kListGrain, [&](std::int64_t i, std::int64_t end) {
     for (; i < end; ++i) {
       if (links[i] >= kNone && links[i] < size) continue;
       throw Error(fmt::format("{}[{}] is {}, which is neither -1 nor one of the {} nodes", name, i,

@@ -38,9 +38,9 @@ std::optional<T> RunningTotals::carry() const {
 template <class T, class Op>
 std::vector<T> RunningTotals::scanned(std::vector<T> values, std::span<const std::uint8_t> heads,
                                       bool has_heads) const {
-  if (elsewhere_) {
+  if (offload_) {
     Numbers batch = std::move(values);
-    elsewhere_(operation_, batch, heads);
+    offload_(operation_, batch, heads);
     return std::get<std::vector<T>>(std::move(batch));
   }
   if (has_heads) {
@@ -58,7 +58,7 @@ std::vector<T> RunningTotals::totals_of(const std::vector<T>& values,
                                         CarryOf<T, Op>& carry) const {
   const std::int64_t lead = std::ranges::find(heads, 1) - heads.begin();
   const bool has_heads = lead < std::ssize(values);
-  // In another grouping, a product or a sum of reals may overflow although no running total does.
+  // Reassociated, a product or a sum of reals may overflow although no sequential prefix does.
   std::vector<T> totals = values;
   if constexpr (!std::same_as<Op, Product>) {
     totals = scanned<T, Op>(std::move(totals), heads, has_heads);
@@ -69,7 +69,7 @@ std::vector<T> RunningTotals::totals_of(const std::vector<T>& values,
       carry.absorb(last);
       return totals;
     }
-  } else if (elsewhere_) {
+  } else if (offload_) {
     if (lead > 0) totals.front() = carry.apply(totals.front());
     totals = scanned<T, Op>(std::move(totals), heads, has_heads);
     // A scan may recover from an underflow, which the loop below does not.
@@ -93,7 +93,7 @@ std::optional<std::int64_t> RunningTotals::scan_as(std::vector<T>& values,
   const T identity = Op::template identity<T>();
   T before = carry<T>().value_or(identity);
   CarryOf<T, Op> running{before};
-  if constexpr (Compensated<T, Op>) running.lost = lost_;
+  if constexpr (Compensated<T, Op>) running.lost = compensation_;
   const std::vector<T> totals = totals_of<T, Op>(values, heads, running);
 
   for (std::int64_t i = 0; i < std::ssize(values); ++i) {
@@ -108,7 +108,7 @@ std::optional<std::int64_t> RunningTotals::scan_as(std::vector<T>& values,
     before = totals[i];
   }
   last_ = running.value;
-  if constexpr (Compensated<T, Op>) lost_ = running.lost;
+  if constexpr (Compensated<T, Op>) compensation_ = running.lost;
   return std::nullopt;
 }
 

@@ -38,10 +38,10 @@ using BatchScan = std::function<void(ScanOperation, Numbers&, std::span<const st
 
 class RunningTotals {
  public:
-  /// Scans on the team, unless there is a way to do it `elsewhere`.
+  /// Scans on the team, or by `offload` (to a GPU) if that is given.
   RunningTotals(ScanOperation operation, ScanKind kind, const Team& team,
-                BatchScan elsewhere = nullptr)
-      : operation_(operation), kind_(kind), team_(team), elsewhere_(std::move(elsewhere)) {}
+                BatchScan offload = nullptr)
+      : operation_(operation), kind_(kind), team_(team), offload_(std::move(offload)) {}
 
   /// Replaces the next values with their totals. `heads` is 1 where a segment starts, else 0.
   /// Once a batch is real, all later ones must be.
@@ -67,9 +67,9 @@ class RunningTotals {
   ScanOperation operation_;
   ScanKind kind_;
   Team team_;
-  BatchScan elsewhere_;
+  BatchScan offload_;
   std::variant<std::monostate, std::int64_t, double> last_;
-  double lost_ = 0;  // what rounding has left out of a sum in `last_`
+  double compensation_ = 0;  // the Kahan-style error term of a sum in `last_`
   bool last_overflowed_ = false;
 };
 

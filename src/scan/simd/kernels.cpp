@@ -1,4 +1,4 @@
-// Scans of whole blocks, a vector at a time.
+// SIMD scans of whole blocks.
 #include <treadle/core/prefetch.hpp>
 #include <treadle/scan/detail/kernels.hpp>
 
@@ -29,7 +29,7 @@ struct Scans {
 
   /// Continues `sum` over a range of at least one vector, calling `emit(d, i, running totals)`.
   template <ScanKind kind, class D, class Emit>
-  static HWY_INLINE Total along(D d, const T* in, Range range, Total sum, const Emit& emit) {
+  static HWY_INLINE Total scan_vectors(D d, const T* in, Range range, Total sum, const Emit& emit) {
     constexpr std::int64_t kStep = hn::MaxLanes(D());
     auto before = hn::Set(d, sum);
     const auto totals_of = [&](auto values) HWY_ATTR {
@@ -43,8 +43,8 @@ struct Scans {
     std::int64_t i = range.begin;
     for (; i + 2 * kStep <= range.end; i += kStep) emit(d, i, totals_of(load_as(d, in + i)));
     const auto last_whole = totals_of(load_as(d, in + i));
-    // A part of a vector at the end is filled from the front, and the whole one is emitted over
-    // that.
+    // The tail is an overlapping vector, with the identity in the lanes that are already counted.
+    // The last whole vector is emitted after it, and overwrites those lanes.
     if (const std::int64_t filled = i + 2 * kStep - range.end; kStep > 1 && filled < kStep) {
       const auto rest = hn::IfThenElse(hn::FirstN(d, filled), hn::Set(d, Carry{}.value),
                                        load_as(d, in + range.end - kStep));
@@ -56,9 +56,9 @@ struct Scans {
 
   /// The same for any range.
   template <ScanKind kind, class Emit>
-  static HWY_INLINE Total plainly(const T* in, Range range, Total sum, const Emit& emit) {
+  static HWY_INLINE Total scan_range(const T* in, Range range, Total sum, const Emit& emit) {
     if (range.size() >= kLanes) [[likely]]
-      return along<kind>(Vectors(), in, range, sum, emit);
+      return scan_vectors<kind>(Vectors(), in, range, sum, emit);
     for (std::int64_t i = range.begin; i < range.end; ++i) {
       const Total before = std::exchange(sum, Op{}(sum, Total{in[i]}));
       emit(Singles(), i, hn::Set(Singles(), kind == ScanKind::inclusive ? sum : before));
@@ -72,15 +72,15 @@ struct Scans {
     if constexpr (Compensated<T, Op>) {
       const auto carried = [&, base = carry](auto d, std::int64_t i, auto own)
                                HWY_ATTR { emit(d, i, apply(d, base, own)); };
-      carry.absorb(plainly<kind>(in, range, 0, carried));
+      carry.absorb(scan_range<kind>(in, range, 0, carried));
     } else {
-      carry.value = plainly<kind>(in, range, carry.value, emit);
+      carry.value = scan_range<kind>(in, range, carry.value, emit);
     }
   }
 
-  /// Emits a block's own running totals, and returns the last.
+  /// Emits a block's local prefixes, without a carry, and returns the last.
   template <ScanKind kind, class Emit>
-  static HWY_INLINE Total walk(const T* in, Range block, const Emit& emit) {
+  static HWY_INLINE Total local_scan(const T* in, Range block, const Emit& emit) {
     // Sums that round are cut into the same runs as in `hand_over`.
     constexpr std::int64_t kStep = RoundedSum<T, Op> ? kRun : kScanBlock;
     Carry own;
@@ -90,14 +90,14 @@ struct Scans {
     return own.value;
   }
 
-  /// As a single pass would round them.
+  /// Scans block by block, which rounds exactly as the threaded single pass does.
   template <ScanKind kind>
   static HWY_NOINLINE HWY_FLATTEN void scan_by_blocks(const T* in, T* out, std::int64_t size,
                                                       Carry carry) {
     for (std::int64_t b = 0; b < scan_blocks(size); ++b) {
-      carry.absorb(walk<kind>(in, scan_block(b, size),
-                              [=](auto d, std::int64_t i, auto own)
-                                  HWY_ATTR { store_as(d, apply(d, carry, own), out + i); }));
+      carry.absorb(local_scan<kind>(in, scan_block(b, size),
+                                    [=](auto d, std::int64_t i, auto own)
+                                        HWY_ATTR { store_as(d, apply(d, carry, own), out + i); }));
     }
   }
 
@@ -107,13 +107,14 @@ struct Scans {
       // A carry of zero changes no bit, and short scans are spared it.
       if (size > kRun || carry.value != 0) return scan_by_blocks<kind>(in, out, size, carry);
     }
-    plainly<kind>(in, {0, size}, carry.value, [out](auto d, std::int64_t i, auto sums) HWY_ATTR {
+    scan_range<kind>(in, {0, size}, carry.value, [out](auto d, std::int64_t i, auto sums) HWY_ATTR {
       store_as(d, sums, out + i);
     });
   }
 
   static HWY_FLATTEN Total total(const T* in, std::int64_t size) {
-    const auto fetch = [in](auto, std::int64_t i, auto) HWY_ATTR { prefetch(in + i, kBytesAhead); };
+    const auto fetch = [in](auto, std::int64_t i, auto)
+                           HWY_ATTR { prefetch(in + i, tuning::kScanBytesAhead); };
     if constexpr (std::integral<T>) {
       const Vectors d;
       auto lanes = hn::Set(d, Carry{}.value);
@@ -126,23 +127,24 @@ struct Scans {
       for (; i < size; ++i) sum.absorb(in[i]);
       return sum.value;
     } else {
-      return walk<ScanKind::inclusive>(in, {0, size}, fetch);
+      return local_scan<ScanKind::inclusive>(in, {0, size}, fetch);
     }
   }
 
-  /// Writes a run and reads a run in turn. Writing stays a run ahead, so the two share `prefixes`.
+  /// Software pipelining: writes the previous block's outputs while it scans the next one, a run at
+  /// a time. Writing stays ahead of reading, so both can use the one array `prefixes`.
   static HWY_FLATTEN Total hand_over(const Handover<T, Op>& given) {
     const Handover<T, Op> h = given;
     Total* const fresh = h.prefixes + 1;
-    Output<T, Op> output(h.kind == ScanKind::inclusive ? fresh : h.prefixes, h.carry, h.out,
-                         h.out_size, h.bypass_cache);
+    BlockWriter<T, Op> output(h.kind == ScanKind::inclusive ? fresh : h.prefixes, h.carry, h.out,
+                              h.out_size, h.bypass_cache);
     Carry own;
     for (std::int64_t i = -2 * kRun; i < std::max(h.in_size, h.out_size); i += kRun) {
       output.write_run();
       if (i < 0 || i >= h.in_size) continue;
       advance<ScanKind::inclusive>(own, h.in, {i, std::min(h.in_size, i + kRun)},
                                    [&](auto d, std::int64_t at, auto sums) HWY_ATTR {
-                                     prefetch(h.in + at, kBytesAhead);
+                                     prefetch(h.in + at, tuning::kScanBytesAhead);
                                      hn::StoreU(sums, d, fresh + at);
                                    });
     }

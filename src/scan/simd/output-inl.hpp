@@ -1,4 +1,4 @@
-// The way from a block's own running totals, which are in cache, to its outputs in memory.
+// Applies the carry to a block's local prefixes, which are in cache, and writes them to memory.
 #if defined(TREADLE_OUTPUT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TREADLE_OUTPUT_INL
 #undef TREADLE_OUTPUT_INL
@@ -11,20 +11,19 @@
 #include <treadle/core/prefetch.hpp>
 
 #include "scan/simd/prefixes-inl.hpp"
+#include "scan/tuning.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace treadle::detail::HWY_NAMESPACE {
 
-inline constexpr std::size_t kBytesAhead = 4096;
-
 /// out = carry op own, a run at a time, so that the caller can read between the writes.
 template <class T, class Op>
-class Output {
+class BlockWriter {
  public:
   using Total = Accumulator<T, Op>;
 
-  HWY_INLINE Output(const Total* own, CarryOf<T, Op> carry, T* out, std::int64_t size,
-                    bool bypass_cache)
+  HWY_INLINE BlockWriter(const Total* own, CarryOf<T, Op> carry, T* out, std::int64_t size,
+                         bool bypass_cache)
       : own_(own),
         carry_(carry),
         out_(out),
@@ -33,11 +32,12 @@ class Output {
                                            sizeof(T))),
         bypass_cache_(bypass_cache) {}
 
-  /// The first run only reaches a cache line. The others have kRun elements, while there are any.
+  /// The first run ends at a cache-line boundary. The others have kRun elements, while any are
+  /// left.
   HWY_INLINE void write_run() {
     const std::int64_t end = std::min(size_, run_end_);
     run_end_ += kRun;
-    if constexpr (kLanes * sizeof(T) >= 16) {  // the least that can be streamed
+    if constexpr (kLanes * sizeof(T) >= 16) {  // the smallest non-temporal store
       if (bypass_cache_ && end - i_ == kRun) {
         for (; i_ < end; i_ += kLanes) {
           hn::Stream(narrowed<T>(D(), next()), hn::Rebind<T, D>(), out_ + i_);
@@ -45,7 +45,7 @@ class Output {
       }
     }
     for (; i_ + kLanes <= end; i_ += kLanes) {
-      if (!bypass_cache_) prefetch(out_ + i_, kBytesAhead);
+      if (!bypass_cache_) prefetch(out_ + i_, tuning::kScanBytesAhead);
       store_as(D(), next(), out_ + i_);
     }
     for (; i_ < end; ++i_) out_[i_] = static_cast<T>(carry_.apply(own_[i_]));

@@ -1,8 +1,8 @@
-// Running totals within one vector.
+// The prefix sum within one SIMD register.
 //
-// The circuit is Sklansky's: in groups of 2, 4, 8... lanes, the upper half takes in the last lane
-// of the lower half. It is as shallow as Hillis and Steele's, but each total is built on the one
-// before it, so a rounded sum of non-negative values cannot step down.
+// The network is Sklansky's: in groups of 2, 4, 8... lanes, the upper half adds the last lane of
+// the lower half. It is as shallow as Hillis and Steele's, but each prefix is built on the one
+// before it, so a rounded sum of non-negative values is monotone.
 #if defined(TREADLE_PREFIXES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TREADLE_PREFIXES_INL
 #undef TREADLE_PREFIXES_INL
@@ -105,7 +105,7 @@ HWY_INLINE hn::Vec<D> shifted(D d, hn::Vec<D> first, hn::Vec<D> v) {
 /// The last lane of each lower half in the lanes of its upper half, and zero elsewhere.
 template <std::size_t kHalf, class D>
 HWY_INLINE hn::Vec<D> from_lower_half(D d, hn::Vec<D> v) {
-  // Shifts need no mask, and leave the unit that moves data across the vector to the later steps.
+  // Shifts need no mask, and leave the cross-lane shuffle unit free for the later steps.
   if constexpr (kHalf == 1 && sizeof(hn::TFromD<D>) == 4) {
     return hn::BitCast(d, hn::ShiftLeft<32>(hn::BitCast(hn::Repartition<std::uint64_t, D>(), v)));
   } else if constexpr (kHalf == 1) {
@@ -122,7 +122,7 @@ HWY_INLINE hn::Vec<D> prefixes(D d, hn::Vec<D> v) {
   if constexpr (kHalf >= hn::MaxLanes(D())) {
     return v;
   } else if constexpr (std::same_as<Op, Min> || std::same_as<Op, Max>) {
-    // Lower lanes meet themselves, which leaves them as they are.
+    // Lanes of a lower half are combined with themselves, and these operations are idempotent.
     return prefixes<Op, 2 * kHalf>(d, combine(Op{}, permuted<end_of_lower_half<kHalf>>(d, v), v));
   } else {
     return prefixes<Op, 2 * kHalf>(d, combine(Op{}, from_lower_half<kHalf>(d, v), v));

@@ -1,4 +1,4 @@
-// Sums that start again at each head, with no branch on the heads.
+// Segmented prefix sums by head flags, without branches.
 #if defined(TREADLE_SEGMENTS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TREADLE_SEGMENTS_INL
 #undef TREADLE_SEGMENTS_INL
@@ -31,20 +31,20 @@ HWY_INLINE hn::Vec<D> load_heads(D d, const std::uint8_t* heads) {
   }
 }
 
-/// Sklansky's circuit, in which a lane takes nothing from below once it has met a head. `closed`
-/// starts as the heads, and ends as all ones from the first head on.
+/// Sklansky's network, in which a lane adds nothing from below once it has met a head. `seen_head`
+/// starts as the head flags, and ends as all ones from the first head on.
 template <std::size_t kHalf = 1, class D>
-HWY_INLINE hn::Vec<D> segment_prefixes(D d, hn::Vec<D> v, hn::Vec<D>& closed) {
+HWY_INLINE hn::Vec<D> segmented_prefixes(D d, hn::Vec<D> v, hn::Vec<D>& seen_head) {
   if constexpr (kHalf >= hn::MaxLanes(D())) {
     return v;
   } else {
-    v = hn::Add(hn::AndNot(closed, from_lower_half<kHalf>(d, v)), v);
-    closed = hn::Or(closed, from_lower_half<kHalf>(d, closed));
-    return segment_prefixes<2 * kHalf>(d, v, closed);
+    v = hn::Add(hn::AndNot(seen_head, from_lower_half<kHalf>(d, v)), v);
+    seen_head = hn::Or(seen_head, from_lower_half<kHalf>(d, seen_head));
+    return segmented_prefixes<2 * kHalf>(d, v, seen_head);
   }
 }
 
-/// Puts the totals within each segment of `range` into `own`. Takes and returns the open segment's.
+/// Writes the segmented prefixes of `range` to `own`. Takes and returns the open segment's total.
 template <ScanKind kind, class T, class Total>
 HWY_INLINE Total segment_totals(const T* in, const std::uint8_t* heads, Range range, Total open,
                                 Total* own) {
@@ -53,12 +53,12 @@ HWY_INLINE Total segment_totals(const T* in, const std::uint8_t* heads, Range ra
   auto before = hn::Set(d, open);
   std::int64_t i = range.begin;
   for (; i + kLanes <= range.end; i += kLanes) {
-    prefetch(in + i, kBytesAhead);
-    prefetch(heads + i, kBytesAhead / sizeof(T));
+    prefetch(in + i, tuning::kScanBytesAhead);
+    prefetch(heads + i, tuning::kScanBytesAhead / sizeof(T));
     const auto starts = load_heads(d, heads + i);
-    auto closed = starts;
-    const auto within = segment_prefixes(d, load_as(d, in + i), closed);
-    const auto sums = hn::Add(hn::AndNot(closed, before), within);
+    auto seen_head = starts;
+    const auto within = segmented_prefixes(d, load_as(d, in + i), seen_head);
+    const auto sums = hn::Add(hn::AndNot(seen_head, before), within);
     hn::StoreU(kind == ScanKind::inclusive ? sums : hn::AndNot(starts, shifted(d, before, sums)), d,
                own + i);
     before = last_lane(d, sums);
@@ -71,12 +71,12 @@ HWY_INLINE Total segment_totals(const T* in, const std::uint8_t* heads, Range ra
   return open;
 }
 
-/// Reads a run and writes a run in turn.
+/// Alternates between reading a run and writing one.
 template <class T, class Total = Accumulator<T>>
 HWY_FLATTEN Total segments(const Segments<T, Sum>& given) {
   const Segments<T, Sum> s = given;
   HWY_ALIGN std::array<Total, kScanBlock> own;  // NOLINT(*-member-init): written before it is read
-  Output<T, Sum> output(own.data(), s.init, s.out, s.size, s.bypass_cache);
+  BlockWriter<T, Sum> output(own.data(), s.init, s.out, s.size, s.bypass_cache);
   Total open{};
   for (std::int64_t i = 0; i < s.size + 2 * kRun; i += kRun) {
     const Range run{i, std::min(s.size, i + kRun)};

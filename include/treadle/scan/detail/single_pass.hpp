@@ -1,4 +1,4 @@
-// The scan that reads memory once.
+// The scan that reads memory once: decoupled look-back (Merrill and Garland), on a processor.
 //
 // Threads claim blocks in order. Each publishes its block's total, folds the totals before it into
 // a carry, and finishes the block while that is still in its cache. No thread depends on another's
