@@ -9,7 +9,7 @@
 #include "cuda/device.hpp"
 #include "cuda/formats/format.hpp"
 #include "cuda/formats/merge_path.hpp"
-#include "cuda/formats/slice_layout.hpp"
+#include "cuda/formats/sell_layout.hpp"
 #include "sparse/random_matrices.hpp"
 #include "sparse/reference.hpp"
 
@@ -44,7 +44,7 @@ class DeviceProduct : public OnDevice {
   /// In both formats, whether they suit it or not.
   template <class T>
   void check(const Csr<T>& a) {
-    for (const auto make : {make_slices<T>, make_merge_tiles<T>}) {
+    for (const auto make : {make_sell<T>, make_merge_csr<T>}) {
       const AnyFormat<T> format = make(rows_of(a), Team());
       SCOPED_TRACE(testing::Message() << format->name() << ", " << a.rows() << " x " << a.cols());
       std::vector<T> x = centred_vector<T>(a.cols(), 1);
@@ -76,13 +76,13 @@ TEST_F(DeviceProduct, BandsAndBlocks) {
       filled<double>(joined(stencil(40, 7, 1), band(600, 200'000, 4, 200'000, 4)), Values::random));
 }
 
-TEST_F(DeviceProduct, TheUnknownsOfAPointShareAColumnNumber) {
+TEST_F(DeviceProduct, TheUnknownsOfAPointShareAColumnIndex) {
   for (const int unknowns : {2, 3, 4}) {
     for (const int reach : {300, 50'000}) {  // near and far
       const Csr<double> a =
           filled<double>(blocked(band(120, reach, 6, reach, 1), unknowns, 1, 2), Values::random);
       check(a);
-      const SliceLayout<double> layout = lay_out_slices(rows_of(a), Team());
+      const SellLayout<double> layout = lay_out_sell(rows_of(a), Team());
       EXPECT_EQ((layout.near_columns.size() + layout.far_columns.size()) * (unknowns == 3 ? 3 : 2),
                 layout.values.size());
     }
@@ -121,7 +121,7 @@ TEST_F(DeviceProduct, AnInfiniteValueStaysInItsRows) {
   Csr<double> a = filled<double>(stencil(40, 8, 1), Values::by_diagonal);
   std::ranges::replace(a.values(), double{a.values()[1]}, HUGE_VAL);
   const std::vector<double> x(a.cols(), 1);
-  EXPECT_TRUE(Reference<double>(a, x, x).matches(product(*make_slices(rows_of(a), Team()), x, x)));
+  EXPECT_TRUE(Reference<double>(a, x, x).matches(product(*make_sell(rows_of(a), Team()), x, x)));
 }
 
 TEST_F(DeviceProduct, MatrixChoosesByTheRows) {
@@ -165,9 +165,9 @@ TEST(MergePath, TheSearchFollowsThePath) {
   for (int row = 0, end = 0; row < 200; ++row)
     ends[row] = end += random() % 3 == 0 ? random() % 9 : 0;
   for (int row = 0, entry = 0; row < 200; ++(ends[row] == entry ? row : entry)) {
-    ASSERT_EQ(rows_ended(row + entry, ends.data(), 200), row);
+    ASSERT_EQ(merge_path_search(row + entry, ends.data(), 200), row);
   }
-  EXPECT_EQ(rows_ended(ends.back() + 205, ends.data(), 200), 200);
+  EXPECT_EQ(merge_path_search(ends.back() + 205, ends.data(), 200), 200);
 }
 
 }  // namespace

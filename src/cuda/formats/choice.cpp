@@ -1,27 +1,20 @@
 #include <algorithm>
 
 #include "cuda/formats/format.hpp"
-#include "cuda/formats/slice_layout.hpp"
+#include "cuda/formats/sell_layout.hpp"
+#include "cuda/tuning.hpp"
 
 namespace treadle::detail::gpu {
-namespace {
-
-// With this many places an entry, slices move about the bytes of compressed rows.
-constexpr double kMostPadding = 1.25;
-// One thread walks a row of a slice, in the time that the whole card takes for this many rows.
-constexpr std::int64_t kRowsMeanwhile = 1 << 15;
-// A row of this length is over as soon as any kernel is.
-constexpr std::int64_t kShortRow = 100;
-
-}  // namespace
 
 template <DeviceScalar T>
 AnyFormat<T> make_format(const Rows<T>& a, const Team& team) {
-  const SliceSurvey survey = survey_slices(a, team);
+  const SellSize size = sell_size(a, team);
   const bool is_regular =
-      survey.longest_row <= std::max(kShortRow, a.nonzeros() / kRowsMeanwhile) &&
-      static_cast<double>(survey.places) <= kMostPadding * static_cast<double>(a.nonzeros());
-  return is_regular ? make_slices(a, team) : make_merge_tiles(a, team);
+      size.longest_row <=
+          std::max(tuning::kGpuShortRow, a.nonzeros() / tuning::kGpuEntriesInParallel) &&
+      static_cast<double>(size.slots) <=
+          tuning::kGpuSellMaxPadding * static_cast<double>(a.nonzeros());
+  return is_regular ? make_sell(a, team) : make_merge_csr(a, team);
 }
 
 #define TREADLE_INSTANTIATE(T) template AnyFormat<T> make_format(const Rows<T>&, const Team&);

@@ -1,4 +1,4 @@
-// What a storage format on a device offers, and the choice between them.
+// The interface of a storage format for SpMV on a GPU, and the choice of one.
 #pragma once
 
 #include <memory>
@@ -18,7 +18,7 @@ struct Operands {
   T* y;
   T alpha = 1;
   T beta = 0;
-  double* dot_parts = nullptr;  ///< if given, each block leaves its part of x . A x there
+  double* dot_parts = nullptr;  ///< if given, gets each block's partial sum of x . A x
 
   constexpr void finish(std::int64_t row, T sum) const {
     y[row] = beta == 0 ? alpha * sum : alpha * sum + beta * y[row];
@@ -36,27 +36,27 @@ class Format {
   /// Queues the product, which has the same bits on every run.
   virtual void multiply(const Operands<T>& operands, Stream stream) const = 0;
 
-  /// How many parts of a dot product it leaves, or 0 if it cannot.
+  /// How many partial sums it writes to `dot_parts`, or 0 if it cannot fuse the dot product.
   virtual std::int64_t dot_blocks() const { return 0; }
 
   virtual std::int64_t bytes() const = 0;
   virtual std::string name() const = 0;
-  /// What in the entries suits the format, as a sentence.
+  /// Why the format suits the matrix: a sentence for `explain`.
   virtual std::string finding() const = 0;
 };
 
 template <DeviceScalar T>
 using AnyFormat = std::unique_ptr<Format<T>>;
 
-/// See slice_layout.hpp.
+/// Users see it as `warp-slices`. See sell_layout.hpp.
 template <DeviceScalar T>
-AnyFormat<T> make_slices(const Rows<T>& a, const Team& team);
+AnyFormat<T> make_sell(const Rows<T>& a, const Team& team);
 
-/// See merge_path.hpp.
+/// Users see it as `merge-path`. See merge_path.hpp.
 template <DeviceScalar T>
-AnyFormat<T> make_merge_tiles(const Rows<T>& a, const Team& team);
+AnyFormat<T> make_merge_csr(const Rows<T>& a, const Team& team);
 
-/// Slices if the rows are regular enough, and else tiles of the merge path.
+/// SELL if the row lengths are regular enough, and else CSR by merge path.
 template <DeviceScalar T>
 AnyFormat<T> make_format(const Rows<T>& a, const Team& team);
 

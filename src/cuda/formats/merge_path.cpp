@@ -12,7 +12,7 @@ MergePath cut_merge_path(const Pattern& a) {
   for (std::int64_t t = 1; t < path.tiles.size(); ++t) {
     const Tile& before = path.tiles[t - 1];
     const std::int64_t steps = std::min(t * kTileSteps, all_steps);
-    const std::int64_t row = rows_ended(steps, ends, a.rows);
+    const std::int64_t row = merge_path_search(steps, ends, a.rows);
     path.tiles[t] = {
         steps - row, static_cast<std::int32_t>(row),
         row == before.first_row ? before.first_carry : static_cast<std::int32_t>(t - 1)};

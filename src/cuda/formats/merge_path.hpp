@@ -1,22 +1,21 @@
-// A skewed matrix, cut into equal work (Merrill and Garland). A product is a path whose every step
-// either takes an entry or ends a row. A block gets a tile of that path, and a thread a few steps.
+// Merge-based CSR SpMV (Merrill and Garland), for skewed row lengths. Each step of the merge path
+// either takes an entry or ends a row. A block gets a tile of the path, and a thread a few steps.
 #pragma once
 
 #include <cstdint>
 
 #include <treadle/cuda/detail/runtime.hpp>
 
+#include "cuda/tuning.hpp"
 #include "sparse/csr/rows.hpp"
 
 namespace treadle::detail::gpu {
 
-// Odd, so that the threads of a warp walk different banks of shared memory.
-inline constexpr int kThreadSteps = 7;
-inline constexpr int kTileSteps = kThreadSteps * kThreads;
+inline constexpr int kTileSteps = tuning::kGpuMergeSteps * kThreads;
 
-/// How many rows have ended after `steps`, where row r ends before entry `ends[r]`.
+/// The row coordinate of the merge path after `steps`, where row r ends before entry `ends[r]`.
 template <class Index, class End>
-constexpr Index rows_ended(Index steps, const End* ends, Index rows) {
+constexpr Index merge_path_search(Index steps, const End* ends, Index rows) {
   Index low = 0;
   Index high = steps < rows ? steps : rows;
   while (low < high) {
@@ -33,7 +32,7 @@ constexpr Index rows_ended(Index steps, const End* ends, Index rows) {
 struct alignas(16) Tile {
   std::int64_t first_entry;
   std::int32_t first_row;
-  /// The tiles from this one on leave parts of that row, up to the one before.
+  /// Tiles from `first_carry` up to the one before this hold partial sums of `first_row`.
   std::int32_t first_carry;
 };
 

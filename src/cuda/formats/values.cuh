@@ -6,6 +6,7 @@
 #include <span>
 
 #include "cuda/array.hpp"
+#include "cuda/tuning.hpp"
 #include "sparse/formats/dictionary.hpp"
 
 namespace treadle::detail::gpu {
@@ -21,8 +22,8 @@ struct FullValues {
 template <DeviceScalar T>
 struct CodedValues {
   const std::uint8_t* codes;
-  const T* words;
-  __device__ T operator[](std::int64_t i) const { return __ldg(words + __ldcs(codes + i)); }
+  const T* table;
+  __device__ T operator[](std::int64_t i) const { return __ldg(table + __ldcs(codes + i)); }
 };
 
 template <DeviceScalar T>
@@ -31,33 +32,32 @@ class StoredValues {
   StoredValues(std::span<const T> values, const Team& team) {
     const auto dictionary = Dictionary<T>::of(values, team);
     if (!dictionary) {
-      words_ = DeviceArray<T>(values);
+      table_ = DeviceArray<T>(values);
       return;
     }
-    constexpr std::int64_t kGrain = 1 << 15;
     Buffer<std::uint8_t> codes(std::ssize(values));
-    team.for_ranges(codes.size(), kGrain, [&](std::int64_t i, std::int64_t end) {
+    team.for_ranges(codes.size(), tuning::kGpuEncodeGrain, [&](std::int64_t i, std::int64_t end) {
       for (; i < end; ++i) codes[i] = dictionary->code_of(values[i]);
     });
     codes_ = DeviceArray<std::uint8_t>(codes);
-    words_ = DeviceArray<T>(std::span(dictionary->table(), dictionary->size()));
+    table_ = DeviceArray<T>(std::span(dictionary->table(), dictionary->size()));
   }
 
   bool is_coded() const { return codes_.size() > 0; }
-  std::int64_t bytes() const { return words_.bytes() + codes_.bytes(); }
+  std::int64_t bytes() const { return table_.bytes() + codes_.bytes(); }
 
   /// Calls `use` with what a kernel reads them through.
   template <class Use>
   void visit(const Use& use) const {
     if (is_coded()) {
-      use(CodedValues<T>{codes_.data(), words_.data()});
+      use(CodedValues<T>{codes_.data(), table_.data()});
     } else {
-      use(FullValues<T>{words_.data()});
+      use(FullValues<T>{table_.data()});
     }
   }
 
  private:
-  DeviceArray<T> words_;  // or all values, if there are no codes
+  DeviceArray<T> table_;  // or all values, if there are no codes
   DeviceArray<std::uint8_t> codes_;
 };
 

@@ -2,15 +2,12 @@
 
 #include "cuda/block_sum.cuh"
 #include "cuda/formats/format.hpp"
-#include "cuda/formats/slice_layout.hpp"
+#include "cuda/formats/sell_layout.hpp"
 #include "cuda/formats/values.cuh"
+#include "cuda/tuning.hpp"
 
 namespace treadle::detail::gpu {
 namespace {
-
-// A thread asks for up to this many entries before it needs the first. More would cost registers,
-// and so resident warps.
-constexpr int kEntriesAtOnce = 4;
 
 /// Entries of a row in consecutive columns.
 template <DeviceScalar T, int kLength>
@@ -23,7 +20,7 @@ struct Run {
 /// infinity into a NaN.
 template <int kLength, DeviceScalar T, class RunAt>
 __device__ T sum_runs(int count, const T* x, const RunAt& run_at) {
-  constexpr int kAtOnce = kEntriesAtOnce / kLength;
+  constexpr int kAtOnce = tuning::kGpuSellUnroll / kLength;
   T sum = 0;
   for (int first = 0; first < count; first += kAtOnce) {
     Run<T, kLength> runs[kAtOnce];
@@ -46,14 +43,14 @@ __device__ T sum_runs(int count, const T* x, const RunAt& run_at) {
   return sum;
 }
 
-/// Of this lane's k-th item in a slice.
-__device__ std::int64_t place_of(int k) {
+/// The offset of this lane's k-th item in a slice.
+__device__ std::int64_t slot_of(int k) {
   return std::int64_t{k} * kWarp + lane_in_warp();
 }
 
 /// A SliceLayout on the device.
 template <DeviceScalar T, class Values>
-struct SliceView {
+struct SellView {
   std::int64_t row_count;
   const Slice* slices;
   const std::uint8_t* rows;
@@ -73,7 +70,7 @@ struct SliceView {
     Run<T, kLength> run{column};
 #pragma unroll
     for (int e = 0; e < kLength; ++e) {
-      run.values[e] = values[slice.first_value + place_of(k * kLength + e)];
+      run.values[e] = values[slice.first_value + slot_of(k * kLength + e)];
     }
     return run;
   }
@@ -83,11 +80,11 @@ struct SliceView {
     const int count = slice.width / kLength;
     if (slice.kind == Slice::Kind::far) {
       return sum_runs<kLength>(count, x, [&](int k) {
-        return stored_run<kLength>(slice, k, __ldcs(far_columns + slice.first_index + place_of(k)));
+        return stored_run<kLength>(slice, k, __ldcs(far_columns + slice.first_index + slot_of(k)));
       });
     }
     return sum_runs<kLength>(count, x, [&](int k) {
-      const std::uint16_t near = __ldcs(near_columns + slice.first_index + place_of(k));
+      const std::uint16_t near = __ldcs(near_columns + slice.first_index + slot_of(k));
       return stored_run<kLength>(slice, k, near == kNoNearColumn ? kNoColumn : slice.base + near);
     });
   }
@@ -113,7 +110,7 @@ struct SliceView {
 /// A block for each window.
 template <DeviceScalar T, class Values>
 __global__ void __launch_bounds__(kThreads)
-    multiply_slices(SliceView<T, Values> a, Operands<T> operands) {
+    multiply_sell(SellView<T, Values> a, Operands<T> operands) {
   const std::int64_t first_row = block_in_grid() * kWindowRows;
   const std::int64_t thread = first_row + thread_in_block();
   const Slice slice = a.slices[thread / kWarp];
@@ -129,9 +126,9 @@ __global__ void __launch_bounds__(kThreads)
 }
 
 template <DeviceScalar T>
-class Slices final : public Format<T> {
+class Sell final : public Format<T> {
  public:
-  Slices(const Pattern& a, const SliceLayout<T>& layout, const Team& team)
+  Sell(const Pattern& a, const SellLayout<T>& layout, const Team& team)
       : row_count_(a.rows),
         percent_by_diagonal_(100 * layout.entries_by_diagonal /
                              std::max<std::int64_t>(a.nonzeros(), 1)),
@@ -144,10 +141,10 @@ class Slices final : public Format<T> {
 
   void multiply(const Operands<T>& operands, Stream stream) const override {
     values_.visit([&]<class Values>(Values values) {
-      const SliceView<T, Values> view{
+      const SellView<T, Values> view{
           row_count_,           slices_.data(),      rows_.data(), diagonals_.data(),
           near_columns_.data(), far_columns_.data(), values};
-      launch(multiply_slices<T, Values>, dot_blocks(), stream, view, operands);
+      launch(multiply_sell<T, Values>, dot_blocks(), stream, view, operands);
     });
   }
 
@@ -182,11 +179,11 @@ class Slices final : public Format<T> {
 }  // namespace
 
 template <DeviceScalar T>
-AnyFormat<T> make_slices(const Rows<T>& a, const Team& team) {
-  return std::make_unique<Slices<T>>(a, lay_out_slices(a, team), team);
+AnyFormat<T> make_sell(const Rows<T>& a, const Team& team) {
+  return std::make_unique<Sell<T>>(a, lay_out_sell(a, team), team);
 }
 
-#define TREADLE_INSTANTIATE(T) template AnyFormat<T> make_slices(const Rows<T>&, const Team&);
+#define TREADLE_INSTANTIATE(T) template AnyFormat<T> make_sell(const Rows<T>&, const Team&);
 TREADLE_FOR_EACH_REAL(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail::gpu

@@ -1,9 +1,9 @@
-// A regular matrix, arranged for a thread a row. A block takes a window of rows, and a warp a slice
-// of it, whose entries lie side by side: the first of each row, then the second, and so on.
+// SELL-C-sigma with C = 32 and sigma = 256, for a thread a row. A block takes a sorting window, and
+// a warp a slice, which is column-major: the first entry of each row, then the second, and so on.
 //
-// Where the rows of a window repeat each other, a slice is stored by diagonals and needs no column
-// numbers. Other windows have their rows sorted by length, so that little is padded. Where a mesh
-// point has several unknowns, their columns share a number.
+// In a window with few diagonals, each slice is stored as DIA and needs no column indices. Other
+// windows have their rows sorted by length, so that little is padded. Runs of 2 or 3 consecutive
+// columns, as from the unknowns of a mesh point, share an index.
 #pragma once
 
 #include <cstdint>
@@ -31,21 +31,21 @@ struct alignas(16) Slice {
   std::int64_t first_index;  ///< among the diagonals, the near or the far columns
   std::int64_t first_value;
   std::int32_t width;      ///< the values that each lane has
-  std::int32_t constants;  ///< the diagonals that need none, and come first
+  std::int32_t constants;  ///< constant diagonals, which come first
   std::int32_t base;
   Kind kind;
-  std::uint8_t run = 1;  ///< near or far: a column stands for this many in a row
+  std::uint8_t run = 1;  ///< near or far: consecutive columns for each index
 };
 
 template <DeviceScalar T>
 struct alignas(16) Diagonal {
-  std::int32_t offset;  ///< column less row
+  std::int32_t offset;  ///< column - row
   std::uint32_t lanes;  ///< a bit for each row that has an entry on it
   T value;              ///< if it is constant
 };
 
 template <DeviceScalar T>
-struct SliceLayout {
+struct SellLayout {
   Buffer<Slice> slices;
   Buffer<std::uint8_t> rows;  ///< of each thread, counted from its window's first
   Buffer<Diagonal<T>> diagonals;
@@ -56,18 +56,18 @@ struct SliceLayout {
 };
 
 template <DeviceScalar T>
-SliceLayout<T> lay_out_slices(const Rows<T>& a, const Team& team);
+SellLayout<T> lay_out_sell(const Rows<T>& a, const Team& team);
 
-/// What sorted slices would come to.
-struct SliceSurvey {
-  std::int64_t places = 0;  ///< entries and padding
+/// The size of a matrix as plain SELL-C-sigma.
+struct SellSize {
+  std::int64_t slots = 0;  ///< entries and padding
   std::int64_t longest_row = 0;
 
-  friend SliceSurvey operator+(const SliceSurvey& a, const SliceSurvey& b) {
-    return {a.places + b.places, std::max(a.longest_row, b.longest_row)};
+  friend SellSize operator+(const SellSize& a, const SellSize& b) {
+    return {a.slots + b.slots, std::max(a.longest_row, b.longest_row)};
   }
 };
 
-SliceSurvey survey_slices(const Pattern& a, const Team& team);
+SellSize sell_size(const Pattern& a, const Team& team);
 
 }  // namespace treadle::detail::gpu

@@ -19,38 +19,38 @@ struct PathView {
   Values values;
 };
 
-/// terms[k] = value * x for the tile's entries, read by neighbouring threads.
+/// terms[k] = value * x for the tile's entries, with coalesced loads.
 template <DeviceScalar T, class Values>
 __device__ void load_terms(const PathView<Values>& a, std::int64_t first, int entries, const T* x,
                            T* terms) {
-  std::int32_t columns[kThreadSteps] = {};
-  T values[kThreadSteps] = {};
+  std::int32_t columns[tuning::kGpuMergeSteps] = {};
+  T values[tuning::kGpuMergeSteps] = {};
 #pragma unroll
-  for (int step = 0; step < kThreadSteps; ++step) {
+  for (int step = 0; step < tuning::kGpuMergeSteps; ++step) {
     if (const int k = step * kThreads + thread_in_block(); k < entries) {
       columns[step] = __ldcs(a.columns + first + k);
       values[step] = a.values[first + k];
     }
   }
 #pragma unroll
-  for (int step = 0; step < kThreadSteps; ++step) {
+  for (int step = 0; step < tuning::kGpuMergeSteps; ++step) {
     if (const int k = step * kThreads + thread_in_block(); k < entries) {
       terms[k] = values[step] * __ldg(x + columns[step]);
     }
   }
 }
 
-/// Sums the terms of each row that ends in the tile, and returns the sum of those that are left.
+/// A segmented reduction: sums each row that ends in the tile, and returns the carry-out.
 template <DeviceScalar T>
 __device__ T sum_rows(const T* terms, int entries, const std::uint16_t* ends, int rows, T* sums) {
   using Scan = cub::BlockScan<Stretch<T>, kThreads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ typename Scan::TempStorage room;
-  const int first_step = thread_in_block() * kThreadSteps;
-  const int first_row = rows_ended(first_step, ends, rows);
+  const int first_step = thread_in_block() * tuning::kGpuMergeSteps;
+  const int first_row = merge_path_search(first_step, ends, rows);
   int row = first_row;
   int entry = first_step - first_row;
   T sum = 0;
-  for (int step = 0; step < kThreadSteps; ++step) {
+  for (int step = 0; step < tuning::kGpuMergeSteps; ++step) {
     if (row < rows && ends[row] <= entry) {
       sums[row++] = sum;
       sum = 0;
@@ -90,8 +90,8 @@ __global__ void __launch_bounds__(kThreads)
     operands.finish(tile.first_row + r, sums[r]);
 }
 
-/// A thread for each tile adds what earlier ones have left of the first row that it ended. Atomic
-/// additions would come in any order.
+/// The fix-up: a thread for each tile adds the carry-outs of earlier tiles to its first row. Atomic
+/// additions would not be deterministic.
 template <DeviceScalar T>
 __global__ void __launch_bounds__(kThreads)
     add_carries(const Tile* tiles, std::int64_t count, const T* carries, Operands<T> operands) {
@@ -104,9 +104,9 @@ __global__ void __launch_bounds__(kThreads)
 }
 
 template <DeviceScalar T>
-class MergeTiles final : public Format<T> {
+class MergeCsr final : public Format<T> {
  public:
-  MergeTiles(const Rows<T>& a, const MergePath& path, const Team& team)
+  MergeCsr(const Rows<T>& a, const MergePath& path, const Team& team)
       : tiles_(path.tiles),
         row_ends_(path.row_ends),
         columns_(std::span(a.columns, a.nonzeros())),
@@ -148,11 +148,11 @@ class MergeTiles final : public Format<T> {
 }  // namespace
 
 template <DeviceScalar T>
-AnyFormat<T> make_merge_tiles(const Rows<T>& a, const Team& team) {
-  return std::make_unique<MergeTiles<T>>(a, cut_merge_path(a), team);
+AnyFormat<T> make_merge_csr(const Rows<T>& a, const Team& team) {
+  return std::make_unique<MergeCsr<T>>(a, cut_merge_path(a), team);
 }
 
-#define TREADLE_INSTANTIATE(T) template AnyFormat<T> make_merge_tiles(const Rows<T>&, const Team&);
+#define TREADLE_INSTANTIATE(T) template AnyFormat<T> make_merge_csr(const Rows<T>&, const Team&);
 TREADLE_FOR_EACH_REAL(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail::gpu

@@ -1,4 +1,4 @@
-#include "cuda/formats/slice_layout.hpp"
+#include "cuda/formats/sell_layout.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,12 +7,10 @@
 #include <vector>
 
 #include "core/scalar.hpp"
+#include "cuda/tuning.hpp"
 
 namespace treadle::detail::gpu {
 namespace {
-
-// A slice may straddle two kinds of row. More diagonals would leave most lanes idle.
-constexpr std::int64_t kMostDiagonalsAnEntry = 2;
 
 using RowOrder = std::array<std::uint8_t, kWindowRows>;
 
@@ -32,14 +30,14 @@ struct Window {
     return true;
   }
 
-  static RowOrder as_they_stand() {
+  static RowOrder natural_order() {
     RowOrder order;
     std::iota(order.begin(), order.end(), std::uint8_t{0});
     return order;
   }
 
   RowOrder longest_first() const {
-    RowOrder order = as_they_stand();
+    RowOrder order = natural_order();
     std::ranges::stable_sort(order, std::greater(), [&](int row) { return length(row); });
     return order;
   }
@@ -66,7 +64,7 @@ struct SliceDiagonal {
   std::array<T, kWarp> values{};
 };
 
-/// Of the slice that starts at row `top` of the window. Nothing if they are too many.
+/// The diagonals of the slice that starts at row `top` of the window, unless they are too many.
 template <DeviceScalar T>
 std::optional<std::vector<SliceDiagonal<T>>> diagonals_of(const Window& window, const T* values,
                                                           int top) {
@@ -85,15 +83,15 @@ std::optional<std::vector<SliceDiagonal<T>>> diagonals_of(const Window& window, 
       at->is_constant = at->is_constant && same_bits(at->head.value, values[k]);
       at->values[lane] = values[k];
     }
-    if (std::ssize(found) > kMostDiagonalsAnEntry * longest) return std::nullopt;
+    if (std::ssize(found) > tuning::kGpuMaxDiagonalsPerEntry * longest) return std::nullopt;
   }
   return found;
 }
 
-/// Nothing unless that takes fewer bytes than near columns would.
+/// The window as DIA slices, unless that takes more bytes than SELL with 16-bit columns.
 template <DeviceScalar T>
 std::optional<WindowArrays<T>> by_diagonals(const Window& window, const T* values) {
-  WindowArrays<T> out{Window::as_they_stand()};
+  WindowArrays<T> out{Window::natural_order()};
   for (int top = 0; top < kWindowRows; top += kWarp) {
     const auto found = diagonals_of(window, values, top);
     if (!found) return std::nullopt;
@@ -134,7 +132,7 @@ void interleave(const Window& window, std::span<const std::uint8_t> rows, int ru
   }
 }
 
-/// The rows consist of runs of so many consecutive columns: 3, 2 or 1.
+/// The length, 3, 2 or 1, of the runs of consecutive columns that all these rows consist of.
 std::uint8_t run_of(const Window& window, std::span<const std::uint8_t> rows) {
   for (const std::uint8_t run : {3, 2}) {
     if (std::ranges::all_of(rows, [&](int row) { return window.has_runs(row, run); })) return run;
@@ -175,11 +173,11 @@ WindowArrays<T> by_sorted_rows(const Window& window, const T* values) {
   return out;
 }
 
-/// Strings one array of all windows together in `whole`, and returns where each window's starts.
+/// Concatenates one array of all windows in `whole`, and returns each window's offset.
 template <DeviceScalar T, class Part, class Item>
-std::vector<std::int64_t> string_together(const std::vector<WindowArrays<T>>& windows,
-                                          Part WindowArrays<T>::* part, Buffer<Item>& whole,
-                                          const Team& team) {
+std::vector<std::int64_t> concatenate(const std::vector<WindowArrays<T>>& windows,
+                                      Part WindowArrays<T>::* part, Buffer<Item>& whole,
+                                      const Team& team) {
   std::vector<std::int64_t> starts(windows.size() + 1);
   std::ranges::transform(windows, starts.begin(),
                          [&](const auto& w) { return std::ssize(w.*part); });
@@ -193,11 +191,11 @@ std::vector<std::int64_t> string_together(const std::vector<WindowArrays<T>>& wi
 }  // namespace
 
 template <DeviceScalar T>
-SliceLayout<T> lay_out_slices(const Rows<T>& a, const Team& any_team) {
+SellLayout<T> lay_out_sell(const Rows<T>& a, const Team& any_team) {
   using Arrays = WindowArrays<T>;
   const Team team = team_for(a, any_team);
   std::vector<Arrays> windows(ceil_div(a.rows, kWindowRows));
-  SliceLayout<T> layout;
+  SellLayout<T> layout;
   layout.entries_by_diagonal = team.sum(std::ssize(windows), [&](std::int64_t w) {
     const Window window(a, w);
     std::optional<Arrays> diagonal = by_diagonals(window, a.values);
@@ -205,14 +203,14 @@ SliceLayout<T> lay_out_slices(const Rows<T>& a, const Team& any_team) {
     return diagonal ? window.entries() : 0;
   });
 
-  string_together(windows, &Arrays::slices, layout.slices, team);
-  string_together(windows, &Arrays::rows, layout.rows, team);
-  const auto value_starts = string_together(windows, &Arrays::values, layout.values, team);
+  concatenate(windows, &Arrays::slices, layout.slices, team);
+  concatenate(windows, &Arrays::rows, layout.rows, team);
+  const auto value_starts = concatenate(windows, &Arrays::values, layout.values, team);
   const std::array index_starts{
       // by kind
-      string_together(windows, &Arrays::diagonals, layout.diagonals, team),
-      string_together(windows, &Arrays::near_columns, layout.near_columns, team),
-      string_together(windows, &Arrays::far_columns, layout.far_columns, team)};
+      concatenate(windows, &Arrays::diagonals, layout.diagonals, team),
+      concatenate(windows, &Arrays::near_columns, layout.near_columns, team),
+      concatenate(windows, &Arrays::far_columns, layout.far_columns, team)};
   for (std::int64_t s = 0; s < layout.slices.size(); ++s) {
     Slice& slice = layout.slices[s];
     slice.first_index += index_starts[static_cast<int>(slice.kind)][s / kWindowSlices];
@@ -221,18 +219,18 @@ SliceLayout<T> lay_out_slices(const Rows<T>& a, const Team& any_team) {
   return layout;
 }
 
-SliceSurvey survey_slices(const Pattern& a, const Team& team) {
+SellSize sell_size(const Pattern& a, const Team& team) {
   return team_for(a, team).sum(ceil_div(a.rows, kWindowRows), [&](std::int64_t w) {
     const Window window(a, w);
     const RowOrder order = window.longest_first();
-    SliceSurvey survey{.longest_row = window.length(order.front())};
+    SellSize size{.longest_row = window.length(order.front())};
     for (int top = 0; top < kWindowRows; top += kWarp)
-      survey.places += kWarp * window.length(order[top]);
-    return survey;
+      size.slots += kWarp * window.length(order[top]);
+    return size;
   });
 }
 
-#define TREADLE_INSTANTIATE(T) template SliceLayout<T> lay_out_slices(const Rows<T>&, const Team&);
+#define TREADLE_INSTANTIATE(T) template SellLayout<T> lay_out_sell(const Rows<T>&, const Team&);
 TREADLE_FOR_EACH_REAL(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail::gpu
