@@ -3,7 +3,7 @@ find_package(nanobind CONFIG REQUIRED HINTS ${Python_SITELIB}/nanobind/cmake)
 
 set(command ${PROJECT_SOURCE_DIR}/apps/treadle)
 set(bindings extension/arrays.cpp extension/call.cpp extension/files.cpp extension/matrix.cpp
-    extension/module.cpp extension/plan.cpp extension/solvers.cpp extension/turn.cpp)
+    extension/module.cpp extension/plan.cpp extension/solvers.cpp extension/lock.cpp)
 nanobind_add_module(treadle_python NOMINSIZE NB_SUPPRESS_WARNINGS ${bindings} extension/scans.cpp
                     ${command}/machine_file.cpp)
 target_include_directories(treadle_python PRIVATE ${command})

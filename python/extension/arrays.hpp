@@ -45,7 +45,7 @@ void with_scalar_type(const Array& array, const Work& work) {
   with_type_among<double, float, std::complex<double>, std::complex<float>>(array, work);
 }
 
-/// Keeps the arrays of a SciPy matrix alive while they are lent.
+/// Keeps the arrays of a SciPy matrix alive while the library reads them.
 class Sparse {
  public:
   Sparse(detail::ForeignLayout layout, std::int64_t rows, std::int64_t cols, Input major,
@@ -60,11 +60,11 @@ class Sparse {
   detail::ForeignMatrix matrix_;
 };
 
-/// Gives a value to Python, to live as long as the arrays that are made from its memory.
+/// Moves a value into a PyCapsule, which lives as long as the NumPy arrays that view its memory.
 template <class Value>
-class Gift {
+class Capsule {
  public:
-  explicit Gift(Value value)
+  explicit Capsule(Value value)
       : value_(new Value(std::move(value))),
         owner_(value_, [](void* given) noexcept { delete static_cast<Value*>(given); }) {}
 
@@ -85,16 +85,17 @@ nb::object to_python(std::string_view text);
 
 template <class T>
 nb::object to_python(std::vector<T> values) {
-  const Gift gift(std::move(values));
-  return gift.array_of(std::span<const T>(gift->data(), gift->size()));
+  const Capsule capsule(std::move(values));
+  return capsule.array_of(std::span<const T>(capsule->data(), capsule->size()));
 }
 
 /// (values, columns, offsets, shape)
 template <Scalar T>
 nb::object to_python(Csr<T> a) {
-  const Gift gift(std::move(a));
-  return nb::make_tuple(gift.array_of(gift->values()), gift.array_of(gift->columns()),
-                        gift.array_of(gift->offsets()), nb::make_tuple(gift->rows(), gift->cols()));
+  const Capsule capsule(std::move(a));
+  return nb::make_tuple(capsule.array_of(capsule->values()), capsule.array_of(capsule->columns()),
+                        capsule.array_of(capsule->offsets()),
+                        nb::make_tuple(capsule->rows(), capsule->cols()));
 }
 
 }  // namespace treadle::python

@@ -12,12 +12,12 @@ namespace {
 const int kThreadsAtImport = detail::Team().size();
 
 // Never destroyed, since a daemon thread may use it while the process exits.
-Queue& calls_and_forks = *new Queue();
-thread_local std::optional<Turn> own_fork;
+LockQueue& calls_and_forks = *new LockQueue();
+thread_local std::optional<Lock> fork_lock;
 thread_local bool is_guarded = false;
 
-/// Python code runs inside a call only as a signal handler, which would wait for its own thread.
-Queue& queue_unless_guarded() {
+/// Python code runs inside a call only as a signal handler, which would deadlock on its own thread.
+LockQueue& queue_unless_guarded() {
   if (is_guarded) {
     throw std::runtime_error(
         "a signal handler cannot fork, or use a matrix or a solver, while the "
@@ -36,17 +36,17 @@ int Threads::limit_now() const {
   return detail::Team(asked).size();
 }
 
-Call::Call(Threads threads) : supervision_(threads.limit_now(), [this] { look_in(); }) {}
+Call::Call(Threads threads) : supervision_(threads.limit_now(), [this] { poll_signals(); }) {}
 
-void Call::look_in() {
+void Call::poll_signals() {
   // Getting the GIL from a busy thread takes 5 ms.
-  constexpr std::chrono::milliseconds kBetweenLooks(100);
-  if (Clock::now() - last_look_ < kBetweenLooks) return;
+  constexpr std::chrono::milliseconds kSignalPollInterval(100);
+  if (Clock::now() - last_poll_ < kSignalPollInterval) return;
   released_.handle_signals();
-  last_look_ = Clock::now();
+  last_poll_ = Clock::now();
 }
 
-ForkGuard::ForkGuard() : turn_(queue_unless_guarded(), Use::shared) {
+ForkGuard::ForkGuard() : lock_(queue_unless_guarded(), LockMode::shared) {
   is_guarded = true;
 }
 
@@ -56,10 +56,10 @@ ForkGuard::~ForkGuard() {
 
 void ForkGuard::register_with_interpreter() {
   namespace nb = nanobind;
-  const auto before = [] { own_fork.emplace(queue_unless_guarded(), Use::fork); };
-  const auto in_parent = [] { own_fork.reset(); };
+  const auto before = [] { fork_lock.emplace(queue_unless_guarded(), LockMode::fork); };
+  const auto in_parent = [] { fork_lock.reset(); };
   const auto in_child = [] {
-    own_fork.reset();
+    fork_lock.reset();
     calls_and_forks.clear();  // of the threads that were waiting
   };
   nb::module_::import_("os").attr("register_at_fork")(

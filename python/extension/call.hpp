@@ -1,11 +1,11 @@
-// What surrounds each call from Python into the library.
+// The guards of each call from Python into the library: the GIL, signals, thread limits and fork.
 #pragma once
 
 #include <chrono>
 
 #include "core/supervision.hpp"
 #include "gil.hpp"
-#include "turn.hpp"
+#include "lock.hpp"
 
 namespace treadle::python {
 
@@ -26,10 +26,10 @@ class Call {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void look_in();
+  void poll_signals();
 
   WithoutGil released_;
-  Clock::time_point last_look_ = Clock::now();
+  Clock::time_point last_poll_ = Clock::now();
   detail::Supervision supervision_;
 };
 
@@ -45,7 +45,7 @@ class ForkGuard {
   static void register_with_interpreter();
 
  private:
-  Turn turn_;
+  Lock lock_;
 };
 
 }  // namespace treadle::python

@@ -7,8 +7,8 @@
 
 namespace treadle::python {
 
-/// A Matrix, Solver or Cholesky of any scalar type, which Python threads may share. Work on it runs
-/// without the GIL, and an update waits for the calls before it.
+/// A Matrix, Solver or Cholesky of any scalar type, which Python threads may share. Calls run
+/// without the GIL under a shared lock, and an update under an exclusive one.
 template <template <class> class Of>
 class Shared {
  public:
@@ -20,7 +20,7 @@ class Shared {
   template <class Work>
   auto use(const Work& work) const {
     const ForkGuard guard;
-    const Turn turn(queue_, Use::shared);
+    const Lock lock(queue_, LockMode::shared);
     const Call call(threads_);
     return std::visit(work, held_);
   }
@@ -28,7 +28,7 @@ class Shared {
   void update(const Sparse& a) {
     if (a->values.index() != held_.index()) throw nb::type_error("the matrices differ in type");
     const ForkGuard guard;
-    const Turn turn(queue_, Use::exclusive);
+    const Lock lock(queue_, LockMode::exclusive);
     const Call call(threads_);
     std::visit(
         [&]<Scalar T>(Of<T>& held) {
@@ -57,7 +57,7 @@ class Shared {
 
   Threads threads_;
   detail::OfAnyScalar<Of> held_;
-  mutable Queue queue_;
+  mutable LockQueue queue_;
 };
 
 }  // namespace treadle::python
