@@ -17,8 +17,8 @@ SimplicialFactor<T>::SimplicialFactor(std::shared_ptr<const Analysis> analysis)
       values_(rows_.size()),
       pivots_(pattern_.parents.size()) {}
 
-// Up-looking, as in Davis's LDL: row k comes from the sparse triangular solve L(:k, :k) y = A(:k,
-// k). The pattern of y is the row subtree, the reach of A(:k, k) in the elimination tree.
+// Up-looking, as in Davis's LDL: row k comes from a sparse triangular solve, L y = A(:k, k). The
+// pattern of y is the row subtree, the reach of A(:k, k) in the elimination tree.
 template <Scalar T>
 SmallestPivot SimplicialFactor<T>::factorise(const Rows<T>& a, const FactorOptions& options,
                                              const Team&) {

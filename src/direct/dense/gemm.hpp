@@ -1,5 +1,4 @@
-// gemm, syrk and herk with alpha = -1 and beta = 1: nearly all the flops of a Cholesky
-// factorisation.
+// gemm, syrk and herk with alpha = -1 and beta = 1: nearly all the flops of Cholesky.
 #pragma once
 
 #include <treadle/core/scalar.hpp>

@@ -67,9 +67,9 @@ Groups find_groups(const Supernodes& supernodes, const RowStructure& structure) 
   for (int s = 0, begin = 0; s < size; ++s) {
     if (parent_of(s) < size && subtrees[parent_of(s)] <= most) continue;
     const double cycles = subtrees[s] <= most ? subtrees[s] : own[s];
-    const bool joins = begin > 0 && groups.list.back().cycles + cycles <= most &&
-                       (parent_of(begin - 1) == s || parent_of(begin - 1) == parent_of(s));
-    if (!joins) groups.list.push_back({.begin = begin, .is_tiled = cycles > most});
+    const bool merges = begin > 0 && groups.list.back().cycles + cycles <= most &&
+                        (parent_of(begin - 1) == s || parent_of(begin - 1) == parent_of(s));
+    if (!merges) groups.list.push_back({.begin = begin, .is_tiled = cycles > most});
     groups.list.back().cycles += cycles;
     groups.list.back().end = begin = s + 1;
     group_of[s] = groups.size() - 1;

@@ -14,8 +14,7 @@ struct Update {
   int begin;
 };
 
-/// Supernodal symbolic factorisation: the row indices of each supernode, and the descendants that
-/// update it.
+/// Symbolic factorisation: the row indices of each supernode, and the descendants that update it.
 class RowStructure {
  public:
   RowStructure(const Graph& graph, std::span<const int> order, const Supernodes& supernodes);

@@ -177,8 +177,7 @@ class Dia final : public Format<T> {
 };
 
 template <class T>
-Candidate<T> candidate(const Rows<T>& a, const std::vector<DiagonalInfo<T>>& found,
-                       Triangles kept) {
+Candidate<T> estimate(const Rows<T>& a, const std::vector<DiagonalInfo<T>>& found, Triangles kept) {
   std::int64_t constants = 0;
   double slots = 0;
   double stored = 0;
@@ -212,10 +211,10 @@ std::vector<Candidate<T>> dia_candidates(const Rows<T>& a, const Team& team) {
       a, std::min(tuning::kDiaMaxDiagonals, tuning::kDiaMaxSlotsPerEntry * a.nonzeros() / a.rows),
       team);
   if (found.empty()) return {};
-  std::vector<Candidate<T>> candidates{candidate(a, found, Triangles::both)};
+  std::vector<Candidate<T>> candidates{estimate(a, found, Triangles::both)};
   const auto saved = [](const DiagonalInfo<T>& d) { return d.offset < 0 && !d.constant; };
   if (a.rows == a.cols && std::ranges::any_of(found, saved)) {
-    candidates.push_back(candidate(a, found, Triangles::upper));
+    candidates.push_back(estimate(a, found, Triangles::upper));
   }
   return candidates;
 }

@@ -1,7 +1,6 @@
 // gemm after Goto and BLIS. An MR x NR micro-tile of C stays in registers while micro-panels of A
 // and B stream by: 11 loads for 24 FMAs with AVX-512. Small real operands are read in place. Large
-// ones are packed, and so are complex ones, which packing turns into real ones of twice the size
-// (the 1m method).
+// ones are packed, and so are complex ones, which become real ones of twice the size (BLIS's 1m).
 #include <algorithm>
 #include <array>
 #include <cstring>

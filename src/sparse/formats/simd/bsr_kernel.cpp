@@ -23,23 +23,23 @@ namespace hn = hwy::HWY_NAMESPACE;
 /// Exactly N values in registers: the widest SIMD vector that they fill, and then the rest. Loads
 /// and stores never overlap a neighbour's, which would defeat store forwarding.
 template <class T, int N>
-struct ShortVector {
+struct ShortVec {
   using D = hn::CappedTag<T, std::bit_floor(unsigned{N})>;
   static constexpr int kLanes = hn::MaxLanes(D());
-  using Rest = ShortVector<T, N - kLanes>;
+  using Rest = ShortVec<T, N - kLanes>;
 
   hn::Vec<D> head;
   Rest rest;
 
-  static HWY_INLINE ShortVector all(T value) { return {hn::Set(D(), value), Rest::all(value)}; }
-  static HWY_INLINE ShortVector load(const T* from) {
+  static HWY_INLINE ShortVec all(T value) { return {hn::Set(D(), value), Rest::all(value)}; }
+  static HWY_INLINE ShortVec load(const T* from) {
     return {hn::LoadU(D(), from), Rest::load(from + kLanes)};
   }
   HWY_INLINE void store(T* to) const {
     hn::StoreU(head, D(), to);
     rest.store(to + kLanes);
   }
-  HWY_INLINE void add_product(const ShortVector& a, const ShortVector& b) {
+  HWY_INLINE void add_product(const ShortVec& a, const ShortVec& b) {
     head = hn::MulAdd(a.head, b.head, head);
     rest.add_product(a.rest, b.rest);
   }
@@ -49,24 +49,22 @@ struct ShortVector {
 };
 
 template <class T>
-struct ShortVector<T, 1> {
+struct ShortVec<T, 1> {
   T head;
 
-  static HWY_INLINE ShortVector all(T value) { return {value}; }
-  static HWY_INLINE ShortVector load(const T* from) { return {*from}; }
+  static HWY_INLINE ShortVec all(T value) { return {value}; }
+  static HWY_INLINE ShortVec load(const T* from) { return {*from}; }
   HWY_INLINE void store(T* to) const { *to = head; }
-  HWY_INLINE void add_product(const ShortVector& a, const ShortVector& b) {
-    head += a.head * b.head;
-  }
+  HWY_INLINE void add_product(const ShortVec& a, const ShortVec& b) { head += a.head * b.head; }
   HWY_INLINE T plus_lanes(T sum) const { return sum + head; }
 };
 
 template <class T>
-struct ShortVector<T, 0> {
-  static HWY_INLINE ShortVector all(T /*value*/) { return {}; }
-  static HWY_INLINE ShortVector load(const T* /*from*/) { return {}; }
+struct ShortVec<T, 0> {
+  static HWY_INLINE ShortVec all(T /*value*/) { return {}; }
+  static HWY_INLINE ShortVec load(const T* /*from*/) { return {}; }
   HWY_INLINE void store(T* /*to*/) const {}
-  HWY_INLINE void add_product(const ShortVector& /*a*/, const ShortVector& /*b*/) {}
+  HWY_INLINE void add_product(const ShortVec& /*a*/, const ShortVec& /*b*/) {}
   HWY_INLINE T plus_lanes(T sum) const { return sum; }
 };
 
@@ -74,7 +72,7 @@ struct ShortVector<T, 0> {
 template <class T, int B>
 class NodeSums {
  public:
-  using Row = ShortVector<T, B>;
+  using Row = ShortVec<T, B>;
 
   HWY_INLINE NodeSums() : NodeSums(std::make_index_sequence<B>()) {}
 
