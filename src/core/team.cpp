@@ -31,9 +31,16 @@ std::atomic<bool> forked;
 [[maybe_unused]] const int kForkHandler = pthread_atfork(nullptr, nullptr, [] { forked = true; });
 
 int default_size() {
+  if (pretended_processors != 0) return usable_processors();
   // NOLINTNEXTLINE(concurrency-mt-unsafe): only reads
   static const bool chosen_by_user = std::getenv("OMP_NUM_THREADS") != nullptr;
   return std::min(omp_get_max_threads(), chosen_by_user ? kMaxThreads : usable_processors());
+}
+
+void record_width(int threads) {
+  int widest = widest_team;
+  while (widest < threads && !widest_team.compare_exchange_weak(widest, threads)) {
+  }
 }
 
 class LowestFailure {
@@ -98,6 +105,8 @@ void Team::run(std::int64_t blocks, const void* work,
     // Inside a caller's own parallel region OpenMP may grant fewer threads than were asked for.
     const int threads = omp_get_num_threads();
     const int me = omp_get_thread_num();
+    if (me == 0 && pretended_processors != 0)
+      record_width(static_cast<int>(std::min<std::int64_t>(threads, blocks)));
     const auto start_of = [&](int thread) { return blocks * thread / threads; };
     const auto attempt = [&](std::int64_t block) {
       try {

@@ -13,6 +13,7 @@
 #include "core/os/memory.hpp"
 #include "core/os/processors.hpp"
 #include "core/pool.hpp"
+#include "support/threads.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -39,7 +40,24 @@ TEST(Team, UsesTheThreadsAskedFor) {
 
 TEST(Team, KeepsSmallWorkOnTheCallingThread) {
   EXPECT_EQ(Team(7).sized_for(100).size(), 1);
+}
+
+TEST(Team, OutnumbersTheProcessorsOnlyForLongWork) {
+  const test::PretendedProcessors processors(3);
+  EXPECT_EQ(Team().size(), 3);
+  EXPECT_EQ(Team(7).sized_for(1'000'000).size(), 3);
   EXPECT_EQ(Team(7).sized_for(1'000'000'000).size(), 7);
+}
+
+TEST(Team, CountsOnlyThreadsWithABlockAsHavingRun) {
+  test::on_threads(3, [] { sum_below(3, Team(7)); });
+}
+
+TEST(Team, SumsWithTheSameBitsOnAnyTeam) {
+  const auto term = [](std::int64_t block) { return 1 / static_cast<double>(1 + block); };
+  test::same_bits_on_any_team([&](int threads) {
+    return std::vector{Team(threads).sum(20, term), Team(threads).sum(1000, term)};
+  });
 }
 
 TEST(Team, ThrowsWhatTheLowestFailingBlockThrew) {

@@ -6,11 +6,13 @@
 #include <random>
 #include <stdexcept>
 
+#include "support/threads.hpp"
+
 namespace treadle::detail {
 namespace {
 
 TEST(TaskGraph, RunsEachTaskOnceAndAfterItsInputs) {
-  for (const int threads : {1, 2, 7}) {
+  for (const int threads : test::kThreadCounts) {
     constexpr int kTasks = 2000;
     std::mt19937 random(threads);
     std::vector<std::uint64_t> results(kTasks);
@@ -24,19 +26,19 @@ TEST(TaskGraph, RunsEachTaskOnceAndAfterItsInputs) {
                 [=, &results] { results[id] += 3 * results[inputs[0]] + results[inputs[1]]; });
       expected[id] = 3 * expected[inputs[0]] + expected[inputs[1]];
     }
-    graph.run(Team(threads));
+    test::on_threads(threads, [&] { graph.run(Team(threads)); });
     EXPECT_EQ(results, expected);
   }
 }
 
 TEST(TaskGraph, PassesOnTheEarliestFailureAndSparesItsFollowers) {
-  for (const int threads : {1, 2, 7}) {
+  for (const int threads : test::kThreadCounts) {
     TaskGraph graph;
     bool followed = false;
     const TaskGraph::Id first = graph.add(1, {}, [] { throw std::range_error("first"); });
     graph.add(1, std::array{first}, [&] { followed = true; });
     graph.add(1e9, {}, [] { throw std::logic_error("started sooner"); });
-    EXPECT_THROW(graph.run(Team(threads)), std::range_error);
+    test::on_threads(threads, [&] { EXPECT_THROW(graph.run(Team(threads)), std::range_error); });
     EXPECT_FALSE(followed);
   }
 }

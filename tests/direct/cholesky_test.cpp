@@ -12,6 +12,7 @@
 #include "solve/systems.hpp"
 #include "sparse/csr/model_problems.hpp"
 #include "sparse/ordering/metis_lock.hpp"
+#include "support/threads.hpp"
 
 namespace treadle::test {
 namespace {
@@ -95,17 +96,25 @@ TEST(Cholesky, SolvesRandomNetworksInEveryScalarType) {
 
 template <Scalar T>
 void expect_same_bits(const Csr<T>& a, Ordering ordering) {
-  const Cholesky<T> alone(a, {.ordering = ordering, .threads = 1});
-  const Cholesky<T> together(a, {.ordering = ordering, .threads = 3});
-  EXPECT_EQ(alone.log_determinant(), together.log_determinant());
-  for (const int vectors : {1, 5}) {
-    EXPECT_TRUE(checked_solutions(alone, a, vectors) == checked_solutions(together, a, vectors));
-  }
+  same_bits_on_any_team([&](int threads) {
+    auto factor = Cholesky<T>::analyse(a, {.ordering = ordering, .threads = threads});
+    on_threads(threads, [&] { factor.factor(a); });
+    std::vector<T> all{factor.log_determinant()};
+    for (const int vectors : {1, 5}) {
+      on_threads(threads, [&] {
+        std::ranges::copy(checked_solutions(factor, a, vectors), std::back_inserter(all));
+      });
+    }
+    return all;
+  });
 }
 
 TEST(Cholesky, HasTheSameBitsOnAnyTeam) {
   expect_same_bits(detail::poisson(3, 15, detail::Team()), Ordering::metis);
   expect_same_bits(network<std::complex<double>>(350, 1000, 2, 1).csr(), Ordering::amd);
+  // A simplicial factor, whose threads share out the right-hand sides.
+  const Csr<double> small = detail::poisson(2, 8, detail::Team());
+  same_bits_on_any_team([&](int) { return checked_solutions(Cholesky<double>(small), small, 30); });
 }
 
 TEST(Cholesky, KnowsTheDeterminantOfAGrid) {
@@ -238,7 +247,10 @@ TEST(Cholesky, NamesTheFailingRowAsTheCallerNumbersIt) {
     for (const Ordering ordering : {Ordering::amd, Ordering::metis}) {
       const std::int64_t row = failing_row(a, {.ordering = ordering, .threads = 1});
       EXPECT_THAT(row, testing::AnyOf(7, 31));
-      EXPECT_EQ(failing_row(a, {.ordering = ordering, .threads = 3}), row);
+      for (const int threads : {3, 7}) {
+        const PretendedProcessors processors(threads);
+        EXPECT_EQ(failing_row(a, {.ordering = ordering}), row);
+      }
     }
   }
   EXPECT_EQ(failing_row(Entries<double>(2).add(0, 0, 1).csr()), 1);

@@ -6,6 +6,7 @@
 #include "direct/dense/tiled_potrf.hpp"
 #include "solve/systems.hpp"
 #include "support/instruction_sets.hpp"
+#include "support/threads.hpp"
 
 namespace treadle::test {
 namespace {
@@ -111,10 +112,7 @@ template <Scalar T>
 void expect_factor(int size, int step) {
   Dense<T> a = definite<T>(size);
   Dense<T> l = a;
-  Dense<T> by_one_thread = a;
-  tiled_potrf(l.block(), detail::Team(3));
-  tiled_potrf(by_one_thread.block(), detail::Team(1));
-  EXPECT_TRUE(l.values() == by_one_thread.values());
+  tiled_potrf(l.block(), detail::Team());
   double error = 0;
   for (int j = size - 1; j >= 0; j -= step) {
     for (int i = j; i < size; ++i) {
@@ -136,9 +134,34 @@ TEST(Dense, PotrfOfEverySmallSize) {
   });
 }
 
+template <Scalar T>
+void expect_tiled_factor(int size) {
+  expect_factor<T>(size, 7);
+  same_bits_on_any_team([&](int threads) {
+    Dense<T> a = definite<T>(size);
+    tiled_potrf(a.block(), detail::Team(threads));
+    return a.values();
+  });
+}
+
 TEST(Dense, TilesGiveTheSameBitsOnAnyTeam) {
-  expect_factor<double>(301, 7);
-  expect_factor<std::complex<float>>(200, 7);
+  expect_tiled_factor<double>(301);
+  expect_tiled_factor<std::complex<float>>(200);
+}
+
+TEST(Dense, TilesOfTheBlasGiveTheSameBitsOnAnyTeam) {
+  constexpr int kSize = 4 * 144;
+  const detail::Tiling tiling(1.73e9);  // as for a far larger matrix
+  ASSERT_EQ(tiling.side(), 144);
+  const std::vector<double> diagonal(kSize, 4 * kSize);
+  same_bits_on_any_team([&](int threads) {
+    Dense<double> a = definite<double>(kSize);
+    detail::TaskGraph tasks;
+    detail::add_potrf_tasks<double>(tasks, a.block(), {diagonal.data()}, {kSize, kSize, tiling},
+                                    tiling);
+    tasks.run(detail::Team(threads));
+    return a.values();
+  });
 }
 
 template <Scalar T>
@@ -166,11 +189,14 @@ TEST(Dense, TheBlasAgreesWithTheOwnKernel) {
 }
 
 TEST(Dense, NamesTheFirstBadPivotOnAnyTeam) {
-  for (const int threads : {1, 3}) {
+  for (const int threads : kThreadCounts) {
     Dense<double> a = definite<double>(250);
     a(130, 130) = a(240, 240) = 0.01;
-    EXPECT_THAT([&] { tiled_potrf(a.block(), detail::Team(threads)); },
-                testing::Throws<detail::BadPivot>(testing::Field(&detail::BadPivot::column, 130)));
+    on_threads(threads, [&] {
+      EXPECT_THAT(
+          [&] { tiled_potrf(a.block(), detail::Team(threads)); },
+          testing::Throws<detail::BadPivot>(testing::Field(&detail::BadPivot::column, 130)));
+    });
   }
 }
 

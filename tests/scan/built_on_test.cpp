@@ -10,6 +10,8 @@
 #include <treadle/treadle.hpp>
 
 #include "scan/serial.hpp"
+#include "scan/tuning.hpp"
+#include "support/threads.hpp"
 
 namespace treadle::test {
 namespace {
@@ -29,10 +31,11 @@ Longs shuffled(std::int64_t size) {
   return numbers;
 }
 
-Longs all_sizes() {
-  Longs sizes(kSizes.begin(), kSizes.end());
-  sizes.push_back(7 * kBlock + 5);
-  return sizes;
+/// Calls `check(size)` for kSizes, and then on each number of threads with a `grain` for each.
+template <class Check>
+void for_all_sizes(const Check& check, std::int64_t grain = kBlock) {
+  for (const std::int64_t size : kSizes) check(size);
+  for (const int threads : kThreadCounts) on_threads(threads, [&] { check(threads * grain + 5); });
 }
 
 template <class T>
@@ -42,14 +45,14 @@ std::vector<T> serial_recurrence(const std::vector<T>& a, std::vector<T> y, T va
 }
 
 TEST(LinearRecurrence, IsExactForIntegers) {
-  for (const std::int64_t size : all_sizes()) {
+  for_all_sizes([](std::int64_t size) {
     auto a = random_values<std::uint64_t>(size, 1);
     for (auto& slope : a) slope |= 1;
     auto b = random_values<std::uint64_t>(size, 2);
     const auto expected = serial_recurrence<std::uint64_t>(a, b, 7);
     linear_recurrence(a, b, b, 7);
     EXPECT_TRUE(b == expected) << size;
-  }
+  });
 }
 
 TEST(LinearRecurrence, FollowsThePlainLoopWhereProductsOfSlopesLeaveTheRange) {
@@ -62,8 +65,11 @@ TEST(LinearRecurrence, FollowsThePlainLoopWhereProductsOfSlopesLeaveTheRange) {
     const std::vector a(100'000, slope);
     const std::vector b(a.size(), offset);
     const auto expected = serial_recurrence(a, b, init);
-    std::vector<double> y(a.size());
-    linear_recurrence(a, b, y, init, {.threads = 1});
+    const auto y = same_bits_on_any_team([&, start = init](int threads) {
+      std::vector<double> found(a.size());
+      linear_recurrence(a, b, found, start, {.threads = threads});
+      return found;
+    });
     EXPECT_TRUE(std::ranges::equal(y, expected,
                                    [size = std::abs(offset)](double found, double right) {
                                      return std::abs(found - right) <=
@@ -71,14 +77,11 @@ TEST(LinearRecurrence, FollowsThePlainLoopWhereProductsOfSlopesLeaveTheRange) {
                                                 (right == 0 ? 0 : 1e-300);
                                    }))
         << slope;
-    std::vector<double> threaded(a.size());
-    linear_recurrence(a, b, threaded, init, {.threads = 3});
-    EXPECT_TRUE(threaded == y) << slope;
   }
 }
 
 TEST(Compact, KeepsTheFlaggedInOrderAndTouchesNothingElse) {
-  for (const std::int64_t size : all_sizes()) {
+  for_all_sizes([](std::int64_t size) {
     for (const int spacing : {1, 3, 30'000}) {
       const auto keep = random_flags(size, spacing);
       Longs in = counting(size);
@@ -91,7 +94,7 @@ TEST(Compact, KeepsTheFlaggedInOrderAndTouchesNothingElse) {
       expected.push_back(-1);
       EXPECT_TRUE(out == expected);
     }
-  }
+  });
   std::vector<std::string> words{"a", "b", "c"};
   EXPECT_THROW(compact(std::array{1, 0, 1}, words, std::vector<std::string>(1)), Error);
   EXPECT_EQ(compact(std::array{1, 0, 1}, words, words), 2);
@@ -109,14 +112,14 @@ Longs order_of(const std::vector<Key>& keys) {
 }
 
 TEST(CountingSort, IsStableAndReturnsTheOffsets) {
-  for (const std::int64_t size : all_sizes()) {
+  for_all_sizes([](std::int64_t size) {
     const auto keys = random_values<std::uint8_t>(size);
     Longs out(size);
     const Longs offsets = counting_sort(keys, 300, counting(size), out);
     EXPECT_TRUE(out == order_of(keys)) << size;
     EXPECT_EQ(offsets.at(100), std::ranges::count_if(keys, [](int key) { return key < 100; }));
     EXPECT_EQ(offsets.at(300), size);
-  }
+  });
   EXPECT_THROW(counting_sort(Longs{0, 3}, 3, Longs(2), Longs(2)), Error);
   EXPECT_THROW(counting_sort(Longs{0, -1}, 3, Longs(2), Longs(2)), Error);
 }
@@ -126,7 +129,7 @@ void check_radix_sort(const std::vector<Key>& keys) {
   const Longs expected = order_of(keys);
   Longs order = counting(std::ssize(keys));
   auto sorted = keys;
-  radix_sort(sorted, order, {.threads = 3});
+  radix_sort(sorted, order);
   ASSERT_TRUE(order == expected) << keys.size();
   auto alone = keys;
   radix_sort(alone);
@@ -139,25 +142,25 @@ void check_radix_sort(const std::vector<Key>& keys) {
 }
 
 TEST(RadixSort, IsStableForSignedAndSkewedKeys) {
-  for (const std::int64_t size : all_sizes()) {
+  for_all_sizes([](std::int64_t size) {
     auto keys = random_values<std::int64_t>(size);
     check_radix_sort(keys);
     for (auto& key : keys) key >>= key & 63;
     check_radix_sort(keys);
     check_radix_sort(random_values<std::int8_t>(size));
-  }
+  });
   check_radix_sort(Longs(100'000, 7));
 }
 
 TEST(RadixSort, PutsNansLastAndTakesTheZerosAsEqual) {
-  for (const std::int64_t size : all_sizes()) {
+  for_all_sizes([](std::int64_t size) {
     constexpr std::array kSpecial{0.0f, -0.0f, INFINITY, -INFINITY, NAN, -NAN};
     std::vector<float> keys;
     for (const auto bits : random_values<std::uint32_t>(size)) {
       keys.push_back(bits % 3 == 0 ? kSpecial.at(bits / 3 % 6) : std::bit_cast<float>(bits));
     }
     check_radix_sort(keys);
-  }
+  });
   std::vector keys{2.5, -1e-320, 2.5, -7.0};
   std::vector<std::string> names{"c", "b", "d", "a"};
   radix_sort(keys, names);
@@ -165,7 +168,7 @@ TEST(RadixSort, PutsNansLastAndTakesTheZerosAsEqual) {
 }
 
 TEST(BalanceLoad, FollowsItsFormula) {
-  for (const std::int64_t size : all_sizes()) {
+  for_all_sizes([](std::int64_t size) {
     for (const std::int64_t workers : {1, 7, 40}) {
       auto weights = random_values<std::uint8_t>(size);
       for (auto& weight : weights) weight = weight % 3 == 0 ? 0 : weight;
@@ -181,7 +184,7 @@ TEST(BalanceLoad, FollowsItsFormula) {
       EXPECT_EQ(balance_load(std::vector<float>(weights.begin(), weights.end()), workers),
                 expected);
     }
-  }
+  });
 }
 
 TEST(BalanceLoad, TakesExtremeWeightsAndRefusesBadOnes) {
@@ -196,7 +199,7 @@ TEST(BalanceLoad, TakesExtremeWeightsAndRefusesBadOnes) {
 }
 
 TEST(FenwickTree, FollowsAnArrayThatChanges) {
-  for (const std::int64_t size : all_sizes()) {
+  for_all_sizes([](std::int64_t size) {
     std::mt19937_64 random(size);
     Longs values(size);
     for (auto& value : values) value = static_cast<std::int64_t>(random() % 3);
@@ -214,7 +217,7 @@ TEST(FenwickTree, FollowsAnArrayThatChanges) {
     }
     EXPECT_EQ(tree.prefix(0), 0);
     EXPECT_EQ(tree.search(INT64_MAX), size);
-  }
+  });
 }
 
 TEST(FenwickTree, PicksByWeightInSinglePrecision) {
@@ -268,7 +271,7 @@ TEST(SummedAreaTable, RefusesASumThatANanElsewhereHides) {
 }
 
 TEST(RankList, FindsEachNodesPlaceInItsList) {
-  for (const std::int64_t size : all_sizes()) {
+  const auto check = [](std::int64_t size) {
     for (const int spacing : {1, 50, 1'000'000}) {
       const Longs nodes = shuffled(size);
       const auto heads = random_flags(size, spacing);
@@ -281,7 +284,8 @@ TEST(RankList, FindsEachNodesPlaceInItsList) {
       }
       EXPECT_TRUE(rank_list(next) == expected) << size;
     }
-  }
+  };
+  for_all_sizes(check, detail::tuning::kListGrain);
 }
 
 TEST(RankList, RefusesWhatIsNoList) {
@@ -313,7 +317,7 @@ EulerTour walk_around(const Longs& parent) {
 }
 
 TEST(EulerTour, MatchesAWalkAroundDeepAndBushyForests) {
-  for (const std::int64_t size : all_sizes()) {
+  for_all_sizes([](std::int64_t size) {
     for (const std::int64_t reach : {1, 4, 100'000}) {
       std::mt19937_64 random(size);
       const Longs nodes = shuffled(size);
@@ -327,7 +331,7 @@ TEST(EulerTour, MatchesAWalkAroundDeepAndBushyForests) {
       };
       EXPECT_TRUE(fields(euler_tour(parent)) == fields(walk_around(parent))) << size;
     }
-  }
+  });
 }
 
 TEST(EulerTour, RefusesWhatIsNoForest) {

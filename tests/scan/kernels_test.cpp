@@ -9,6 +9,7 @@
 
 #include "scan/serial.hpp"
 #include "support/instruction_sets.hpp"
+#include "support/threads.hpp"
 
 namespace treadle::test {
 namespace {
@@ -114,10 +115,8 @@ void check_rounded_sums() {
   EXPECT_EQ(treadle::reduce(in, T{}), out.back());
 
   std::vector<T> other(in.size() + 1);
-  for (const int threads : {2, 3, 7}) {
-    const auto scanner =
-        detail::scanner_for<ScanKind::inclusive>(detail::reading(in), &other[1], Sum{});
-    detail::single_pass(scanner, kThreadedSize, {}, detail::Team(threads));
+  for (const int threads : {3, 7}) {
+    on_threads(threads, [&] { treadle::inclusive_scan(in, std::span(other).subspan(1)); });
     EXPECT_TRUE(same_bytes(out, &other[1])) << threads;
   }
   treadle::exclusive_scan(in, std::span(other).first(in.size()), 0);

@@ -11,6 +11,7 @@
 #include <treadle/scan/scan.hpp>
 
 #include "scan/serial.hpp"
+#include "support/threads.hpp"
 
 namespace treadle::test {
 namespace {
@@ -42,6 +43,7 @@ void check_entry_points(const std::vector<T>& in, const T& init, const Op& op,
 }
 
 TEST(Scan, MatchesAPlainLoopByEveryAlgorithm) {
+  const PretendedProcessors processors(3);
   for (const ScanAlgorithm algorithm : kAlgorithms) {
     for (const std::int64_t size : kSizes) {
       check_entry_points(random_values<std::int64_t>(size), std::int64_t{5}, Sum{}, {3, algorithm});
@@ -52,12 +54,13 @@ TEST(Scan, MatchesAPlainLoopByEveryAlgorithm) {
 
 TEST(Scan, MatchesAPlainLoopOnThreads) {
   for (const ScanAlgorithm algorithm : {ScanAlgorithm::single_pass, ScanAlgorithm::two_level}) {
-    for (const int threads : {1, 2, 7}) {
-      const ScanOptions options{threads, algorithm};
-      check_entry_points(random_values<std::int64_t>(kThreadedSize), std::int64_t{5}, Sum{},
-                         options);
-      check_entry_points(random_values<double>(kThreadedSize), 5.0, Max{}, options);
-      check_entry_points(random_maps(kThreadedSize), Affine(3, 4), Then{}, options);
+    for (const int threads : kThreadCounts) {
+      const auto check = [&](const auto& in, auto init, auto op) {
+        on_threads(threads, [&] { check_entry_points(in, init, op, {threads, algorithm}); });
+      };
+      check(random_values<std::int64_t>(kThreadedSize), std::int64_t{5}, Sum{});
+      check(random_values<double>(kThreadedSize), 5.0, Max{});
+      check(random_maps(kThreadedSize), Affine(3, 4), Then{});
     }
   }
 }
@@ -122,7 +125,8 @@ TEST(Scan, HasTheSameBitsOnEveryRunForAnOperationThatRounds) {
   std::vector<double> out(in.size());
   treadle::inclusive_scan(in, serial, plus, {.threads = 1});
   for (int run = 0; run < 20; ++run) {
-    treadle::inclusive_scan(in, out, plus, {2 + run % 6, kAlgorithms.at(run % 2)});
+    const ScanOptions options{2 + run / 2 % 6, kAlgorithms.at(run % 2)};
+    on_threads(options.threads, [&] { treadle::inclusive_scan(in, out, plus, options); });
     EXPECT_TRUE(out == serial) << run;
   }
 }

@@ -7,6 +7,7 @@
 
 #include "scan/serial.hpp"
 #include "support/instruction_sets.hpp"
+#include "support/threads.hpp"
 
 namespace treadle::test {
 namespace {
@@ -17,10 +18,10 @@ void for_segmentings(const Check& check) {
   for (const std::int64_t size : kSizes) {
     for (const int spacing : {1, 5, 300}) check(random_flags(size, spacing));
   }
-  check(random_flags(kThreadedSize, 40));
+  on_threads(3, [&] { check(random_flags(kThreadedSize, 40)); });
   auto sparse = random_flags(kThreadedSize, 3 * kBlock);
   sparse[5 * kBlock] = sparse[7 * kBlock - 1] = 1;
-  check(sparse);
+  on_threads(7, [&] { check(sparse); });
 }
 
 template <class T, class Op>
@@ -85,12 +86,13 @@ TEST(SegmentedScan, HasTheSameBitsAtAnyThreadCountAndNeverStepsDown) {
   const auto heads = random_flags(kThreadedSize, kBlock);
   std::vector<double> in = random_values<double>(kThreadedSize);
   for (double& value : in) value = std::exp(4 * value);
-  std::vector<double> serial(in.size());
-  inclusive_scan_by_flag(heads, in, serial, Sum{}, {.threads = 1});
+  const auto serial = same_bits_on_any_team([&](int threads) {
+    std::vector<double> values = in;
+    inclusive_scan_by_flag(heads, values, values, Sum{}, {.threads = threads});
+    return values;
+  });
   for (std::size_t i = 1; i < in.size(); ++i)
     ASSERT_TRUE(heads[i] == 1 || serial[i] >= serial[i - 1]);
-  inclusive_scan_by_flag(heads, in, in, Sum{}, {.threads = 3});
-  EXPECT_TRUE(in == serial);
 }
 
 TEST(SegmentedScan, RefusesFlagsOfAnotherLengthOrUnderTheOutput) {

@@ -8,6 +8,7 @@
 #include "sparse/csr/transpose.hpp"
 #include "sparse/random_matrices.hpp"
 #include "sparse/reference.hpp"
+#include "support/threads.hpp"
 
 namespace treadle::test {
 namespace {
@@ -24,9 +25,10 @@ TEST(Csr, SumsRepeatedTripletsInTheOrderGivenAtAnyThreadCount) {
   const auto values = centred_vector<double>(std::ssize(shape.i), 1);
   std::map<std::pair<int, int>, double> sums;
   for (std::size_t k = 0; k < values.size(); ++k) sums[{shape.i[k], shape.j[k]}] += values[k];
-  for (const int threads : {1, 2, 7}) {
-    const auto a =
-        Csr<double>::from_triplets(500, 700, shape.i, shape.j, values, {.threads = threads});
+  for (const int threads : kThreadCounts) {
+    Csr<double> a;
+    on_threads(threads,
+               [&] { a = Csr<double>::from_triplets(500, 700, shape.i, shape.j, values); });
     std::vector<std::pair<const std::pair<int, int>, double>> entries;
     for (int i = 0; i < a.rows(); ++i) {
       for (auto k = a.offsets()[i]; k < a.offsets()[i + 1]; ++k) {
@@ -85,12 +87,14 @@ TEST(Csr, TakesIndicesOfAnyIntegerTypeOf32Or64Bits) {
 }
 
 TEST(Transpose, SwapsTheIndices) {
-  const Shape shape = power_law(900, 1300, 40'000, 2);
+  const Shape shape = power_law(900, 700, 40'000, 2);
   const auto a = filled<double>(shape, Values::symmetric);
   const auto expected =
       filled<double>({shape.cols, shape.rows, shape.j, shape.i}, Values::symmetric);
-  for (const int threads : {1, 3}) {
-    EXPECT_TRUE(identical(transpose(detail::rows_of(a), detail::Team(threads)), expected));
+  for (const int threads : kThreadCounts) {
+    on_threads(threads, [&] {
+      EXPECT_TRUE(identical(transpose(detail::rows_of(a), detail::Team()), expected));
+    });
   }
 }
 

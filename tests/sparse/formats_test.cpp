@@ -11,6 +11,7 @@
 #include "sparse/random_matrices.hpp"
 #include "sparse/reference.hpp"
 #include "support/instruction_sets.hpp"
+#include "support/threads.hpp"
 
 namespace treadle::test {
 namespace {
@@ -80,6 +81,15 @@ constexpr auto kCases = std::to_array<Case>({
     {"one_column", [] { return band(301, 1, 2, 0, 9); }, Values::random, "slices"},
 });
 
+/// CSR among them. They borrow both arguments.
+template <class T>
+auto candidates_for(const Csr<T>& a, const std::vector<detail::Coding<T>>& codings) {
+  auto candidates = all_candidates(detail::rows_of(a), codings, Team(2));
+  candidates.push_back(
+      {.name = "csr", .build = [&](const Team&) { return detail::make_merge_csr(a); }});
+  return candidates;
+}
+
 /// Calls `check(format)` for each format that can hold `a`, and returns their names.
 template <class T, class Check>
 std::set<std::string> for_each_format(const Csr<T>& a, const Check& check) {
@@ -88,11 +98,8 @@ std::set<std::string> for_each_format(const Csr<T>& a, const Check& check) {
   const bool symmetric =
       a.rows() == a.cols() && !find_asymmetry(rows, detail::Mirror::stored, team);
   const auto codings = possible_codings(rows, team);
-  auto candidates = all_candidates(rows, codings, team);
-  candidates.push_back(
-      {.name = "csr", .build = [&](const Team&) { return detail::make_merge_csr(a); }});
   std::set<std::string> names;
-  for (const auto& candidate : candidates) {
+  for (const auto& candidate : candidates_for(a, codings)) {
     if (candidate.needs_symmetry && !symmetric) continue;
     // Blocks that are nearly all padding are slow to test, and the small cases cover them.
     if (candidate.name.find("blocks") != std::string::npos &&
@@ -136,7 +143,8 @@ class Trial {
 
   void expect_same_bits_on_any_team(const Format<T>& format) const {
     const std::vector<T> serial = run(format, 1);
-    for (const int threads : {2, 3, 7}) {
+    for (const int threads : {3, 7}) {
+      const PretendedProcessors processors(threads);
       EXPECT_TRUE(same_bits(run(format, threads), serial)) << threads << " threads";
     }
   }
@@ -249,6 +257,29 @@ TEST_P(Formats, RefuseWhatTheyCannotHoldExactly) {
 
 INSTANTIATE_TEST_SUITE_P(All, Formats, ::testing::ValuesIn(kCases),
                          [](const auto& instance) { return instance.param.name; });
+
+// The cases above have too few parts for seven threads. Panels and chunks need 2^19 entries.
+TEST(LargeFormats, AreBuiltAndMultipliedWithTheSameBitsOnAnyTeam) {
+  const auto a = filled<double>(stencil(44, 42, 42), Values::symmetric);
+  const Trial<double> trial(a, centred_vector<double>(a.cols(), 1));
+  const auto codings = possible_codings(detail::rows_of(a), Team());
+  const auto candidates = candidates_for(a, codings);
+  for (const std::string name : {"csr", "diagonals", "symmetric-diagonals", "blocks-2x2",
+                                 "symmetric-blocks-2x2", "slices", "panels"}) {
+    SCOPED_TRACE(name);
+    const auto candidate = std::ranges::find(candidates, name, &detail::Candidate<double>::name);
+    ASSERT_NE(candidate, candidates.end());
+    same_bits_on_any_team([&](int threads) {
+      const auto format = candidate->build(Team(threads));
+      if (threads == 1) trial.expect_right(*format);
+      double dot = 0;
+      std::vector<double> y;
+      on_threads(threads, [&] { y = trial.run(*format, threads, &dot); });
+      y.push_back(dot);
+      return y;
+    });
+  }
+}
 
 TEST(LargeFormats, PanelsSpanSeveralTilesAndRunOutOfSlots) {
   const auto a = filled<double>(

@@ -7,6 +7,7 @@
 
 #include "sparse/random_matrices.hpp"
 #include "sparse/reference.hpp"
+#include "support/threads.hpp"
 
 namespace treadle::test {
 namespace {
@@ -44,8 +45,8 @@ void expect_holds(const Matrix<T>& matrix, const Csr<T>& a) {
   EXPECT_EQ(matrix.nonzeros(), a.nonzeros());
 }
 
-Shape mesh() {
-  return mirrored(blocked(band(4000, 4000, 10, 80, 1), 3, 1, 1));
+Shape mesh(int nodes = 4000) {
+  return mirrored(blocked(band(nodes, nodes, 10, 80, 1), 3, 1, 1));
 }
 
 TEST(Matrix, DoesNotReadYWhenBetaIsZero) {
@@ -101,18 +102,17 @@ TYPED_TEST(MatrixOf, MultipliesPlainTransposedAndAdjoint) {
 }
 
 TYPED_TEST(MatrixOf, GivesTheSameBitsAtAnyThreadCount) {
-  const auto a = filled<TypeParam>(mesh(), Values::symmetric);
+  const auto a = filled<TypeParam>(mesh(6500), Values::symmetric);
   const auto x = centred_vector<TypeParam>(a.cols(), 1);
-  std::vector<TypeParam> serial(a.rows());
-  const TypeParam dot = Matrix(a, {.threads = 1}).multiply_dot(x, serial);
+  const auto y_and_dot = same_bits_on_any_team([&](int threads) {
+    const Matrix matrix(a, {.threads = threads});
+    std::vector<TypeParam> y(a.rows() + 1);
+    on_threads(threads, [&] { y.back() = matrix.multiply_dot(x, std::span(y).first(a.rows())); });
+    return y;
+  });
   detail::Wide<TypeParam> expected{};
-  for (std::size_t i = 0; i < x.size(); ++i) expected += detail::conjugate(x[i]) * serial[i];
-  EXPECT_LT(std::abs(detail::Wide<TypeParam>(dot) - expected), 1e-3);
-  for (const int threads : {2, 3, 7}) {
-    std::vector<TypeParam> y(a.rows());
-    EXPECT_EQ(Matrix(a, {.threads = threads}).multiply_dot(x, y), dot);
-    EXPECT_TRUE(same_bits(y, serial));
-  }
+  for (std::size_t i = 0; i < x.size(); ++i) expected += detail::conjugate(x[i]) * y_and_dot[i];
+  EXPECT_LT(std::abs(detail::Wide<TypeParam>(y_and_dot.back()) - expected), 1e-3);
 }
 
 TEST(Matrix, ChoosesItsFormatFromTheEntries) {

@@ -48,6 +48,7 @@ int node_processors() {
 }
 
 int usable_processors() {
+  if (const int pretended = pretended_processors; pretended != 0) return pretended;
   static const int count =
       std::clamp(node_processors() / ranks_on_this_node(), 1, omp_get_num_procs());
   return count;

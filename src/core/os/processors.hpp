@@ -1,6 +1,7 @@
 // How many processors this process may keep busy.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -15,5 +16,10 @@ int node_processors();
 
 /// The affinity mask, less what a container's quota and the other MPI ranks of this node leave.
 int usable_processors();
+
+// For tests. While the first is not 0 it replaces `usable_processors` and the default number of
+// threads, and the second records the most threads that one parallel loop has had blocks for.
+inline std::atomic<int> pretended_processors;
+inline std::atomic<int> widest_team;
 
 }  // namespace treadle::detail
