@@ -1,4 +1,4 @@
-// Every format that offers to hold a matrix is built and checked, not only the one that would win.
+// Every candidate format for a matrix is built and checked, not only the one that would win.
 #include <gmock/gmock.h>
 
 #include <numeric>
@@ -6,11 +6,12 @@
 
 #include "sparse/csr/assemble.hpp"
 #include "sparse/csr/symmetry.hpp"
-#include "sparse/formats/compressed_rows.hpp"
+#include "sparse/formats/merge_csr.hpp"
 #include "sparse/plan.hpp"
 #include "sparse/random_matrices.hpp"
 #include "sparse/reference.hpp"
 #include "support/instruction_sets.hpp"
+#include "support/threads.hpp"
 
 namespace treadle::test {
 namespace {
@@ -80,6 +81,15 @@ constexpr auto kCases = std::to_array<Case>({
     {"one_column", [] { return band(301, 1, 2, 0, 9); }, Values::random, "slices"},
 });
 
+/// CSR among them. They borrow both arguments.
+template <class T>
+auto candidates_for(const Csr<T>& a, const std::vector<detail::Coding<T>>& codings) {
+  auto candidates = all_candidates(detail::rows_of(a), codings, Team(2));
+  candidates.push_back(
+      {.name = "csr", .build = [&](const Team&) { return detail::make_merge_csr(a); }});
+  return candidates;
+}
+
 /// Calls `check(format)` for each format that can hold `a`, and returns their names.
 template <class T, class Check>
 std::set<std::string> for_each_format(const Csr<T>& a, const Check& check) {
@@ -88,18 +98,16 @@ std::set<std::string> for_each_format(const Csr<T>& a, const Check& check) {
   const bool symmetric =
       a.rows() == a.cols() && !find_asymmetry(rows, detail::Mirror::stored, team);
   const auto codings = possible_codings(rows, team);
-  auto offers = all_offers(rows, codings, team);
-  offers.push_back(
-      {.name = "csr", .build = [&](const Team&) { return detail::make_compressed_rows(a); }});
   std::set<std::string> names;
-  for (const auto& offer : offers) {
-    if (offer.needs_symmetry && !symmetric) continue;
+  for (const auto& candidate : candidates_for(a, codings)) {
+    if (candidate.needs_symmetry && !symmetric) continue;
     // Blocks that are nearly all padding are slow to test, and the small cases cover them.
-    if (offer.name.find("blocks") != std::string::npos && offer.bytes > 1e6 + 24.0 * a.nonzeros())
+    if (candidate.name.find("blocks") != std::string::npos &&
+        candidate.bytes > 1e6 + 24.0 * a.nonzeros())
       continue;
-    SCOPED_TRACE(offer.name + (sizeof(T) == 4 ? " of float" : " of double"));
-    check(*offer.build(team));
-    names.insert(offer.name);
+    SCOPED_TRACE(candidate.name + (sizeof(T) == 4 ? " of float" : " of double"));
+    check(*candidate.build(team));
+    names.insert(candidate.name);
   }
   return names;
 }
@@ -135,7 +143,8 @@ class Trial {
 
   void expect_same_bits_on_any_team(const Format<T>& format) const {
     const std::vector<T> serial = run(format, 1);
-    for (const int threads : {2, 3, 7}) {
+    for (const int threads : {3, 7}) {
+      const PretendedProcessors processors(threads);
       EXPECT_TRUE(same_bits(run(format, threads), serial)) << threads << " threads";
     }
   }
@@ -213,7 +222,7 @@ TEST_P(Formats, TakeNewValuesOfTheSameKind) {
   const auto next = matrix(2);
   for_each_format(matrix(1), [&](Format<double>& format) {
     // Among few values, a short diagonal may be constant by chance.
-    const bool taken = format.refill(detail::rows_of(next), Team(3));
+    const bool taken = format.update_values(detail::rows_of(next), Team(3));
     EXPECT_TRUE(taken ? identical(format.to_csr(Team(1)), next) : GetParam().values == Values::few);
   });
 }
@@ -240,7 +249,7 @@ TEST_P(Formats, RefuseWhatTheyCannotHoldExactly) {
   }
   for (const auto& other : others) {
     for_each_format(a, [&](Format<double>& format) {
-      EXPECT_TRUE(!format.refill(detail::rows_of(other), Team(2)) ||
+      EXPECT_TRUE(!format.update_values(detail::rows_of(other), Team(2)) ||
                   identical(format.to_csr(Team(1)), other));
     });
   }
@@ -249,6 +258,29 @@ TEST_P(Formats, RefuseWhatTheyCannotHoldExactly) {
 INSTANTIATE_TEST_SUITE_P(All, Formats, ::testing::ValuesIn(kCases),
                          [](const auto& instance) { return instance.param.name; });
 
+// The cases above have too few parts for seven threads. Panels and chunks need 2^19 entries.
+TEST(LargeFormats, AreBuiltAndMultipliedWithTheSameBitsOnAnyTeam) {
+  const auto a = filled<double>(stencil(44, 42, 42), Values::symmetric);
+  const Trial<double> trial(a, centred_vector<double>(a.cols(), 1));
+  const auto codings = possible_codings(detail::rows_of(a), Team());
+  const auto candidates = candidates_for(a, codings);
+  for (const std::string name : {"csr", "diagonals", "symmetric-diagonals", "blocks-2x2",
+                                 "symmetric-blocks-2x2", "slices", "panels"}) {
+    SCOPED_TRACE(name);
+    const auto candidate = std::ranges::find(candidates, name, &detail::Candidate<double>::name);
+    ASSERT_NE(candidate, candidates.end());
+    same_bits_on_any_team([&](int threads) {
+      const auto format = candidate->build(Team(threads));
+      if (threads == 1) trial.expect_right(*format);
+      double dot = 0;
+      std::vector<double> y;
+      on_threads(threads, [&] { y = trial.run(*format, threads, &dot); });
+      y.push_back(dot);
+      return y;
+    });
+  }
+}
+
 TEST(LargeFormats, PanelsSpanSeveralTilesAndRunOutOfSlots) {
   const auto a = filled<double>(
       joined(band(150'001, 200'003, 2, 99'999, 1), band(20, 200'003, 30'000, 99'999, 2)),
@@ -256,7 +288,7 @@ TEST(LargeFormats, PanelsSpanSeveralTilesAndRunOutOfSlots) {
   EXPECT_THAT(check_products(a), ::testing::Contains("panels"));
 }
 
-TEST(LargeFormats, SpillsReachAcrossSeveralChunks) {
+TEST(LargeFormats, SymmetricBuffersSpanSeveralChunks) {
   const auto a =
       filled<float>(constrained(mirrored(blocked(band(2503, 2503, 16, 1500, 1), 3, 1, 1)), 17),
                     Values::symmetric);

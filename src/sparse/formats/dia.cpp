@@ -1,0 +1,226 @@
+#include "sparse/formats/dia.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "sparse/csr/symmetry.hpp"
+#include "sparse/formats/dia_pattern.hpp"
+#include "sparse/formats/entries.hpp"
+#include "sparse/formats/simd/dia_kernel.hpp"
+#include "sparse/tuning.hpp"
+
+namespace treadle::detail {
+namespace {
+
+enum class Triangles : std::uint8_t { both, upper };
+
+template <std::floating_point T>
+class Dia final : public Format<T> {
+ public:
+  Dia(const Rows<T>& a, const std::vector<DiagonalInfo<T>>& found, Triangles kept, const Team& team)
+      : rows_(a.rows),
+        cols_(a.cols),
+        kept_(kept),
+        tiles_(ceil_div(rows_, kTileRows)),
+        strips_(2 *
+                ceil_div(tiles_ * kTileRows * std::ssize(found), 2 * tuning::kDiaSlotsPerStrip)),
+        masks_(tiles_ * std::ssize(found)),
+        diagonals_(found.size()),
+        arrays_(found.size()) {
+    for (std::int64_t d = count() - 1; d >= 0; --d) {
+      const std::int64_t offset = found[d].offset;
+      const bool prefetches_x =
+          d == count() - 1 || found[d + 1].offset - offset > tuning::kDiaCachedColumns;
+      diagonals_[d] = {offset, nullptr, 0, found[d].value, prefetches_x};
+      if (found[d].constant) continue;
+      if (kept == Triangles::upper && offset < 0) {
+        const Diagonal<T>& image = diagonals_[count() - 1 - d];
+        diagonals_[d].values = image.values;
+        diagonals_[d].shift = image.shift + offset;
+      } else {
+        add_array(d, found[d]);
+      }
+    }
+    store(a, team);
+  }
+
+  double multiply(const Operands<T>& operands, std::int64_t vectors,
+                  const Team& team) const override {
+    return sum_over_parts(
+        strips_, operands, vectors, team,
+        [this](std::int64_t s, const Operands<T>& one) { return multiply_strip(strip(s), one); });
+  }
+
+  // The masks are made anew, so the pattern may change within the diagonals.
+  bool update_values(const Rows<T>& a, const Team& team) override {
+    if (kept_ == Triangles::upper && find_asymmetry(a, Mirror::stored, team)) return false;
+    for (std::int64_t d = 0; d < count(); ++d) {
+      Diagonal<T>& diagonal = diagonals_[d];
+      if (diagonal.values != nullptr) continue;
+      std::int64_t row = 0;
+      while (row < rows_ && !present(row, d)) ++row;
+      if (row == rows_) return false;
+      diagonal.constant = value_at(a, row, row + diagonal.offset);
+      if (!is_finite(diagonal.constant)) return false;
+    }
+    return store(a, team);
+  }
+
+  Csr<T> to_csr(const Team& team) const override {
+    return csr_from_entries<T>(rows_, cols_, strips_, team, [&](std::int64_t s, const auto& emit) {
+      for (std::int64_t row = strip(s).first_row, end = strip(s).end_row; row < end; ++row) {
+        for (std::int64_t d = 0; d < count(); ++d) {
+          if (!present(row, d)) continue;
+          const Diagonal<T>& on = diagonals_[d];
+          emit(row, row + on.offset, on.values ? on.values[row + on.shift] : on.constant);
+        }
+      }
+    });
+  }
+
+  std::int64_t bytes() const override {
+    std::int64_t total = masks_.bytes();
+    for (const Buffer<T>& array : arrays_) total += array.bytes();
+    return total;
+  }
+
+ private:
+  /// The slots of one diagonal in kTileRows consecutive rows.
+  struct Tile {
+    std::int64_t offset;
+    TileMask mask;
+    std::array<T, kTileRows> values;
+  };
+
+  std::int64_t count() const { return std::ssize(diagonals_); }
+
+  bool present(std::int64_t row, std::int64_t d) const {
+    return (masks_[row / kTileRows * count() + d] >> (row % kTileRows) & 1) != 0;
+  }
+
+  DiaStrip<T> strip(std::int64_t s) const {
+    const std::int64_t first_tile = tiles_ * s / strips_;
+    return {first_tile * kTileRows, std::min(rows_, tiles_ * (s + 1) / strips_ * kTileRows),
+            diagonals_, masks_.data() + first_tile * count()};
+  }
+
+  /// The array covers the tiles that the diagonal touches, and a tile of zeros at each end.
+  void add_array(std::int64_t d, const DiagonalInfo<T>& found) {
+    const std::int64_t first_tile = found.first_row / kTileRows - 1;
+    arrays_[d] = Buffer<T>((found.last_row / kTileRows + 2 - first_tile) * kTileRows);
+    std::fill_n(arrays_[d].begin(), kTileRows, 0);
+    std::fill_n(arrays_[d].end() - kTileRows, kTileRows, 0);
+    diagonals_[d].values = arrays_[d].data();
+    diagonals_[d].shift = -first_tile * kTileRows;
+  }
+
+  /// False if an entry lies on no stored diagonal, or differs from a constant one.
+  bool store(const Rows<T>& a, const Team& team) {
+    return team.all_of(strips_, [&](std::int64_t s) {
+      std::vector<Tile> tiles(count());
+      for (std::int64_t d = 0; d < count(); ++d) tiles[d].offset = diagonals_[d].offset;
+      for (std::int64_t row = strip(s).first_row, end = strip(s).end_row; row < end;
+           row += kTileRows) {
+        if (!load_tiles(tiles, a, row)) return false;
+        for (std::int64_t d = 0; d < count(); ++d) {
+          if (!store_tile(tiles[d], d, row)) return false;
+        }
+      }
+      return true;
+    });
+  }
+
+  /// Slots without an entry get the diagonal's constant, or else zero.
+  bool load_tiles(std::span<Tile> tiles, const Rows<T> a, std::int64_t first_row) const {
+    for (std::int64_t d = 0; d < count(); ++d) {
+      tiles[d].mask = 0;
+      tiles[d].values.fill(diagonals_[d].values ? 0 : diagonals_[d].constant);
+    }
+    const std::int64_t height = std::min(kTileRows, rows_ - first_row);
+    prefetch_entries(a, first_row, first_row + height);
+    for (std::int64_t r = 0, row = first_row; r < height; ++r, ++row) {
+      auto tile = tiles.begin();
+      for (std::int64_t k = a.offsets[row], end = a.offsets[row + 1]; k < end; ++k, ++tile) {
+        while (tile != tiles.end() && tile->offset != a.columns[k] - row) ++tile;
+        if (tile == tiles.end()) return false;
+        tile->mask |= TileMask{1} << r;
+        tile->values[r] = a.values[k];
+      }
+    }
+    return true;
+  }
+
+  bool store_tile(const Tile& tile, std::int64_t d, std::int64_t first_row) {
+    const Diagonal<T>& diagonal = diagonals_[d];
+    masks_[first_row / kTileRows * count() + d] = tile.mask;
+    if (diagonal.values == nullptr) {
+      decltype(bits_of(T{})) differing = 0;
+      for (const T value : tile.values) differing |= bits_of(value) ^ bits_of(diagonal.constant);
+      return differing == 0;
+    }
+    if (arrays_[d].empty()) return true;
+    const std::int64_t to = first_row + diagonal.shift;
+    if (to < kTileRows || to >= arrays_[d].size() - kTileRows) return tile.mask == 0;
+    std::ranges::copy(tile.values, arrays_[d].data() + to);
+    return true;
+  }
+
+  std::int64_t rows_;
+  std::int64_t cols_;
+  Triangles kept_;
+  std::int64_t tiles_;
+  std::int64_t strips_;
+  Buffer<TileMask> masks_;
+  std::vector<Diagonal<T>> diagonals_;
+  std::vector<Buffer<T>> arrays_;  // empty for a constant or a shared diagonal
+};
+
+template <class T>
+Candidate<T> estimate(const Rows<T>& a, const std::vector<DiagonalInfo<T>>& found, Triangles kept) {
+  std::int64_t constants = 0;
+  double slots = 0;
+  double stored = 0;
+  for (const DiagonalInfo<T>& diagonal : found) {
+    const auto length = static_cast<double>(diagonal.last_row - diagonal.first_row + 3 * kTileRows);
+    slots += length;
+    constants += diagonal.constant ? 1 : 0;
+    stored += !diagonal.constant && (kept == Triangles::both || diagonal.offset >= 0) ? length : 0;
+  }
+  const auto tiles = static_cast<double>(ceil_div(a.rows, kTileRows));
+  const double masks = tiles * static_cast<double>(found.size());
+  return {
+      .name = kept == Triangles::upper ? "symmetric-diagonals" : "diagonals",
+      .finding = fmt::format("all entries lie on {} diagonals, {} of them constant", found.size(),
+                             constants),
+      .bytes = masks * sizeof(TileMask) + stored * sizeof(T),
+      .cycles = tuning::kDiaSlotCycles * slots + tuning::kDiaMaskCycles * masks +
+                tuning::kDiaTileCycles * tiles,
+      .needs_symmetry = kept == Triangles::upper,
+      .build = [a, found,
+                kept](const Team& team) { return std::make_unique<Dia<T>>(a, found, kept, team); },
+  };
+}
+
+}  // namespace
+
+template <std::floating_point T>
+std::vector<Candidate<T>> dia_candidates(const Rows<T>& a, const Team& team) {
+  if (a.nonzeros() == 0) return {};
+  const auto found = find_diagonals(
+      a, std::min(tuning::kDiaMaxDiagonals, tuning::kDiaMaxSlotsPerEntry * a.nonzeros() / a.rows),
+      team);
+  if (found.empty()) return {};
+  std::vector<Candidate<T>> candidates{estimate(a, found, Triangles::both)};
+  const auto saved = [](const DiagonalInfo<T>& d) { return d.offset < 0 && !d.constant; };
+  if (a.rows == a.cols && std::ranges::any_of(found, saved)) {
+    candidates.push_back(estimate(a, found, Triangles::upper));
+  }
+  return candidates;
+}
+
+#define TREADLE_INSTANTIATE(T) \
+  template std::vector<Candidate<T>> dia_candidates(const Rows<T>&, const Team&);
+TREADLE_FOR_EACH_REAL(TREADLE_INSTANTIATE)
+
+}  // namespace treadle::detail
