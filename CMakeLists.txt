@@ -17,9 +17,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-# What the project's own targets share: warnings, and sight of the headers under src/.
+# All the project's own targets take treadle_warnings. Those that may also see the headers under
+# src/ take treadle_internal.
+add_library(treadle_warnings INTERFACE)
 add_library(treadle_internal INTERFACE)
 target_include_directories(treadle_internal INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(treadle_internal INTERFACE treadle_warnings)
 set(warnings -Wall -Wextra -Wpedantic -Wshadow
     # Options structs are meant to be initialised in part.
     -Wno-missing-field-initializers
@@ -27,9 +30,9 @@ set(warnings -Wall -Wextra -Wpedantic -Wshadow
     -Wno-psabi)
 if(TREADLE_WARNINGS_AS_ERRORS)
   list(APPEND warnings -Werror)
-  target_compile_options(treadle_internal INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
+  target_compile_options(treadle_warnings INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
 endif()
-target_compile_options(treadle_internal INTERFACE "$<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:${warnings}>")
+target_compile_options(treadle_warnings INTERFACE "$<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:${warnings}>")
 
 # treadle_join(TARGET...) compiles the sources of each as one, so that headers are read once. A
 # source with options of its own stays apart.
@@ -45,9 +48,10 @@ endfunction()
 include(cmake/require.cmake)
 include(cmake/dependencies.cmake)
 treadle_require(FastFloat libfast-float-dev fast_float CONFIG)
+treadle_require(nlohmann_json nlohmann-json3-dev nlohmann_json CONFIG)
 # In fmt 12.2, <fmt/core.h> declares fmt::format only on request.
 if(fmt_VERSION VERSION_GREATER_EQUAL 12)
-  target_compile_definitions(treadle_internal INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+  target_compile_definitions(treadle_warnings INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 endif()
 
 # treadle::mpi is built where MPI is found.

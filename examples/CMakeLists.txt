@@ -6,7 +6,7 @@ function(treadle_add_example source library)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_link_libraries(${name} PRIVATE ${library} treadle_internal)
+  target_link_libraries(${name} PRIVATE ${library} treadle_warnings)
   # They are small, and quicker to run than to optimise.
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:C,CXX>:-O0>)
   add_test(NAME Example.${name} COMMAND ${ARGN} $<TARGET_FILE:${name}>)

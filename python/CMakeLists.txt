@@ -1,19 +1,13 @@
-treadle_require(nlohmann_json nlohmann-json3-dev nlohmann_json CONFIG)
 find_package(nanobind CONFIG REQUIRED HINTS ${Python_SITELIB}/nanobind/cmake)
 
-set(command ${PROJECT_SOURCE_DIR}/apps/treadle)
 set(bindings extension/arrays.cpp extension/call.cpp extension/files.cpp extension/matrix.cpp
     extension/module.cpp extension/plan.cpp extension/solvers.cpp extension/turn.cpp)
-nanobind_add_module(treadle_python NOMINSIZE NB_SUPPRESS_WARNINGS ${bindings} extension/scans.cpp
-                    ${command}/machine_file.cpp)
-target_include_directories(treadle_python PRIVATE ${command})
-target_link_libraries(treadle_python PRIVATE treadle::treadle treadle_internal fmt::fmt
-                      nlohmann_json::nlohmann_json)
+nanobind_add_module(treadle_python NOMINSIZE NB_SUPPRESS_WARNINGS ${bindings} extension/scans.cpp)
+target_link_libraries(treadle_python PRIVATE treadle::treadle treadle_internal fmt::fmt)
 target_compile_definitions(treadle_python PRIVATE TREADLE_VERSION="${PROJECT_VERSION}")
 # As in the library, for the same bits at any thread count.
 target_compile_options(treadle_python PRIVATE -ffp-contract=off)
 target_link_options(treadle_python PRIVATE LINKER:--exclude-libs,ALL)
-set_source_files_properties(${command}/machine_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(${bindings} PROPERTIES UNITY_GROUP bindings)
 set_target_properties(treadle_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY treadle
                       UNITY_BUILD ${TREADLE_UNITY_BUILD} UNITY_BUILD_MODE GROUP

@@ -25,6 +25,7 @@ treadle_add_tests(sparse sparse/csr_test.cpp sparse/formats_test.cpp sparse/matc
 add_subdirectory(scan)
 treadle_add_tests(direct direct/cholesky_test.cpp direct/dense_test.cpp)
 add_subdirectory(solve)
+treadle_add_tests(model model/planner_test.cpp)
 treadle_add_tests(interfaces interfaces/c_test.cpp interfaces/eigen_test.cpp)
 target_link_libraries(interfaces_tests PRIVATE treadle::c treadle::eigen)
 target_compile_options(interfaces_tests PRIVATE -O0)

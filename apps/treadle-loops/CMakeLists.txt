@@ -1,15 +1,14 @@
 treadle_require(CLI11 libcli11-dev cli11 CONFIG)
-treadle_require(nlohmann_json nlohmann-json3-dev nlohmann_json CONFIG)
 
 # Two files are compiled again, so that the program loads none of the solvers' libraries.
-add_library(treadle_loops_borrowed OBJECT ../treadle/svg.cpp
+add_library(treadle_loops_borrowed OBJECT ../treadle/output/svg.cpp
             ${PROJECT_SOURCE_DIR}/src/io/bytes/output_file.cpp)
+target_include_directories(treadle_loops_borrowed PUBLIC ../treadle)
 target_link_libraries(treadle_loops_borrowed PRIVATE treadle_loops)
 
 add_executable(treadle_loops_cli arguments.cpp json.cpp main.cpp plot.cpp text.cpp)
 set_target_properties(treadle_loops_cli PROPERTIES OUTPUT_NAME treadle-loops
                       UNITY_BUILD ${TREADLE_UNITY_BUILD})
-target_include_directories(treadle_loops_cli PRIVATE ..)
 target_compile_definitions(treadle_loops_cli PRIVATE TREADLE_VERSION="${PROJECT_VERSION}")
 target_compile_options(treadle_loops_cli PRIVATE -O0) # slow to optimise, and runs once
 target_link_libraries(treadle_loops_cli PRIVATE treadle_loops treadle_loops_borrowed CLI11::CLI11

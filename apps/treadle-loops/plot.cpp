@@ -7,8 +7,8 @@
 #include <set>
 #include <utility>
 
+#include "output/svg.hpp"
 #include "presentation.hpp"
-#include "treadle/svg.hpp"
 
 namespace treadle::loops {
 namespace {

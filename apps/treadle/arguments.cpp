@@ -9,8 +9,8 @@
 #include <vector>
 
 #include <treadle/core/error.hpp>
+#include <treadle/model/planner.hpp>
 
-#include "model/planner.hpp"
 #include "option_types.hpp"
 
 namespace treadle::cli {
@@ -135,7 +135,7 @@ void add_plan(CLI::App& app, Arguments& arguments) {
   CLI::Option* const matrix = command.get_option("MATRIX")->required(false);
   add_file(command, "--machine", arguments.machine, "From calibrate (default: a typical machine)")
       ->needs(matrix);
-  add_number(command, "--ranks", arguments.ranks, 1, detail::kMostPlannedRanks,
+  add_number(command, "--ranks", arguments.ranks, 1, kMostPlannedRanks,
              "The most ranks to consider (default: 16)");
   add_file(command, "--plot", arguments.plot, "Draw the times in an .svg file");
   const auto add_figure = [&](const std::string& flag, double& figure, const std::string& help) {
@@ -155,22 +155,21 @@ void add_calibrate(CLI::App& app, Arguments& arguments) {
   add_file(command, "-o", arguments.output, "Write the machine file, in JSON");
 }
 
-/// What no single option can check.
-void reconcile(const CLI::App& app, Arguments& arguments) {
-  const auto names = [&](const std::string& flag) {
+void check_combinations(const CLI::App& app, Arguments& arguments) {
+  const auto given = [&](const std::string& flag) {
     return app.get_subcommand("multiply")->count(flag) + app.get_subcommand("solve")->count(flag) >
            0;
   };
-  arguments.names_exchange = names("--exchange");
-  if (arguments.layout && names("--machine")) throw Error("--machine is only for --layout auto");
-  if (arguments.exchange != Exchange::neighbours && !names("--layout")) {
+  arguments.exchange_given = given("--exchange");
+  if (arguments.layout && given("--machine")) throw Error("--machine is only for --layout auto");
+  if (arguments.exchange != Exchange::neighbours && !given("--layout")) {
     arguments.layout = Layout::columns;
   }
   if (arguments.layout) check_exchange(*arguments.layout, arguments.exchange);
   if (arguments.device == Device::cuda && !arguments.near_null.empty()) {
     throw Error("--near-null is for multigrid, which does not run on a GPU");
   }
-  const detail::ClosedForms& forms = arguments.forms;
+  const ClosedForms& forms = arguments.forms;
   if (arguments.command == Command::plan && arguments.matrix.empty() &&
       std::min({forms.rows, forms.per_column, forms.flops, forms.bandwidth}) == 0) {
     throw Error(
@@ -212,7 +211,7 @@ void add_solve(CLI::App& app, Arguments& arguments) {
 }
 
 void add_scan(CLI::App& app, Arguments& arguments) {
-  using enum detail::ScanOperation;
+  using enum ScanOperation;
   CLI::App& command =
       add_command(app, arguments, Command::scan, "scan", "Running totals of a column of numbers");
   command.footer(kScanExamples);
@@ -230,7 +229,7 @@ void add_convert(CLI::App& app, Arguments& arguments) {
   add_file(command, "OUT", arguments.output, "A .mtx, .npz, .npy, .petsc or .txt file")->required();
 }
 
-void name_standard_streams(Arguments& arguments) {
+void resolve_standard_streams(Arguments& arguments) {
   for (std::string* const input : {&arguments.matrix, &arguments.x, &arguments.b, &arguments.x0}) {
     if (*input == "-") *input = "/dev/stdin";
   }
@@ -247,8 +246,8 @@ void name_standard_streams(Arguments& arguments) {
   }
 }
 
-/// Nodes may differ in their cores and memory.
-std::string shared_words_of(const CLI::App& command) {
+/// Leaves out threads and memory, in which nodes may differ.
+std::string canonical_text(const CLI::App& command) {
   std::string words = command.get_name();
   for (const CLI::Option* const option : command.get_options()) {
     const std::string flag = option->get_name();
@@ -310,9 +309,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw Error(usage_message(app, error));
   }
-  arguments.shared_words = shared_words_of(*app.get_subcommands().front());
-  name_standard_streams(arguments);
-  reconcile(app, arguments);
+  arguments.canonical_text = canonical_text(*app.get_subcommands().front());
+  resolve_standard_streams(arguments);
+  check_combinations(app, arguments);
   return arguments;
 }
 

@@ -5,12 +5,11 @@
 #include <string>
 #include <vector>
 
+#include <treadle/dist/layout.hpp>
 #include <treadle/io/files.hpp>
+#include <treadle/model/closed_forms.hpp>
+#include <treadle/scan/options.hpp>
 #include <treadle/solve/solver.hpp>
-
-#include "layout/layout.hpp"
-#include "model/closed_forms.hpp"
-#include "scan/running_totals.hpp"
 
 namespace treadle::cli {
 
@@ -32,7 +31,7 @@ struct Arguments {
   PetscSymmetry petsc_symmetry = PetscSymmetry::automatic;
   bool json = false;
   /// The command and the options that all ranks must share, in a fixed order.
-  std::string shared_words;
+  std::string canonical_text;
 
   // multiply
   std::string x;
@@ -40,9 +39,9 @@ struct Arguments {
   bool transpose = false;
 
   // multiply and solve
-  std::optional<Layout> layout = Layout::rows;  ///< nothing: as the plan says
+  std::optional<Layout> layout = Layout::rows;  ///< nothing for --layout auto
   Exchange exchange = Exchange::neighbours;
-  bool names_exchange = false;
+  bool exchange_given = false;
 
   // solve
   std::string b;
@@ -54,12 +53,12 @@ struct Arguments {
   // plan
   std::string machine;
   int ranks = 16;
-  detail::ClosedForms forms;
+  ClosedForms forms;
 
   // scan
   std::string column;
   std::string keys;
-  detail::ScanOperation operation = detail::ScanOperation::sum;
+  ScanOperation operation = ScanOperation::sum;
   bool exclusive = false;
 };
 

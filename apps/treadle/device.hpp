@@ -1,19 +1,22 @@
-// Where the commands compute. `treadle` links on_cpu.cpp, and `treadle-cuda` links on_cuda.cu.
+// Where the commands compute. `treadle` links on_cpu.cpp, and `treadle-cuda` links on_cuda.cpp.
 #pragma once
 
 #include <functional>
 #include <span>
 #include <string>
 
+#include <treadle/io/scan_file.hpp>
 #include <treadle/solve/solver.hpp>
 
 #include "arguments.hpp"
 
 namespace treadle::cli {
 
-/// Returns the name of the GPU, or nothing for the processor, if this program serves the device
-/// that is asked for. If not, it becomes the one that does. Throws Error if the device is absent.
-std::optional<std::string> claim_device(Device device, char* const* argv);
+/// The one that this program was linked for.
+Device linked_device();
+
+/// Returns the name of the GPU, or nothing for the processor. Throws Error if the GPU is absent.
+std::optional<std::string> open_device();
 
 struct PreparedProduct {
   std::string format;
@@ -29,15 +32,14 @@ PreparedProduct prepare_product(Csr<T>&& a, std::span<const T> x, std::span<T> y
 
 /// As Solver::solve.
 template <Scalar T>
-using PreparedSolve =
+using SolveFunction =
     std::function<Report(std::span<const T> b, std::span<T> x, const SolveOptions&)>;
 
 template <Scalar T>
-PreparedSolve<T> prepare_solve(const Csr<T>& a, const SolverOptions& options,
+SolveFunction<T> prepare_solve(const Csr<T>& a, const SolverOptions& options,
                                const SolverHints<T>& hints);
 
-/// Null for the processor.
-detail::BatchScan batch_scan();
+FileScanResult scan_on_device(const std::string& path, const FileScanOptions& options);
 
 }  // namespace treadle::cli
 
@@ -45,5 +47,5 @@ detail::BatchScan batch_scan();
 #define TREADLE_INSTANTIATE_DEVICE(T)                                                  \
   template PreparedProduct prepare_product(Csr<T>&&, std::span<const T>, std::span<T>, \
                                            const Arguments&);                          \
-  template PreparedSolve<T> prepare_solve(const Csr<T>&, const SolverOptions&,         \
+  template SolveFunction<T> prepare_solve(const Csr<T>&, const SolverOptions&,         \
                                           const SolverHints<T>&);

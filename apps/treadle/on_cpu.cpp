@@ -3,12 +3,14 @@
 #include <treadle/sparse/matrix.hpp>
 
 #include "device.hpp"
-#include "launch.hpp"
 
 namespace treadle::cli {
 
-std::optional<std::string> claim_device(Device device, char* const* argv) {
-  if (device == Device::cuda) become("treadle-cuda", "nvcc", argv);
+Device linked_device() {
+  return Device::cpu;
+}
+
+std::optional<std::string> open_device() {
   return std::nullopt;
 }
 
@@ -23,13 +25,13 @@ PreparedProduct prepare_product(Csr<T>&& a, std::span<const T> x, std::span<T> y
 }
 
 template <Scalar T>
-PreparedSolve<T> prepare_solve(const Csr<T>& a, const SolverOptions& options,
+SolveFunction<T> prepare_solve(const Csr<T>& a, const SolverOptions& options,
                                const SolverHints<T>& hints) {
   return std::bind_front(&Solver<T>::solve, std::make_shared<const Solver<T>>(a, options, hints));
 }
 
-detail::BatchScan batch_scan() {
-  return nullptr;
+FileScanResult scan_on_device(const std::string& path, const FileScanOptions& options) {
+  return scan_file(path, options);
 }
 
 TREADLE_INSTANTIATE_DEVICE(double)

@@ -12,7 +12,7 @@ namespace bench {
 namespace {
 
 void run(double scale) {
-  fmt::print("Microseconds on {}\n", gpu::device_name());
+  fmt::print("Microseconds on {}\n", treadle::cuda::device_name());
   Table table("work");
   const auto add = [&](const std::string& work, const std::string& input, const Duel& duel) {
     const double speed_up = duel.peer / duel.treadle;

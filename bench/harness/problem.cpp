@@ -9,8 +9,8 @@
 #include <utility>
 
 #include <treadle/io/files.hpp>
-
-#include "sparse/csr/model_problems.hpp"
+#include <treadle/sparse/model_problems.hpp>
+#include <treadle/sparse/operations.hpp>
 
 namespace bench {
 namespace {
@@ -19,7 +19,7 @@ treadle::Csr<double> matrix_named(const std::string& name) {
   for (const int dimensions : {2, 3}) {
     const std::string model = fmt::format("poisson{}d:", dimensions);
     if (!name.starts_with(model)) continue;
-    return poisson(dimensions, std::stoi(name.substr(model.size())), treadle::detail::Team());
+    return treadle::poisson(dimensions, std::stoi(name.substr(model.size())));
   }
   return treadle::read_matrix<double>(name);
 }
@@ -79,7 +79,7 @@ std::vector<double> Problem::random_rhs() const {
 }
 
 std::vector<double> Problem::row_sums() const {
-  return treadle::detail::row_sums(treadle::detail::rows_of(csr), treadle::detail::Team(1));
+  return treadle::row_sums(csr, {.threads = 1});
 }
 
 double Problem::residual(std::span<const double> b, std::span<const double> x) const {

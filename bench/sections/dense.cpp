@@ -52,7 +52,7 @@ void dense(const Settings& settings) {
   fmt::print("Gflop/s of a dense Cholesky factorisation\n");
   Table table("rows");
   for (const int size : {500, 2000, kTargetSize}) {
-    treadle::detail::Buffer<double> values(size * size + treadle::detail::kBlockPadding, 0);
+    treadle::Buffer<double> values(size * size + treadle::detail::kBlockPadding, 0);
     const Block<double> a{values.data(), size, size, size};
     const auto turn = [&](const auto& factor) {
       return take_turn([&](std::int64_t calls) {

@@ -27,8 +27,8 @@ constexpr std::array kPeers{"loop", "std", "par_unseq", "TBB", "GNU"};
 template <class T>
 Seconds race_passes(const std::vector<Pass<T>>& passes, std::int64_t size, int rounds,
                     const std::uint8_t* heads = nullptr) {
-  treadle::detail::Buffer<T> in(size);
-  treadle::detail::Buffer<T> out(size);
+  treadle::Buffer<T> in(size);
+  treadle::Buffer<T> out(size);
   std::minstd_rand random(1);
   for (T& value : in) value = static_cast<T>(static_cast<int>(random() % 7) - 3);
 
@@ -137,7 +137,7 @@ void segments(const Settings& settings) {
   Table table("type and lengths");
   for_each_type([&]<class T>(T, const std::string& type) {
     for (const int longest : {1, 10, 100, 1000}) {
-      treadle::detail::Buffer<std::uint8_t> heads(kSize, 0);
+      treadle::Buffer<std::uint8_t> heads(kSize, 0);
       std::minstd_rand random(1);
       for (std::size_t i = 0; i < kSize; i += 1 + random() % longest) heads[i] = 1;
       std::vector passes = segmented_loops<T>(heads.data());

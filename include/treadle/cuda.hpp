@@ -5,5 +5,7 @@
 // driver, no device and too little device memory throw Error: nothing falls back to the processor.
 #pragma once
 
+#include <treadle/cuda/device.hpp>
 #include <treadle/cuda/matrix.hpp>
+#include <treadle/cuda/scan_file.hpp>
 #include <treadle/cuda/solver.hpp>

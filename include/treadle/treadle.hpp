@@ -1,10 +1,19 @@
 // The whole public interface. Names in treadle::detail are not part of it.
 #pragma once
 
+#include <treadle/core/buffer.hpp>
 #include <treadle/core/error.hpp>
 #include <treadle/core/monoid.hpp>
+#include <treadle/core/threads.hpp>
 #include <treadle/direct/cholesky.hpp>
+#include <treadle/dist/layout.hpp>
 #include <treadle/io/files.hpp>
+#include <treadle/io/load.hpp>
+#include <treadle/io/machine_file.hpp>
+#include <treadle/io/scan_file.hpp>
+#include <treadle/model/closed_forms.hpp>
+#include <treadle/model/machine.hpp>
+#include <treadle/model/planner.hpp>
 #include <treadle/scan/balance.hpp>
 #include <treadle/scan/compact.hpp>
 #include <treadle/scan/fenwick.hpp>
@@ -17,3 +26,5 @@
 #include <treadle/solve/solver.hpp>
 #include <treadle/sparse/csr.hpp>
 #include <treadle/sparse/matrix.hpp>
+#include <treadle/sparse/model_problems.hpp>
+#include <treadle/sparse/operations.hpp>

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
+#include <treadle/io/load.hpp>
+
 #include "arrays.hpp"
 #include "bindings.hpp"
 #include "call.hpp"
 #include "core/named.hpp"
-#include "io/load.hpp"
-#include "io/save.hpp"
 
 namespace treadle::python {
 namespace {
@@ -21,11 +21,11 @@ void look_in_on_file(std::int64_t /*done*/, std::int64_t /*total*/) {
   detail::Supervision::checkpoint();
 }
 
-nb::object contents_of(detail::LoadedMatrix& matrix) {
+nb::object contents_of(MatrixFile<double>& matrix) {
   return std::visit([](auto& csr) { return to_python(std::move(csr)); }, matrix.csr);
 }
 
-nb::object contents_of(detail::AnyColumns& array) {
+nb::object contents_of(DenseColumns<double>& array) {
   const nb::object values =
       std::visit([](auto& all) { return to_python(std::move(all)); }, array.values);
   return array.count == 1 ? values : values.attr("reshape")(array.count, -1).attr("T");
@@ -46,7 +46,7 @@ nb::object read_file(const Path& path, std::string_view petsc_values,
       .petsc_symmetry = detail::named("petsc_symmetry", petsc_symmetry, kPetscSymmetries)};
   auto contents = [&] {
     const Call call({threads});
-    return detail::load_any(path, {options});
+    return load_any(path, {options});
   }();
   nb::list warnings;
   for (const std::string& remark : remarks) warnings.append(to_python(remark));
@@ -66,8 +66,7 @@ void write_sparse(const Path& path, const Sparse& a, int digits, int threads) {
 void write_dense(const Path& path, const Input& a, int digits, int threads) {
   const Call call({threads});
   with_scalar_type(a, [&]<Scalar T>(T) {
-    detail::save_columns(path, elements<const T>(a), vectors_in(a),
-                         {threads, digits, look_in_on_file});
+    write_vectors(path, elements<const T>(a), vectors_in(a), {threads, digits, look_in_on_file});
   });
 }
 

@@ -1,2 +1,2 @@
-treadle_add_joined(core buffer.cpp ranks.cpp supervision.cpp task_graph.cpp team.cpp
+treadle_add_joined(core buffer.cpp ranks.cpp supervision.cpp task_graph.cpp team.cpp threads.cpp
                    os/control_groups.cpp os/memory.cpp os/processors.cpp)

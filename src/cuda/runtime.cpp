@@ -73,12 +73,6 @@ int current_device() {
   return device;
 }
 
-std::string device_name() {
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, current_device()), "asking for the device's name");
-  return properties.name;
-}
-
 std::size_t free_device_memory() {
   std::size_t free = 0;
   std::size_t total = 0;
@@ -102,10 +96,6 @@ void check_reachable(const char* name, const void* address) {
   }
 }
 
-void wait_for(Stream stream) {
-  check(cudaStreamSynchronize(stream), "running its kernels");
-}
-
 Scratch::Scratch(std::size_t bytes, Stream stream) : stream_(stream) {
   check(cudaMallocFromPoolAsync(&data_, bytes, scratch_pool(current_device()), stream),
         "taking work space");
@@ -117,3 +107,19 @@ Scratch::~Scratch() {
 }
 
 }  // namespace treadle::detail::gpu
+
+namespace treadle::cuda {
+
+std::string device_name() {
+  using namespace detail::gpu;
+  free_device_memory();  // opens it
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, current_device()), "asking for the device's name");
+  return properties.name;
+}
+
+void wait_for(Stream stream) {
+  detail::gpu::check(cudaStreamSynchronize(stream), "running its kernels");
+}
+
+}  // namespace treadle::cuda

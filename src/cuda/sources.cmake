@@ -1,6 +1,6 @@
 # The tests build these a second time, for an emulated device.
 set(cuda_host_sources array.cpp matrix.cpp runtime.cpp solver.cpp formats/choice.cpp
     formats/merge_path.cpp formats/slice_layout.cpp)
-set(cuda_kernel_sources system.cu tally.cu formats/merge_tiles.cu formats/slices.cu)
+set(cuda_kernel_sources scan_file.cu system.cu tally.cu formats/merge_tiles.cu formats/slices.cu)
 list(TRANSFORM cuda_host_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
 list(TRANSFORM cuda_kernel_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)

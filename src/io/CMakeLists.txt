@@ -2,9 +2,14 @@ target_link_libraries(treadle PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float>
                       LibArchive::LibArchive ZLIB::ZLIB)
 target_compile_definitions(treadle PRIVATE ZLIB_CONST)
 
+# Apart and unoptimised, since nlohmann/json is slow to compile and this runs once.
+target_sources(treadle PRIVATE machine_file.cpp)
+set_source_files_properties(machine_file.cpp TARGET_DIRECTORY treadle PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(treadle PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
 treadle_add_joined(io
   dense.cpp load.cpp reading.cpp recognise.cpp save.cpp stored_arrays.cpp triangle.cpp unpack.cpp
-  writing.cpp
+  scan_file.cpp writing.cpp
   bytes/archive.cpp bytes/input_file.cpp bytes/output_file.cpp bytes/stored_zip.cpp
   bytes/stream.cpp bytes/zip_file.cpp
   columns/cells.cpp columns/column_reader.cpp columns/column_writer.cpp columns/key_reader.cpp

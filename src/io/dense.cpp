@@ -11,10 +11,11 @@
 
 namespace treadle::detail {
 
-VectorShape::VectorShape(std::int64_t rows, std::int64_t cols, const LoadOptions& options)
+VectorShape::VectorShape(std::int64_t rows, std::int64_t cols, const Reading& reading)
     : length(rows), count(cols) {
+  const LoadOptions& options = reading.options;
   const std::int64_t needed = options.length.value_or(-1);
-  const bool is_row = options.keeps_shape || (options.several_columns && needed == 1);
+  const bool is_row = reading.keeps_shape || (options.several_columns && needed == 1);
   if (rows == 1 && !is_row) std::swap(length, count);
   if (count == 0 || (count > 1 && !options.several_columns)) {
     objection =
@@ -62,7 +63,7 @@ MatrixFile<R> as_matrix(AnyFile<R> contents, const Stream& in, const Reading& re
 template <std::floating_point R>
 DenseColumns<R> as_columns(AnyFile<R> contents, const Stream& in, const Reading& reading) {
   const auto checked_count = [&](std::int64_t rows, std::int64_t cols) {
-    const VectorShape shape(rows, cols, reading.options);
+    const VectorShape shape(rows, cols, reading);
     if (shape.objection) in.fail(*shape.objection);
     return shape.count;
   };

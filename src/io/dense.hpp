@@ -13,7 +13,7 @@ namespace treadle::detail {
 /// What an array of some shape is taken for.
 struct VectorShape {
   /// A single row is one vector, unless several of length 1 are wanted or the shape is to be kept.
-  VectorShape(std::int64_t rows, std::int64_t cols, const LoadOptions& options);
+  VectorShape(std::int64_t rows, std::int64_t cols, const Reading& reading);
 
   std::int64_t length;
   std::int64_t count;

@@ -1,4 +1,4 @@
-#include "io/load.hpp"
+#include <treadle/io/load.hpp>
 
 #include <new>
 #include <utility>
@@ -30,7 +30,7 @@ AnyFile<double> either_in(Stream& in, const Reading& reading) {
   exactly.exact_integers = true;
   AnyFile<double> contents = read_recognised<double>(in, Sought::either, exactly);
   // Only now have repeated entries been summed.
-  const auto* const matrix = std::get_if<LoadedMatrix>(&contents);
+  const auto* const matrix = std::get_if<MatrixFile<double>>(&contents);
   if (matrix && matrix->field == name_of(Field::integer)) {
     std::visit([&](const auto& a) { check_exact_integers(a.values(), in); }, matrix->csr);
   }
@@ -58,20 +58,19 @@ template <Scalar T>
 constexpr Wanted kWanted = kIsComplex<T> ? Wanted::complex : Wanted::real;
 
 }  // namespace
+}  // namespace detail
 
-LoadedMatrix load_matrix(const std::filesystem::path& path, const LoadOptions& options) {
-  return read_file(path, options, Wanted::as_stored, matrix_in<double>);
+MatrixFile<double> load_matrix(const std::filesystem::path& path, const LoadOptions& options) {
+  return detail::read_file(path, options, detail::Wanted::as_stored, detail::matrix_in<double>);
 }
 
-AnyColumns load_vectors(const std::filesystem::path& path, const LoadOptions& options) {
-  return read_file(path, options, Wanted::as_stored, vectors_in<double>);
+DenseColumns<double> load_vectors(const std::filesystem::path& path, const LoadOptions& options) {
+  return detail::read_file(path, options, detail::Wanted::as_stored, detail::vectors_in<double>);
 }
 
 AnyFile<double> load_any(const std::filesystem::path& path, const LoadOptions& options) {
-  return read_file(path, options, Wanted::as_stored, either_in);
+  return detail::read_file(path, options, detail::Wanted::as_stored, detail::either_in);
 }
-
-}  // namespace detail
 
 template <Scalar T>
 Csr<T> read_matrix(const std::filesystem::path& path, const ReadOptions& options) {

@@ -36,7 +36,7 @@ std::string_view name_of(Field field) {
 Reading Reading::of_any_shape() const {
   Reading wider = *this;
   wider.options.length.reset();
-  wider.options.several_columns = wider.options.keeps_shape = true;
+  wider.options.several_columns = wider.keeps_shape = true;
   return wider;
 }
 

@@ -8,10 +8,10 @@
 #include <string_view>
 
 #include <treadle/core/team.hpp>
+#include <treadle/io/load.hpp>
 
 #include "core/scalar.hpp"
 #include "io/bytes/stream.hpp"
-#include "io/load.hpp"
 
 namespace treadle::detail {
 
@@ -28,6 +28,7 @@ struct Reading {
   Team team;
   std::function<void()> report_progress;
   bool exact_integers = false;  ///< refuse those that a double would round
+  bool keeps_shape = false;     ///< a single row is not one vector
 
   /// The same, for an array that is to stay as it is.
   Reading of_any_shape() const;

@@ -1,12 +1,10 @@
 // Finds out from a path's ending which writer it needs.
-#include "io/save.hpp"
-
 #include <fmt/core.h>
 
 #include <string>
 
 #include <treadle/core/error.hpp>
-#include <treadle/io/files.hpp>
+#include <treadle/io/load.hpp>
 
 #include "io/dense.hpp"
 #include "io/formats/column.hpp"
@@ -68,6 +66,10 @@ Contents columns_as(std::string_view ending, std::span<const T> values, std::int
 template <Scalar T>
 void save_dense(const Output& output, std::span<const T> values, std::int64_t count,
                 const WriteOptions& options) {
+  if (count < 1 || std::ssize(values) % count != 0) {
+    throw Error(fmt::format("{}: {} values do not make {} columns", output.destination.name,
+                            values.size(), count));
+  }
   const Team team(options.threads);
   if (output.ending == ".npz" || (output.ending == ".petsc" && count > 1)) {
     save_sparse(output, without_zeros(values, count, team), options);
@@ -92,33 +94,6 @@ void save_matrix(const Output& output, const Csr<T>& a, const WriteOptions& opti
 }
 
 }  // namespace
-
-template <Scalar T>
-void save_columns(const std::filesystem::path& path, std::span<const T> values, std::int64_t count,
-                  const WriteOptions& options) {
-  save_dense(vector_output(path), values, count, options);
-}
-
-void save_any(const std::filesystem::path& path, const AnyFile<double>& contents,
-              const WriteOptions& options) {
-  const Output output = any_output(path);
-  if (const auto* const array = std::get_if<AnyColumns>(&contents)) {
-    std::visit([&](const auto& all) { save_dense(output, std::span(all), array->count, options); },
-               array->values);
-  } else {
-    std::visit([&](const auto& a) { save_matrix(output, a, options); },
-               std::get<LoadedMatrix>(contents).csr);
-  }
-}
-
-void check_vector_output(const std::filesystem::path& path) {
-  vector_output(path);
-}
-
-void check_any_output(const std::filesystem::path& path) {
-  any_output(path);
-}
-
 }  // namespace detail
 
 template <Scalar T>
@@ -130,15 +105,47 @@ void write_matrix(const std::filesystem::path& path, const Csr<T>& matrix,
 template <Scalar T>
 void write_vector(const std::filesystem::path& path, std::span<const T> values,
                   const WriteOptions& options) {
-  detail::save_columns(path, values, 1, options);
+  write_vectors(path, values, 1, options);
+}
+
+template <Scalar T>
+void write_vectors(const std::filesystem::path& path, std::span<const T> values, std::int64_t count,
+                   const WriteOptions& options) {
+  detail::save_dense(detail::vector_output(path), values, count, options);
+}
+
+void save_any(const std::filesystem::path& path, const AnyFile<double>& contents,
+              const WriteOptions& options) {
+  const detail::Output output = detail::any_output(path);
+  if (const auto* const array = std::get_if<DenseColumns<double>>(&contents)) {
+    std::visit(
+        [&](const auto& all) { detail::save_dense(output, std::span(all), array->count, options); },
+        array->values);
+  } else {
+    std::visit([&](const auto& a) { detail::save_matrix(output, a, options); },
+               std::get<MatrixFile<double>>(contents).csr);
+  }
+}
+
+void write_text(const std::filesystem::path& path, std::string_view text) {
+  detail::OutputFile file{detail::Destination(path)};
+  file.write(text);
+  file.commit();
+}
+
+OutputTarget check_writable(const std::filesystem::path& path, OutputKind kind) {
+  if (kind == OutputKind::vectors) detail::vector_output(path);
+  if (kind == OutputKind::any) detail::any_output(path);
+  const detail::Destination destination(path);
+  return {destination.target, destination.is_stream};
 }
 
 #define TREADLE_INSTANTIATE(T)                                                                  \
   template void write_matrix(const std::filesystem::path&, const Csr<T>&, const WriteOptions&); \
-  template void detail::save_columns(const std::filesystem::path&, std::span<const T>,          \
-                                     std::int64_t, const WriteOptions&);                        \
   template void write_vector<T>(const std::filesystem::path&, std::span<const T>,               \
-                                const WriteOptions&);
+                                const WriteOptions&);                                           \
+  template void write_vectors(const std::filesystem::path&, std::span<const T>, std::int64_t,   \
+                              const WriteOptions&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle

@@ -155,7 +155,6 @@ BlockCycles block_cycles_of(const Rows<T>& a, const Placement& placement, Layout
 #define TREADLE_INSTANTIATE(T)                                                   \
   template BlockCycles block_cycles_of(const Rows<T>&, const Placement&, Layout, \
                                        std::span<const RankLoad>);
-TREADLE_INSTANTIATE(double)
-TREADLE_INSTANTIATE(std::complex<double>)
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

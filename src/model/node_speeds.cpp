@@ -4,27 +4,20 @@
 #include <random>
 
 #include "core/timing.hpp"
+#include "model/tuning.hpp"
 #include "sparse/csr/build_rows.hpp"
 #include "sparse/matrix_access.hpp"
 
-namespace treadle::detail {
+namespace treadle {
+namespace detail {
 namespace {
 
-// Several times a large cache, shared among the threads.
-constexpr std::int64_t kCalibrationRows = 1'200'000;
-constexpr std::int64_t kCalibrationValues = 8'000'000;
-// Some tenths of a second, which outlasts most bursts of other work.
-constexpr int kCalibrationRuns = 61;
-
-/// Like that of a mesh in a good order: a few irregular entries a row, near the diagonal.
 Csr<double> mesh_like(std::int64_t size) {
-  constexpr int kPerRow = 9;
-  constexpr int kMostGap = 200;
-  return build_rows<double>({size, size, kPerRow * size}, Team(1), [&] {
+  return build_rows<double>({size, size, kCalibrationRowLength * size}, Team(1), [&] {
     return [size, random = std::minstd_rand()](std::int64_t i, RowWriter<double>& out) mutable {
-      std::int64_t j = i - kPerRow * kMostGap / 4;
-      for (int k = 0; k < kPerRow; ++k) {
-        j += 1 + static_cast<std::int64_t>(random() % kMostGap);
+      std::int64_t j = i - kCalibrationRowLength * kCalibrationMostGap / 4;
+      for (int k = 0; k < kCalibrationRowLength; ++k) {
+        j += 1 + static_cast<std::int64_t>(random() % kCalibrationMostGap);
         if (0 <= j && j < size) out.add(j, static_cast<double>(random()));
       }
     };
@@ -74,4 +67,10 @@ std::vector<CoreSpeed> measure_cores(int cores) {
   return speeds;
 }
 
-}  // namespace treadle::detail
+}  // namespace detail
+
+Machine measure_machine(ThreadOptions options) {
+  return {detail::measure_cores(detail::Team(options.threads).one_a_processor().size())};
+}
+
+}  // namespace treadle

@@ -4,13 +4,21 @@
 #include <bit>
 #include <cmath>
 
+#include "model/tuning.hpp"
+
 namespace treadle::detail {
 namespace {
 
-// Adding two vectors reads both and writes one.
-constexpr double kPassesPerSum = 3;
-// A value of a halo is read in one place and written in another, which an index names.
-constexpr double kPassesPerHaloValue = 2.5;
+/// Ranks fill one node after another, and slow each other only as far as their data, which is
+/// `bytes` on all nodes, comes from memory.
+CoreSpeed core_among(std::span<const CoreSpeed> cores, int ranks, double bytes) {
+  const int busy = std::min(ranks, static_cast<int>(cores.size()));
+  const double streamed = std::clamp(
+      (bytes * busy / ranks - kNodeCachedBytes) / (kNodeStreamedBytes - kNodeCachedBytes), 0.0,
+      1.0);
+  return {std::lerp(cores.front().product, cores[busy - 1].product, streamed),
+          std::lerp(cores.front().memory, cores[busy - 1].memory, streamed)};
+}
 
 class Predictor {
  public:
@@ -19,14 +27,14 @@ class Predictor {
         cycles_(work.cycles),
         ranks_(static_cast<int>(loads_.size())),
         value_bytes_(work.value_bytes),
-        network_(machine.network) {
+        network_(machine.network.value_or(Network())) {
     for (const RankLoad& load : loads_) {
       entries_ += load.interior + load.border;
       most_entries_ = std::max(most_entries_, load.interior + load.border);
       rows_ += load.own_y;
       most_rows_ = std::max(most_rows_, load.own_y);
     }
-    core_ = machine.core_among(ranks_, (value_bytes_ + sizeof(std::int32_t)) * entries_);
+    core_ = core_among(machine.cores, ranks_, (value_bytes_ + sizeof(std::int32_t)) * entries_);
   }
 
   double imbalance() const {
@@ -124,7 +132,7 @@ class Predictor {
   int ranks_;
   double value_bytes_;
   CoreSpeed core_;
-  const Network& network_;
+  Network network_;
   std::int64_t entries_ = 0;
   std::int64_t most_entries_ = 0;
   std::int64_t rows_ = 0;

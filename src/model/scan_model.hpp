@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/machine.hpp"
+#include <treadle/model/machine.hpp>
 
 namespace treadle::detail {
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "model/machine.hpp"
+#include <treadle/model/machine.hpp>
+
 #include "mpi/communicator.hpp"
 
 namespace treadle::detail {

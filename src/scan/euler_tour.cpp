@@ -9,7 +9,6 @@
 namespace treadle {
 namespace {
 
-using detail::Buffer;
 using detail::Team;
 
 constexpr std::int64_t kCyclesPerNode = 20;

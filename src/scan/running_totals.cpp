@@ -6,7 +6,14 @@
 #include <treadle/scan/scan.hpp>
 #include <treadle/scan/segmented.hpp>
 
-namespace treadle::detail {
+namespace treadle {
+
+std::string_view name(ScanOperation operation) {
+  constexpr std::array kNames{"sum", "product", "min", "max"};
+  return kNames.at(static_cast<std::size_t>(operation));
+}
+
+namespace detail {
 namespace {
 
 template <class T, class Op>
@@ -21,11 +28,6 @@ bool overflows(T before, T value, T total) {
 }
 
 }  // namespace
-
-std::string_view name(ScanOperation operation) {
-  constexpr std::array kNames{"sum", "product", "min", "max"};
-  return kNames.at(static_cast<std::size_t>(operation));
-}
 
 template <class T>
 std::optional<T> RunningTotals::carry() const {
@@ -119,4 +121,5 @@ std::optional<std::int64_t> RunningTotals::scan(Numbers& values,
   });
 }
 
-}  // namespace treadle::detail
+}  // namespace detail
+}  // namespace treadle

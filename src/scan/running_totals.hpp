@@ -5,21 +5,17 @@
 #include <functional>
 #include <optional>
 #include <span>
-#include <string_view>
 #include <variant>
 #include <vector>
 
 #include <treadle/core/team.hpp>
 #include <treadle/scan/detail/carry.hpp>
 #include <treadle/scan/detail/scanner.hpp>
+#include <treadle/scan/options.hpp>
 
 namespace treadle::detail {
 
 using Numbers = std::variant<std::vector<std::int64_t>, std::vector<double>>;
-
-enum class ScanOperation : std::uint8_t { sum, product, min, max };
-
-std::string_view name(ScanOperation operation);
 
 /// Returns `use(values, op)` with the types that they have.
 template <class Use>

@@ -1,5 +1,6 @@
 treadle_add_joined(sparse matrix.cpp plan.cpp formats/locality.cpp
   csr/assemble.cpp csr/block_size.cpp csr/csr.cpp csr/faults.cpp csr/model_problems.cpp
+  csr/operations.cpp
   csr/precise_residual.cpp csr/row_statistics.cpp csr/rows.cpp csr/symmetry.cpp csr/transpose.cpp
   ordering/column_orders.cpp ordering/graph.cpp ordering/graph_orders.cpp
   ordering/level_schedule.cpp ordering/matching.cpp ordering/metis_lock.cpp)

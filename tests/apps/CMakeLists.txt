@@ -1,10 +1,8 @@
-treadle_require(nlohmann_json nlohmann-json3-dev nlohmann_json CONFIG)
-
 treadle_add_tests(apps program.cpp columns_test.cpp command_test.cpp convert_test.cpp device_test.cpp
                   failure_test.cpp interrupt_test.cpp plan_test.cpp plot_test.cpp
                   scan_command_test.cpp solve_cases_test.cpp solve_command_test.cpp)
 add_dependencies(apps_tests treadle_cli treadle_emulated_cli)
-target_link_libraries(apps_tests PRIVATE treadle_presentation nlohmann_json::nlohmann_json)
+target_link_libraries(apps_tests PRIVATE treadle_output nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE
                            TREADLE_PROGRAM="$<TARGET_FILE:treadle_cli>"
                            TREADLE_EMULATED_PROGRAM="$<TARGET_FILE:treadle_emulated_cli>"

@@ -5,8 +5,9 @@
 #include <complex>
 #include <span>
 
+#include <treadle/io/load.hpp>
+
 #include "apps/program.hpp"
-#include "io/load.hpp"
 
 namespace treadle::test {
 namespace {
@@ -21,7 +22,7 @@ class Columns : public Program {
 
   template <class T = double>
   std::vector<T> columns_in(const std::string& name, std::int64_t count) const {
-    const auto x = detail::load_vectors(path(name), {.several_columns = true});
+    const auto x = load_vectors(path(name), {.several_columns = true});
     EXPECT_EQ(x.count, count);
     return std::get<std::vector<T>>(x.values);
   }

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "apps/program.hpp"
-#include "plots.hpp"
+#include "output/plots.hpp"
 
 namespace treadle::test {
 namespace {

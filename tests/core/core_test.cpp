@@ -1,13 +1,16 @@
 #include <gmock/gmock.h>
 #include <omp.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <fstream>
+#include <numeric>
 
 #include <treadle/core/buffer.hpp>
 #include <treadle/core/error.hpp>
 #include <treadle/core/team.hpp>
+#include <treadle/core/threads.hpp>
 
 #include "core/os/control_groups.hpp"
 #include "core/os/memory.hpp"
@@ -121,6 +124,28 @@ TEST(Pool, LendsSeparateArraysAndReusesThem) {
     EXPECT_NE(first, other.data());
   }
   EXPECT_EQ(pool.borrow(5).data(), first);
+}
+
+TEST(Buffer, CopiesAndConvertsOnThreads) {
+  std::vector<int> values(200'001);
+  std::iota(values.begin(), values.end(), -5);
+  EXPECT_TRUE(std::ranges::equal(Buffer<double>(std::span(values), {.threads = 3}), values));
+}
+
+TEST(ReserveThreads, TakesOnlyThoseThatFitUnderALimit) {
+  if (address_space_is_limited()) GTEST_SKIP();
+  EXPECT_EQ(reserve_threads({.threads = 7}), 7);
+  const pid_t child = fork();
+  if (child == 0) {
+    const auto room = static_cast<rlim_t>(
+        number_after("VmSize:", "/proc/self/status").value_or(0) * 1024 + (300 << 20));
+    const rlimit limit{room, room};
+    setrlimit(RLIMIT_AS, &limit);
+    _exit(reserve_threads({.threads = 7}));
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(WEXITSTATUS(status), 2);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@
 
 namespace treadle::test {
 
-using detail::gpu::DeviceArray;
+using treadle::cuda::DeviceArray;
 
 /// The emulator and compute-sanitizer are slow, and get small work.
 inline int sized(int small, int large) {
@@ -43,7 +43,7 @@ class OnDevice : public testing::Test {
   template <class T>
   std::vector<T> fetched(const DeviceArray<T>& array) const {
     std::vector<T> values(array.size());
-    detail::gpu::copy<T>(array.span(), values.data(), stream);
+    array.copy_to(stream, values.data());
     return values;
   }
 

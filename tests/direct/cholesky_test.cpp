@@ -7,10 +7,10 @@
 #include <thread>
 
 #include <treadle/io/files.hpp>
+#include <treadle/sparse/model_problems.hpp>
 
 #include "direct/cholesky/supernodal.hpp"
 #include "solve/systems.hpp"
-#include "sparse/csr/model_problems.hpp"
 #include "sparse/ordering/metis_lock.hpp"
 
 namespace treadle::test {
@@ -104,7 +104,7 @@ void expect_same_bits(const Csr<T>& a, Ordering ordering) {
 }
 
 TEST(Cholesky, HasTheSameBitsOnAnyTeam) {
-  expect_same_bits(detail::poisson(3, 15, detail::Team()), Ordering::metis);
+  expect_same_bits(poisson(3, 15), Ordering::metis);
   expect_same_bits(network<std::complex<double>>(350, 1000, 2, 1).csr(), Ordering::amd);
 }
 
@@ -114,8 +114,7 @@ TEST(Cholesky, KnowsTheDeterminantOfAGrid) {
     double expected = 0;
     for (int k = 0; k < side * side; ++k)
       expected += std::log(eigenvalue(k / side) + eigenvalue(k % side));
-    EXPECT_NEAR(Cholesky<double>(detail::poisson(2, side, detail::Team())).log_determinant(),
-                expected, 1e-12 * expected);
+    EXPECT_NEAR(Cholesky<double>(poisson(2, side)).log_determinant(), expected, 1e-12 * expected);
   }
 }
 
@@ -140,8 +139,7 @@ TEST(Cholesky, CountsTheFillOfKnownShapes) {
 
 TEST(Cholesky, LeastFillTakesTheBetterOrdering) {
   std::set<Ordering> winners;
-  for (const Csr<double>& a :
-       {detail::poisson(3, 14, detail::Team()), network<double>(300, 280, 1, 1).csr()}) {
+  for (const Csr<double>& a : {poisson(3, 14), network<double>(300, 280, 1, 1).csr()}) {
     const auto cost = [&](Ordering ordering) {
       return Cholesky<double>::analyse(a, {.ordering = ordering}).cost();
     };
@@ -256,7 +254,7 @@ TEST(Cholesky, TellsASingularMatrixFromAnIllConditionedOne) {
 }
 
 TEST(Cholesky, TriesMetisBeforeItRefusesAFactor) {
-  const Csr<double> a = detail::poisson(3, 16, detail::Team());
+  const Csr<double> a = poisson(3, 16);
   const CholeskyCost usual = Cholesky<double>::analyse(a).cost();
   ASSERT_EQ(usual.ordering, Ordering::amd);
   EXPECT_EQ(Cholesky<double>(a, {.max_memory = usual.bytes - 1}).cost().ordering, Ordering::metis);

@@ -1,9 +1,9 @@
 // Vectors in every format, and SciPy's matrices.
 #include <cmath>
 
+#include <treadle/io/load.hpp>
+
 #include "io/files.hpp"
-#include "io/load.hpp"
-#include "io/save.hpp"
 
 namespace treadle {
 namespace {
@@ -31,7 +31,7 @@ TEST_F(Vectors, MayBeComplex) {
   for (const std::string& bytes :
        {std::string(" (1.0e+00-2.0e-03j)\n4j\n5\n"), std::string("1-2e-3i\n0+4i\n5+0i\n"),
         npy<double>("c16", "3,", {1, -2e-3, 0, 4, 5, 0}, true)}) {
-    EXPECT_EQ(detail::load_vectors(file(bytes)), detail::AnyColumns{values});
+    EXPECT_EQ(load_vectors(file(bytes)), DenseColumns<double>{values});
     EXPECT_THAT(vector_error(file(bytes)), HasSubstr("its values are complex"));
   }
 }
@@ -60,7 +60,7 @@ TEST_F(Vectors, AreRefusedWithTheCause) {
            {npy<double>("O", "2,", {1}), "does not hold numbers"},
            {"\x93NUMPY\1", "inside its .npy header"}}) {
     const auto b = file(bytes);
-    EXPECT_THAT(error_of([&] { detail::load_vectors(b, {.finite_only = true, .length = 2}); }),
+    EXPECT_THAT(error_of([&] { load_vectors(b, {.finite_only = true, .length = 2}); }),
                 HasSubstr(message));
   }
   EXPECT_THAT(error_of([&] { read_vector<float>(file(npy<double>("f8", "1,", {1e39}))); }),
@@ -69,9 +69,9 @@ TEST_F(Vectors, AreRefusedWithTheCause) {
 
 class SeveralVectors : public FileTest {
  protected:
-  detail::AnyColumns load(const std::string& bytes, std::int64_t length) {
+  DenseColumns<double> load(const std::string& bytes, std::int64_t length) {
     const auto warn = [&](std::string_view message) { warning = message; };
-    return detail::load_vectors(
+    return load_vectors(
         file(bytes),
         {.read = {.warn = warn}, .finite_only = true, .length = length, .several_columns = true});
   }
@@ -87,15 +87,15 @@ TEST_F(SeveralVectors, ComeInEveryFormat) {
            kArray + "3 2\n5\n2\n0\n4\n0\n-6\n", kGeneral + "3 2 4\n3 2 -6\n1 1 5\n1 2 4\n2 1 2\n",
            npy<float>("f4", "3, 2", {5, 4, 2, 0, 0, -6}), fortran, "5 4\n2 0\n0 -6",
            "\xef\xbb\xbf# p q\r\n5\t4\r\n\r\n 2  0 # c\r\n0 -.6D1\r\n"}) {
-    EXPECT_EQ(load(bytes, 3), (detail::AnyColumns{by_columns, 2})) << bytes;
+    EXPECT_EQ(load(bytes, 3), (DenseColumns<double>{by_columns, 2})) << bytes;
   }
   EXPECT_EQ(warning, "");
 }
 
 TEST_F(SeveralVectors, ASingleRowIsOneUnlessTheirLengthIsOne) {
   for (const std::string& bytes : {std::string("5 2 0 4 0 -6"), npy("f8", "1, 6", by_columns)}) {
-    EXPECT_EQ(load(bytes, 6), (detail::AnyColumns{by_columns, 1}));
-    EXPECT_EQ(load(bytes, 1), (detail::AnyColumns{by_columns, 6}));
+    EXPECT_EQ(load(bytes, 6), (DenseColumns<double>{by_columns, 1}));
+    EXPECT_EQ(load(bytes, 1), (DenseColumns<double>{by_columns, 6}));
   }
 }
 
@@ -127,8 +127,8 @@ TEST_F(SeveralVectors, ComeBackAsWritten) {
   std::vector<Complex> values(3 * 20'000);  // more rows than one block
   for (int k = 0; k < std::ssize(values); ++k) values[k] = {0.1 * k, -1.0 / (k + 1)};
   for (const char* name : {"x.txt", "x.mtx", "x.npy"}) {
-    detail::save_columns<Complex>(path(name), values, 3);
-    EXPECT_EQ(load(contents_of(path(name)), 20'000), (detail::AnyColumns{values, 3})) << name;
+    write_vectors<Complex>(path(name), values, 3);
+    EXPECT_EQ(load(contents_of(path(name)), 20'000), (DenseColumns<double>{values, 3})) << name;
   }
 }
 
@@ -166,7 +166,7 @@ TEST_F(Npz, TakesTheUsualTypes) {
 
 TEST_F(Npz, IsChecked) {
   const auto error = [&](const std::string& name, const std::string& bytes) {
-    return error_of([&] { detail::load_matrix(with({{name, bytes}}), {.finite_only = true}); });
+    return error_of([&] { load_matrix(with({{name, bytes}}), {.finite_only = true}); });
   };
   EXPECT_THAT(error("indices.npy", npy<std::int32_t>("i4", "3,", {2, 0, 3})),
               HasSubstr("a.npz: entry 2 has column index 3"));

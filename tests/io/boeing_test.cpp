@@ -4,13 +4,13 @@
 #include <cmath>
 #include <random>
 
+#include <treadle/io/load.hpp>
+
 #include "io/files.hpp"
-#include "io/load.hpp"
 
 namespace treadle {
 namespace {
 
-using detail::AnyColumns;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -35,11 +35,10 @@ const std::string kTwoByTwo = "1 2 3\n2 1\n4 3\n";
 
 class Boeing : public FileTest {
  protected:
-  detail::LoadedMatrix load(const std::filesystem::path& from) {
+  MatrixFile<double> load(const std::filesystem::path& from) {
     warnings.clear();
     const auto warn = [&](std::string_view message) { warnings.emplace_back(message); };
-    return detail::load_matrix(from,
-                               {.read = {.warn = warn}, .finite_only = true, .with_rhs = true});
+    return load_matrix(from, {.read = {.warn = warn}, .finite_only = true, .with_rhs = true});
   }
 
   template <Scalar T = double>
@@ -141,14 +140,14 @@ TEST_F(Boeing, GivesItsRightHandSides) {
         boeing("RUA 2 2 2 0", "MGX 2 3\n" + kTwoByTwo + "1 3 4\n2 1 2\n6 5 7\n0 0 0 0\n1 1 1 1\n"),
         boeing("RSE 2 2 3 4", "F 2 0\n" + elements + "5 6 0 7\n"),
         boeing("RSE 2 2 3 4", "M 2 0\n" + elements + "5 2 4 0 3 4\n")}) {
-    const AnyColumns expected{Reals{5, 6, 0, 7}, 2};
+    const DenseColumns<double> expected{Reals{5, 6, 0, 7}, 2};
     EXPECT_EQ(load(file(text)).rhs, expected) << text;
     EXPECT_THAT(warnings, IsEmpty());
-    EXPECT_EQ(detail::load_vectors(file(text), {.length = 2, .several_columns = true}), expected);
-    EXPECT_FALSE(detail::load_matrix(file(text)).rhs);
+    EXPECT_EQ(load_vectors(file(text), {.length = 2, .several_columns = true}), expected);
+    EXPECT_FALSE(load_matrix(file(text)).rhs);
   }
   EXPECT_EQ(load(file(boeing("CUA 1 1 1 0", "F 1\n1 2\n1\n1 2\n3 4\n"))).rhs,
-            AnyColumns{std::vector{Complex(3, 4)}});
+            DenseColumns<double>{std::vector{Complex(3, 4)}});
 }
 
 TEST_F(Boeing, IsReadFromArchives) {
@@ -160,7 +159,7 @@ TEST_F(Boeing, IsReadFromArchives) {
   for (const auto& b : Members{{"m/m_b.rb", boeing("RRA 2 1 1 0", "1 2\n2\n6\n")},
                                {"m/m_b.mtx", kArray + "2 1\n0\n6\n"}}) {
     const auto archive = packed({b, {"m/m.rb", a}, {"m/m_Zeros.rb", "not read"}}, "m.tar.gz");
-    EXPECT_EQ(load(archive).rhs, (AnyColumns{Reals{0, 6}}));
+    EXPECT_EQ(load(archive).rhs, (DenseColumns<double>{Reals{0, 6}}));
   }
 }
 

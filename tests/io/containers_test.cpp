@@ -4,8 +4,9 @@
 
 #include <array>
 
+#include <treadle/io/load.hpp>
+
 #include "io/files.hpp"
-#include "io/load.hpp"
 
 namespace treadle {
 namespace {
@@ -48,10 +49,10 @@ TEST_F(Containers, YieldTheRightHandSideInAnyOrder) {
                   {"m/m_coord.mtx", "not read"}};
   for (int turn = 0; turn < 2; ++turn) {
     const auto archive = packed(members, "download.tar.gz");
-    const detail::LoadedMatrix loaded = detail::load_matrix(archive, {.with_rhs = true});
+    const MatrixFile<double> loaded = load_matrix(archive, {.with_rhs = true});
     EXPECT_THAT(dense(std::get<Csr<double>>(loaded.csr)), ElementsAre(0, 3, 4, 0));
-    EXPECT_EQ(loaded.rhs, (detail::AnyColumns{std::vector<double>{5, 6, 7, 8}, 2}));
-    EXPECT_FALSE(detail::load_matrix(archive).rhs);
+    EXPECT_EQ(loaded.rhs, (DenseColumns<double>{std::vector<double>{5, 6, 7, 8}, 2}));
+    EXPECT_FALSE(load_matrix(archive).rhs);
     std::ranges::reverse(members);
   }
 }
@@ -68,13 +69,13 @@ TEST_F(Containers, YieldALoneArrayOfAnyName) {
   for (const std::string name : {"load_x.npy", "rhs_b.npy", "_u.npy", "gr\xc3\xb6\xc3\x9f.npy"}) {
     std::string zip = contents_of(packed({{name, npy<double>("f8", "2,", {5, 6})}}, "v.zip"));
     zip[7] |= 8;  // the name is in UTF-8
-    EXPECT_EQ(std::get<detail::DenseColumns<double>>(detail::load_any(file(zip), {})).length(), 2);
+    EXPECT_EQ(std::get<DenseColumns<double>>(load_any(file(zip), {})).length(), 2);
   }
 }
 
 TEST_F(Containers, NameTheMemberAtFault) {
   const auto error = [&](const Members& members) {
-    return error_of([&] { detail::load_matrix(packed(members, "m.tar"), {.with_rhs = true}); });
+    return error_of([&] { load_matrix(packed(members, "m.tar"), {.with_rhs = true}); });
   };
   EXPECT_THAT(error({{"m/m.mtx", kGeneral + "1 1 1\n1 1 x\n"}}),
               HasSubstr("m.tar (m/m.mtx), line 3"));

@@ -2,9 +2,10 @@
 #include <limits>
 #include <random>
 
+#include <treadle/io/load.hpp>
+
 #include "io/dense.hpp"
 #include "io/files.hpp"
-#include "io/save.hpp"
 
 namespace treadle {
 namespace {
@@ -62,10 +63,10 @@ TEST_F(Conversion, JoinsAnyTwoFormats) {
     const Csr<Complex> a = awkward_matrix<Complex>(7, cols, 3);
     write_matrix(path("start.npz"), a);
     for (const std::string from : endings) {
-      detail::save_any(path("from" + from), detail::load_any(path("start.npz")));
+      save_any(path("from" + from), load_any(path("start.npz")));
       for (const std::string to : endings) {
-        detail::save_any(path("to" + to), detail::load_any(path("from" + from)));
-        detail::save_any(path("end.npz"), detail::load_any(path("to" + to)));
+        save_any(path("to" + to), load_any(path("from" + from)));
+        save_any(path("end.npz"), load_any(path("to" + to)));
         EXPECT_TRUE(identical(read_matrix<Complex>(path("end.npz")), a)) << from << to << cols;
       }
     }
@@ -73,8 +74,7 @@ TEST_F(Conversion, JoinsAnyTwoFormats) {
 }
 
 TEST_F(Conversion, CoordinatesWithoutABannerAreNoTable) {
-  EXPECT_THAT(error_of([&] { detail::load_any(file("2 2 1\n1 1 5\n")); }),
-              testing::HasSubstr("banner"));
+  EXPECT_THAT(error_of([&] { load_any(file("2 2 1\n1 1 5\n")); }), testing::HasSubstr("banner"));
 }
 
 }  // namespace

@@ -3,8 +3,9 @@
 #include <cmath>
 #include <random>
 
+#include <treadle/io/load.hpp>
+
 #include "io/files.hpp"
-#include "io/load.hpp"
 
 namespace treadle {
 namespace {
@@ -140,7 +141,7 @@ TEST_F(Market, RefusesValuesThatTheTypeCannotHold) {
 
 TEST_F(Market, FindsThePlaceOfAnInfinityInATriangularArray) {
   const auto a = file(banner("array real skew-symmetric") + "4 4\n1\n2\n3\n4\ninf\n6\n");
-  EXPECT_THAT(error_of([&] { detail::load_matrix(a, {.finite_only = true}); }),
+  EXPECT_THAT(error_of([&] { load_matrix(a, {.finite_only = true}); }),
               HasSubstr("line 7: the matrix holds infinity at row 4, column 2"));
 }
 

@@ -1,8 +1,9 @@
 #include <cmath>
 #include <numeric>
 
+#include <treadle/io/load.hpp>
+
 #include "io/files.hpp"
-#include "io/load.hpp"
 
 namespace treadle {
 namespace {
@@ -52,8 +53,8 @@ TEST_F(Petsc, ShowsTheWidthOfItsIntegersAndValues) {
 TEST_F(Petsc, AVecAfterTheMatIsItsRightHandSide) {
   const auto system =
       file(pattern() + big_endian<float>({4, 5, 6, 7}) + vec_header(2) + big_endian<float>({8, 0}));
-  EXPECT_EQ(detail::load_matrix(system, {.with_rhs = true}).rhs,
-            (detail::AnyColumns{std::vector<double>{8, 0}}));
+  EXPECT_EQ(load_matrix(system, {.with_rhs = true}).rhs,
+            (DenseColumns<double>{std::vector<double>{8, 0}}));
   EXPECT_THAT(read_vector<double>(system), ElementsAre(8, 0));
   EXPECT_THAT(read_vector<float>(file(vec_header(2) + big_endian<double>({8, 9}))),
               ElementsAre(8, 9));

@@ -4,8 +4,9 @@
 #include <numeric>
 #include <sstream>
 
+#include <treadle/io/load.hpp>
+
 #include "io/files.hpp"
-#include "io/load.hpp"
 
 namespace treadle {
 namespace {
@@ -56,9 +57,8 @@ TEST(Cases, AreRefusedWithFileLineAndCause) {
   for (const auto& [name, cause] : cases) {
     EXPECT_THAT(matrix_error(kCases / name), HasSubstr(name + cause));
   }
-  EXPECT_THAT(
-      error_of([] { detail::load_matrix(kCases / "nan_entry.mtx", {.finite_only = true}); }),
-      HasSubstr("nan_entry.mtx, line 5: the matrix holds NaN at row 2, column 2"));
+  EXPECT_THAT(error_of([] { load_matrix(kCases / "nan_entry.mtx", {.finite_only = true}); }),
+              HasSubstr("nan_entry.mtx, line 5: the matrix holds NaN at row 2, column 2"));
 }
 
 using Record = std::map<std::string, std::string>;
@@ -93,7 +93,7 @@ void expect_as_recorded(const fs::path& path, const Record& record) {
   EXPECT_NEAR(sum.imag(), number("y_sum_imag"), tolerance);
   EXPECT_NEAR(std::sqrt(squares), number("y_norm2"), 1e-11 * number("y_norm2"));
 
-  const detail::LoadedMatrix loaded = detail::load_matrix(path);
+  const MatrixFile<double> loaded = load_matrix(path);
   EXPECT_EQ(loaded.field, record.at("field"));
   EXPECT_EQ(loaded.symmetry, record.at("symmetry"));
   if (const auto* real = std::get_if<Csr<double>>(&loaded.csr)) {
@@ -121,7 +121,7 @@ TEST(HarwellBoeingSamples, GiveTheirRightHandSides) {
   const fs::path folder = fs::path(TREADLE_SHARED_DIR) / "formats";
   if (!fs::exists(folder)) GTEST_SKIP() << folder << " is absent";
   const auto rhs_of = [&](const char* name, std::int64_t count) {
-    const auto rhs = detail::load_matrix(folder / name, {.with_rhs = true}).rhs;
+    const auto rhs = load_matrix(folder / name, {.with_rhs = true}).rhs;
     EXPECT_TRUE(rhs && rhs->count == count) << name;
     return rhs ? std::get<std::vector<double>>(rhs->values) : std::vector<double>();
   };

@@ -1,7 +1,7 @@
 // Numbers in plain text, as people save them.
+#include <treadle/io/load.hpp>
+
 #include "io/files.hpp"
-#include "io/load.hpp"
-#include "io/save.hpp"
 
 namespace treadle {
 namespace {
@@ -110,25 +110,24 @@ TEST_F(TextTable, RefusesWhatCouldBeValuesOrNot) {
            {"0,1\n0.5,2.5\n", "line 1: the line could be values, or the numbers of the columns"},
            {",b\n0,1\n0.5,2\n", "line 3: 0.5 could be a label or a value"},
            {"\"x\"\n\"1\" 0.5\n\"2\" 7\n", "first column could be row numbers"}}) {
-    EXPECT_THAT(error_of([&] { detail::load_any(file(text, "a.txt")); }), HasSubstr(message))
-        << text;
+    EXPECT_THAT(error_of([&] { load_any(file(text, "a.txt")); }), HasSubstr(message)) << text;
   }
 }
 
 TEST_F(TextTable, KeepsAFirstColumnThatIsSurelyValues) {
-  const detail::AnyColumns table{std::vector<double>{1, 2, 0.5, 7}, 2};
-  detail::save_any(path("written.txt"), table, {});
-  EXPECT_EQ(std::get<detail::AnyColumns>(detail::load_any(path("written.txt"))), table);
+  const DenseColumns<double> table{std::vector<double>{1, 2, 0.5, 7}, 2};
+  save_any(path("written.txt"), table, {});
+  EXPECT_EQ(std::get<DenseColumns<double>>(load_any(path("written.txt"))), table);
   for (const std::string text :
        {"1.0 0.5\n\n2 7\n", "I1,I2\n1,0.5\n2,7\n", "\tt\tu\n0\t1.0\t0.5\n1\t2\t7\n"}) {
-    EXPECT_EQ(std::get<detail::AnyColumns>(detail::load_any(file(text, "a.txt"))), table) << text;
+    EXPECT_EQ(std::get<DenseColumns<double>>(load_any(file(text, "a.txt"))), table) << text;
   }
 }
 
 TEST_F(TextTable, ABlankLineMayBeAnEmptyCell) {
   for (const char* text : {"1\n\n3\n", "1\r\n \r\n\r\n3", "1\r\r3", "load\n\n3\n4\n", "1,\n,\n3,\n",
                            "5;2\n;\n3;4\n"}) {
-    EXPECT_THAT(error_of([&] { detail::load_any(file(text, "a.txt")); }),
+    EXPECT_THAT(error_of([&] { load_any(file(text, "a.txt")); }),
                 HasSubstr("line 2: the line is blank"))
         << text;
   }
@@ -140,7 +139,7 @@ TEST_F(TextTable, ABlankLineMayBeAnEmptyCell) {
     EXPECT_THAT(vector_error(file(column + "\n5\n")),
                 HasSubstr(fmt::format("line {}: the line is blank", line)));
   }
-  EXPECT_EQ(detail::load_vectors(file("\n1\n\n3\n"), {.length = 2}).length(), 2);
+  EXPECT_EQ(load_vectors(file("\n1\n\n3\n"), {.length = 2}).length(), 2);
 }
 
 TEST_F(TextTable, RefusesCellsThatLookLikeComments) {
@@ -156,7 +155,7 @@ TEST_F(TextTable, RefusesCellsThatLookLikeComments) {
                                               {"1.5,2\n{0},{0}\n3,4\n", "line 2"},
                                               {",b\n0,1\n1,{}\n2,3\n", "line 3"}}) {
       const std::string text = fmt::format(fmt::runtime(layout), cell);
-      EXPECT_THAT(error_of([&] { detail::load_any(file(text, "a.txt")); }),
+      EXPECT_THAT(error_of([&] { load_any(file(text, "a.txt")); }),
                   testing::AllOf(HasSubstr(line), HasSubstr("' is not a number")))
           << text;
     }
@@ -188,13 +187,13 @@ TEST_F(TextTable, SkipsComments) {
 
 TEST_F(TextTable, TakesCommasForSeparatorsWhereSomethingShowsIt) {
   const auto load = [&](const std::string& text, std::int64_t length) {
-    return detail::load_vectors(file(text), {.length = length, .several_columns = true});
+    return load_vectors(file(text), {.length = length, .several_columns = true});
   };
-  const detail::AnyColumns two{std::vector<double>{5, 3, 2, -4}, 2};
+  const DenseColumns<double> two{std::vector<double>{5, 3, 2, -4}, 2};
   EXPECT_EQ(load("p,q\n5,2\n3,-4\n", 2), two);
   EXPECT_EQ(load("5,2\n3,-4\n", 2), two);
   EXPECT_EQ(load("5;2\n3;-4\n", 2), two);
-  EXPECT_EQ(load("100,200,300\n", 3), (detail::AnyColumns{std::vector<double>{100, 200, 300}}));
+  EXPECT_EQ(load("100,200,300\n", 3), (DenseColumns<double>{std::vector<double>{100, 200, 300}}));
 }
 
 TEST_F(TextTable, ARowMayHaveAnyLength) {

@@ -8,9 +8,9 @@
 #include <random>
 
 #include <treadle/core/error.hpp>
+#include <treadle/io/load.hpp>
 
 #include "io/files.hpp"
-#include "io/save.hpp"
 
 namespace treadle {
 namespace {
@@ -169,9 +169,27 @@ TEST_F(Writing, FeedsANamedPipeWithoutReplacingIt) {
   EXPECT_TRUE(fs::is_fifo(path("pipe")));
 }
 
+TEST_F(Writing, TextGoesWhereTheCheckSaid) {
+  fs::create_symlink("real.svg", path("link"));
+  const OutputTarget target = check_writable(path("link"));
+  EXPECT_EQ(target.file, path("real.svg"));
+  EXPECT_FALSE(target.is_stream);
+  EXPECT_TRUE(check_writable("/dev/null", OutputKind::any).is_stream);
+  write_text(path("link"), "<svg/>");
+  EXPECT_EQ(contents_of(path("real.svg")), "<svg/>");
+}
+
+TEST_F(Writing, RefusesColumnsOfUnequalLength) {
+  for (const int count : {0, 2}) {
+    EXPECT_THAT(
+        error_of([&] { write_vectors<double>(path("x.txt"), std::vector{1.0, 2.0, 3.0}, count); }),
+        HasSubstr("3 values do not make"));
+  }
+}
+
 TEST_F(Writing, IsCheckedEarlyWithoutATrace) {
   const auto error = [&](const char* name) {
-    return error_of([&] { detail::check_vector_output(path(name)); });
+    return error_of([&] { check_writable(path(name), OutputKind::vectors); });
   };
   fs::create_directory(path("folder.txt"));
   fs::create_symlink("loop.txt", path("loop.txt"));

@@ -16,8 +16,8 @@ using Layout;
 template <Scalar T>
 detail::Triplets<T> some_entries(const Csr<T>& a) {
   const mpi::Segment own = uneven_share(a.nonzeros());
-  detail::Triplets<T> entries{a.rows(), a.cols(), detail::Buffer<int>(own.size()),
-                              detail::Buffer<int>(own.size()), detail::Buffer<T>(own.size())};
+  detail::Triplets<T> entries{a.rows(), a.cols(), Buffer<int>(own.size()), Buffer<int>(own.size()),
+                              Buffer<T>(own.size())};
   for (auto k = own.begin; k < own.end; ++k) {
     entries.row_indices[k - own.begin] =
         static_cast<int>(std::ranges::upper_bound(a.offsets(), k) - a.offsets().begin() - 1);
@@ -35,7 +35,7 @@ double expect_placed_product(const Csr<T>& a, Layout layout,
   const detail::Communicator ranks(MPI_COMM_WORLD);
   detail::PlacedMatrix<T> placed(ranks, some_entries(a), layout, exchange, detail::Team(1));
   const std::vector<T> x = random_vector<T>(a.cols(), 3);
-  detail::Buffer<T> y(placed.spread().y.size(own_rank()), T(NAN));
+  Buffer<T> y(placed.spread().y.size(own_rank()), T(NAN));
   placed.multiply(scattered(ranks, placed.placement().x, x.data()).data(), y.data());
   y = gathered(ranks, placed.placement().y, y.data());
   EXPECT_EQ(y.size(), own_rank() == 0 ? a.rows() : 0);

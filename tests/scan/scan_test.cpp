@@ -202,7 +202,7 @@ TEST(Scan, TakesMoreThanTwoBillionElements) {
   GTEST_SKIP() << "too slow without optimisation";
 #endif
   constexpr std::int64_t kSize = (std::int64_t{1} << 31) + kBlock + 3;
-  detail::Buffer<std::uint8_t> values(kSize, 1);
+  Buffer<std::uint8_t> values(kSize, 1);
   EXPECT_EQ(treadle::reduce(values, std::int64_t{0}), kSize);
   treadle::inclusive_scan(values, values);
   for (std::int64_t i = kSize - 1; i >= 0; i -= 9973) ASSERT_EQ(values[i], (i + 1) % 256) << i;

@@ -1,8 +1,9 @@
 // Cholesky as a method of Solver.
 #include <gmock/gmock.h>
 
+#include <treadle/sparse/model_problems.hpp>
+
 #include "solve/systems.hpp"
-#include "sparse/csr/model_problems.hpp"
 
 namespace treadle::test {
 namespace {
@@ -13,7 +14,7 @@ constexpr SolverOptions kByCholesky{.method = Method::cholesky};
 
 /// The square of a Laplacian, as for a thin plate, plus `shift`.
 Csr<double> plate(int side, double shift = 0) {
-  const Csr<double> a = detail::poisson(2, side, detail::Team());
+  const Csr<double> a = poisson(2, side);
   Entries<double> entries(side * side);
   for (int i = 0; i < a.rows(); ++i) {
     entries.add(i, i, shift);

@@ -1,31 +1,30 @@
-#include "sparse/csr/model_problems.hpp"
+#include <treadle/sparse/model_problems.hpp>
 
 #include <gmock/gmock.h>
 
 #include <numbers>
 
 #include <treadle/core/error.hpp>
+#include <treadle/sparse/operations.hpp>
 
 #include "solve/systems.hpp"
 
 namespace treadle::test {
 namespace {
 
-using detail::poisson;
-using detail::Team;
 using testing::ElementsAre;
 
 TEST(Poisson, TwoByTwoGrid) {
-  const Csr<double> a = poisson(2, 2, Team());
+  const Csr<double> a = poisson(2, 2);
   EXPECT_THAT(a.offsets(), ElementsAre(0, 3, 6, 9, 12));
   EXPECT_THAT(a.columns(), ElementsAre(0, 1, 2, 0, 1, 3, 0, 2, 3, 1, 2, 3));
   EXPECT_THAT(a.values(), ElementsAre(4, -1, -1, -1, 4, -1, -1, 4, -1, -1, -1, 4));
-  EXPECT_THAT(row_sums(detail::rows_of(a), Team()), ElementsAre(2, 2, 2, 2));
+  EXPECT_THAT(row_sums(a), ElementsAre(2, 2, 2, 2));
 }
 
 TEST(Poisson, HasTheKnownLowestMode) {
-  for (const auto& [dimensions, side] : {std::pair{2, 1}, {3, 1}, {2, 150}, {3, 29}}) {
-    const Csr<double> a = poisson(dimensions, side, Team(3));
+  for (const auto& [dimensions, side] : {std::pair{1, 9}, {2, 1}, {3, 1}, {2, 150}, {3, 29}}) {
+    const Csr<double> a = poisson(dimensions, side, {.threads = 3});
     const double angle = std::numbers::pi / (side + 1);
     std::vector<double> mode(a.rows(), 1);
     std::vector<double> expected(a.rows());
@@ -41,10 +40,12 @@ TEST(Poisson, HasTheKnownLowestMode) {
 }
 
 TEST(Poisson, RefusesImpossibleGrids) {
-  EXPECT_THROW(poisson(2, 0, Team()), Error);
-  EXPECT_THROW(poisson(2, 46341, Team()), Error);
-  EXPECT_THROW(poisson(3, 1291, Team()), Error);
-  EXPECT_THROW(poisson(3, INT64_MAX, Team()), Error);
+  EXPECT_THROW(poisson(0, 2), Error);
+  EXPECT_THROW(poisson(4, 2), Error);
+  EXPECT_THROW(poisson(2, 0), Error);
+  EXPECT_THROW(poisson(2, 46341), Error);
+  EXPECT_THROW(poisson(3, 1291), Error);
+  EXPECT_THROW(poisson(3, INT64_MAX), Error);
 }
 
 }  // namespace

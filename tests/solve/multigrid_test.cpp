@@ -1,7 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <treadle/sparse/model_problems.hpp>
+
 #include "solve/systems.hpp"
-#include "sparse/csr/model_problems.hpp"
 
 namespace treadle::test {
 namespace {
@@ -9,10 +10,9 @@ namespace {
 constexpr SolverOptions kMultigrid = by_residual({.preconditioner = Preconditioner::amg});
 
 TEST(Multigrid, IterationsHardlyGrowWithTheMesh) {
-  const detail::Team team;
-  EXPECT_LE(checked_report(detail::poisson(2, 30, team), kMultigrid).iterations, 11);
-  EXPECT_LE(checked_report(detail::poisson(2, 150, team), kMultigrid).iterations, 12);
-  EXPECT_LE(checked_report(detail::poisson(3, 40, team), kMultigrid).iterations, 18);
+  EXPECT_LE(checked_report(poisson(2, 30), kMultigrid).iterations, 11);
+  EXPECT_LE(checked_report(poisson(2, 150), kMultigrid).iterations, 12);
+  EXPECT_LE(checked_report(poisson(3, 40), kMultigrid).iterations, 18);
 }
 
 TEST(Multigrid, ALargeHierarchyHasTheSameBitsOnAnyNumberOfThreads) {

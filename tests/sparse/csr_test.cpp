@@ -3,9 +3,9 @@
 #include <map>
 
 #include <treadle/core/error.hpp>
+#include <treadle/sparse/operations.hpp>
 
 #include "sparse/csr/symmetry.hpp"
-#include "sparse/csr/transpose.hpp"
 #include "sparse/random_matrices.hpp"
 #include "sparse/reference.hpp"
 
@@ -90,7 +90,7 @@ TEST(Transpose, SwapsTheIndices) {
   const auto expected =
       filled<double>({shape.cols, shape.rows, shape.j, shape.i}, Values::symmetric);
   for (const int threads : {1, 3}) {
-    EXPECT_TRUE(identical(transpose(detail::rows_of(a), detail::Team(threads)), expected));
+    EXPECT_TRUE(identical(transpose(a, {threads}), expected));
   }
 }
 
@@ -130,10 +130,27 @@ TEST(Symmetry, TellsHermitianFromSymmetric) {
   const auto make = [](const std::vector<Complex>& values) {
     return Csr<Complex>::from_triplets(2, 2, Narrow{0, 0, 1}, Narrow{0, 1, 0}, values);
   };
-  EXPECT_TRUE(mirrors(make({1, {2, 3}, {2, -3}}), Mirror::conjugate));
-  EXPECT_FALSE(mirrors(make({1, {2, 3}, {2, -3}}), Mirror::equal));
-  EXPECT_FALSE(mirrors(make({1, {2, 3}, {2, 3}}), Mirror::conjugate));
-  EXPECT_FALSE(mirrors(make({{1, 1}, 2, 2}), Mirror::conjugate));
+  using enum SymmetryTest;
+  EXPECT_TRUE(has_symmetry(make({1, {2, 3}, {2, -3}}), hermitian));
+  EXPECT_FALSE(has_symmetry(make({1, {2, 3}, {2, -3}}), symmetric));
+  EXPECT_TRUE(has_symmetry(make({1, {2, 3}, {2, 3}}), symmetric));
+  EXPECT_FALSE(has_symmetry(make({1, {2, 3}, {2, 3}}), hermitian));
+  EXPECT_FALSE(has_symmetry(make({{1, 1}, 2, 2}), hermitian));
+  EXPECT_FALSE(has_symmetry(make({1, 2, 2 + 1e-15}), hermitian));
+  EXPECT_TRUE(has_symmetry(make({1, 2, 2 + 1e-15}), hermitian_to_rounding));
+  EXPECT_FALSE(has_symmetry(make({1, 2, 2 + 1e-12}), hermitian_to_rounding));
+  EXPECT_FALSE(
+      has_symmetry(Csr<double>::from_triplets(1, 2, Narrow{0}, Narrow{0}, Doubles{1}), symmetric));
+}
+
+TEST(RowSums, AreZeroOnlyUpToRounding) {
+  const auto make = [](double last) {
+    return Csr<double>::from_triplets(2, 3, Narrow{0, 0, 0}, Narrow{0, 1, 2},
+                                      Doubles{0.1, 0.2, last});
+  };
+  EXPECT_THAT(row_sums(make(-0.3)), ElementsAre(0.1 + 0.2 - 0.3, 0));
+  EXPECT_TRUE(rows_sum_to_zero(make(-0.3)));
+  EXPECT_FALSE(rows_sum_to_zero(make(-0.3 + 1e-14)));
 }
 
 }  // namespace

@@ -6,10 +6,15 @@
 #include <limits>
 #include <memory>
 #include <new>
+#include <span>
 #include <type_traits>
 #include <utility>
 
-namespace treadle::detail {
+#include <treadle/core/options.hpp>
+#include <treadle/core/team.hpp>
+
+namespace treadle {
+namespace detail {
 
 /// Uninitialised memory that starts on a cache line; large blocks lie on huge pages.
 class Allocation {
@@ -27,8 +32,10 @@ class Allocation {
   void* start_ = nullptr;
 };
 
-/// An array whose elements start uninitialised, so that the thread that will use a page is the
-/// first to touch it.
+}  // namespace detail
+
+/// An array in the memory that products read fastest: aligned, and on huge pages if it is large.
+/// Its elements start uninitialised, so that the thread that will use a page touches it first.
 template <class T>
   requires std::is_trivially_copyable_v<T>
 class Buffer {
@@ -36,6 +43,14 @@ class Buffer {
   Buffer() = default;
   explicit Buffer(std::int64_t size) : memory_(bytes_for(size)), size_(size) {}
   Buffer(std::int64_t size, T value) : Buffer(size) { std::fill(begin(), end(), value); }
+  /// A copy, converted to T, whose pages are first touched by the threads.
+  template <class From>
+  explicit Buffer(std::span<From> values, ThreadOptions options = {}) : Buffer(std::ssize(values)) {
+    const detail::Team team = detail::Team(options.threads).sized_for(size_);
+    team.for_ranges(size_, kCopyGrain, [&](std::int64_t i, std::int64_t end) {
+      for (T* const to = data(); i < end; ++i) to[i] = static_cast<T>(values[i]);
+    });
+  }
 
   Buffer(const Buffer& other) : Buffer(other.size_) { std::ranges::copy(other, begin()); }
   Buffer(Buffer&& other) noexcept { swap(other); }
@@ -62,6 +77,8 @@ class Buffer {
   void truncate(std::int64_t size) { size_ = std::min(size_, size); }
 
  private:
+  static constexpr std::int64_t kCopyGrain = 1 << 16;
+
   static std::size_t bytes_for(std::int64_t size) {
     if (size < 0 || size > std::numeric_limits<std::int64_t>::max() / std::int64_t{sizeof(T)}) {
       throw std::bad_array_new_length();
@@ -74,8 +91,8 @@ class Buffer {
     std::swap(size_, other.size_);
   }
 
-  Allocation memory_;
+  detail::Allocation memory_;
   std::int64_t size_ = 0;
 };
 
-}  // namespace treadle::detail
+}  // namespace treadle

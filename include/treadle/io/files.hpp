@@ -72,4 +72,24 @@ void write_vector(const std::filesystem::path& path, const Range& values,
   write_vector<T>(path, std::span<const T>(values), options);
 }
 
+/// The same for `count` vectors that lie one after another. Each becomes a column.
+template <Scalar T>
+void write_vectors(const std::filesystem::path& path, std::span<const T> values, std::int64_t count,
+                   const WriteOptions& options = {});
+
+/// Writes these bytes under any name, whole or not at all.
+void write_text(const std::filesystem::path& path, std::string_view text);
+
+/// What is to be written, which decides the endings that a name may have.
+enum class OutputKind : std::uint8_t { text, vectors, any };
+
+struct OutputTarget {
+  std::filesystem::path file;  ///< once links are followed; it need not exist
+  bool is_stream = false;      ///< a device, pipe or descriptor, which is written and not replaced
+};
+
+/// Throws now the Error that write_text, write_vectors or save_any would throw after long work, for
+/// an unknown ending or a place that cannot be written. Changes nothing.
+OutputTarget check_writable(const std::filesystem::path& path, OutputKind kind = OutputKind::text);
+
 }  // namespace treadle

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include <treadle/core/options.hpp>
 
@@ -18,5 +19,11 @@ struct ScanOptions {
   int threads = 0;  ///< 0: as many as this process may use
   ScanAlgorithm algorithm = ScanAlgorithm::single_pass;
 };
+
+/// For a scan whose operation is chosen at run time.
+enum class ScanOperation : std::uint8_t { sum, product, min, max };
+
+/// The enumerator as the command line spells it.
+std::string_view name(ScanOperation operation);
 
 }  // namespace treadle

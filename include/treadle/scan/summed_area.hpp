@@ -87,7 +87,7 @@ class SummedAreaTable {
 
   std::int64_t rows_;
   std::int64_t cols_;
-  detail::Buffer<Total> sums_;
+  Buffer<Total> sums_;
 };
 
 }  // namespace treadle

@@ -63,9 +63,9 @@ class Csr {
   static constexpr std::int64_t kNoEntries = 0;
 
   std::int64_t cols_ = 0;
-  detail::Buffer<std::int64_t> offsets_;
-  detail::Buffer<std::int32_t> columns_;
-  detail::Buffer<T> values_;
+  Buffer<std::int64_t> offsets_;
+  Buffer<std::int32_t> columns_;
+  Buffer<T> values_;
 };
 
 }  // namespace treadle

@@ -135,11 +135,11 @@ template <Scalar T>
 DenseColumns<Real<T>> read_table(TableText& text, std::int64_t cols, const Reading& reading) {
   Lines& lines = text.lines();
   // A named column belongs to a table, but may still be no vector.
-  const bool is_named = reading.options.keeps_shape && text.style().named_cells == cols;
+  const bool is_named = reading.keeps_shape && text.style().named_cells == cols;
   const bool may_count_rows = cols > 1 && !is_named && starts_with_digits(first_row(lines));
   std::vector<T> values =
       cols == 1 ? read_one_column<T>(text, reading) : read_rows<T>(text, cols, reading);
-  const VectorShape shape(std::ssize(values) / cols, cols, reading.options);
+  const VectorShape shape(std::ssize(values) / cols, cols, reading);
   if (shape.objection && values.empty()) lines.stream().fail(*shape.objection);
   if (shape.objection) lines.fail(*shape.objection);
   values = by_columns(std::move(values), shape.count);

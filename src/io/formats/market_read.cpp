@@ -171,7 +171,7 @@ AnyFile<Real<T>> read_body(const Body& body, Sought sought) {
   if (sought == Sought::matrix || (sought == Sought::either && !is_dense)) {
     return MatrixFile<Real<T>>{read_csr<T>(body), name_of(header.field), name_of(header.symmetry)};
   }
-  const VectorShape shape(header.rows, header.cols, body.reading.options);
+  const VectorShape shape(header.rows, header.cols, body.reading);
   if (shape.objection) body.lines.fail(*shape.objection);
   return DenseColumns<Real<T>>{read_dense<T>(body), shape.count};
 }

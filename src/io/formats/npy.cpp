@@ -151,7 +151,7 @@ DenseColumns<R> read_npy_columns(Stream& in, const NpyHeader& header, const Read
   const bool is_table = header.shape.size() == 2;
   if (!is_table) check_is_vector(in, header);
   const VectorShape shape(is_table ? header.shape[0] : header.elements,
-                          is_table ? header.shape[1] : 1, reading.options);
+                          is_table ? header.shape[1] : 1, reading);
   if (shape.objection) in.fail(*shape.objection);
   if (reading.yields_complex(in, header.kind == 'c')) {
     return {read_as<std::complex<R>>(in, header, shape, reading), shape.count};

@@ -59,12 +59,7 @@ Csr<T> assemble(Triplets<T> triplets, const Team& team);
 /// A copy of `from`, converted to To, whose pages are first touched by the team.
 template <class To, class From>
 Buffer<To> copy_of(std::span<const From> from, const Team& team) {
-  constexpr std::int64_t kGrain = 1 << 16;
-  Buffer<To> to(std::ssize(from));
-  team.sized_for(to.size()).for_ranges(to.size(), kGrain, [&](std::int64_t i, std::int64_t end) {
-    for (; i < end; ++i) to[i] = static_cast<To>(from[i]);
-  });
-  return to;
+  return Buffer<To>(from, {team.size()});
 }
 
 /// The pattern of a matrix with its values times `factor` as another type. They are borrowed where

@@ -1,4 +1,4 @@
-#include "sparse/csr/model_problems.hpp"
+#include <treadle/sparse/model_problems.hpp>
 
 #include <fmt/core.h>
 
@@ -9,7 +9,8 @@
 #include "core/os/memory.hpp"
 #include "sparse/csr/assemble.hpp"
 
-namespace treadle::detail {
+namespace treadle {
+namespace detail {
 namespace {
 
 constexpr int kAxes = 3;
@@ -20,6 +21,9 @@ constexpr std::int64_t kCyclesPerRow = 30;
 class PointGrid {
  public:
   PointGrid(int dimensions, std::int64_t side) : dimensions_(dimensions) {
+    if (dimensions < 1 || dimensions > kAxes) {
+      throw Error(fmt::format("a grid has 1 to {} dimensions, not {}", kAxes, dimensions));
+    }
     if (side < 1) throw Error(fmt::format("a grid needs at least 1 point a side, not {}", side));
     for (int axis = 0; axis < kAxes; ++axis) {
       extents_[axis] = axis < dimensions ? side : 1;
@@ -73,12 +77,14 @@ void check_memory(const PointGrid& grid) {
 }
 
 }  // namespace
+}  // namespace detail
 
-Csr<double> poisson(int dimensions, std::int64_t side, const Team& team) {
+Csr<double> poisson(int dimensions, std::int64_t side, ThreadOptions options) {
+  using namespace detail;
   const PointGrid grid(dimensions, side);
   check_memory(grid);
   const std::int64_t rows = grid.points();
-  const Team workers = team.sized_for(kCyclesPerRow * rows);
+  const Team workers = Team(options.threads).sized_for(kCyclesPerRow * rows);
   CsrArrays<double> a{rows, Buffer<std::int64_t>(rows + 1), Buffer<std::int32_t>(grid.entries()),
                       Buffer<double>(grid.entries())};
 
@@ -97,4 +103,4 @@ Csr<double> poisson(int dimensions, std::int64_t side, const Team& team) {
   return CsrAccess::adopt(std::move(a));
 }
 
-}  // namespace treadle::detail
+}  // namespace treadle

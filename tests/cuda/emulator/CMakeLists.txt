@@ -7,8 +7,7 @@ target_compile_options(cuda_emulator INTERFACE -Wno-unknown-pragmas -Wno-subobje
 target_link_libraries(cuda_emulator PUBLIC treadle::treadle treadle_internal fmt::fmt)
 
 include(${PROJECT_SOURCE_DIR}/src/cuda/sources.cmake)
-set(cli_source ${PROJECT_SOURCE_DIR}/apps/treadle/on_cuda.cu)
-set_source_files_properties(${cuda_kernel_sources} ${cli_source} ../scan_test.cu look_back_test.cu
+set_source_files_properties(${cuda_kernel_sources} ../scan_test.cu look_back_test.cu
                             PROPERTIES LANGUAGE CXX)
 
 add_library(treadle_emulated STATIC ${cuda_host_sources} ${cuda_kernel_sources})
@@ -24,7 +23,7 @@ target_link_libraries(emulated_tests PRIVATE treadle_emulated)
 target_compile_options(emulated_tests PRIVATE -O0)
 
 if(TREADLE_BUILD_CLI)
-  add_executable(treadle_emulated_cli ${cli_source})
+  add_executable(treadle_emulated_cli ${PROJECT_SOURCE_DIR}/apps/treadle/on_cuda.cpp)
   target_link_libraries(treadle_emulated_cli PRIVATE treadle_commands treadle_emulated)
   target_compile_options(treadle_emulated_cli PRIVATE -O0)
 endif()

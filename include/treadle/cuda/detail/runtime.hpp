@@ -5,14 +5,14 @@
 
 #include <cstddef>
 #include <span>
-#include <string>
 
-#include <treadle/cuda/stream.hpp>
+#include <treadle/cuda/device.hpp>
 
 namespace treadle::detail::gpu {
 
 using treadle::cuda::DeviceScalar;
 using treadle::cuda::Stream;
+using treadle::cuda::wait_for;
 
 inline constexpr int kWarp = 32;
 inline constexpr unsigned kWholeWarp = 0xffffffff;
@@ -24,7 +24,6 @@ void check(cudaError_t status, const char* doing);
 
 /// Throws Error if there is no driver or no device.
 int current_device();
-std::string device_name();
 std::size_t free_device_memory();
 /// Throws unless `device`, which holds a matrix, is the current one.
 void check_current(int device);
@@ -36,8 +35,6 @@ template <class T>
 void check_reachable(const char* name, std::span<T> array) {
   if (!array.empty()) check_reachable(name, static_cast<const void*>(array.data()));
 }
-
-void wait_for(Stream stream);
 
 /// Memory for the work that is queued on a stream while this lives. It costs no wait.
 class Scratch {

@@ -1,0 +1,51 @@
+#include <treadle/sparse/operations.hpp>
+
+#include <array>
+#include <numeric>
+
+#include "sparse/csr/row_statistics.hpp"
+#include "sparse/csr/symmetry.hpp"
+#include "sparse/csr/transpose.hpp"
+
+namespace treadle {
+
+template <Scalar T>
+Csr<T> transpose(const Csr<T>& a, ThreadOptions options) {
+  return transpose(detail::rows_of(a), detail::Team(options.threads));
+}
+
+template <Scalar T>
+bool has_symmetry(const Csr<T>& a, SymmetryTest test, ThreadOptions options) {
+  using enum detail::Mirror;
+  const auto mirror =
+      std::array{equal, conjugate, conjugate_to_rounding}.at(static_cast<int>(test));
+  return a.rows() == a.cols() &&
+         !find_asymmetry(detail::rows_of(a), mirror, detail::Team(options.threads));
+}
+
+template <Scalar T>
+std::vector<T> row_sums(const Csr<T>& a, ThreadOptions options) {
+  const detail::Rows<T> rows = detail::rows_of(a);
+  std::vector<T> sums(rows.rows);
+  for_rows(rows, detail::Team(options.threads), [&](std::int64_t i, std::int64_t end) {
+    for (; i < end; ++i) {
+      sums[i] =
+          std::accumulate(rows.values + rows.offsets[i], rows.values + rows.offsets[i + 1], T{});
+    }
+  });
+  return sums;
+}
+
+template <Scalar T>
+bool rows_sum_to_zero(const Csr<T>& a, ThreadOptions options) {
+  return survey_of(detail::rows_of(a), detail::Team(options.threads)).rows_cancel;
+}
+
+#define TREADLE_INSTANTIATE(T)                                            \
+  template Csr<T> transpose(const Csr<T>&, ThreadOptions);                \
+  template bool has_symmetry(const Csr<T>&, SymmetryTest, ThreadOptions); \
+  template std::vector<T> row_sums(const Csr<T>&, ThreadOptions);         \
+  template bool rows_sum_to_zero(const Csr<T>&, ThreadOptions);
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+
+}  // namespace treadle
