@@ -12,6 +12,8 @@
 #include <treadle/sparse/model_problems.hpp>
 #include <treadle/sparse/operations.hpp>
 
+#include "sparse/csr/rows.hpp"
+
 namespace bench {
 namespace {
 
