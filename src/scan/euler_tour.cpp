@@ -11,7 +11,6 @@
 namespace treadle {
 namespace {
 
-using detail::Buffer;
 using detail::Team;
 
 std::int64_t entering(std::int64_t node) {
