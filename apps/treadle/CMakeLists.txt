@@ -32,8 +32,7 @@ if(TREADLE_CUDA_FOUND)
 endif()
 
 if(MPI_FOUND)
-  add_executable(treadle_mpi_cli mpi/agreement.cpp mpi/calibrate.cpp mpi/layout.cpp mpi/main.cpp
-                 mpi/multiply.cpp mpi/operands.cpp mpi/solve.cpp)
+  add_executable(treadle_mpi_cli mpi/agreement.cpp mpi/commands.cpp mpi/main.cpp)
   set_target_properties(treadle_mpi_cli PROPERTIES OUTPUT_NAME treadle-mpi)
   target_link_libraries(treadle_mpi_cli PRIVATE treadle_cli_common treadle::mpi)
   add_dependencies(treadle_cli treadle_mpi_cli)

@@ -12,8 +12,8 @@
 #include <treadle/io/files.hpp>
 #include <treadle/mpi/scan.hpp>
 
-#include "mpi/ping_pong.hpp"
-#include "mpi/placed_matrix.hpp"
+#include "mpi/calibrate.hpp"
+#include "mpi/exchanges/exchange.hpp"
 
 namespace bench {
 namespace {
@@ -27,26 +27,26 @@ void report(const MpiCommunicator& comm, std::string_view name, double value) {
 
 /// From a common start until the last rank is done.
 double simulated_seconds(const MpiCommunicator& comm, const std::function<void()>& work) {
-  // Communicator leave a barrier at different times, so they sleep until an agreed one.
+  // Ranks leave a barrier at different times, so they sleep until an agreed one.
   constexpr double kTimeToAgree = 0.1;
   double start = MPI_Wtime() + kTimeToAgree;
-  comm.keep_largest({&start, 1});
+  MPI_Allreduce(MPI_IN_PLACE, &start, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
   const auto sleep_until = [](double time) { sg_actor_sleep_for(time - MPI_Wtime()); };
   sleep_until(start);
   work();
   double end = MPI_Wtime();
   sleep_until(end + kTimeToAgree);  // or these messages would disturb a slower rank's
-  comm.keep_largest({&end, 1});
+  MPI_Allreduce(MPI_IN_PLACE, &end, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
   return end - start;
 }
 
 void calibrate(const MpiCommunicator& comm) {
-  const Network network = measure_network(ranks);
-  report(ranks, "latency", network.link.latency);
-  report(ranks, "bandwidth", network.link.bandwidth);
-  report(ranks, "duplex", network.swap_bandwidth / network.link.bandwidth);
-  report(ranks, "gap", network.gap);
-  report(ranks, "overlap", network.overlap);
+  const Network network = measure_network(comm);
+  report(comm, "latency", network.link.latency);
+  report(comm, "bandwidth", network.link.bandwidth);
+  report(comm, "duplex", network.swap_bandwidth / network.link.bandwidth);
+  report(comm, "gap", network.gap);
+  report(comm, "overlap", network.overlap);
 }
 
 void time_scans(const MpiCommunicator& comm, double latency, double bandwidth) {
@@ -56,7 +56,7 @@ void time_scans(const MpiCommunicator& comm, double latency, double bandwidth) {
   const auto time = [&](std::string_view name, auto algorithm, std::int64_t packets) {
     values.assign((8 << 20) / sizeof(double), terms);
     const mpi::ElementScanOptions options{algorithm, packets, latency, bandwidth};
-    report(ranks, name, simulated_seconds(ranks, [&] {
+    report(comm, name, simulated_seconds(comm, [&] {
              mpi::inclusive_element_scan(MPI_COMM_WORLD, values, values, Sum{}, options);
            }));
     if (std::ranges::count(values, terms * (terms + 1) / 2) != std::ssize(values))
@@ -93,21 +93,24 @@ void time_products(const MpiCommunicator& comm, const std::string& file,
       if (std::ranges::count(ways, way) == 0) continue;
       Triplets<T> entries =
           comm.rank() == 0 ? triplets_of(rows_of(whole), Team(1)) : Triplets<T>{size[0], size[1]};
-      PlacedMatrix<T> a(ranks, std::move(entries), layout, exchange, Team(1));
-      const Buffer<T> x(a.spread().x.size(comm.rank()), 1);
-      Buffer<T> y(a.spread().y.size(comm.rank()), 0);
-      report(ranks, way, simulated_seconds(ranks, [&] { a.multiply(x.data(), y.data()); }));
-      check_sum(ranks, whole, y);
+      const auto a =
+          make_product(hold_entries(MPI_COMM_WORLD, std::move(entries),
+                                    {.layout = layout, .exchange = exchange, .threads = 1}))
+              .op;
+      const Buffer<T> x(a->cols(), 1);
+      Buffer<T> y(a->rows(), 0);
+      report(comm, way, simulated_seconds(comm, [&] { a->apply(x.data(), y.data()); }));
+      check_sum(comm, whole, y);
     }
   }
 }
 
 void run(const std::vector<std::string>& words) {
   const MpiCommunicator comm(MPI_COMM_WORLD);
-  if (words.at(0) == "calibrate") return calibrate(ranks);
-  if (words[0] == "scan") return time_scans(ranks, std::stod(words.at(1)), std::stod(words.at(2)));
+  if (words.at(0) == "calibrate") return calibrate(comm);
+  if (words[0] == "scan") return time_scans(comm, std::stod(words.at(1)), std::stod(words.at(2)));
   const auto time = words[0] == "float" ? time_products<float> : time_products<double>;
-  time(ranks, words.at(1), words);
+  time(comm, words.at(1), words);
 }
 
 }  // namespace

@@ -51,9 +51,9 @@ def is_installed() -> bool:
 
 @functools.cache
 def driver() -> Path:
-    """As one file, in which the templates of src/mpi can be instantiated for float too."""
+    """With src/mpi, which SimGrid's compiler must build, as one file."""
     program = scratch_file("driver")
-    sources = [*sorted(ROOT.glob("src/mpi/*.cpp")), *sorted(FOLDER.glob("*.cpp"))]
+    sources = [*sorted(ROOT.glob("src/mpi/**/*.cpp")), *sorted(FOLDER.glob("*.cpp"))]
     inputs = [*sources, *ROOT.glob("src/**/*.hpp"), *ROOT.glob("include/**/*.hpp"), LIBRARY]
     if program.exists() and all(file.stat().st_mtime < program.stat().st_mtime for file in inputs):
         return program

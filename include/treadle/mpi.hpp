@@ -5,6 +5,8 @@
 // duplicate.
 #pragma once
 
+#include <treadle/mpi/csr.hpp>
+#include <treadle/mpi/job.hpp>
 #include <treadle/mpi/matrix.hpp>
 #include <treadle/mpi/scan.hpp>
 #include <treadle/mpi/solver.hpp>

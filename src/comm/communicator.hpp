@@ -12,6 +12,7 @@
 #include <functional>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -36,6 +37,15 @@ class Communicator {
   /// rank, and its number unless that is 0. NotPositiveDefinite and Declined keep their type, and
   /// std::bad_alloc becomes OutOfMemory.
   void together(const std::function<void()>& work) const;
+  /// The same for work that returns a value.
+  template <class Work, class Result = std::invoke_result_t<Work>>
+    requires(!std::is_void_v<Result>)
+  Result together(const Work& work) const {
+    std::optional<Result> result;
+    together([&] { result.emplace(work()); });
+    return std::move(result).value();  // NOLINT(*-optional-access): value() checks
+  }
+
   /// The same, but returns false if memory ran out.
   bool within_memory(const std::function<void()>& work) const;
 

@@ -186,10 +186,11 @@ class HaloMatrix final : public HostMatrix<T> {
 }  // namespace
 
 template <Scalar T>
-std::unique_ptr<HostMatrix<T>> make_host_matrix(const DistCsr<T>& a, const Team& team) {
+std::unique_ptr<HostMatrix<T>> make_host_matrix(DistCsr<T> a, const Team& team) {
   if (a.is_whole()) return std::make_unique<LocalMatrix<T>>(a, team);
   Csr<T> diagonal = diagonal_block(a, team);
   Triplets<T> rest = off_diagonal_entries(a, a.local.nonzeros() - diagonal.nonzeros());
+  a = {Csr<T>(), a.row_map, a.column_map};  // which frees entries that no one else holds
   return std::make_unique<HaloMatrix<T>>(a, std::move(diagonal), std::move(rest), team);
 }
 
@@ -208,8 +209,8 @@ void wide_residual(const DistCsr<T>& a, const T* b, const T* x, T* r, const Team
   });
 }
 
-#define TREADLE_INSTANTIATE(T)                                                              \
-  template std::unique_ptr<HostMatrix<T>> make_host_matrix(const DistCsr<T>&, const Team&); \
+#define TREADLE_INSTANTIATE(T)                                                       \
+  template std::unique_ptr<HostMatrix<T>> make_host_matrix(DistCsr<T>, const Team&); \
   template void wide_residual(const DistCsr<T>&, const T*, const T*, T*, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 

@@ -22,7 +22,7 @@ class HostMatrix : public MatrixOperator<T> {
 /// Collective. On several ranks the operator takes one product at a time, in which only the ghosts
 /// travel, while the diagonal block is multiplied.
 template <Scalar T>
-std::unique_ptr<HostMatrix<T>> make_host_matrix(const DistCsr<T>& a, const Team& team);
+std::unique_ptr<HostMatrix<T>> make_host_matrix(DistCsr<T> a, const Team& team);
 
 /// Collective. r = b - A x, with each row summed in double precision.
 template <Scalar T>

@@ -76,10 +76,14 @@ DistCsr<T> redistribute(const DistCsr<T>& a, const Grid& grid, const Team& team)
 }
 
 template <Scalar T>
+Csr<T> gather_to_root(const Communicator& comm, Triplets<T> entries, const Team& team) {
+  send_entries(entries, comm, Buffer<int>(entries.values.size(), 0));
+  return comm.is_root() ? assemble(std::move(entries), team) : Csr<T>();
+}
+
+template <Scalar T>
 Csr<T> gather_to_root(const DistCsr<T>& a, const Team& team) {
-  Triplets<T> entries = entries_by(&IndexMap::to_natural, a, team);
-  send_entries(entries, a.comm(), Buffer<int>(a.local.nonzeros(), 0));
-  return a.comm().is_root() ? assemble(std::move(entries), team) : Csr<T>();
+  return gather_to_root(a.comm(), entries_by(&IndexMap::to_natural, a, team), team);
 }
 
 #define TREADLE_INSTANTIATE(T)                                                               \
@@ -88,6 +92,7 @@ Csr<T> gather_to_root(const DistCsr<T>& a, const Team& team) {
   template DistCsr<T> distribute(Triplets<T>, const IndexMap&, const IndexMap&, const Grid&, \
                                  const Team&);                                               \
   template DistCsr<T> redistribute(const DistCsr<T>&, const Grid&, const Team&);             \
+  template Csr<T> gather_to_root(const Communicator&, Triplets<T>, const Team&);             \
   template Csr<T> gather_to_root(const DistCsr<T>&, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 

@@ -24,7 +24,11 @@ DistCsr<T> distribute(Triplets<T> entries, const IndexMap& rows, const IndexMap&
 template <Scalar T>
 DistCsr<T> redistribute(const DistCsr<T>& a, const Grid& grid, const Team& team);
 
-/// The whole matrix on the root, in the natural numbering. It is empty on the other ranks.
+/// On the root, the matrix of which each rank has some entries. It is empty on the other ranks.
+template <Scalar T>
+Csr<T> gather_to_root(const Communicator& comm, Triplets<T> entries, const Team& team);
+
+/// The whole matrix on the root, in the natural numbering.
 template <Scalar T>
 Csr<T> gather_to_root(const DistCsr<T>& a, const Team& team);
 

@@ -1,6 +1,6 @@
-add_library(treadle_mpi STATIC communicator.cpp cut.cpp matrix.cpp neighbours.cpp
-            overlapped.cpp ping_pong.cpp placed_matrix.cpp placement.cpp replicated.cpp scan.cpp
-            solver.cpp spread.cpp)
+add_library(treadle_mpi STATIC calibrate.cpp csr.cpp held_matrix.cpp load.cpp matrix.cpp
+            mpi_communicator.cpp placement.cpp scan.cpp solver.cpp exchanges/exchange.cpp
+            exchanges/overlapped.cpp exchanges/replicated.cpp)
 add_library(treadle::mpi ALIAS treadle_mpi)
 target_link_libraries(treadle_mpi PUBLIC treadle::treadle MPI::MPI_CXX
                       PRIVATE $<BUILD_INTERFACE:treadle_internal> fmt::fmt)

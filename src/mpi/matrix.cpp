@@ -7,7 +7,7 @@
 #include <treadle/core/error.hpp>
 #include <treadle/core/overlap.hpp>
 
-#include "mpi/product.hpp"
+#include "mpi/exchanges/exchange.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -28,18 +28,20 @@ using namespace detail;
 template <Scalar T>
 class Matrix<T>::State {
  public:
-  State(MPI_Comm ranks, const CompressedLines<T>& lines, std::int64_t length,
-        const MatrixOptions& options)
-      : spread(checked_spread(ranks, lines, length, options)) {
-    Cut<T> cut;
-    spread.comm.together(
-        [&] { cut = cut_at(lines, spread.window_for(options.exchange), spread.team); });
-    product = product_by(options.exchange, std::move(cut), lines.held_by, spread);
-  }
+  explicit State(HeldMatrix<T> a)
+      : comm(a.comm),
+        rows(a.csr.row_map.without_ghosts()),
+        columns(a.csr.column_map.without_ghosts()),
+        product(comm.together([&] { return make_product(std::move(a)); })) {}
 
-  Spread spread;
-  std::unique_ptr<SpreadProduct<T>> product;
+  Communicator comm;
+  IndexMap rows;
+  IndexMap columns;
+  Product<T> product;
 };
+
+template <Scalar T>
+Matrix<T>::Matrix(Csr<T> a) : state_(std::make_unique<State>(std::move(*a.held_))) {}
 
 template <Scalar T>
 Matrix<T>::Matrix(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -47,16 +49,16 @@ Matrix<T>::Matrix(std::unique_ptr<State> state) : state_(std::move(state)) {}
 template <Scalar T>
 Matrix<T> Matrix<T>::from_rows(MPI_Comm ranks, std::int64_t cols, Indices offsets, Indices columns,
                                std::span<const T> values, const MatrixOptions& options) {
-  const auto lines = lines_of(HeldBy::rows, offsets, columns, values);
-  return Matrix(std::make_unique<State>(ranks, lines, cols, options));
+  return Matrix(std::make_unique<State>(
+      hold_lines(ranks, Layout::rows, cols, offsets, columns, values, options)));
 }
 
 template <Scalar T>
 Matrix<T> Matrix<T>::from_columns(MPI_Comm ranks, std::int64_t rows, Indices offsets,
                                   Indices row_indices, std::span<const T> values,
                                   const MatrixOptions& options) {
-  const auto lines = lines_of(HeldBy::columns, offsets, row_indices, values);
-  return Matrix(std::make_unique<State>(ranks, lines, rows, options));
+  return Matrix(std::make_unique<State>(
+      hold_lines(ranks, Layout::columns, rows, offsets, row_indices, values, options)));
 }
 
 template <Scalar T>
@@ -70,7 +72,7 @@ Matrix<T>::~Matrix() = default;
 
 template <Scalar T>
 void Matrix<T>::multiply(std::span<const T> x, std::span<T> y) {
-  const MpiCommunicator& comm = state_->spread.ranks;
+  const Communicator& comm = state_->comm;
   bool is_usable = false;
   comm.attempt([&] {
     check_segment("x", std::ssize(x), x_segment());
@@ -79,9 +81,9 @@ void Matrix<T>::multiply(std::span<const T> x, std::span<T> y) {
     is_usable = true;
   });
   if (is_usable) {
-    state_->product->multiply(x.data(), y.data());
+    state_->product.op->apply(x.data(), y.data());
   } else {  // the others await this rank's messages, since a check before them would cost a sum
-    state_->product->multiply(Buffer<T>(x_segment().size(), T{}).data(),
+    state_->product.op->apply(Buffer<T>(x_segment().size(), T{}).data(),
                               Buffer<T>(y_segment().size(), T{}).data());
   }
   comm.check();
@@ -89,22 +91,32 @@ void Matrix<T>::multiply(std::span<const T> x, std::span<T> y) {
 
 template <Scalar T>
 std::int64_t Matrix<T>::rows() const {
-  return state_->spread.y.total();
+  return state_->rows.global_size();
 }
 
 template <Scalar T>
 std::int64_t Matrix<T>::cols() const {
-  return state_->spread.x.total();
+  return state_->columns.global_size();
 }
 
 template <Scalar T>
 Segment Matrix<T>::x_segment() const {
-  return state_->spread.own(state_->spread.x);
+  return segment_of(state_->columns);
 }
 
 template <Scalar T>
 Segment Matrix<T>::y_segment() const {
-  return state_->spread.own(state_->spread.y);
+  return segment_of(state_->rows);
+}
+
+template <Scalar T>
+std::string Matrix<T>::format() const {
+  return state_->product.main_block->format();
+}
+
+template <Scalar T>
+int Matrix<T>::threads() const {
+  return state_->product.main_block->threads();
 }
 
 #define TREADLE_INSTANTIATE(T) template class Matrix<T>;

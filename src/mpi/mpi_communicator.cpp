@@ -7,6 +7,7 @@
 #include <thread>
 
 #include <treadle/core/error.hpp>
+#include <treadle/mpi/job.hpp>
 
 namespace treadle::detail {
 namespace {
@@ -47,7 +48,7 @@ SharedHandle duplicate_of(MPI_Comm callers) {
 struct Attached {
   std::atomic<bool> has_overlap = false;  // of two calls on this rank
   std::mutex mutex;                       // held for a whole call, and guards the rest
-  std::optional<MpiCommunicator> ranks;
+  std::optional<MpiCommunicator> comm;
   bool has_threads = false;  // any rank has MPI_THREAD_MULTIPLE
   bool is_refused = false;
 };
@@ -182,10 +183,6 @@ void MpiCommunicator::allreduce(std::span<double> values) const {
   combine_all(values, MPI_DOUBLE, MPI_SUM, handle_);
 }
 
-void MpiCommunicator::keep_largest(std::span<double> values) const {
-  combine_all(values, MPI_DOUBLE, MPI_MAX, handle_);
-}
-
 void on_ranks(MPI_Comm callers, const std::function<void(const MpiCommunicator&)>& call) {
   Attached& attached = attached_to(callers);
   std::unique_lock lock(attached.mutex, std::try_to_lock);
@@ -193,12 +190,12 @@ void on_ranks(MPI_Comm callers, const std::function<void(const MpiCommunicator&)
     attached.has_overlap = true;
     lock.lock();
   }
-  if (!attached.ranks) {
+  if (!attached.comm) {
     int level = 0;
     MPI_Query_thread(&level);
     attached.has_threads = attached.comm.emplace(callers).any(level == MPI_THREAD_MULTIPLE);
   }
-  const MpiCommunicator& comm = *attached.ranks;
+  const MpiCommunicator& comm = *attached.comm;
   // A refusal lasts, or ranks on which different threads have given up would wait for each other.
   const auto check = [&] {
     if (attached.has_threads && !attached.is_refused)
@@ -208,8 +205,18 @@ void on_ranks(MPI_Comm callers, const std::function<void(const MpiCommunicator&)
         "two threads have used this communicator at once; give each its own, from MPI_Comm_dup");
   };
   check();
-  call(ranks);
+  call(comm);
   check();
 }
 
+MpiCommunicator own_duplicate(MPI_Comm callers) {
+  std::optional<MpiCommunicator> made;
+  on_ranks(callers, [&](const MpiCommunicator& comm) { made = comm.duplicate(); });
+  return std::move(made).value();  // NOLINT(*-optional-access): value() checks
+}
+
 }  // namespace treadle::detail
+
+void treadle::mpi::together(MPI_Comm ranks, const std::function<void()>& work) {
+  detail::on_ranks(ranks, [&](const detail::MpiCommunicator& comm) { comm.together(work); });
+}

@@ -28,13 +28,14 @@ class MpiCommunicator : public Communicator {
   /// Sums by MPI_Allreduce alone. Like messages, these are no check.
   void allreduce(std::span<float> values) const;
   void allreduce(std::span<double> values) const;
-  /// The same for the largest.
-  void keep_largest(std::span<double> values) const;
 
  private:
   explicit MpiCommunicator(const std::shared_ptr<const MPI_Comm>& handle);
 
   MPI_Comm handle_;  // which the transport keeps alive
 };
+
+/// Collective, as `on_ranks` is. For an object that outlives the call.
+MpiCommunicator own_duplicate(MPI_Comm callers);
 
 }  // namespace treadle::detail

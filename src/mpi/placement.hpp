@@ -1,13 +1,23 @@
+// Where a matrix goes of which each rank has some entries. Both calls are collective, and to be
+// made within `together`.
 #pragma once
 
+#include <utility>
+
+#include <treadle/mpi/csr.hpp>
+
+#include "comm/communicator.hpp"
 #include "dist/layout.hpp"
-#include "mpi/mpi_communicator.hpp"
 
 namespace treadle::detail {
 
-/// Collective, for a matrix of which each rank has some entries. A graph is cut on rank 0.
-Placement place(const MpiCommunicator& comm, Layout layout, std::int64_t rows, std::int64_t cols,
-                std::span<const std::int32_t> row_indices,
-                std::span<const std::int32_t> column_indices);
+/// The layout and the exchange that the options name, or else the best that are predicted.
+template <Scalar T>
+std::pair<Layout, Exchange> choose_layout(const Communicator& comm, const Triplets<T>& entries,
+                                          const mpi::LayoutOptions& options, const Team& team);
+
+/// Who is to own x and y. A graph is partitioned on the root.
+template <Scalar T>
+Placement place(const Communicator& comm, const Triplets<T>& entries, Layout layout);
 
 }  // namespace treadle::detail

@@ -3,7 +3,8 @@
 #include <utility>
 
 #include "dist/algebra.hpp"
-#include "mpi/spread.hpp"
+#include "dist/redistribute.hpp"
+#include "mpi/exchanges/exchange.hpp"
 #include "solve/solver_core.hpp"
 
 namespace treadle::mpi {
@@ -13,23 +14,29 @@ using namespace detail;
 template <Scalar T>
 class Solver<T>::State {
  public:
-  State(MPI_Comm ranks, const CompressedLines<T>& lines, std::int64_t length,
-        const SolverOptions& options, const SolverHints<T>& hints)
-      : spread(checked_spread(ranks, lines, length, {.threads = options.threads})) {
-    spread.comm.together([&] {
-      const Portion portion(spread.ranks, std::make_shared<Placement>(
-                                              Placement{Distribution::consecutive(spread.x),
-                                                        Distribution::consecutive(spread.y)}));
-      const OwnRows<T> a =
-          own_rows(cut_at(lines, spread.window_for(Exchange::neighbours), spread.team), portion,
-                   spread.team);
-      solver = std::make_unique<SolverState<T>>(rows_of(a.csr), a.portion, options, hints);
+  /// With `keeps_layout`, the method multiplies in the layout of `a`, and otherwise by rows.
+  State(HeldMatrix<T> a, const SolverOptions& options, const SolverHints<T>& hints,
+        bool keeps_layout = false) {
+    const Grid grid(a.layout, a.comm.size());
+    const auto lay_out = [&](const DistCsr<T>& rows) {
+      return make_product<T>(
+                 {a.comm, a.team, a.layout, a.exchange, redistribute(rows, grid, a.team)})
+          .op;
+    };
+    a.comm.together([&] {
+      a.csr = assembled(a.csr, a.team);
+      core = std::make_unique<SolverCore<T>>(
+          a.csr, options, hints,
+          keeps_layout && grid.cols > 1 ? ProductFactory<T>(lay_out) : nullptr);
     });
   }
 
-  Spread spread;
-  std::unique_ptr<SolverState<T>> solver;
+  std::unique_ptr<SolverCore<T>> core;
 };
+
+template <Scalar T>
+Solver<T>::Solver(Csr<T> a, const SolverOptions& options, const SolverHints<T>& hints)
+    : state_(std::make_unique<State>(std::move(*a.held_), options, hints, /*keeps_layout=*/true)) {}
 
 template <Scalar T>
 Solver<T>::Solver(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -38,16 +45,19 @@ template <Scalar T>
 Solver<T> Solver<T>::from_rows(MPI_Comm ranks, std::int64_t cols, Indices offsets, Indices columns,
                                std::span<const T> values, const SolverOptions& options,
                                const SolverHints<T>& hints) {
-  const auto lines = lines_of(HeldBy::rows, offsets, columns, values);
-  return Solver(std::make_unique<State>(ranks, lines, cols, options, hints));
+  return Solver(std::make_unique<State>(
+      hold_lines(ranks, Layout::rows, cols, offsets, columns, values, {.threads = options.threads}),
+      options, hints));
 }
 
 template <Scalar T>
 Solver<T> Solver<T>::from_columns(MPI_Comm ranks, std::int64_t rows, Indices offsets,
                                   Indices row_indices, std::span<const T> values,
                                   const SolverOptions& options, const SolverHints<T>& hints) {
-  const auto lines = lines_of(HeldBy::columns, offsets, row_indices, values);
-  return Solver(std::make_unique<State>(ranks, lines, rows, options, hints));
+  return Solver(
+      std::make_unique<State>(hold_lines(ranks, Layout::columns, rows, offsets, row_indices, values,
+                                         {.threads = options.threads}),
+                              options, hints));
 }
 
 template <Scalar T>
@@ -61,17 +71,17 @@ Solver<T>::~Solver() = default;
 
 template <Scalar T>
 Report Solver<T>::solve(std::span<const T> b, std::span<T> x, const SolveOptions& options) {
-  return state_->solver->solve(b, x, options);
+  return state_->core->solve(b, x, options);
 }
 
 template <Scalar T>
 Segment Solver<T>::x_segment() const {
-  return state_->spread.own(state_->spread.x);
+  return segment_of(state_->core->system().column_map());
 }
 
 template <Scalar T>
 Segment Solver<T>::b_segment() const {
-  return state_->spread.own(state_->spread.y);
+  return segment_of(state_->core->system().row_map());
 }
 
 #define TREADLE_INSTANTIATE(T) template class Solver<T>;

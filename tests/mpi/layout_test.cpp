@@ -2,22 +2,21 @@
 
 #include <numeric>
 
-#include "comm/gather.hpp"
-#include "mpi/placed_matrix.hpp"
+#include <treadle/mpi.hpp>
+
+#include "dist/layout.hpp"
 #include "mpi/world.hpp"
 #include "solve/systems.hpp"
 
 namespace treadle::test {
 namespace {
 
-using Layout;
-
 /// An uneven share of the entries.
 template <Scalar T>
-detail::Triplets<T> some_entries(const Csr<T>& a) {
+Triplets<T> some_entries(const Csr<T>& a) {
   const mpi::Segment own = uneven_share(a.nonzeros());
-  detail::Triplets<T> entries{a.rows(), a.cols(), Buffer<int>(own.size()), Buffer<int>(own.size()),
-                              Buffer<T>(own.size())};
+  Triplets<T> entries{a.rows(), a.cols(), Buffer<int>(own.size()), Buffer<int>(own.size()),
+                      Buffer<T>(own.size())};
   for (auto k = own.begin; k < own.end; ++k) {
     entries.row_indices[k - own.begin] =
         static_cast<int>(std::ranges::upper_bound(a.offsets(), k) - a.offsets().begin() - 1);
@@ -32,16 +31,20 @@ template <Scalar T>
 double expect_placed_product(const Csr<T>& a, Layout layout,
                              Exchange exchange = Exchange::neighbours) {
   SCOPED_TRACE(std::string(name(layout)) + " " + std::string(treadle::name(exchange)));
-  const detail::MpiCommunicator comm(MPI_COMM_WORLD);
-  detail::PlacedMatrix<T> placed(ranks, some_entries(a), layout, exchange, detail::Team(1));
+  mpi::Csr<T> placed(MPI_COMM_WORLD, some_entries(a), {.layout = layout, .exchange = exchange});
+  const std::vector<std::int64_t> each = placed.nonzeros_by_rank();
+  EXPECT_EQ(std::reduce(each.begin(), each.end()), a.nonzeros());
+  const mpi::Distribution of_x = placed.x();
+  const mpi::Distribution of_y = placed.y();
   const std::vector<T> x = random_vector<T>(a.cols(), 3);
-  Buffer<T> y(placed.spread().y.size(own_rank()), T(NAN));
-  placed.multiply(scattered(ranks, placed.placement().x, x.data()).data(), y.data());
-  y = gathered(ranks, placed.placement().y, y.data());
+  const Buffer<T> own_x = of_x.scatter<T>(x);
+  for (std::int64_t i = 0; i < of_x.size(); ++i) EXPECT_EQ(own_x[i], x[of_x.index(i)]);
+  Buffer<T> y(of_y.size(), T(NAN));
+  mpi::Matrix<T>(std::move(placed)).multiply(own_x, y);
+  y = of_y.gather<T>(y);
   EXPECT_EQ(y.size(), own_rank() == 0 ? a.rows() : 0);
   EXPECT_LT(largest_difference({y.begin(), y.end()}, product(a, x)), 1e-12);
-  EXPECT_EQ(std::reduce(placed.entries().begin(), placed.entries().end()), a.nonzeros());
-  return static_cast<double>(std::ranges::max(placed.entries()) * rank_count()) / a.nonzeros();
+  return static_cast<double>(std::ranges::max(each) * rank_count()) / a.nonzeros();
 }
 
 template <Scalar T>

@@ -36,20 +36,6 @@ Csr<double> model_problem(int dimensions, const Arguments& arguments) {
   return with_name_in_errors(text, [&] { return poisson(dimensions, side, {arguments.threads}); });
 }
 
-std::optional<MatrixFile<double>> model_operand(const Arguments& arguments) {
-  for (const int dimensions : {2, 3}) {
-    if (arguments.matrix.starts_with(fmt::format("poisson{}d:", dimensions))) {
-      return MatrixFile<double>{
-          .csr = model_problem(dimensions, arguments), .field = "real", .symmetry = "symmetric"};
-    }
-  }
-  if (arguments.matrix.starts_with("poisson") && !std::filesystem::exists(arguments.matrix)) {
-    throw Error(fmt::format("{}: no such file; the model problems are poisson2d:N and poisson3d:N",
-                            arguments.matrix));
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 ReadOptions read_options(const Arguments& arguments, ProgressBar& bar) {
@@ -64,11 +50,29 @@ ReadOptions read_options(const Arguments& arguments, ProgressBar& bar) {
           .petsc_symmetry = arguments.petsc_symmetry};
 }
 
+std::optional<MatrixFile<double>> model_operand(const Arguments& arguments) {
+  for (const int dimensions : {2, 3}) {
+    if (arguments.matrix.starts_with(fmt::format("poisson{}d:", dimensions))) {
+      return MatrixFile<double>{
+          .csr = model_problem(dimensions, arguments), .field = "real", .symmetry = "symmetric"};
+    }
+  }
+  if (arguments.matrix.starts_with("poisson") && !std::filesystem::exists(arguments.matrix)) {
+    throw Error(fmt::format("{}: no such file; the model problems are poisson2d:N and poisson3d:N",
+                            arguments.matrix));
+  }
+  return std::nullopt;
+}
+
+LoadOptions matrix_options(const Arguments& arguments, ProgressBar& bar) {
+  return load_options({.with_rhs = arguments.command == Command::solve && arguments.b.empty()},
+                      arguments, bar);
+}
+
 MatrixFile<double> matrix_operand(const Arguments& arguments) {
   if (auto model = model_operand(arguments)) return std::move(*model);
   ProgressBar bar("Reading");
-  const bool with_rhs = arguments.command == Command::solve && arguments.b.empty();
-  return load_matrix(arguments.matrix, load_options({.with_rhs = with_rhs}, arguments, bar));
+  return load_matrix(arguments.matrix, matrix_options(arguments, bar));
 }
 
 AnyFile<double> any_operand(const Arguments& arguments) {

@@ -27,6 +27,9 @@ ReadOptions read_options(const Arguments& arguments, ProgressBar& bar);
 
 /// The MATRIX argument: a model problem, or a file. A system to solve must be finite.
 MatrixFile<double> matrix_operand(const Arguments& arguments);
+/// Its two halves: nothing unless it names a model problem, and how a file is read.
+std::optional<MatrixFile<double>> model_operand(const Arguments& arguments);
+LoadOptions matrix_options(const Arguments& arguments, ProgressBar& bar);
 
 /// For convert, where a dense array stays one.
 AnyFile<double> any_operand(const Arguments& arguments);

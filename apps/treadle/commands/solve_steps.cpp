@@ -99,11 +99,15 @@ SolveVectors read_solve_vectors(Vectors own_b, const MatrixSize& a, const Argume
   return given;
 }
 
+void warn_of_zero_b() {
+  tell("warning: every row sums to zero, so the default b is zero, and so is x; give one with -b");
+}
+
 template <Scalar T>
 std::vector<T> times_ones(const Csr<T>& a, int threads) {
   const bool is_square = a.rows() > 0 && a.rows() == a.cols();
   if (!is_square || !rows_sum_to_zero(a, {threads})) return row_sums(a, {threads});
-  tell("warning: every row sums to zero, so the default b is zero, and so is x; give one with -b");
+  warn_of_zero_b();
   return std::vector<T>(a.rows());
 }
 

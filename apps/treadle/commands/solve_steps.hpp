@@ -33,6 +33,7 @@ SolveVectors read_solve_vectors(Vectors own_b, const MatrixSize& a, const Argume
 /// The default b.
 template <Scalar T>
 std::vector<T> times_ones(const Csr<T>& a, int threads);
+void warn_of_zero_b();
 
 /// What the solves for the columns of b come to.
 struct WorstColumn {

@@ -1,4 +1,4 @@
-#include "mpi_agreement.hpp"
+#include "mpi/agreement.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -9,12 +9,14 @@
 
 #include <treadle/core/error.hpp>
 
+#include "mpi/world.hpp"
+
 namespace treadle::cli {
 namespace {
 
-void check_same_words(const detail::Ranks& ranks, const std::string& own) {
-  const std::string first = ranks.broadcast(own);
-  ranks.together([&] {
+void check_same_words(const std::string& own) {
+  const std::string first = of_first_rank(own);
+  mpi::together(MPI_COMM_WORLD, [&] {
     if (own == first) return;
     throw Error(
         fmt::format("it was given '{}', but rank 0 '{}'; ranks share one job, so to run "
@@ -34,14 +36,14 @@ std::string checksum_of(const std::string& path) {
 }
 
 /// One name may lead each node, or each working directory, to a file of its own.
-void check_same_file(const detail::Ranks& ranks, const std::string& path) {
+void check_same_file(const std::string& path) {
   struct stat status{};
   const bool is_seen =
       path != "/dev/stdin" && stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
   const auto differs = [&](const auto& describe) {
     const std::string own = is_seen ? describe() : "";
-    const std::string first = ranks.broadcast(own);
-    return ranks.any(is_seen && !first.empty() && own != first);
+    const std::string first = of_first_rank(own);
+    return on_any_rank(is_seen && !first.empty() && own != first);
   };
   // The device is left out, since each node gives a shared file system a number of its own.
   const auto stamp = [&] {
@@ -55,12 +57,12 @@ void check_same_file(const detail::Ranks& ranks, const std::string& path) {
 
 }  // namespace
 
-void check_same_job(const detail::Ranks& ranks, const std::optional<Arguments>& arguments) {
-  check_same_words(ranks, arguments ? arguments->shared_words : "--help");
+void check_same_job(const std::optional<Arguments>& arguments) {
+  check_same_words(arguments ? arguments->canonical_text : "--help");
   if (!arguments) return;
-  for (const std::string& path : {arguments->matrix, arguments->b, arguments->x, arguments->x0}) {
-    check_same_file(ranks, path);
-  }
+  for (const std::string& path : {arguments->matrix, arguments->b, arguments->x, arguments->x0})
+    check_same_file(path);
+  for (const std::string& path : arguments->near_null) check_same_file(path);
 }
 
 }  // namespace treadle::cli

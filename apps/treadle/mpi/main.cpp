@@ -3,32 +3,22 @@
 
 #include <treadle/core/error.hpp>
 
-#include "commands.hpp"
-#include "console.hpp"
-#include "mpi_agreement.hpp"
-#include "mpi_commands.hpp"
+#include "mpi/agreement.hpp"
+#include "mpi/commands.hpp"
+#include "mpi/world.hpp"
+#include "output/console.hpp"
 
 namespace treadle::cli {
 namespace {
 
-Status run_on_ranks(int argc, const char* const* argv) {
-  const detail::Communicator ranks(MPI_COMM_WORLD);
+Status run_job(int argc, const char* const* argv) {
   try {
     std::optional<Arguments> arguments;
-    ranks.together([&] { arguments = parse_arguments(argc, argv); });
-    check_same_job(ranks, arguments);
-    if (!arguments) return Status::done;
-    if (arguments->command == Command::solve) return solve_on_ranks(ranks, *arguments);
-    if (arguments->command == Command::multiply) {
-      multiply_on_ranks(ranks, *arguments);
-    } else if (arguments->command == Command::calibrate) {
-      calibrate_on_ranks(ranks, *arguments);
-    } else {
-      throw Error("this command uses one rank; run it with treadle");
-    }
-    return Status::done;
+    mpi::together(MPI_COMM_WORLD, [&] { arguments = parse_arguments(argc, argv); });
+    check_same_job(arguments);
+    return arguments ? run_on_ranks(*arguments) : Status::done;
   } catch (const Error& error) {  // on every rank
-    if (ranks.rank() == 0) tell(error.what());
+    if (is_first_rank()) tell(error.what());
     return Status::bad_input;
   } catch (const std::exception& error) {
     tell(error.what());
@@ -44,7 +34,7 @@ int main(int argc, char** argv) try {
   std::signal(SIGXFSZ, SIG_IGN);  // a write past `ulimit -f` then fails like any other
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-  const treadle::cli::Status status = treadle::cli::run_on_ranks(argc, argv);
+  const treadle::cli::Status status = treadle::cli::run_job(argc, argv);
   MPI_Finalize();
   return static_cast<int>(status);
 } catch (const std::exception& error) {

@@ -5,10 +5,11 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 
 #include <treadle/core/indices.hpp>
 #include <treadle/core/scalar.hpp>
-#include <treadle/dist/layout.hpp>
+#include <treadle/mpi/csr.hpp>
 
 namespace treadle::mpi {
 
@@ -43,6 +44,10 @@ class Matrix {
                              Indices row_indices, std::span<const T> values,
                              const MatrixOptions& options = {});
 
+  /// With the layout, the exchange and the threads of `a`. Its distributions say which entries the
+  /// segments hold, and of a Segment only the size has a meaning.
+  explicit Matrix(Csr<T> a);
+
   Matrix(Matrix&&) noexcept;
   Matrix& operator=(Matrix&&) noexcept;
   ~Matrix();
@@ -57,6 +62,10 @@ class Matrix {
   /// way if the matrix is square, and evenly if it is not.
   Segment x_segment() const;
   Segment y_segment() const;
+
+  /// As those of treadle::Matrix, for the block in which this rank does most of its work.
+  std::string format() const;
+  int threads() const;
 
  private:
   class State;

@@ -111,18 +111,18 @@ void scan_spread(MPI_Comm callers, std::span<const From> in, std::span<To> out,
   };
   on_ranks(callers, [&](const MpiCommunicator& comm) {
     Total own;
-    together(ranks, [&] {
+    together(comm, [&] {
       check_output(in, out);
       if (!in.empty()) own = total_of_part<To>(in, op, options);
-      if (is_first(ranks)) own = join(Total(init), own);
+      if (is_first(comm)) own = join(Total(init), own);
     });
     Total before;
     ElementScan totals = element_scan<Total>({&own, 1}, {&before, 1}, join);
     totals.is_exclusive = true;
-    scan_elements(ranks, totals, {.algorithm = mpi::ElementScanAlgorithm::hypercube});
-    together(ranks, [&] {
-      std::optional<To> start = is_first(ranks) ? init : std::nullopt;
-      if (!is_first(ranks) && before) Scanner{nullptr, nullptr, op}.absorb(start, *before);
+    scan_elements(comm, totals, {.algorithm = mpi::ElementScanAlgorithm::hypercube});
+    together(comm, [&] {
+      std::optional<To> start = is_first(comm) ? init : std::nullopt;
+      if (!is_first(comm) && before) Scanner{nullptr, nullptr, op}.absorb(start, *before);
       scan<kKind>(in, out, start, op, {.threads = options.threads});
     });
   });

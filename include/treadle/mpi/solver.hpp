@@ -23,6 +23,9 @@ class Solver {
                              Indices row_indices, std::span<const T> values,
                              const SolverOptions& options = {}, const SolverHints<T>& hints = {});
 
+  /// The set-up works on rows, so any other layout is a second copy, for the method's products.
+  explicit Solver(Csr<T> a, const SolverOptions& options = {}, const SolverHints<T>& hints = {});
+
   Solver(Solver&&) noexcept;
   Solver& operator=(Solver&&) noexcept;
   ~Solver();

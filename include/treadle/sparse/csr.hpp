@@ -21,6 +21,16 @@ struct CsrView {
   std::span<const T> values;
 };
 
+/// Entries in any order, each with its row and its column. Those at one position add up.
+template <Scalar T>
+struct Triplets {
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  Buffer<std::int32_t> row_indices;
+  Buffer<std::int32_t> column_indices;
+  Buffer<T> values;
+};
+
 namespace detail {
 struct CsrAccess;
 }

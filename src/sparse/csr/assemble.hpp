@@ -23,16 +23,6 @@ struct CsrArrays {
   Buffer<T> values;
 };
 
-/// Entries whose indices are in range, in any order.
-template <Scalar T>
-struct Triplets {
-  std::int64_t rows = 0;
-  std::int64_t cols = 0;
-  Buffer<std::int32_t> row_indices;
-  Buffer<std::int32_t> column_indices;
-  Buffer<T> values;
-};
-
 struct CsrAccess {
   /// Wraps arrays whose rows are already sorted and free of repeats.
   template <Scalar T>
@@ -53,6 +43,7 @@ bool is_sorted(const Pattern& a, const Team& team);
 template <Scalar T>
 Csr<T> assemble(CsrArrays<T> arrays, const Team& team);
 
+/// The indices must be in range.
 template <Scalar T>
 Csr<T> assemble(Triplets<T> triplets, const Team& team);
 

@@ -163,10 +163,10 @@ Csr<T> Csr<T>::from_triplets(std::int64_t rows, std::int64_t cols, Indices row_i
                detail::span_of(indices));
     return detail::converted<std::int32_t>(indices, team);
   };
-  return assemble(detail::Triplets<T>{rows, cols, checked_copy(row_indices, {"row", rows}),
-                                      checked_copy(column_indices, {"column", cols}),
-                                      detail::copy_of<T>(values, team)},
-                  team);
+  return assemble(
+      Triplets<T>{rows, cols, checked_copy(row_indices, {"row", rows}),
+                  checked_copy(column_indices, {"column", cols}), detail::copy_of<T>(values, team)},
+      team);
 }
 
 #define TREADLE_INSTANTIATE(T) \

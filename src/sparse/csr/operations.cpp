@@ -1,8 +1,6 @@
 #include <treadle/sparse/operations.hpp>
 
 #include <array>
-#include <numeric>
-
 #include "sparse/csr/row_statistics.hpp"
 #include "sparse/csr/symmetry.hpp"
 #include "sparse/csr/transpose.hpp"
@@ -25,15 +23,7 @@ bool has_symmetry(const Csr<T>& a, SymmetryTest test, ThreadOptions options) {
 
 template <Scalar T>
 std::vector<T> row_sums(const Csr<T>& a, ThreadOptions options) {
-  const detail::Rows<T> rows = detail::rows_of(a);
-  std::vector<T> sums(rows.rows);
-  for_rows(rows, detail::Team(options.threads), [&](std::int64_t i, std::int64_t end) {
-    for (; i < end; ++i) {
-      sums[i] =
-          std::accumulate(rows.values + rows.offsets[i], rows.values + rows.offsets[i + 1], T{});
-    }
-  });
-  return sums;
+  return row_sums(detail::rows_of(a), detail::Team(options.threads));
 }
 
 template <Scalar T>

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
+#include <vector>
 
 #include "core/scalar.hpp"
 #include "sparse/csr/rows.hpp"
@@ -58,6 +60,19 @@ struct RowStatistics {
 
 template <Scalar T>
 RowStatistics row_statistics(const Rows<T>& a, const Team& team);
+
+/// A times a vector of ones.
+template <Scalar T>
+std::vector<T> row_sums(const Rows<T>& rows, const Team& team) {
+  std::vector<T> sums(rows.rows);
+  for_rows(rows, team, [&](std::int64_t i, std::int64_t end) {
+    for (; i < end; ++i) {
+      sums[i] =
+          std::accumulate(rows.values + rows.offsets[i], rows.values + rows.offsets[i + 1], T{});
+    }
+  });
+  return sums;
+}
 
 /// From a sample of the rows: how large the skew part of A is beside the Hermitian part, off the
 /// diagonal. It is small where diffusion outweighs convection.

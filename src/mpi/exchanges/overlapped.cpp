@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "mpi/product.hpp"
+#include "mpi/exchanges/exchange.hpp"
 #include "sparse/matrix_access.hpp"
 
 namespace treadle::detail {
@@ -21,29 +21,28 @@ Matrix<T> row_block(const Rows<T>& a, std::int64_t begin, std::int64_t end, cons
 }
 
 template <Scalar T>
-class OverlappedProduct final : public SpreadProduct<T> {
+class OverlappedProduct final : public Operator<T> {
  public:
-  OverlappedProduct(const Csr<T>& columns, const Spread& spread)
-      : spread_(spread), messages_(spread.ranks) {
+  OverlappedProduct(const Csr<T>& columns, const IndexMap& rows, const Team& team)
+      : Operator<T>(rows.owned(), columns.cols()), comm_(rows.comm()), messages_(comm_) {
+    const Partition& y = rows.partition();
     std::int64_t longest = 0;
-    for (int rank = 0; rank < spread.comm.size(); ++rank) {
-      blocks_.push_back(
-          row_block(rows_of(columns), spread.y.begin(rank), spread.y.end(rank), spread.team));
-      longest = std::max(longest, spread.y.size(rank));
+    for (int rank = 0; rank < comm_.size(); ++rank) {
+      blocks_.push_back(row_block(rows_of(columns), y.begin(rank), y.end(rank), team));
+      longest = std::max(longest, y.size(rank));
     }
     for (Buffer<T>& part : parts_) part = Buffer<T>(longest, T{});
-    arrival_ = Buffer<T>(spread.y.size(spread.comm.rank()), T{});
+    arrival_ = Buffer<T>(y.size(comm_.rank()), T{});
   }
 
-  void multiply(const T* x, T* y) override {
-    const int ranks = spread_.comm.size();
-    const int me = spread_.comm.rank();
+  void apply(const T* x, T* y) const override {
+    const int ranks = comm_.size();
+    const int me = comm_.rank();
     std::fill_n(y, arrival_.size(), T{});
     for (int t = 1; t <= ranks; ++t) {
       const Matrix<T>& block = blocks_[(me + t) % ranks];
       T* const part = parts_[t % 2].data();
-      spread_.comm.attempt(
-          [&] { t < ranks ? product(block, x, part) : product<T>(block, x, y, 1, 1); });
+      comm_.attempt([&] { t < ranks ? product(block, x, part) : product<T>(block, x, y, 1, 1); });
       messages_.wait();
       for (std::int64_t i = 0; t > 1 && i < arrival_.size(); ++i) y[i] += arrival_[i];
       if (t == ranks) break;
@@ -52,27 +51,27 @@ class OverlappedProduct final : public SpreadProduct<T> {
     }
   }
 
-  const Matrix<T>& main_block() const override { return blocks_[spread_.comm.rank()]; }
+  const Matrix<T>& main_block() const { return blocks_[comm_.rank()]; }
 
  private:
-  const Spread& spread_;
-  Messages messages_;
+  Communicator comm_;
+  mutable Messages messages_;
   std::vector<Matrix<T>> blocks_;  // by the rank that owns their rows
-  std::array<Buffer<T>, 2> parts_;
-  Buffer<T> arrival_;
+  mutable std::array<Buffer<T>, 2> parts_;
+  mutable Buffer<T> arrival_;
 };
 
 }  // namespace
 
 template <Scalar T>
-std::unique_ptr<SpreadProduct<T>> overlapped(const Csr<T>& columns, const Spread& spread) {
-  std::unique_ptr<SpreadProduct<T>> made;
-  spread.comm.together([&] { made = std::make_unique<OverlappedProduct<T>>(columns, spread); });
-  return made;
+Product<T> overlapped_product(const Csr<T>& columns, const IndexMap& rows, const Team& team) {
+  auto made = std::make_unique<OverlappedProduct<T>>(columns, rows, team);
+  const Matrix<T>* const block = &made->main_block();
+  return {std::move(made), block};
 }
 
 #define TREADLE_INSTANTIATE(T) \
-  template std::unique_ptr<SpreadProduct<T>> overlapped(const Csr<T>&, const Spread&);
+  template Product<T> overlapped_product(const Csr<T>&, const IndexMap&, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -1,11 +1,16 @@
-#include "mpi/ping_pong.hpp"
+#include "mpi/calibrate.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include <treadle/core/buffer.hpp>
+#include <sched.h>
 
+#include <treadle/core/buffer.hpp>
+#include <treadle/mpi/job.hpp>
+
+#include "core/os/processors.hpp"
 #include "core/timing.hpp"
+#include "model/node_speeds.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -79,9 +84,30 @@ class PingPong {
 
 Network measure_network(const MpiCommunicator& comm) {
   Network found;
-  if (comm.rank() == 0 || comm.rank() == comm.size() - 1) found = PingPong(ranks).measure();
-  comm.broadcast(std::as_writable_bytes(std::span(&found, 1)));
-  return found;
+  if (comm.rank() == 0 || comm.rank() == comm.size() - 1) found = PingPong(comm).measure();
+  return comm.broadcast(found);
 }
 
 }  // namespace treadle::detail
+
+treadle::Machine treadle::mpi::measure_machine(MPI_Comm ranks, ThreadOptions options) {
+  using namespace detail;
+  const MpiCommunicator comm = own_duplicate(ranks);
+  Machine machine;
+  if (comm.size() > 1) machine.network = comm.together([&] { return measure_network(comm); });
+  comm.attempt([&] {
+    if (!comm.is_root()) return;
+    // mpirun may have bound this rank to one core, and it is to measure the whole node.
+    cpu_set_t bound{};
+    cpu_set_t all{};
+    std::memset(&all, 0xff, sizeof all);
+    sched_getaffinity(0, sizeof bound, &bound);
+    sched_setaffinity(0, sizeof all, &all);
+    const int cores = node_processors();
+    machine.cores = measure_cores(options.threads > 0 ? std::min(options.threads, cores) : cores);
+    sched_setaffinity(0, sizeof bound, &bound);
+  });
+  comm.rest_until_all_come();
+  comm.check();
+  return machine;
+}
