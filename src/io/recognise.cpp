@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "io/bytes/stored_zip.hpp"
 #include "io/formats/boeing.hpp"
 #include "io/formats/collection.hpp"
 #include "io/formats/column.hpp"
@@ -49,10 +48,7 @@ AnyFile<R> read_member(Stream& in, Sought sought, const Reading& reading) {
 template <std::floating_point R>
 AnyFile<R> read_recognised(Stream& in, Sought sought, const Reading& reading) {
   if (!Archive::recognises(in.head())) return read_unpacked<R>(in, sought, reading);
-  StoredZip zip(in, reading.team);
-  if (auto first = zip.next(); first && is_npz_member(first->path))
-    return read_npz<R>(std::move(*first), [&] { return zip.next(); }, in, reading);
-  Archive archive(in);
+  Archive archive(in, reading.team);
   Archive::Member first = first_member(archive, in);
   if (first.path.empty()) return read_unpacked<R>(first.stream, sought, reading);
   if (is_npz_member(first.path))

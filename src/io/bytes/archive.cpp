@@ -7,12 +7,14 @@
 #include <algorithm>
 #include <array>
 #include <clocale>
+#include <cstdio>
 #include <new>
+
+#include "io/bytes/stored_zip.hpp"
+#include "io/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
-
-constexpr std::size_t kBlockBytes = 1 << 18;
 
 /// libarchive spells names in the thread's locale, and has none to give where that is plain C.
 int read_header_in_utf8(archive* reader, archive_entry** entry) {
@@ -37,8 +39,12 @@ bool Archive::recognises(std::string_view head) {
          (head.find("ustar", kTarSignatureAt) == kTarSignatureAt && head[kTarSignatureAt - 1] == 0);
 }
 
-Archive::Archive(Stream& packed)
-    : packed_(packed), block_(kBlockBytes), reader_(archive_read_new()) {
+Archive::Archive(Stream& packed, const Team& team)
+    : packed_(packed),
+      team_(team),
+      seeks_(packed.is_seekable() && packed.head().starts_with("PK\3\4")),
+      block_(io_tuning::kArchiveBlockBytes),
+      reader_(archive_read_new()) {
   if (!reader_) throw std::bad_alloc();
   archive_read_support_filter_bzip2(reader_.get());
   archive_read_support_filter_xz(reader_.get());
@@ -46,12 +52,19 @@ Archive::Archive(Stream& packed)
   archive_read_support_format_tar(reader_.get());
   archive_read_support_format_zip_streamable(reader_.get());
   archive_read_support_format_raw(reader_.get());
+  if (seeks_) {
+    archive_read_support_format_zip_seekable(reader_.get());
+    archive_read_set_seek_callback(
+        reader_.get(), [](archive*, void* self, la_int64_t offset, int whence) -> la_int64_t {
+          return static_cast<Archive*>(self)->seek(offset, whence);
+        });
+  }
 
   const auto feed = [](archive*, void* erased, const void** block) -> la_ssize_t {
     Archive& self = *static_cast<Archive*>(erased);
     try {
       *block = self.block_.data();
-      return self.packed_.read(self.block_);
+      return self.read_block();
     } catch (...) {
       self.failure_ = std::current_exception();
       return ARCHIVE_FATAL;
@@ -78,7 +91,34 @@ std::optional<Archive::Member> Archive::next() {
   const std::string path = path_of(entry);
   std::optional<std::int64_t> size;
   if (archive_entry_size(entry) > 0) size = archive_entry_size(entry);
-  return Member{path, {fmt::format("{} ({})", packed_.name(), printable(path)), size, source}};
+  Stream::Source direct;
+  if (size && is_stored(entry)) {
+    // Having read a header, libarchive stands at the member's first byte.
+    direct = stored_source(packed_, {path, archive_filter_bytes(reader_.get(), 0), *size}, team_);
+  }
+  const std::string name = fmt::format("{} ({})", packed_.name(), printable(path));
+  return Member{path, {name, size, direct ? direct : source}};
+}
+
+std::int64_t Archive::read_block() {
+  if (!seeks_) return packed_.read(block_);
+  const std::int64_t count = packed_.read_at(position_, block_);
+  position_ += count;
+  return count;
+}
+
+std::int64_t Archive::seek(std::int64_t offset, int whence) {
+  const std::int64_t end = packed_.size().value_or(0);
+  std::int64_t origin = whence == SEEK_CUR ? position_ : 0;
+  if (whence == SEEK_END) origin = end;
+  if (offset < -origin || offset > end - origin) return ARCHIVE_FATAL;
+  return position_ = origin + offset;
+}
+
+/// libarchive tells a zip member's method only in the name of the format.
+bool Archive::is_stored(archive_entry* entry) const {
+  return seeks_ && archive_entry_is_encrypted(entry) == 0 &&
+         std::string_view(archive_format_name(reader_.get())).ends_with("(uncompressed)");
 }
 
 void Archive::fail() const {
