@@ -1,32 +1,13 @@
 #include "io/reading.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
-#include <fstream>
+
+#include "core/os/memory.hpp"
 
 namespace treadle::detail {
-namespace {
-
-double usable_memory() {
-  double bytes =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  rlimit limit{};
-  if (getrlimit(RLIMIT_AS, &limit) == 0) {
-    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
-  }
-#ifdef __linux__
-  double container = 0;
-  if (std::ifstream("/sys/fs/cgroup/memory.max") >> container) bytes = std::min(bytes, container);
-#endif
-  return bytes;
-}
-
-}  // namespace
 
 std::string_view name_of(Field field) {
   constexpr std::array kNames{"real", "integer", "complex", "pattern"};
@@ -52,13 +33,11 @@ bool Reading::yields_complex(const Stream& in, bool stored_complex) const {
 }
 
 std::optional<std::string> objection_to_memory(double bytes) {
-  constexpr double kNotWorthAsking = 1e7;
   constexpr double kGigabyte = 1e9;
-  if (bytes < kNotWorthAsking) return std::nullopt;
-  const double usable = usable_memory();
-  if (bytes <= usable) return std::nullopt;
-  return fmt::format("the declared size needs {:.3g} GB of memory, and there are {:.3g} GB",
-                     bytes / kGigabyte, usable / kGigabyte);
+  const double room = room_for(bytes);
+  if (bytes <= room) return std::nullopt;
+  return fmt::format("the declared size needs {:.3g} GB of memory, and {:.3g} GB are free",
+                     bytes / kGigabyte, room / kGigabyte);
 }
 
 std::string not_finite(std::complex<double> value, std::int64_t row,

@@ -38,7 +38,7 @@ struct Reading {
   bool yields_complex(const Stream& in, bool stored_complex) const;
 };
 
-/// Why this process could never hold so many bytes, if it could not.
+/// The cause for a refusal, if so many more bytes do not fit in the memory that is free.
 std::optional<std::string> objection_to_memory(double bytes);
 
 /// The cause for refusing a value that is not finite. Row and column count from 0.

@@ -9,12 +9,15 @@ target_compile_features(fuzzed PUBLIC cxx_std_20)
 target_link_libraries(fuzzed PUBLIC treadle_internal OpenMP::OpenMP_CXX hwy::hwy fmt::fmt
                       FastFloat::fast_float LibArchive::LibArchive ZLIB::ZLIB)
 
+set(room_for _ZN7treadle6detail8room_forEdSt8optionalIlE)  # of core/os/memory.hpp
+
 add_custom_target(fuzzers)
 foreach(parser archive boeing market npy petsc table zip)
   add_executable(fuzz_${parser} target.cpp)
-  target_compile_definitions(fuzz_${parser} PRIVATE TREADLE_FUZZED="${parser}")
+  target_compile_definitions(fuzz_${parser} PRIVATE TREADLE_FUZZED="${parser}"
+                             TREADLE_WRAPPED_ROOM_FOR=__wrap_${room_for})
   target_include_directories(fuzz_${parser} PRIVATE ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(fuzz_${parser} PRIVATE fuzzed)
-  target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer LINKER:--wrap=sysconf)
+  target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer LINKER:--wrap=${room_for})
   add_dependencies(fuzzers fuzz_${parser})
 endforeach()

@@ -2,7 +2,6 @@
 // matrix or array, or refused with an Error.
 #include <archive.h>
 #include <archive_entry.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <string>
@@ -115,10 +114,10 @@ bool fuzz(std::string_view input) {
 }  // namespace
 }  // namespace treadle::detail
 
-// The machine seems to have 16 MiB, so that a size that is allocated unchecked stands out.
-extern "C" long __real_sysconf(int name);
-extern "C" long __wrap_sysconf(int name) {
-  return name == _SC_PHYS_PAGES ? (16 << 20) / __real_sysconf(_SC_PAGESIZE) : __real_sysconf(name);
+// The linker puts this in place of room_for. Only 16 MiB seem free, so that a size that is
+// allocated unchecked stands out.
+extern "C" double TREADLE_WRAPPED_ROOM_FOR(double, std::optional<std::int64_t>) {
+  return 16 << 20;
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
