@@ -22,12 +22,12 @@ constexpr std::int64_t kBlocksPerThread = 4;
 /// A whole gzip member. A gzip file may be many of them, end to end.
 std::string gzipped(const std::string& bytes) {
   constexpr int kGzipWindow = MAX_WBITS + 16;
-  constexpr int kMemoryLevel = 8;
+  constexpr int kMemoryLevel = 8;  // zlib's default
   z_stream stream{};
-  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindow, kMemoryLevel,
-                   Z_DEFAULT_STRATEGY) != Z_OK) {
-    throw std::bad_alloc();
-  }
+  const int status = deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindow,
+                                  kMemoryLevel, Z_DEFAULT_STRATEGY);
+  if (status == Z_MEM_ERROR) throw std::bad_alloc();
+  if (status != Z_OK) throw Error(fmt::format("zlib cannot compress: {}", zError(status)));
   const std::unique_ptr<z_stream, int (*)(z_stream*)> cleanup(&stream, deflateEnd);
   std::string packed(deflateBound(&stream, bytes.size()), '\0');
   stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include <treadle/core/error.hpp>
+
 #include "io/files.hpp"
 #include "io/load.hpp"
 
@@ -62,6 +64,15 @@ TEST_F(Containers, YieldTheMemberThatIsNamedAsItsFolder) {
     EXPECT_THAT(dense(read_matrix<double>(packed(members, "m.tar"))), ElementsAre(0, 3, 4, 0));
     std::ranges::reverse(members);
   }
+}
+
+TEST_F(Containers, DoNotTakeTheErrorOfACallbackForAFaultyMember) {
+  const auto archive = packed({{"m/other.mtx", kMatrix}, {"m/m.mtx", kMatrix}}, "m.tar");
+  int calls = 0;
+  const auto stop_once = [&](std::int64_t, std::int64_t) {
+    if (calls++ == 0) throw Error("stop");
+  };
+  EXPECT_EQ(error_of([&] { read_matrix<double>(archive, {.progress = stop_once}); }), "stop");
 }
 
 TEST_F(Containers, YieldALoneArrayOfAnyName) {

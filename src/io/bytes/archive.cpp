@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <clocale>
 #include <cstdio>
 #include <new>
@@ -123,6 +124,7 @@ bool Archive::is_stored(archive_entry* entry) const {
 
 void Archive::fail() const {
   if (failure_) std::rethrow_exception(failure_);
+  if (archive_errno(reader_.get()) == ENOMEM) throw std::bad_alloc();
   const char* const cause = archive_error_string(reader_.get());
   packed_.fail(fmt::format("cannot unpack it: {}",
                            printable(cause != nullptr ? cause : "it is damaged or cut short")));

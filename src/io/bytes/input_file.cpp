@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <new>
 #include <system_error>
 #include <utility>
 
@@ -68,6 +69,7 @@ std::int64_t InputFile::read(std::span<char> into) {
   int status = Z_OK;
   gzerror(file_.get(), &status);
   if (status == Z_OK) return got;
+  if (status == Z_MEM_ERROR) throw std::bad_alloc();
   if (status == Z_ERRNO) fail_to_read(name_, errno);
   throw Error(fmt::format("{}: {}", name_,
                           status == Z_BUF_ERROR ? "the file ends early: its gzip data is cut short"

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <treadle/core/error.hpp>
-
 namespace treadle::detail {
 
 Stream::Stream(std::string name, std::optional<std::int64_t> size, Source source,
@@ -68,15 +66,15 @@ void Stream::drain() {
 }
 
 void Stream::fail(std::string_view cause) const {
-  throw Error(fmt::format("{}: {}", name_, cause));
+  throw ContentError(fmt::format("{}: {}", name_, cause));
 }
 
 void Stream::fail(std::int64_t line, std::string_view cause) const {
   if (row_line_ && line >= *row_line_) {
-    throw Error(
+    throw ContentError(
         fmt::format("{}, line {}, value {}: {}", name_, *row_line_, line - *row_line_ + 1, cause));
   }
-  throw Error(fmt::format("{}, line {}: {}", name_, line, cause));
+  throw ContentError(fmt::format("{}, line {}: {}", name_, line, cause));
 }
 
 std::string printable(std::string_view text) {

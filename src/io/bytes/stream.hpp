@@ -7,7 +7,15 @@
 #include <string>
 #include <string_view>
 
+#include <treadle/core/error.hpp>
+
 namespace treadle::detail {
+
+/// What a stream holds cannot be used. Not a failure to read it, or one of a caller's callback.
+class ContentError : public Error {
+ public:
+  using Error::Error;
+};
 
 /// The bytes of a file or of an archive's member, read once from start to end.
 class Stream {
@@ -42,6 +50,7 @@ class Stream {
   /// Reads on to the end, where a compressed file keeps its checksum.
   void drain();
 
+  /// Throws a ContentError that starts with the name.
   [[noreturn]] void fail(std::string_view cause) const;
   [[noreturn]] void fail(std::int64_t line, std::string_view cause) const;
 

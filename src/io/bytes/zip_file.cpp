@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <new>
 
 #include <treadle/core/error.hpp>
@@ -53,9 +54,10 @@ void ZipFile::commit() {
 void ZipFile::check(std::int64_t status) const {
   if (failure_) std::rethrow_exception(failure_);
   if (status >= 0) return;
+  if (archive_errno(writer_.get()) == ENOMEM) throw std::bad_alloc();
   const char* const cause = archive_error_string(writer_.get());
-  throw Error(
-      fmt::format("{}: cannot write it: {}", name_, cause != nullptr ? cause : "no memory"));
+  throw Error(fmt::format("{}: cannot write it: {}", name_,
+                          cause != nullptr ? cause : "libarchive gives no cause"));
 }
 
 void ZipFile::Free::operator()(archive* writer) const {

@@ -9,8 +9,6 @@
 #include <utility>
 #include <variant>
 
-#include <treadle/core/error.hpp>
-
 #include "io/dense.hpp"
 #include "io/formats/boeing.hpp"
 
@@ -77,7 +75,7 @@ struct Chosen {
     *this = {its_role, its_path};
     try {
       contents = read();
-    } catch (const Error&) {
+    } catch (const ContentError&) {
       if (role == Role::namesake) throw;
       fault = std::current_exception();
     }
