@@ -12,12 +12,10 @@
 #include <treadle/core/error.hpp>
 
 #include "io/bytes/stream.hpp"
+#include "io/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
-
-constexpr std::int64_t kItemsPerBlock = 1 << 13;
-constexpr std::int64_t kBlocksPerThread = 4;
 
 /// A whole gzip member. A gzip file may be many of them, end to end.
 std::string gzipped(const std::string& bytes) {
@@ -79,12 +77,13 @@ Contents joined(std::string header, std::vector<Contents> parts) {
 void encode_contents(const Contents& contents, Compression compression, const Team& team,
                      const std::function<void(std::string_view)>& write,
                      const FileProgress& progress) {
+  using io_tuning::kItemsPerBlock;
   const auto packed = [&](std::string bytes) {
     return compression == Compression::gzip ? gzipped(bytes) : std::move(bytes);
   };
   write(packed(contents.header));
 
-  const std::int64_t batch = kItemsPerBlock * kBlocksPerThread * team.size();
+  const std::int64_t batch = kItemsPerBlock * io_tuning::kBlocksPerThread * team.size();
   for (std::int64_t done = 0; done < contents.items;) {
     const std::int64_t size = std::min(batch, contents.items - done);
     std::vector<std::string> blocks(ceil_div(size, kItemsPerBlock));

@@ -13,10 +13,11 @@
 
 #include <treadle/core/error.hpp>
 
+#include "io/tuning.hpp"
+
 namespace treadle::detail {
 namespace {
 
-constexpr unsigned kBufferBytes = 1 << 16;
 constexpr std::size_t kLongestRead = 1 << 30;  // gzread counts in int
 
 [[noreturn]] void fail_to_read(const std::string& name, int code) {
@@ -28,7 +29,7 @@ constexpr std::size_t kLongestRead = 1 << 30;  // gzread counts in int
 InputFile::InputFile(std::string name, int descriptor)
     : name_(std::move(name)), descriptor_(descriptor), file_(gzdopen(descriptor, "rb")) {
   if (!file_) fail_to_read(name_, errno);
-  gzbuffer(file_.get(), kBufferBytes);
+  gzbuffer(file_.get(), io_tuning::kGzipBufferBytes);
 }
 
 InputFile InputFile::standard_input() {

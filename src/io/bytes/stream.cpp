@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/tuning.hpp"
+
 namespace treadle::detail {
 
 Stream::Stream(std::string name, std::optional<std::int64_t> size, Source source,
@@ -14,13 +16,11 @@ Stream::Stream(std::string name, std::optional<std::int64_t> size, Source source
       source_(std::move(source)),
       source_at_(std::move(source_at)) {}
 
-// In steps, since the file may be far shorter than its header has made us expect.
 std::string_view Stream::head(std::int64_t bytes) {
-  constexpr std::int64_t kStepBytes = 1 << 16;
   ahead_.erase(0, std::exchange(used_, 0));
   while (std::ssize(ahead_) < bytes && source_) {
     const std::int64_t held = std::ssize(ahead_);
-    ahead_.resize(std::min(bytes, held + kStepBytes));
+    ahead_.resize(std::min(bytes, held + io_tuning::kLookAheadStepBytes));
     ahead_.resize(held + fill(std::span(ahead_).subspan(held)));
   }
   return std::string_view(ahead_).substr(0, bytes);
@@ -59,9 +59,8 @@ std::int64_t Stream::fill(std::span<char> into) {
 }
 
 void Stream::drain() {
-  constexpr std::size_t kStepBytes = 1 << 14;
   if (is_seekable()) return;
-  std::string scratch(kStepBytes, '\0');
+  std::string scratch(io_tuning::kDrainBytes, '\0');
   while (source_) fill(scratch);
 }
 

@@ -13,11 +13,11 @@
 #include "io/formats/petsc.hpp"
 #include "io/text/entries.hpp"
 #include "io/text/table_text.hpp"
+#include "io/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
 
-constexpr std::int64_t kCellsAtOnce = 1 << 14;
 constexpr std::string_view kNoComplex = "complex numbers cannot be scanned";
 
 Cell integer_cell(std::int64_t value) {
@@ -101,7 +101,7 @@ class NpyCells final : public Cells {
  private:
   template <class T>
   void read_as(std::vector<Cell>& cells, Cell (*cell_of)(T)) {
-    Buffer<T> values(std::min(kCellsAtOnce, header_.elements - done_));
+    Buffer<T> values(std::min(io_tuning::kCellsAtOnce, header_.elements - done_));
     read_npy_part(in_, header_, done_, std::span<T>(values));
     for (const T value : values) cells.emplace_back(cell_of(value)).place = ++done_;
   }
@@ -160,7 +160,7 @@ class MarketCells final : public Cells {
 
   bool read(std::vector<Cell>& cells) override {
     if (header_.is_array) return read_entries([&](const Entry& e) { cells.push_back(e.cell); });
-    const std::int64_t end = std::min(length(), done_ + kCellsAtOnce);
+    const std::int64_t end = std::min(length(), done_ + io_tuning::kCellsAtOnce);
     if (done_ == end) return false;
     for (; done_ < end; ++done_) {
       Cell& sum = cells.emplace_back(header_.field == Field::real ? real_cell(0) : integer_cell(0));

@@ -8,6 +8,7 @@
 namespace treadle::detail {
 namespace {
 
+// Part of the documented behaviour: a column is real from the first batch that holds a real.
 constexpr std::int64_t kBatch = 1 << 18;
 
 template <class T>

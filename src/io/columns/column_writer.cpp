@@ -17,6 +17,7 @@
 #include "io/formats/npy.hpp"
 #include "io/formats/petsc.hpp"
 #include "io/text/numerals.hpp"
+#include "io/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -89,9 +90,8 @@ void ColumnWriter::open_spool() {
 
 template <class T>
 void ColumnWriter::replay(std::int64_t count) {
-  constexpr std::int64_t kAtOnce = 1 << 18;
-  for (std::vector<T> values; count > 0; count -= kAtOnce) {
-    values.resize(std::min(count, kAtOnce));
+  for (std::vector<T> values; count > 0; count -= io_tuning::kSpooledAtOnce) {
+    values.resize(std::min(count, io_tuning::kSpooledAtOnce));
     if (std::fread(values.data(), sizeof(T), values.size(), spool_.get()) != values.size()) {
       fail_to_spool();
     }

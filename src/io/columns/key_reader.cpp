@@ -42,13 +42,13 @@ auto keys_in_text(Stream& in, Gaps& gaps) {
 }
 
 auto keys_in_npy(Stream& in) {
-  constexpr std::int64_t kBytesAtOnce = 1 << 20;
+  constexpr std::int64_t kLongestKey = 1 << 20;
   const NpyHeader header = read_npy_header(in);
   check_is_vector(in, header);
-  if (header.width < 1 || header.width > kBytesAtOnce) in.fail("a key must have 1 byte to 1 MiB");
+  if (header.width < 1 || header.width > kLongestKey) in.fail("a key must have 1 byte to 1 MiB");
   return [&in, header, bytes = std::string(), done = std::int64_t{0}]() mutable -> Key {
     if (done == header.elements) return std::nullopt;
-    const std::int64_t at_once = kBytesAtOnce / header.width;
+    const std::int64_t at_once = kLongestKey / header.width;
     if (done % at_once == 0) {
       bytes.resize(std::min(at_once, header.elements - done) * header.width);
       read_npy_bytes(in, header, done, bytes);

@@ -10,12 +10,10 @@
 #include "io/bytes/byte_order.hpp"
 #include "io/dense.hpp"
 #include "io/exact_integers.hpp"
+#include "io/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
-
-// Enough for threads to fill a huge page each.
-constexpr std::int64_t kElementsPerStep = 1 << 20;
 
 template <class T>
 constexpr char kind_of() {
@@ -88,7 +86,7 @@ std::vector<T> read_as(Stream& in, const NpyHeader& header, const VectorShape& s
   values.reserve(header.elements);
   do {  // a compressed file may hold far less than it declares, so memory is touched as it fills
     const std::int64_t done = std::ssize(values);
-    values.resize(std::min(done + kElementsPerStep, header.elements));
+    values.resize(std::min(done + io_tuning::kElementsPerStep, header.elements));
     read_npy_part(in, header, done, std::span(values).subspan(done));
     reading.report_progress();
   } while (std::ssize(values) < header.elements);
@@ -139,9 +137,10 @@ void read_npy_part(Stream& in, const NpyHeader& header, std::int64_t done, std::
 template <class T>
 void read_npy_elements(Stream& in, const NpyHeader& header, const Reading& reading,
                        std::span<T> into) {
-  for (std::int64_t done = 0; done <= header.elements; done += kElementsPerStep) {
-    read_npy_part(in, header, done,
-                  into.subspan(done, std::min(kElementsPerStep, header.elements - done)));
+  for (std::int64_t done = 0; done <= header.elements; done += io_tuning::kElementsPerStep) {
+    read_npy_part(
+        in, header, done,
+        into.subspan(done, std::min(io_tuning::kElementsPerStep, header.elements - done)));
     reading.report_progress();
   }
 }

@@ -17,6 +17,7 @@
 #include "io/text/empty_cells.hpp"
 #include "io/text/lines.hpp"
 #include "io/text/words.hpp"
+#include "io/tuning.hpp"
 
 namespace treadle::detail {
 
@@ -71,11 +72,11 @@ struct Piece {
 /// Cuts a batch into the first so many of `pieces`, which keep their memory from batch to batch.
 template <class Entry>
 std::span<Piece<Entry>> cut(std::string_view batch, std::vector<Piece<Entry>>& pieces) {
-  constexpr std::size_t kPieceBytes = 1 << 15;
   std::size_t count = 0;
   for (; !batch.empty(); ++count) {
     if (count == pieces.size()) pieces.emplace_back();
-    const std::size_t size = batch.find('\n', std::min(kPieceBytes, batch.size()) - 1) + 1;
+    const std::size_t size =
+        batch.find('\n', std::min(io_tuning::kTextPieceBytes, std::ssize(batch)) - 1) + 1;
     pieces[count].text = batch.substr(0, size);
     pieces[count].first = 0;
     batch.remove_prefix(size);
@@ -102,11 +103,10 @@ class EntryReader {
   /// messages: a piece at fault is parsed again with the right count.
   template <class Parse>
   std::span<const Piece<Entry>> next(const Parse& parse_entry) {
-    constexpr std::int64_t kCyclesPerByte = 4;
     const std::string_view batch = lines_.batch();
     if (batch.empty()) return {};
     const std::span pieces = cut(batch, storage_);
-    const Team team = reading_.team.sized_for(kCyclesPerByte * std::ssize(batch));
+    const Team team = reading_.team.sized_for(io_tuning::kParseCyclesPerByte * std::ssize(batch));
     team.for_each(1 + std::ssize(pieces), [&](std::int64_t job) {
       if (job == 0) {
         lines_.read_ahead();

@@ -13,6 +13,7 @@
 
 #include "io/text/numerals.hpp"
 #include "io/text/words.hpp"
+#include "io/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -97,9 +98,8 @@ std::string_view FortranNumbers::next_word() {
 }
 
 std::string_view FortranNumbers::next_line() {
-  constexpr std::int64_t kLinesPerReport = 1 << 14;
   while (const std::optional<std::string_view> line = lines_.next()) {
-    if (lines_.number() % kLinesPerReport == 0) reading_.report_progress();
+    if (lines_.number() % io_tuning::kLinesPerReport == 0) reading_.report_progress();
     if (!without_padding(*line).empty()) return *line;
   }
   fail(fmt::format("the file ends early: {} {} declared, {} found", count_, what_, found_));

@@ -4,17 +4,15 @@
 #include <utility>
 
 #include "io/text/words.hpp"
+#include "io/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
 
-// A thread's share of a batch stays in its cache between being parsed and being stored.
-constexpr std::int64_t kBytesPerThread = kLongestLine;
-constexpr std::int64_t kLargestBatch = 32 << 20;
-
 /// Room for a batch, and for the '\n' that the last line may lack.
 std::int64_t buffer_bytes(const Stream& in, int threads) {
-  const std::int64_t batch = std::min(kBytesPerThread * threads, kLargestBatch);
+  const std::int64_t batch =
+      std::min(io_tuning::kTextBytesPerThread * threads, io_tuning::kLargestTextBatch);
   return 2 + std::min(batch, in.size().value_or(batch));
 }
 

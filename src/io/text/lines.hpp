@@ -11,8 +11,6 @@
 namespace treadle::detail {
 
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-/// The limit with one thread.
-inline constexpr std::int64_t kLongestLine = 1 << 20;
 
 /// '\r' if the first lines end with that alone, and otherwise '\n'.
 char line_end_of(Stream& in);

@@ -18,7 +18,7 @@ TableText::TableText(Stream& in, const Reading& reading)
 TableStyle TableText::skip_titles(const Reading& reading) {
   std::string sample(kByteOrderMark.size(), '\0');
   if (in_.head().starts_with(kByteOrderMark)) in_.read(sample);
-  sample = in_.head(kLongestLine);
+  sample = in_.head(1 << 20);
   std::ranges::replace(sample, line_end_, '\n');
   TableStyle style = style_of(sample, reading.options.length);
   if (style.objection) in_.fail(style.objection->line, style.objection->cause);
