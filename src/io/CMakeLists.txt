@@ -14,5 +14,5 @@ treadle_add_joined(io
   formats/npy.cpp formats/npy_header.cpp formats/npz_read.cpp formats/npz_write.cpp
   formats/petsc_read.cpp formats/petsc_scalar.cpp formats/petsc_symmetry.cpp
   formats/petsc_write.cpp
-  text/comments.cpp text/counts.cpp text/fortran_format.cpp text/fortran_numbers.cpp text/lines.cpp
-  text/numerals.cpp text/row_scanner.cpp text/table_style.cpp text/table_text.cpp text/words.cpp)
+  text/counts.cpp text/fortran_format.cpp text/fortran_numbers.cpp text/lines.cpp text/numerals.cpp
+  text/skipped_lines.cpp text/table_layout.cpp text/table_text.cpp text/words.cpp)

@@ -34,6 +34,10 @@ TEST_F(TextTable, GivesTheSameVectorHoweverItIsSaved) {
                                  "\tload\n\t1.5\n\t-2\n\t300\n",
                                  "sep=;\n1.5;\n-2;\n300;\n",
                                  "f\n-----\n1.5\n-2\n300",
+                                 "*** Results ***\n=====\n1.5\n-2\n300",
+                                 "load\n[\n1.5\n-2\n300\n]\n",
+                                 "  # load\n  #\n1.5\n-2\n300",
+                                 ",%\n0,1.5\n1,-2\n2,300\n",
                                  ",0\n0,1.5\n1,-2\n2,300\n",
                                  "\"\",\"x\"\n\"a, b\",1.5\n\"c\",-2\n\"d\",300\n",
                                  "Vec Object: 1 MPI process\n  type: seq\n1.5\n-2.\n300.\n",
@@ -55,6 +59,14 @@ TEST_F(TextTable, SaysWhatItTakesForAHeader) {
               HasSubstr("'phi' is taken for a header, and the numbers to start on line 4"));
 }
 
+TEST_F(TextTable, HasAtMostTwentyTitles) {
+  std::string titles;
+  for (int line = 0; line < 20; ++line) titles += "note\n";
+  EXPECT_THAT(read_vector<double>(file(titles + "1\n5\n")), ElementsAre(1, 5));
+  EXPECT_THAT(vector_error(file(titles + "load\n1\n5\n")),
+              HasSubstr("line 1: 'note' is not a number"));
+}
+
 TEST_F(TextTable, RefusesWhatIsAmbiguousOrMissing) {
   for (const auto& [text, message] :
        Members{{"1,5\n2,25\n",
@@ -71,6 +83,10 @@ TEST_F(TextTable, RefusesWhatIsAmbiguousOrMissing) {
                {"\"b\"\n1\n\"\"\n3\n", "line 3: a cell is empty"},
                {"1\t2\t\t4\n", "line 1: a cell is empty"},
                {"x,y,z\n1.5,2.5,", "line 2: a cell is empty"},
+               {"x\ty\tz\n1.5\t2.5\t\n", "line 2: a cell is empty"},
+               {"\"\"\n1 2\n", "line 1: a cell is empty"},
+               {"--\n1\n", "line 1: '--' is not a number"},
+               {"$ 5\n1\n", "line 1: '$' is not a number"},
                {"u(x,t)\n7,5\n2,25\n", "line 2: '7,5' is not a number"},
                {"at 3,5 V\n7,5\n2,25\n", "line 2: '7,5' is not a number"},
                {"\"F,G\"\n7,5\n2,25\n", "line 2: '7,5' is not a number"},

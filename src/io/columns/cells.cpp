@@ -56,20 +56,12 @@ Cell parse_market_cell(Words& words, Field field) {
 /// Calls `keep(entry, line)` for each entry of the next batch, and returns false at the end.
 template <class Entry, class Parse, class Keep>
 bool read_with_lines(EntryReader<Entry>& reader, const Parse& parse, const Keep& keep) {
-  std::int64_t line = reader.lines().number();
   const auto pieces = reader.next(parse);
   for (const Piece<Entry>& piece : pieces) {
-    const bool has_gaps = piece.lines != std::ssize(piece.entries);
-    Words words(piece.text);
-    std::int64_t at = line;
-    for (const Entry& entry : piece.entries) {
-      for (bool blank = has_gaps; blank; words.skip_line()) {
-        blank = words.at_line_end();
-        at += blank ? 1 : 0;
-      }
-      keep(entry, ++at);
-    }
-    line += piece.lines;
+    auto entry = piece.entries.begin();
+    piece.for_each_line([&](LineKind kind, std::int64_t line) {
+      if (kind == LineKind::entry) keep(*entry++, line);
+    });
   }
   return !pieces.empty();
 }
@@ -126,7 +118,7 @@ class PlainCells final : public Cells {
   }
 
   [[noreturn]] void fail(std::int64_t place, std::string_view cause) const override {
-    text_.lines().stream().fail(place, cause);
+    reader_.stream().fail(place, cause);
   }
 
  private:

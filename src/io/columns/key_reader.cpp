@@ -10,9 +10,9 @@
 #include "io/formats/market.hpp"
 #include "io/formats/npy.hpp"
 #include "io/formats/petsc.hpp"
-#include "io/text/comments.hpp"
-#include "io/text/empty_cells.hpp"
 #include "io/text/lines.hpp"
+#include "io/text/skipped_lines.hpp"
+#include "io/text/words.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -21,21 +21,18 @@ namespace {
 using Key = std::optional<std::string_view>;
 
 auto keys_in_text(Stream& in, Gaps& gaps) {
-  return [lines = std::make_shared<Lines>(in, 1), &gaps, empty = EmptyCells()]() mutable -> Key {
-    constexpr std::string_view kBlanks = " \t\r\n";
-    for (auto line = lines->next(); line; line = lines->next()) {
-      line->remove_prefix(std::min(line->size(), line->find_first_not_of(kBlanks)));
-      if (const auto cause = objection_to_comment(*line, CommentPlace::among_keys))
+  return [lines = std::make_shared<Lines>(in, 1), &gaps, blanks = BlankLines()]() mutable -> Key {
+    while (const auto line = lines->next()) {
+      const std::string_view key = trimmed(*line);
+      if (const auto cause = objection_to_comment(key, CommentPlace::among_keys))
         lines->fail(*cause);
       // "# shops" is a comment, but "#1" and "#ff0000" are keys.
-      const std::string_view word = line->substr(0, line->find_first_of(kBlanks));
-      if (word.find_first_not_of("#%") == std::string_view::npos) {
-        word.empty() ? empty.blank(lines->number()) : empty.comment();
-        continue;
-      }
-      empty.value(lines->stream());
+      LineKind kind = key.empty() ? LineKind::blank : LineKind::comment;
+      if (!trimmed(key.substr(0, key.find_first_of(" \t\r")), "#%").empty()) kind = LineKind::entry;
+      blanks.note(kind, lines->number(), lines->stream());
+      if (kind != LineKind::entry) continue;
       gaps.note(lines->number());
-      return line->substr(0, line->find_last_not_of(kBlanks) + 1);
+      return key;
     }
     return std::nullopt;
   };

@@ -41,8 +41,7 @@ std::complex<R> parse_complex(std::string_view word) {
 }
 
 template <Scalar T>
-T parse_text_value(Words& words, const Reading& reading, std::int64_t row,
-                   std::optional<std::int64_t> column = std::nullopt) {
+T parse_text_value(Words& words, const Reading& reading, std::int64_t index, std::int64_t cols) {
   Words start = words;
   T value;
   if constexpr (kIsComplex<T>) {
@@ -50,7 +49,10 @@ T parse_text_value(Words& words, const Reading& reading, std::int64_t row,
   } else {
     value = words.real<T>("value");
   }
-  if (reading.options.finite_only && !is_finite(value)) throw Error(not_finite(value, row, column));
+  if (reading.options.finite_only && !is_finite(value)) {
+    throw Error(cols == 1 ? not_finite(value, index)
+                          : not_finite(value, index / cols, index % cols));
+  }
   if (reading.exact_integers && std::abs(std::real(value)) >= kExactBelow) {
     const std::string_view word = start.word("value");
     if (is_rounded_integer(word, std::real(value))) {
@@ -61,66 +63,32 @@ T parse_text_value(Words& words, const Reading& reading, std::int64_t row,
   return value;
 }
 
+/// One row after another.
 template <Scalar T>
-std::vector<T> read_one_column(TableText& text, const Reading& reading) {
-  Expected expected =
-      text.expecting(reading.options.several_columns ? "the first row has one value"
-                                                     : "a text vector has one value a line");
-  if (const auto length = reading.options.length) {
+std::vector<T> read_rows(TableText& text, std::int64_t cols, const Reading& reading) {
+  const std::string shape = fmt::format("the first row has {} value{}", cols, cols > 1 ? "s" : "");
+  Expected expected = text.expecting(shape);
+  if (!reading.options.several_columns) expected.shape = "a text vector has one value a line";
+  expected.width = cols;
+  if (const auto length = reading.options.length; length && cols == 1) {
     expected.most = *length;
     expected.too_many =
         fmt::format("the vector is longer than the matrix needs, which is length {}", *length);
   }
-  const auto parse = [&](Words& words, std::int64_t row) {
-    return parse_text_value<T>(words, reading, row);
+  const auto parse = [&](Words& words, std::int64_t index) {
+    return parse_text_value<T>(words, reading, index, cols);
   };
   std::vector<T> values;
   read_values(text.lines(), expected, reading, parse, values);
   return values;
 }
 
-/// One row after another.
-template <Scalar T>
-std::vector<T> read_rows(TableText& text, std::int64_t cols, const Reading& reading) {
-  using Row = std::vector<T>;
-  const std::string shape = fmt::format("the first row has {} values", cols);
-  const auto parse = [&](Words& words, std::int64_t row) {
-    Row values(cols);
-    for (std::int64_t j = 0; j < cols; ++j) {
-      if (words.at_line_end()) {
-        words.check_comment(CommentPlace::after_number);
-        throw Error(fmt::format("the line ends before value {}: {}", j + 1, shape));
-      }
-      values[j] = parse_text_value<T>(words, reading, row, j);
-    }
-    return values;
-  };
-  std::vector<T> all;
-  const auto keep = [&](std::span<const Piece<Row>> pieces) {
-    for (const Piece<Row>& piece : pieces) {
-      for (const Row& row : piece.entries) all.insert(all.end(), row.begin(), row.end());
-    }
-  };
-  read_entries<Row>(text.lines(), text.expecting(shape), reading, parse, keep);
-  return all;
-}
-
-/// The comments before it are consumed, but a spreadsheet's cell is not taken for one.
-std::string_view first_row(Lines& lines) {
-  for (; !lines.batch().empty(); lines.next()) {
-    Words words(lines.batch());
-    if (!words.at_line_end()) return lines.batch();
-    try {
-      words.check_comment(CommentPlace::own_line);
-    } catch (const Error& error) {
-      lines.stream().fail(lines.number() + 1, error.what());
-    }
-  }
-  return "\n";
-}
-
-bool starts_with_digits(std::string_view row) {
-  return Words(row).word("value").find_first_not_of("0123456789") == std::string_view::npos;
+std::vector<std::string_view> first_row(std::string_view text) {
+  Words words(text);
+  while (!words.at_text_end() && words.at_line_end()) words.skip_line();
+  std::vector<std::string_view> row;
+  while (!words.at_text_end() && !words.at_line_end()) row.push_back(words.word("value"));
+  return row;
 }
 
 /// Whether a column is 0, 1, 2... or 1, 2, 3...
@@ -132,13 +100,14 @@ bool counts_rows(std::span<const T> column) {
 }
 
 template <Scalar T>
-DenseColumns<Real<T>> read_table(TableText& text, std::int64_t cols, const Reading& reading) {
+DenseColumns<Real<T>> read_table(TableText& text, std::span<const std::string_view> row,
+                                 const Reading& reading) {
   Lines& lines = text.lines();
+  const std::int64_t cols = reading.options.several_columns && !row.empty() ? std::ssize(row) : 1;
   // A named column belongs to a table, but may still be no vector.
-  const bool is_named = reading.options.keeps_shape && text.style().named_cells == cols;
-  const bool may_count_rows = cols > 1 && !is_named && starts_with_digits(first_row(lines));
-  std::vector<T> values =
-      cols == 1 ? read_one_column<T>(text, reading) : read_rows<T>(text, cols, reading);
+  const bool is_named = reading.options.keeps_shape && text.layout().has_names;
+  const bool may_count_rows = cols > 1 && !is_named && std::ranges::all_of(row[0], is_digit);
+  std::vector<T> values = read_rows<T>(text, cols, reading);
   const VectorShape shape(std::ssize(values) / cols, cols, reading.options);
   if (shape.objection && values.empty()) lines.stream().fail(*shape.objection);
   if (shape.objection) lines.fail(*shape.objection);
@@ -167,18 +136,13 @@ void append_text_value(std::string& text, T value, int digits) {
 template <std::floating_point R>
 DenseColumns<R> read_text_columns(Stream& in, const Reading& reading) {
   TableText text(in, reading);
-  Lines& lines = text.lines();
-  std::int64_t cols = 0;
-  bool has_complex = false;
-  for (Words words(first_row(lines)); !words.at_line_end(); ++cols) {
-    const std::string_view word = words.word("value");
-    const bool has_digits = word.find_first_of("0123456789+-") != std::string_view::npos;
-    has_complex = has_complex || (has_digits && is_complex(word));
-  }
-  if (cols == 0 || !reading.options.several_columns) cols = 1;
+  const std::vector<std::string_view> row = first_row(text.lines().batch());
+  const bool has_complex = std::ranges::any_of(row, [](std::string_view word) {
+    return is_complex(word) && word.find_first_of("0123456789+-") != std::string_view::npos;
+  });
   if (reading.yields_complex(in, has_complex))
-    return read_table<std::complex<R>>(text, cols, reading);
-  return read_table<R>(text, cols, reading);
+    return read_table<std::complex<R>>(text, row, reading);
+  return read_table<R>(text, row, reading);
 }
 
 template <Scalar T>

@@ -1,4 +1,5 @@
-// Parses text that has one entry a line on all threads, and still names the first bad line.
+// Parses text that has the same number of entries on each line, on all threads, and still names the
+// first bad line.
 #pragma once
 
 #include <fmt/core.h>
@@ -14,8 +15,8 @@
 #include <treadle/core/error.hpp>
 
 #include "io/reading.hpp"
-#include "io/text/empty_cells.hpp"
 #include "io/text/lines.hpp"
+#include "io/text/skipped_lines.hpp"
 #include "io/text/words.hpp"
 #include "io/tuning.hpp"
 
@@ -25,7 +26,8 @@ namespace treadle::detail {
 struct Expected {
   std::int64_t most = std::numeric_limits<std::int64_t>::max();  ///< entries
   std::string too_many;                                          ///< the cause, for one more
-  std::string_view shape;         ///< ends the cause for a line with too many words
+  std::string_view shape;         ///< ends the cause for a line of another width
+  std::int64_t width = 1;         ///< entries on a line
   bool from_spreadsheet = false;  ///< may hold cells that look like comments
   bool blanks_are_cells = false;  ///< so a blank line between entries is refused
 };
@@ -34,8 +36,10 @@ struct Expected {
 template <class Entry>
 struct Piece {
   std::string_view text;
-  std::int64_t first = 0;  ///< the number of entries before it, once that is known
-  std::int64_t lines = 0;  ///< parsed without fault
+  std::int64_t first = 0;       ///< the number of entries before it, once that is known
+  std::int64_t first_line = 0;  ///< its number in the file, likewise
+  std::int64_t lines = 0;       ///< parsed without fault
+  bool skips_lines = false;
   std::vector<Entry> entries;
   std::optional<std::string> fault;
 
@@ -45,27 +49,49 @@ struct Piece {
     std::vector<Entry> found = std::move(entries);
     found.clear();
     fault.reset();
+    skips_lines = false;
     std::int64_t line = 0;
     std::int64_t number = first;
     try {
       for (Words words(text); !words.at_text_end(); words.skip_line(), ++line) {
-        if (words.at_line_end()) {
-          if (expected.from_spreadsheet) words.check_comment(CommentPlace::own_line);
-          continue;
+        std::int64_t column = 0;
+        for (; !words.at_line_end(); ++column) {
+          if (column == expected.width) {
+            throw Error(fmt::format("'{}' is one word too many: {}", printable(words.word("")),
+                                    expected.shape));
+          }
+          if (number == expected.most) throw Error(expected.too_many);
+          found.push_back(parse_entry(words, number++));
         }
-        if (number == expected.most) throw Error(expected.too_many);
-        found.push_back(parse_entry(words, number++));
-        if (!words.at_line_end()) {
-          throw Error(fmt::format("'{}' is one word too many: {}", printable(words.word("")),
-                                  expected.shape));
+        if (words.at_comment() && expected.from_spreadsheet) {
+          const auto place = column == 0 ? CommentPlace::own_line : CommentPlace::after_number;
+          if (const auto cause = objection_to_comment(words.rest(), place)) throw Error(*cause);
         }
-        if (expected.from_spreadsheet) words.check_comment(CommentPlace::after_number);
+        if (column == 0) {
+          skips_lines = true;
+        } else if (column < expected.width) {
+          throw Error(fmt::format("the line ends before value {}: {}", column + 1, expected.shape));
+        }
       }
     } catch (const Error& error) {
       fault = error.what();
     }
     lines = line;
     entries = std::move(found);
+  }
+
+  /// Calls `visit(kind, line)` for each line that was parsed.
+  template <class Visit>
+  void for_each_line(const Visit& visit) const {
+    Words words(text);
+    for (std::int64_t line = first_line; line < first_line + lines; ++line) {
+      if (!skips_lines || !words.at_line_end()) {
+        visit(LineKind::entry, line);
+      } else {
+        visit(words.at_comment() ? LineKind::comment : LineKind::blank, line);
+      }
+      if (skips_lines) words.skip_line();
+    }
   }
 };
 
@@ -84,16 +110,14 @@ std::span<Piece<Entry>> cut(std::string_view batch, std::vector<Piece<Entry>>& p
   return std::span(pieces).first(count);
 }
 
-/// Makes an entry of each remaining line, a batch of lines at a time.
+/// Makes entries of the remaining lines, a batch of lines at a time.
 template <class Entry>
 class EntryReader {
  public:
   EntryReader(Lines& lines, Expected expected, const Reading& reading)
-      : lines_(lines), expected_(std::move(expected)), reading_(reading) {
-    empty_cells_.comment();  // what lies above the first entry is the caller's to judge
-  }
+      : lines_(lines), expected_(std::move(expected)), reading_(reading) {}
 
-  const Lines& lines() const { return lines_; }
+  const Stream& stream() const { return lines_.stream(); }
   /// The entries read so far.
   std::int64_t count() const { return count_; }
 
@@ -118,9 +142,10 @@ class EntryReader {
     std::int64_t line = lines_.number();
     for (Piece<Entry>& piece : pieces) {
       piece.first = count_;
+      piece.first_line = line + 1;
       count_ += std::ssize(piece.entries);
       if (piece.fault || count_ > expected_.most) piece.parse(expected_, parse_entry);
-      if (expected_.blanks_are_cells) check_blank_lines(piece, line);
+      if (expected_.blanks_are_cells) check_blank_lines(piece);
       line += piece.lines;
       if (piece.fault) lines_.stream().fail(line + 1, *piece.fault);
     }
@@ -130,18 +155,14 @@ class EntryReader {
   }
 
  private:
-  void check_blank_lines(const Piece<Entry>& piece, std::int64_t lines_before) {
-    // Of a piece without gaps, the first line tells all.
-    const bool has_gaps = piece.lines != std::ssize(piece.entries);
-    Words words(piece.text);
-    for (std::int64_t k = 0; k < piece.lines && (has_gaps || k == 0); ++k, words.skip_line()) {
-      if (!words.at_line_end()) {
-        empty_cells_.value(lines_.stream());
-      } else if (words.at_comment()) {
-        empty_cells_.comment();
-      } else {
-        empty_cells_.blank(lines_before + k + 1);
-      }
+  void check_blank_lines(const Piece<Entry>& piece) {
+    const auto note = [&](LineKind kind, std::int64_t line) {
+      blank_lines_.note(kind, line, lines_.stream());
+    };
+    if (piece.skips_lines) {
+      piece.for_each_line(note);
+    } else if (piece.lines > 0) {
+      note(LineKind::entry, piece.first_line);  // the others would change nothing
     }
   }
 
@@ -150,7 +171,7 @@ class EntryReader {
   const Reading& reading_;
   std::vector<Piece<Entry>> storage_;
   std::int64_t count_ = 0;
-  EmptyCells empty_cells_;
+  BlankLines blank_lines_;
 };
 
 /// Hands each batch to `keep(pieces)`, and returns the number of entries.

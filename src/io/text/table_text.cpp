@@ -1,75 +1,122 @@
 #include "io/text/table_text.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <string>
 #include <utility>
 
+#include "io/text/skipped_lines.hpp"
+#include "io/text/words.hpp"
+
 namespace treadle::detail {
+namespace {
 
-TableText::TableText(Stream& in, const Reading& reading)
-    : in_(in),
-      line_end_(line_end_of(in)),
-      style_(skip_titles(reading)),
-      line_(style_.lines_above + 1),
-      lines_(plain_text(), reading.team.size(), style_.lines_above) {}
+/// Turns separators, quotes, brackets and labels into blanks, a character at a time. It refuses a
+/// line where that would hide an empty cell or the start of another row.
+class RowCleaner {
+ public:
+  RowCleaner(Stream& in, const TableLayout& layout) : in_(&in), layout_(layout) {}
 
-TableStyle TableText::skip_titles(const Reading& reading) {
-  std::string sample(kByteOrderMark.size(), '\0');
-  if (in_.head().starts_with(kByteOrderMark)) in_.read(sample);
-  sample = in_.head(1 << 20);
-  std::ranges::replace(sample, line_end_, '\n');
-  TableStyle style = style_of(sample, reading.options.length);
-  if (style.objection) in_.fail(style.objection->line, style.objection->cause);
-  if (!style.header.empty()) {
-    reading.warn(in_,
-                 fmt::format("'{}' is taken for a header, and the numbers to start on line {}",
-                             printable(std::exchange(style.header, {})), style.lines_above + 1));
+  std::int64_t operator()(std::span<char> into) {
+    const std::int64_t count = in_->read(into);
+    for (char& c : into.first(count)) c = c == layout_.line_end ? end_line() : cleaned(c);
+    if (count == 0) end_line();  // the last may lack its end
+    return count;
   }
-  in_.read(std::span(sample).first(style.bytes_above));
-  // Where vectors of length 1 are wanted, a row is several of them.
-  if (reading.options.several_columns && reading.options.length == 1) style.is_one_row = false;
-  return style;
-}
 
-Stream& TableText::plain_text() {
-  if (style_.separator == ' ' && !style_.has_marks && !style_.is_one_row && line_end_ == '\n')
-    return in_;
-  Stream& text = rewritten_.emplace(in_.name(), in_.size(), [this](std::span<char> into) {
-    const std::int64_t got = in_.read(into);
-    for (char& c : into.first(got)) c = plain(c);
-    if (got == 0) end_line();  // the last may lack its end
-    return got;
-  });
-  if (style_.is_one_row) text.count_lines_as_values_of(line_);
+ private:
+  /// What stands before a value.
+  struct Gap {
+    std::int64_t separators = 0;
+    char bracket = ' ';  // the last
+    bool operator==(const Gap&) const = default;
+  };
+
+  struct Row {
+    std::int64_t values = 0;
+    Gap gap;
+    Gap first_gap;  // between two values
+    bool has_label = false;
+    bool has_quotes = false;
+    bool in_quotes = false;
+    bool in_word = false;
+    bool in_comment = false;
+  };
+
+  char cleaned(char c) {
+    if (row_.in_comment) return c;
+    const bool in_label = layout_.has_labels && row_.values == 0 && row_.gap.separators == 0;
+    if (c == '"') {
+      row_.has_quotes = true;
+      row_.in_quotes = !row_.in_quotes;
+    } else if (c == '[' || c == ']') {
+      if (!row_.in_quotes && !in_label) row_.gap.bracket = c;
+    } else if (c == layout_.separator && c != ' ' && !row_.in_quotes) {
+      ++row_.gap.separators;
+    } else if (is_blank(c)) {
+      return end_word();
+    } else if (row_.in_word) {
+      return c;
+    } else if (in_label && (row_.has_label || row_.in_quotes || !starts_comment(c))) {
+      row_.has_label = true;
+    } else {
+      row_.in_word = true;
+      row_.in_comment = starts_comment(c) && !row_.in_quotes;
+      if (!row_.in_comment) start_value();
+      return c;
+    }
+    return end_word();
+  }
+
+  void start_value() {
+    Gap gap = std::exchange(row_.gap, {});
+    const bool follows_cell = row_.values > 0 || layout_.has_labels;
+    const bool has_tabs = layout_.separator == '\t';  // which also indent, and mix with blanks
+    if (gap.bracket == ']') fail("a number follows a ']'; leave out indices such as R's [1]");
+    if (follows_cell ? gap.separators > 1 : gap.separators > 0 && !has_tabs) fail(kEmptyCell);
+    if (has_tabs) gap.separators = 0;
+    if (row_.values == 1) row_.first_gap = gap;
+    if (row_.values++ > 1 && gap != row_.first_gap) {
+      fail(
+          "the line seems to hold several rows; give each its own line, or use one kind of "
+          "separator");
+    }
+    if (layout_.is_one_row && line_ > layout_.first_line) {
+      in_->fail(layout_.first_line,
+                "the line is longer than 1 MiB, which only a single row may be");
+    }
+  }
+
+  char end_word() { return std::exchange(row_.in_word, false) && layout_.is_one_row ? '\n' : ' '; }
+
+  char end_line() {
+    // CSV writers spell a lone empty cell "". A comment may be a cell, which the reader names.
+    const bool has_cell = row_.has_label || (row_.has_quotes && row_.gap.separators == 0);
+    if (has_cell && row_.values == 0 && !row_.in_comment) fail(kEmptyCell);
+    const char end = layout_.is_one_row ? end_word() : '\n';
+    row_ = {};
+    ++line_;
+    return end;
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const { in_->fail(line_, cause); }
+
+  Stream* in_;
+  TableLayout layout_;
+  std::int64_t line_ = layout_.first_line;
+  Row row_;
+};
+
+std::optional<Stream> cleaned_text(Stream& in, const TableLayout& layout) {
+  if (layout.separator == ' ' && layout.line_end == '\n' && !layout.has_marks && !layout.is_one_row)
+    return std::nullopt;
+  Stream text(in.name(), in.size(), RowCleaner(in, layout));
+  if (layout.is_one_row) text.count_lines_as_values_of(layout.first_line);
   return text;
 }
 
-char TableText::end_word() {
-  return std::exchange(in_word_, false) && style_.is_one_row ? '\n' : ' ';
-}
+}  // namespace
 
-char TableText::end_line() {
-  row_.end_line();
-  if (const auto cause = row_.objection()) in_.fail(line_, *cause);
-  row_ = RowScanner(style_);
-  ++line_;
-  const char blank = end_word();
-  return style_.is_one_row ? blank : '\n';
-}
-
-char TableText::plain(char c) {
-  using enum RowScanner::Part;
-  if (c == line_end_) return end_line();
-  const RowScanner::Part part = row_.take(c);
-  if (part == filling) return end_word();
-  if (part == number && style_.is_one_row && line_ > style_.lines_above + 1) {
-    in_.fail(style_.lines_above + 1,
-             "the line is longer than 1 MiB, which only a single row may be");
-  }
-  in_word_ = true;
-  return c;
-}
+TableText::TableText(Stream& in, const Reading& reading)
+    : layout_(skip_to_first_row(in, reading)),
+      cleaned_(cleaned_text(in, layout_)),
+      lines_(cleaned_ ? *cleaned_ : in, reading.team.size(), layout_.first_line - 1) {}
 
 }  // namespace treadle::detail

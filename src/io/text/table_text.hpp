@@ -1,17 +1,14 @@
 #pragma once
 
-#include <optional>
-
 #include "io/reading.hpp"
 #include "io/text/entries.hpp"
 #include "io/text/lines.hpp"
-#include "io/text/row_scanner.hpp"
-#include "io/text/table_style.hpp"
+#include "io/text/table_layout.hpp"
 
 namespace treadle::detail {
 
-/// Numbers as people save them, as lines that have only blanks between them. A single row becomes a
-/// line for each number, so it may have any length. Messages still count the file's own lines.
+/// The rows of a text table, as lines that have only blanks between their numbers. A single row
+/// becomes a line for each number, so it may have any length. Messages count the file's own lines.
 class TableText {
  public:
   TableText(Stream& in, const Reading& reading);
@@ -20,27 +17,15 @@ class TableText {
   ~TableText() = default;
 
   Lines& lines() { return lines_; }
-  const Lines& lines() const { return lines_; }
-  const TableStyle& style() const { return style_; }
+  const TableLayout& layout() const { return layout_; }
 
   Expected expecting(std::string_view shape) const {
-    return {.shape = shape, .from_spreadsheet = true, .blanks_are_cells = style_.blanks_are_cells};
+    return {.shape = shape, .from_spreadsheet = true, .blanks_are_cells = layout_.blanks_are_cells};
   }
 
  private:
-  TableStyle skip_titles(const Reading& reading);
-  Stream& plain_text();
-  char plain(char c);
-  char end_word();
-  char end_line();
-
-  Stream& in_;
-  char line_end_;
-  TableStyle style_;
-  RowScanner row_{style_};
-  bool in_word_ = false;
-  std::int64_t line_;
-  std::optional<Stream> rewritten_;
+  TableLayout layout_;
+  std::optional<Stream> cleaned_;  // unless the text is plain already
   Lines lines_;
 };
 

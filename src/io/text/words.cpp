@@ -74,14 +74,10 @@ std::vector<std::string> lower_case_words(std::string_view line) {
 std::string_view Words::word_at(const char* start, std::string_view what) {
   const char* after = start;
   while (!ends_word(*after)) ++after;
-  if (after == start || *start == '%' || *start == '#') {
+  if (after == start || starts_comment(*start)) {
     throw Error(fmt::format("the line ends before the {}", what));
   }
   return {start, after};
-}
-
-void Words::refuse_cell(CommentPlace place) const {
-  if (const auto cause = objection_to_comment({at_, end_}, place)) throw Error(*cause);
 }
 
 std::int32_t Words::parse_index(std::string_view word, std::int64_t size, std::string_view axis) {

@@ -2,6 +2,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstdint>
@@ -10,9 +11,24 @@
 #include <system_error>
 #include <vector>
 
-#include "io/text/comments.hpp"
-
 namespace treadle::detail {
+
+constexpr bool is_blank(char c) {
+  return c == ' ' || c == '\t' || c == '\r';
+}
+
+constexpr bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+constexpr bool starts_comment(char c) {
+  return c == '%' || c == '#';
+}
+
+inline std::string_view trimmed(std::string_view text, std::string_view padding = " \t\r\n") {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(padding)));
+  return text.substr(0, text.find_last_not_of(padding) + 1);
+}
 
 /// Any spelling of a real number: with a '+', with Fortran's exponents, NaN or infinity.
 /// Throws an Error that gives the cause alone.
@@ -34,10 +50,11 @@ class Words {
   explicit Words(std::string_view text) : at_(text.data()), end_(text.data() + text.size()) {}
 
   bool at_text_end() const { return at_ == end_; }
+  std::string_view rest() const { return {at_, end_}; }
 
   bool at_line_end() {
     skip_blanks();
-    return *at_ == '\n' || *at_ == '%' || *at_ == '#';
+    return *at_ == '\n' || starts_comment(*at_);
   }
 
   /// At the end of a line: whether it has a comment.
@@ -46,12 +63,6 @@ class Words {
   void skip_line() {
     while (*at_ != '\n') ++at_;
     ++at_;
-  }
-
-  /// At the end of a line: throws if its comment is rather a cell such as #### or #N/A.
-  void check_comment(CommentPlace place) const {
-    if (at_comment()) [[unlikely]]
-      refuse_cell(place);
   }
 
   /// The next word. If the line has no more, the Error says that `what` is missing.
@@ -90,11 +101,8 @@ class Words {
   }
 
  private:
-  static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
-  static bool is_digit(char c) { return c >= '0' && c <= '9'; }
   static bool ends_word(char c) { return c == '\n' || is_blank(c); }
 
-  void refuse_cell(CommentPlace place) const;
   static std::string_view word_at(const char* start, std::string_view what);
   static std::int32_t parse_index(std::string_view word, std::int64_t size, std::string_view axis);
 
