@@ -35,6 +35,7 @@ TEST_F(TextTable, GivesTheSameVectorHoweverItIsSaved) {
                                  "sep=;\n1.5;\n-2;\n300;\n",
                                  "f\n-----\n1.5\n-2\n300",
                                  "*** Results ***\n=====\n1.5\n-2\n300",
+                                 "Report\n\"\"\nload\n1.5\n-2\n300",
                                  "load\n[\n1.5\n-2\n300\n]\n",
                                  "  # load\n  #\n1.5\n-2\n300",
                                  ",%\n0,1.5\n1,-2\n2,300\n",

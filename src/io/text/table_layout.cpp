@@ -22,6 +22,7 @@ constexpr std::size_t kMostTitles = 20;
 
 constexpr std::string_view kPadding = " \t\r\"[]";
 constexpr std::string_view kBetweenWords = " \t\r\"[],;";
+constexpr std::string_view kEmptyCsvRow = "\"\"";  // of one cell
 
 struct SampleLine {
   std::string_view text;  // without its comment
@@ -55,14 +56,13 @@ bool is_number(std::string_view word) {
          fast_float::from_chars(std::to_address(word.begin()), end, value).ptr == end;
 }
 
-/// Those that hold a cell. CSV writers spell a lone empty one "".
 std::vector<SampleLine> lines_with_cells(std::string_view sample, std::size_t start) {
   std::vector<SampleLine> lines;
   std::int64_t number = 1 + std::ranges::count(sample.substr(0, start), '\n');
   for (; start < sample.size() && lines.size() < kSampledRows; ++number) {
     const std::string_view line = sample.substr(start, sample.find('\n', start) - start);
     const std::string_view text = trimmed(without_comment(line), " \r");
-    if (!trimmed(text, kBetweenWords).empty() || text == "\"\"")
+    if (!trimmed(text, kBetweenWords).empty() || text == kEmptyCsvRow)
       lines.push_back({text, number, start});
     start += line.size() + 1;
   }
@@ -156,6 +156,9 @@ Sample sample_of(std::string_view text) {
   Sample sample{.rows = lines_with_cells(text, leading_comment_bytes(text))};
   auto& rows = sample.rows;
   while (!rows.empty() && !sample.after_labels) {
+    const auto filled =
+        std::ranges::find_if(rows, [](auto line) { return line.text != kEmptyCsvRow; });
+    if (filled != rows.end() && is_title(filled->text)) rows.erase(rows.begin(), filled);
     if (rows.size() > 1) sample.after_labels = separator_after_labels(rows[0].text, rows[1].text);
     if (!sample.after_labels && !is_title(rows[0].text)) break;
     sample.header = sample.titles.emplace_back(rows[0]);
