@@ -1,6 +1,7 @@
 #include "mpi/calibrate.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include <sched.h>

@@ -37,7 +37,7 @@ class Matrix<T>::State {
   Communicator comm;
   IndexMap rows;
   IndexMap columns;
-  Product<T> product;
+  LaidOutProduct<T> product;
 };
 
 template <Scalar T>

@@ -212,7 +212,7 @@ void scan_elements(const MpiCommunicator& comm, const ElementScan& scan,
   comm.together([&] {
     scan.check();
     plan = plan_for(scan, comm.size(), options);
-    scanner.emplace(ranks, scan, plan.packets);
+    scanner.emplace(comm, scan, plan.packets);
   });
   comm.check_same({{"the length", scan.count},
                    {"the size of an element", scan.element_bytes},

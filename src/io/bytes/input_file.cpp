@@ -7,15 +7,17 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <new>
 #include <system_error>
 #include <utility>
 
 #include <treadle/core/error.hpp>
 
+#include "io/tuning.hpp"
+
 namespace treadle::detail {
 namespace {
 
-constexpr unsigned kBufferBytes = 1 << 16;
 constexpr std::size_t kLongestRead = 1 << 30;  // gzread counts in int
 
 [[noreturn]] void fail_to_read(const std::string& name, int code) {
@@ -27,7 +29,7 @@ constexpr std::size_t kLongestRead = 1 << 30;  // gzread counts in int
 InputFile::InputFile(std::string name, int descriptor)
     : name_(std::move(name)), descriptor_(descriptor), file_(gzdopen(descriptor, "rb")) {
   if (!file_) fail_to_read(name_, errno);
-  gzbuffer(file_.get(), kBufferBytes);
+  gzbuffer(file_.get(), io_tuning::kGzipBufferBytes);
 }
 
 InputFile InputFile::standard_input() {
@@ -68,6 +70,7 @@ std::int64_t InputFile::read(std::span<char> into) {
   int status = Z_OK;
   gzerror(file_.get(), &status);
   if (status == Z_OK) return got;
+  if (status == Z_MEM_ERROR) throw std::bad_alloc();
   if (status == Z_ERRNO) fail_to_read(name_, errno);
   throw Error(fmt::format("{}: {}", name_,
                           status == Z_BUF_ERROR ? "the file ends early: its gzip data is cut short"

@@ -13,11 +13,11 @@
 #include "io/formats/petsc.hpp"
 #include "io/text/entries.hpp"
 #include "io/text/table_text.hpp"
+#include "io/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
 
-constexpr std::int64_t kCellsAtOnce = 1 << 14;
 constexpr std::string_view kNoComplex = "complex numbers cannot be scanned";
 
 Cell integer_cell(std::int64_t value) {
@@ -56,20 +56,12 @@ Cell parse_market_cell(Words& words, Field field) {
 /// Calls `keep(entry, line)` for each entry of the next batch, and returns false at the end.
 template <class Entry, class Parse, class Keep>
 bool read_with_lines(EntryReader<Entry>& reader, const Parse& parse, const Keep& keep) {
-  std::int64_t line = reader.lines().number();
   const auto pieces = reader.next(parse);
   for (const Piece<Entry>& piece : pieces) {
-    const bool has_gaps = piece.lines != std::ssize(piece.entries);
-    Words words(piece.text);
-    std::int64_t at = line;
-    for (const Entry& entry : piece.entries) {
-      for (bool blank = has_gaps; blank; words.skip_line()) {
-        blank = words.at_line_end();
-        at += blank ? 1 : 0;
-      }
-      keep(entry, ++at);
-    }
-    line += piece.lines;
+    auto entry = piece.entries.begin();
+    piece.for_each_line([&](LineKind kind, std::int64_t line) {
+      if (kind == LineKind::entry) keep(*entry++, line);
+    });
   }
   return !pieces.empty();
 }
@@ -101,7 +93,7 @@ class NpyCells final : public Cells {
  private:
   template <class T>
   void read_as(std::vector<Cell>& cells, Cell (*cell_of)(T)) {
-    Buffer<T> values(std::min(kCellsAtOnce, header_.elements - done_));
+    Buffer<T> values(std::min(io_tuning::kCellsAtOnce, header_.elements - done_));
     read_npy_part(in_, header_, done_, std::span<T>(values));
     for (const T value : values) cells.emplace_back(cell_of(value)).place = ++done_;
   }
@@ -126,7 +118,7 @@ class PlainCells final : public Cells {
   }
 
   [[noreturn]] void fail(std::int64_t place, std::string_view cause) const override {
-    text_.lines().stream().fail(place, cause);
+    reader_.stream().fail(place, cause);
   }
 
  private:
@@ -160,7 +152,7 @@ class MarketCells final : public Cells {
 
   bool read(std::vector<Cell>& cells) override {
     if (header_.is_array) return read_entries([&](const Entry& e) { cells.push_back(e.cell); });
-    const std::int64_t end = std::min(length(), done_ + kCellsAtOnce);
+    const std::int64_t end = std::min(length(), done_ + io_tuning::kCellsAtOnce);
     if (done_ == end) return false;
     for (; done_ < end; ++done_) {
       Cell& sum = cells.emplace_back(header_.field == Field::real ? real_cell(0) : integer_cell(0));

@@ -22,7 +22,7 @@ Csr<T> with_global_rows(DistCsr<T> a, const Team& team) {
 }  // namespace
 
 template <Scalar T>
-Product<T> make_product(HeldMatrix<T> a) {
+LaidOutProduct<T> make_product(HeldMatrix<T> a) {
   if (a.exchange == Exchange::neighbours) {
     std::unique_ptr<HostMatrix<T>> matrix = make_host_matrix(std::move(a.csr), a.team);
     const Matrix<T>* const block = &matrix->main_block();
@@ -34,7 +34,7 @@ Product<T> make_product(HeldMatrix<T> a) {
   return replicated_product(std::move(columns), rows, a.comm, a.exchange, a.team);
 }
 
-#define TREADLE_INSTANTIATE(T) template Product<T> make_product(HeldMatrix<T>);
+#define TREADLE_INSTANTIATE(T) template LaidOutProduct<T> make_product(HeldMatrix<T>);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

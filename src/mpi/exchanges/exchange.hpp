@@ -10,21 +10,21 @@
 namespace treadle::detail {
 
 template <Scalar T>
-struct Product {
+struct LaidOutProduct {
   AnyOperator<T> op;
   const Matrix<T>* main_block;  ///< in which this rank does most of its work
 };
 
 template <Scalar T>
-Product<T> make_product(HeldMatrix<T> a);
+LaidOutProduct<T> make_product(HeldMatrix<T> a);
 
 // These take a rank's own columns, with the global numbers of their rows.
 
 template <Scalar T>
-Product<T> overlapped_product(const Csr<T>& columns, const IndexMap& rows, const Team& team);
+LaidOutProduct<T> overlapped_product(const Csr<T>& columns, const IndexMap& rows, const Team& team);
 
 template <Scalar T>
-Product<T> replicated_product(Csr<T> columns, const IndexMap& rows, const MpiCommunicator& comm,
+LaidOutProduct<T> replicated_product(Csr<T> columns, const IndexMap& rows, const MpiCommunicator& comm,
                               Exchange exchange, const Team& team);
 
 }  // namespace treadle::detail

@@ -64,14 +64,14 @@ class OverlappedProduct final : public Operator<T> {
 }  // namespace
 
 template <Scalar T>
-Product<T> overlapped_product(const Csr<T>& columns, const IndexMap& rows, const Team& team) {
+LaidOutProduct<T> overlapped_product(const Csr<T>& columns, const IndexMap& rows, const Team& team) {
   auto made = std::make_unique<OverlappedProduct<T>>(columns, rows, team);
   const Matrix<T>* const block = &made->main_block();
   return {std::move(made), block};
 }
 
 #define TREADLE_INSTANTIATE(T) \
-  template Product<T> overlapped_product(const Csr<T>&, const IndexMap&, const Team&);
+  template LaidOutProduct<T> overlapped_product(const Csr<T>&, const IndexMap&, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -94,7 +94,7 @@ class ReplicatedProduct final : public Operator<T> {
 }  // namespace
 
 template <Scalar T>
-Product<T> replicated_product(Csr<T> columns, const IndexMap& rows, const MpiCommunicator& comm,
+LaidOutProduct<T> replicated_product(Csr<T> columns, const IndexMap& rows, const MpiCommunicator& comm,
                               Exchange exchange, const Team& team) {
   auto made =
       std::make_unique<ReplicatedProduct<T>>(std::move(columns), rows, comm, exchange, team);
@@ -103,7 +103,7 @@ Product<T> replicated_product(Csr<T> columns, const IndexMap& rows, const MpiCom
 }
 
 #define TREADLE_INSTANTIATE(T)                                                            \
-  template Product<T> replicated_product(Csr<T>, const IndexMap&, const MpiCommunicator&, \
+  template LaidOutProduct<T> replicated_product(Csr<T>, const IndexMap&, const MpiCommunicator&, \
                                          Exchange, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
