@@ -50,7 +50,7 @@ class Pool {
     idle_.push_back(std::move(array));
   }
 
-  /// Frees the arrays that are not on loan.
+  /// Frees the arrays that are not in use.
   void trim() const {
     const std::scoped_lock lock(mutex_);
     idle_.clear();

@@ -70,7 +70,7 @@ class HostSpace : Reducer {
     }
     return pool_.borrow(size_);
   }
-  /// Frees the work vectors that are not on loan.
+  /// Frees the work vectors that are not in use.
   void trim() const { pool_.trim(); }
 
   const T* to_host(const T* vector, Buffer<T>& /*held*/) const { return vector; }

@@ -6,6 +6,8 @@
 #include <concepts>
 #include <span>
 
+#include <treadle/core/error.hpp>
+
 #include "direct/factorization.hpp"
 #include "krylov/bicgstab.hpp"
 #include "krylov/lsmr.hpp"

@@ -113,7 +113,7 @@ TEST(Cholesky, HasTheSameBitsOnAnyTeam) {
   expect_same_bits(poisson(3, 15), Ordering::metis);
   expect_same_bits(network<std::complex<double>>(350, 1000, 2, 1).csr(), Ordering::amd);
   // A simplicial factor, whose threads share out the right-hand sides.
-  const Csr<double> small = detail::poisson(2, 8, detail::Team());
+  const Csr<double> small = poisson(2, 8);
   same_bits_on_any_team([&](int) { return checked_solutions(Cholesky<double>(small), small, 30); });
 }
 

@@ -2,29 +2,16 @@
 
 #include <numeric>
 
+#include <unistd.h>
+
 #include <treadle/mpi.hpp>
 
 #include "dist/layout.hpp"
-#include "mpi/world.hpp"
+#include "mpi/own_lines.hpp"
 #include "solve/systems.hpp"
 
 namespace treadle::test {
 namespace {
-
-/// An uneven share of the entries.
-template <Scalar T>
-Triplets<T> some_entries(const Csr<T>& a) {
-  const mpi::Segment own = uneven_share(a.nonzeros());
-  Triplets<T> entries{a.rows(), a.cols(), Buffer<int>(own.size()), Buffer<int>(own.size()),
-                      Buffer<T>(own.size())};
-  for (auto k = own.begin; k < own.end; ++k) {
-    entries.row_indices[k - own.begin] =
-        static_cast<int>(std::ranges::upper_bound(a.offsets(), k) - a.offsets().begin() - 1);
-    entries.column_indices[k - own.begin] = a.columns()[k];
-    entries.values[k - own.begin] = a.values()[k];
-  }
-  return entries;
-}
 
 /// Returns the most entries of a rank over the mean.
 template <Scalar T>
@@ -81,6 +68,66 @@ TEST(Layout, BlocksAreBalancedByEntries) {
   for (int k = 0; k < 42 * 42; ++k) full.add(k / 42, k % 42, 1);
   EXPECT_LT(expect_placed_product(full.csr(), Layout::graph), 1.1);
   EXPECT_LT(expect_placed_product(diffusion<double>(30, 1).csr(), Layout::graph), 1.1);
+}
+
+TEST(Layout, ASolverTakesEach) {
+  const Csr<double> a = convection<double>(8, 1, 0.5).add(5, 5, 3).csr();
+  const std::vector<double> ones(own_rank() == 0 ? a.rows() : 0, 1);
+  std::vector<std::optional<Layout>> all(layouts().begin(), layouts().end());
+  all.emplace_back();
+  for (const std::optional<Layout> layout : all) {
+    mpi::Csr<double> placed(MPI_COMM_WORLD, some_entries(a), {.layout = layout});
+    EXPECT_EQ(placed.layout(), layout.value_or(placed.layout()));
+    EXPECT_FALSE(placed.rows_sum_to_zero());
+    const std::vector<double> b = placed.row_sums();
+    const mpi::Distribution of_x = placed.x();
+    std::vector<double> x(of_x.size());
+    EXPECT_TRUE(mpi::Solver<double>(std::move(placed),
+                                    by_residual({Method::gmres, Preconditioner::jacobi}, 1e-10))
+                    .solve(b, x)
+                    .converged);
+    const Buffer<double> whole = of_x.gather<double>(x);
+    EXPECT_LT(largest_difference({whole.begin(), whole.end()}, ones), 1e-8);
+  }
+}
+
+TEST(Layout, BadEntriesAreRefusedOnEveryRank) {
+  const bool is_last = own_rank() == rank_count() - 1;
+  const auto refusal = [](int column, int values, const mpi::LayoutOptions& options) {
+    return refusal_of([&] {
+      mpi::Csr<double>(MPI_COMM_WORLD,
+                       {3, 4, Buffer<int>(1, 0), Buffer<int>(1, column), Buffer<double>(values, 1)},
+                       options);
+    });
+  };
+  EXPECT_EQ(refusal(is_last ? 4 : 0, 1, {}),
+            blame_of_last() + "entry 0 has the column index 4, but the matrix is 3 x 4");
+  EXPECT_EQ(refusal(0, is_last ? 2 : 1, {}),
+            blame_of_last() + "there are 2 values, but 1 row indices");
+  EXPECT_THAT(refusal(0, 1, {.exchange = Exchange::ring}), testing::HasSubstr("held by columns"));
+  EXPECT_THAT(refusal(0, 1, {.layout = Layout::graph}), testing::HasSubstr("square"));
+}
+
+TEST(Layout, RanksShareTheReadingOfAMarketFile) {
+  const Csr<double> a = convection<double>(9, 1, 0.5).csr();
+  int job = getpid();
+  MPI_Bcast(&job, 1, MPI_INT, 0, MPI_COMM_WORLD);
+  for (const std::string ending : {".mtx", ".npz"}) {
+    const auto path =
+        std::filesystem::temp_directory_path() / ("treadle-" + std::to_string(job) + ending);
+    mpi::together(MPI_COMM_WORLD, [&] {
+      if (own_rank() == 0) write_matrix(path, a);
+    });
+    auto entries = std::get<Triplets<double>>(mpi::load_matrix(MPI_COMM_WORLD, path).entries);
+    EXPECT_EQ(entries.values.empty(), ending == ".npz" && own_rank() > 0);
+    const mpi::Csr<double> placed(MPI_COMM_WORLD, std::move(entries));
+    const Buffer<double> sums = placed.y().gather<double>(placed.row_sums());
+    if (own_rank() > 0) continue;
+    EXPECT_LT(largest_difference({sums.begin(), sums.end()},
+                                 product(a, std::vector<double>(a.cols(), 1))),
+              1e-13);
+    std::filesystem::remove(path);
+  }
 }
 
 TEST(Layout, AGridIsAsSquareAsTheRanksAllow) {

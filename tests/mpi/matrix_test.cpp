@@ -48,14 +48,14 @@ void expect_every_exchange(const Csr<T>& a) {
   }
 }
 
-TEST(SpreadMatrix, MultipliesInEveryScalarType) {
+TEST(MatrixOnRanks, MultipliesInEveryScalarType) {
   expect_every_exchange(convection<double>(12, 1, 0.5).csr());
   expect_every_exchange(convection<float>(5, 1, 0.5).csr());
   expect_every_exchange(convection<std::complex<double>>(5, 1, 0.5).csr());
   expect_every_exchange(rectangular<std::complex<float>>(20, 20).csr());
 }
 
-TEST(SpreadMatrix, MultipliesRectangularTinyAndEmptyOnes) {
+TEST(MatrixOnRanks, MultipliesRectangularTinyAndEmptyOnes) {
   for (const auto& [rows, cols] : {std::pair(90, 40), {17, 60}, {1, 1}, {2, 3}}) {
     expect_every_exchange(rectangular<double>(rows, cols).csr());
   }
@@ -64,20 +64,20 @@ TEST(SpreadMatrix, MultipliesRectangularTinyAndEmptyOnes) {
   }
 }
 
-TEST(SpreadMatrix, SendsMessagesTooLargeToBuffer) {
+TEST(MatrixOnRanks, SendsMessagesTooLargeToBuffer) {
   constexpr int kSize = 40'000;
   Entries<double> far(kSize);
   for (int i = 0; i < kSize; ++i) far.add(i, kSize - 1 - i, 1 + i % 7);
   expect_every_exchange(far.csr());
 }
 
-TEST(SpreadMatrix, MultipliesOneFromAnApplication) {
+TEST(MatrixOnRanks, MultipliesOneFromAnApplication) {
   const std::filesystem::path path = TREADLE_SHARED_DIR "/matrices/lp_e226.mtx.gz";
   if (!exists(path)) GTEST_SKIP() << path << " is absent";
   expect_every_exchange(read_matrix<double>(path));
 }
 
-TEST(SpreadMatrix, TakesUnsortedAndRepeatedIndices) {
+TEST(MatrixOnRanks, TakesUnsortedAndRepeatedIndices) {
   const int last = rank_count() - 1;
   auto a = mpi::Matrix<double>::from_rows(MPI_COMM_WORLD, rank_count(), std::array{0, 3},
                                           std::array{last, 0, last}, std::array{1.0, 10.0, 2.0});
@@ -86,7 +86,7 @@ TEST(SpreadMatrix, TakesUnsortedAndRepeatedIndices) {
   EXPECT_EQ(y[0], 10 + 3 * rank_count());
 }
 
-TEST(SpreadMatrix, OutlivesItsCommunicatorAndLeavesItsMessagesAlone) {
+TEST(MatrixOnRanks, OutlivesItsCommunicatorAndLeavesItsMessagesAlone) {
   MPI_Comm half = MPI_COMM_NULL;
   MPI_Comm_split(MPI_COMM_WORLD, own_rank() % 2, 0, &half);
   int ranks = 0;
@@ -109,7 +109,7 @@ TEST(SpreadMatrix, OutlivesItsCommunicatorAndLeavesItsMessagesAlone) {
   EXPECT_EQ(y[0], 2 * (own_rank() % 2 + 1));
 }
 
-TEST(SpreadMatrix, ThrowsOneRanksErrorOnAll) {
+TEST(MatrixOnRanks, ThrowsOneRanksErrorOnAll) {
   const bool is_last = own_rank() == rank_count() - 1;
   const std::string culprit = blame_of_last();
   const auto make = [](std::int64_t cols, int column, Exchange exchange = neighbours) {

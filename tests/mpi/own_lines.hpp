@@ -39,6 +39,21 @@ struct OwnLines {
   std::span<const T> values;
 };
 
+/// An uneven share of the entries.
+template <Scalar T>
+Triplets<T> some_entries(const Csr<T>& a) {
+  const mpi::Segment own = uneven_share(a.nonzeros());
+  Triplets<T> entries{a.rows(), a.cols(), Buffer<int>(own.size()), Buffer<int>(own.size()),
+                      Buffer<T>(own.size())};
+  for (auto k = own.begin; k < own.end; ++k) {
+    entries.row_indices[k - own.begin] =
+        static_cast<int>(std::ranges::upper_bound(a.offsets(), k) - a.offsets().begin() - 1);
+    entries.column_indices[k - own.begin] = a.columns()[k];
+    entries.values[k - own.begin] = a.values()[k];
+  }
+  return entries;
+}
+
 template <class T>
 std::span<T> segment_of(std::vector<T>& whole, mpi::Segment own) {
   return std::span(whole).subspan(own.begin, own.size());

@@ -1,13 +1,14 @@
-// Every rank makes the whole system and solves it alone, and compares that with the spread solve.
+// Every rank makes the whole system and solves it alone, and compares that with the solve on ranks.
 #include <gmock/gmock.h>
 
 #include <filesystem>
 
 #include <treadle/io/files.hpp>
 
+#include <treadle/sparse/operations.hpp>
+
 #include "mpi/own_lines.hpp"
-#include "solve/hard_systems.hpp"
-#include "sparse/csr/transpose.hpp"
+#include "solve/suite.hpp"
 
 namespace treadle::test {
 namespace {
@@ -20,14 +21,16 @@ enum class Held : std::uint8_t { by_rows, by_columns };
 
 template <Scalar T>
 Solution<T> solved_on_ranks(const Csr<T>& a, std::vector<T> b, const SolverOptions& options = {},
-                            Held held = Held::by_rows) {
-  const Csr<T> transposed = transpose(detail::rows_of(a), detail::Team(1));
+                            Held held = Held::by_rows, const Call<T>& call = {}) {
+  const Csr<T> transposed = transpose(a);
   auto solver = held == Held::by_rows ? OwnLines<T>(a).solver_of_rows(options)
                                       : OwnLines<T>(transposed).solver_of_columns(options);
   std::vector<T> x(a.cols());
-  std::ranges::fill(segment_of(x, solver.x_segment()), T(NAN));
-  Report report =
-      solver.solve(segment_of(b, solver.b_segment()), segment_of(x, solver.x_segment()));
+  std::vector<T> start = call.start(a.cols());
+  std::ranges::copy(segment_of(start, solver.x_segment()),
+                    segment_of(x, solver.x_segment()).begin());
+  Report report = solver.solve(segment_of(b, solver.b_segment()), segment_of(x, solver.x_segment()),
+                               call.options());
   MPI_Allreduce(MPI_IN_PLACE, x.data(), static_cast<int>(x.size() * sizeof(T)), MPI_BYTE, MPI_BOR,
                 MPI_COMM_WORLD);
   return {std::move(x), std::move(report)};
@@ -35,7 +38,7 @@ Solution<T> solved_on_ranks(const Csr<T>& a, std::vector<T> b, const SolverOptio
 
 struct Reports {
   Report alone;
-  Report spread;
+  Report shared;
 };
 
 template <Scalar T>
@@ -44,56 +47,48 @@ Reports expect_serial_solution(const Csr<T>& a, const SolverOptions& options = {
   SCOPED_TRACE(std::string(name(options.method)) + " " + std::string(name(options.preconditioner)));
   const auto b = random_vector<T>(a.rows(), 11);
   const Solution<T> alone = solved(a, b, options);
-  const Solution<T> spread = solved_on_ranks(a, b, options, held);
-  EXPECT_TRUE(spread.report.converged) << spread.report.message;
+  const Solution<T> shared = solved_on_ranks(a, b, options, held);
+  EXPECT_TRUE(shared.report.converged) << shared.report.message;
   const double rtol = detail::kIsSingle<T> ? 1e-4 : 1e-8;
   if (a.rows() > 0 && a.rows() <= a.cols()) {
-    EXPECT_LE(true_residual(a, b, spread.x), a.rows() == a.cols() ? rtol : 100 * rtol);
+    EXPECT_LE(true_residual(a, b, shared.x), a.rows() == a.cols() ? rtol : 100 * rtol);
   }
   const double size = largest_difference(alone.x, std::vector<T>(alone.x.size()));
-  EXPECT_LE(largest_difference(alone.x, spread.x), 300 * rtol * size);
-  EXPECT_EQ(spread.report.findings, alone.report.findings);
-  return {alone.report, spread.report};
+  EXPECT_LE(largest_difference(alone.x, shared.x), 300 * rtol * size);
+  EXPECT_EQ(shared.report.findings, alone.report.findings);
+  return {alone.report, shared.report};
 }
 
-/// For a method and a preconditioner that do not depend on who holds what.
-template <Scalar T>
-void expect_serial_iterations(const Csr<T>& a, const SolverOptions& options,
-                              Held held = Held::by_rows) {
-  const auto [alone, spread] = expect_serial_solution(a, by_residual(options), held);
-  EXPECT_NEAR(spread.iterations, alone.iterations, 1 + 0.1 * alone.iterations) << steps_of(alone);
-}
+struct OnRanks : testing::Test {
+  static constexpr bool kIsDevice = false;
 
-TEST(SpreadSolver, GlobalPreconditionersTakeTheIterationsOfOneRank) {
-  const Csr<double> definite = diffusion<double>(12, 0.3).csr();
-  const Csr<double> general = convection<double>(12, 1, 0.5).csr();
-  for (const P m : {P::none, P::jacobi, P::chebyshev}) {
-    for (const M method : {M::cg, M::pipelined_cg, M::minres}) {
-      expect_serial_iterations(definite, {method, m});
-    }
-    for (const M method : {M::gmres, M::fgmres, M::bicgstab}) {
-      expect_serial_iterations(general, {method, m}, Held::by_columns);
-    }
+  template <class T>
+  static Solution<T> solve(const Csr<T>& a, const std::vector<T>& b, const SolverOptions& options,
+                           const Call<T>& call) {
+    return solved_on_ranks(a, b, options, Held::by_rows, call);
   }
-  expect_serial_iterations(general, {M::lsmr, P::jacobi});
+
+  int side = 12;
+};
+
+INSTANTIATE_TYPED_TEST_SUITE_P(Ranks, SolverSuite, OnRanks, );
+
+TEST(SolverOnRanks, TakesAMatrixByColumns) {
+  expect_serial_solution(convection<std::complex<double>>(9, 1, 0.5).csr(), {M::gmres},
+                         Held::by_columns);
+  expect_serial_solution(convection<double>(9, 0.1, 9).csr(), {M::lu}, Held::by_columns);
+  expect_serial_solution(rectangular<double>(70, 23).csr(), {M::lsmr}, Held::by_columns);
+  expect_serial_solution(rectangular<double>(23, 70).csr(), {M::lsmr}, Held::by_columns);
+  expect_serial_solution(diffusion<double>(2, 1).csr(), {M::cg}, Held::by_columns);
 }
 
-TEST(SpreadSolver, OtherPreconditionersWorkOnBlocksAndSaySo) {
+TEST(SolverOnRanks, OtherPreconditionersWorkOnBlocksAndSaySo) {
   const Csr<double> a = scaled(diffusion<double>(30, 0.3).csr(), -1);
   for (const P m : {P::block_jacobi, P::sgs, P::ic0, P::ilu0, P::amg}) {
-    const Report report = expect_serial_solution(a, {.preconditioner = m}).spread;
+    const Report report = expect_serial_solution(a, {.preconditioner = m}).shared;
     EXPECT_EQ(report.choices.back().detail.find("each rank's own block") != std::string::npos,
               rank_count() > 1);
   }
-}
-
-TEST(SpreadSolver, SolvesInEveryScalarType) {
-  using C = std::complex<double>;
-  expect_serial_solution(diffusion<float>(9, 1).csr(), {M::pipelined_cg});
-  expect_serial_solution(diffusion<C>(9, 1).csr(), {M::cg}, Held::by_columns);
-  expect_serial_solution(convection<C>(9, 1, 0.5).csr(), {M::gmres});
-  expect_serial_solution(convection<std::complex<float>>(9, 1, 0.5).csr(), {M::bicgstab});
-  expect_serial_solution(rectangular<C>(50, 20).csr(), {M::lsmr});
 }
 
 /// With the constraints last, so that the last ranks have nothing in their own blocks.
@@ -110,11 +105,11 @@ Csr<double> constraints_last(const Csr<double>& a) {
   return entries.csr();
 }
 
-TEST(SpreadSolver, TheSchurComplementSpansTheRanks) {
+TEST(SolverOnRanks, TheSchurComplementSpansTheRanks) {
   for (const double coupling : {0.0, 0.2}) {
     const Csr<double> a = constraints_last(saddle_point<double>(10, 1, coupling).csr());
-    const auto [alone, spread] = expect_serial_solution(a, {M::fgmres, P::schur}, Held::by_columns);
-    EXPECT_LE(spread.iterations, 2 * alone.iterations);
+    const auto [alone, shared] = expect_serial_solution(a, {M::fgmres, P::schur}, Held::by_columns);
+    EXPECT_LE(shared.iterations, 2 * alone.iterations);
   }
   expect_serial_solution(saddle_point<double>(6, 0.01, 1).csr(), {M::fgmres, P::schur});
   const Csr<double> a = constraints_last(saddle_point<double>(4, 1, 0).csr());
@@ -122,63 +117,16 @@ TEST(SpreadSolver, TheSchurComplementSpansTheRanks) {
   expect_serial_solution(a, {M::gmres, P::ilu0});
 }
 
-TEST(SpreadSolver, TheFirstRankFactors) {
-  const Report report = expect_serial_solution(diffusion<double>(9, 1).csr(), {M::cholesky}).spread;
+TEST(SolverOnRanks, TheFirstRankFactors) {
+  const Report report = expect_serial_solution(diffusion<double>(9, 1).csr(), {M::cholesky}).shared;
   EXPECT_EQ(report.choices.back().detail.starts_with("The first rank"), rank_count() > 1);
-  expect_serial_solution(convection<double>(9, 0.1, 9).csr(), {M::lu}, Held::by_columns);
+  // LU of a pure Neumann problem is grounded in one row, whichever rank owns it.
+  const Csr<double> neumann = diffusion<double>(9, 0).csr();
+  const auto b = product(neumann, random_vector<double>(81, 1));
+  EXPECT_LE(true_residual(neumann, b, solved_on_ranks(neumann, b, {M::lu}).x), 1e-13);
 }
 
-TEST(SpreadSolver, SolvesLeastSquares) {
-  for (const Held held : {Held::by_rows, Held::by_columns}) {
-    expect_serial_iterations(rectangular<double>(70, 23).csr(), {M::lsmr}, held);
-    expect_serial_iterations(rectangular<double>(23, 70).csr(), {M::lsmr}, held);
-  }
-  expect_serial_solution(rectangular<double>(70, 23).csr(), {M::lu});
-}
-
-TEST(SpreadSolver, XIsAccurateInPartsThatSpanRanks) {
-  const auto expect_accurate = [](const KnownSystem<double>& system, M method, Held held) {
-    const auto [x, report] = solved_on_ranks(system.a, system.b, {method}, held);
-    EXPECT_TRUE(report.converged) << report.message;
-    EXPECT_LE(relative_error(x, system.x), 1e-9) << steps_of(report);
-  };
-  for (const Held held : {Held::by_rows, Held::by_columns}) {
-    expect_accurate(weak_link<double>(6, 30), M::cg, held);
-    expect_accurate(unlike_fields<double>(7, 100), M::cg, held);
-    expect_accurate(unlike_fields<double>(7, 100), M::bicgstab, held);
-    expect_accurate(line_against_time(5), M::automatic, held);
-    expect_accurate(line_against_time(5), M::lu, held);
-  }
-}
-
-TEST(SpreadSolver, SolvesWithFewerRowsThanRanks) {
-  for (const M method : {M::automatic, M::cg, M::pipelined_cg, M::gmres, M::lsmr, M::lu}) {
-    expect_serial_solution(Entries<double>(0).csr(), {method});
-    expect_serial_solution(Entries<double>(1).add(0, 0, 4).csr(), {method});
-    expect_serial_solution(diffusion<double>(2, 1).csr(), {method}, Held::by_columns);
-  }
-}
-
-TEST(SpreadSolver, ARankWithoutRowsWeighsThemLikeTheOthers) {
-  const Csr<double> a =
-      Entries<double>(2).add(0, 0, 1e12).add(0, 1, 1).add(1, 0, 2).add(1, 1, 1).csr();
-  for (const M method : {M::bicgstab, M::gmres, M::lsmr}) expect_serial_solution(a, {method});
-}
-
-TEST(SpreadSolver, EliminatesBoundaryRowsAcrossRanks) {
-  constexpr int kSize = 60;
-  Entries<double> line(kSize);
-  for (int i = 0; i < kSize; ++i) {
-    if (i % 5 == 0 || i + 1 == kSize) {
-      line.add(i, i, -7);
-    } else {
-      line.add(i, i - 1, -1).add(i, i, 2).add(i, i + 1, -1);
-    }
-  }
-  expect_serial_iterations(line.csr(), {M::cg, P::jacobi});
-}
-
-TEST(SpreadSolver, SolvesRealMatricesWithNoOptions) {
+TEST(SolverOnRanks, SolvesRealMatricesWithNoOptions) {
   const auto folder = std::filesystem::path(TREADLE_SHARED_DIR) / "matrices";
   if (!exists(folder)) GTEST_SKIP() << "no collection beside the repository";
   for (const char* const file : {"bcsstk14.mtx.gz", "add32.mtx.gz", "ACTIVSg200_kkt.mtx.gz"}) {
@@ -190,31 +138,24 @@ TEST(SpreadSolver, SolvesRealMatricesWithNoOptions) {
   }
 }
 
-TEST(SpreadSolver, FailsAsOneRankDoes) {
-  const Csr<double> neumann = diffusion<double>(8, 0).csr();
-  const Csr<double> indefinite = diffusion<double>(8, -1).csr();
-  const auto b = random_vector<double>(64, 2);
-  const auto [x, report] = solved_on_ranks(neumann, b);
-  EXPECT_EQ(report.reason, Reason::singular);
-  EXPECT_NEAR(report.residual, solved(neumann, b).report.residual, 1e-9);
-  for (const M method : {M::cg, M::pipelined_cg}) {
-    EXPECT_EQ(solved_on_ranks(indefinite, b, {method, P::jacobi}).report.reason,
-              Reason::indefinite);
-  }
-  EXPECT_EQ(solved_on_ranks(indefinite, b, {M::lu, P::none, 1e-30}).report.reason,
-            Reason::stagnation);
+TEST(SolverOnRanks, TheFullestRankDecidesWhatFits) {
   const SolverOptions cramped{.max_memory = own_rank() == 0 ? 1 : 1 << 30};
-  EXPECT_EQ(solved_on_ranks(indefinite, b, cramped).report.reason, Reason::out_of_memory);
+  EXPECT_EQ(solved_on_ranks(diffusion<double>(8, -1).csr(), random_vector<double>(64, 2), cramped)
+                .report.reason,
+            Reason::out_of_memory);
 }
 
-TEST(SpreadSolver, RefusesOnEveryRank) {
+TEST(SolverOnRanks, ARefusalKeepsItsKindOnEveryRank) {
+  const Csr<double> a = diffusion<double>(6, 1).add(20, 20, -50).csr();
+  EXPECT_THAT(
+      [&] { OwnLines<double>(a).solver_of_rows({M::cholesky}); },
+      testing::Throws<NotPositiveDefinite>(testing::Property(&NotPositiveDefinite::row, 20)));
+}
+
+TEST(SolverOnRanks, RefusesOnEveryRank) {
   const auto refusal = [](const Csr<double>& a, const SolverOptions& options) {
     return refusal_of([&] { OwnLines<double>(a).solver_of_rows(options); });
   };
-  EXPECT_THAT(refusal(diffusion<double>(6, 1).add(35, 0, 1).csr(), {M::cg}),
-              AllOf(HasSubstr("row 36, column 1 holds 1"), HasSubstr("row 1, column 36 holds 0")));
-  EXPECT_THAT(refusal(diffusion<double>(6, 1).add(35, 2, NAN).csr(), {}),
-              HasSubstr("NaN at row 36, column 3"));
   EXPECT_THAT(refusal(diffusion<double>(6, -1).csr(), {M::cholesky}), HasSubstr("not positive"));
   if (rank_count() == 1) return;
   EXPECT_THAT(refusal(diffusion<double>(6, 1).csr(), {own_rank() == 0 ? M::cg : M::gmres}),
@@ -225,7 +166,7 @@ TEST(SpreadSolver, RefusesOnEveryRank) {
               HasSubstr("the first rank would need about"));
 }
 
-TEST(SpreadSolver, OneRankCanStopOrFailAll) {
+TEST(SolverOnRanks, OneRankCanStopOrFailAll) {
   const Csr<double> a = diffusion<double>(8, 1).csr();
   const bool is_last = own_rank() == rank_count() - 1;
   int calls_to_failure = -1;

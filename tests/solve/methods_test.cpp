@@ -1,8 +1,10 @@
 // Each method and preconditioner by name, so that no other can stand in for it.
+#include <set>
+
 #include <gmock/gmock.h>
 
 #include "precond/sweeps.hpp"
-#include "solve/systems.hpp"
+#include "solve/threaded.hpp"
 
 namespace treadle::test {
 namespace {
@@ -84,13 +86,15 @@ TEST(Methods, TakeNegativeMatrices) {
 }
 
 TEST(Methods, HaveTheSameBitsOnAnyNumberOfThreads) {
-  for (auto [a, options] : named_cases<double>(70)) {
-    const auto b = random_vector<double>(a.rows(), 2);
+  std::set<std::string_view> seen;
+  for (const NamedCase<double>& named : named_cases<double>(kSideForSevenThreads)) {
+    const bool has_new_method = seen.insert(name(named.options.method)).second;
+    if (!seen.insert(name(named.options.preconditioner)).second && !has_new_method) continue;
+    SCOPED_TRACE(label_of(named.options));
+    SolverOptions options = named.options;
     options.max_iterations = 3;
-    options.threads = 1;
-    const auto serial = solved(a, b, options).x;
-    options.threads = 3;
-    EXPECT_TRUE(solved(a, b, options).x == serial) << label_of(options);
+    const auto b = random_vector<double>(named.a.rows(), 2);
+    same_bits_on_any_team([&](int threads) { return solved_on(threads, named.a, b, options).x; });
   }
 }
 
@@ -162,15 +166,16 @@ TEST(Methods, SweepsOnALevelScheduleEqualTheSerialOnes) {
       entries.join(i, i / kThird * kThird + kThird + (i + hop) % kThird, 1);
   }
   const Csr<double> a = entries.csr();
-  const detail::Team team(2);
-  const detail::Triangle<double> lower(detail::rows_of(a), detail::Sweep::down, team);
-  if (team.one_a_processor().size() > 1) {
+  for (const int threads : {3, 7}) {
+    const PretendedProcessors processors(threads);
+    const detail::Triangle<double> lower(detail::rows_of(a), detail::Sweep::down, detail::Team());
     EXPECT_THAT(lower.schedule.stages(), testing::AllOf(testing::Ge(3), testing::Le(6)));
   }
   const auto b = random_vector<double>(a.rows(), 7);
   for (const auto m : {Preconditioner::sgs, Preconditioner::ic0, Preconditioner::ilu0}) {
-    EXPECT_TRUE(solved(a, b, {.preconditioner = m, .max_iterations = 2, .threads = 1}).x ==
-                solved(a, b, {.preconditioner = m, .max_iterations = 2, .threads = 2}).x);
+    same_bits_on_any_team([&](int threads) {
+      return solved_on(threads, a, b, {.preconditioner = m, .max_iterations = 2}).x;
+    });
   }
 }
 

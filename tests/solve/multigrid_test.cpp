@@ -2,7 +2,7 @@
 
 #include <treadle/sparse/model_problems.hpp>
 
-#include "solve/systems.hpp"
+#include "solve/threaded.hpp"
 
 namespace treadle::test {
 namespace {
@@ -18,10 +18,9 @@ TEST(Multigrid, IterationsHardlyGrowWithTheMesh) {
 TEST(Multigrid, ALargeHierarchyHasTheSameBitsOnAnyNumberOfThreads) {
   const Csr<double> a = diffusion<double>(370, 1e-4).csr();
   const auto b = random_vector<double>(a.rows(), 1);
-  SolverOptions options{.preconditioner = Preconditioner::amg, .max_iterations = 1, .threads = 1};
-  const auto serial = solved(a, b, options).x;
-  options.threads = 7;
-  EXPECT_TRUE(solved(a, b, options).x == serial);
+  same_bits_on_any_team([&](int threads) {
+    return solved_on(threads, a, b, {.preconditioner = Preconditioner::amg, .max_iterations = 1}).x;
+  });
 }
 
 TEST(Multigrid, ADiagonalMatrixHasOneLevel) {

@@ -4,10 +4,27 @@
 #include <future>
 #include <stdexcept>
 
-#include "solve/systems.hpp"
+#include "solve/suite.hpp"
+#include "solve/threaded.hpp"
 
 namespace treadle::test {
 namespace {
+
+struct OnHost : testing::Test {
+  static constexpr bool kIsDevice = false;
+
+  template <class T>
+  static Solution<T> solve(const Csr<T>& a, const std::vector<T>& b, const SolverOptions& options,
+                           const Call<T>& call) {
+    std::vector<T> x = call.start(a.cols());
+    Report report = Solver<T>(a, options).solve(b, x, call.options());
+    return {std::move(x), std::move(report)};
+  }
+
+  int side = 14;
+};
+
+INSTANTIATE_TYPED_TEST_SUITE_P(Host, SolverSuite, OnHost, );
 
 template <class T>
 class EachScalar : public testing::Test {};
@@ -34,15 +51,14 @@ TYPED_TEST(EachScalar, MeetsTheDefaultTolerance) {
 
 TYPED_TEST(EachScalar, HasTheSameBitsOnAnyNumberOfThreads) {
   using T = TypeParam;
-  const Csr<T> a = diffusion<T>(131, 2).csr();
+  const Csr<T> a = diffusion<T>(kSideForSevenThreads, 2).csr();
   const auto b = random_vector<T>(a.rows(), 2);
-  const auto serial = solved(a, b, {.threads = 1});
-  EXPECT_TRUE(serial.report.converged);
-  for (const int threads : {2, 3, 7}) {
-    const auto parallel = solved(a, b, {.threads = threads});
-    EXPECT_EQ(parallel.x, serial.x);
-    EXPECT_EQ(parallel.report.history, serial.report.history);
-  }
+  same_bits_on_any_team([&](int threads) {
+    auto [x, report] = solved_on(threads, a, b);
+    EXPECT_TRUE(report.converged);
+    x.insert(x.end(), report.history.begin(), report.history.end());
+    return x;
+  });
 }
 
 TYPED_TEST(EachScalar, PowersOfTwoAndSignsChangeNothingElse) {
@@ -88,10 +104,6 @@ TEST(Solver, ZeroRightHandSideGivesZeroWhateverTheGuess) {
   EXPECT_EQ(report.iterations, 0);
   EXPECT_EQ(report.residual, 0);
   EXPECT_THAT(x, testing::Each(0));
-}
-
-TEST(Solver, SolvesTheEmptySystem) {
-  EXPECT_TRUE(solved<double>({}, {}).report.converged);
 }
 
 TEST(Solver, StartsFromTheGuess) {

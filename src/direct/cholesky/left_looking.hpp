@@ -38,7 +38,7 @@ class LeftLooking {
   SupernodalFactor<T>& l_;
   const Supernodes& supernodes_;
   const RowStructure& structure_;
-  Pool<int>::Loan space_;
+  Pool<int>::WorkVector space_;
   int* local_rows_;  // row of L -> row of the target; CHOLMOD's Map
   int* relative_;    // the relative indices of one update; CHOLMOD's RelativeMap
 };

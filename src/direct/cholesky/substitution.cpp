@@ -159,7 +159,7 @@ class Substitution {
   const Groups& groups_;
   int vectors_;
   std::int64_t size_;
-  typename Pool<T>::Loan space_;
+  typename Pool<T>::WorkVector space_;
   Block<T> x_;  // followed by the contribution blocks
   Pool<T> fronts_;
 };

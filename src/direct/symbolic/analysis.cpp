@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/failures.hpp"
 #include "core/os/memory.hpp"
 #include "core/scalar.hpp"
 #include "direct/symbolic/row_structure.hpp"
@@ -53,8 +54,9 @@ Analysis analyse(Graph graph, CholeskyOrdering wanted) {
     return analyse(std::move(graph), by_amd, wanted);
   }
   if (const std::int64_t bytes = dissection_bytes(graph); !fits_in_memory(bytes)) {
-    throw Error(fmt::format("METIS needs about {:.2f} MB, which are not at hand",
-                            static_cast<double>(bytes) / 1e6));
+    throw Declined(Declined::Cause::size,
+                   fmt::format("METIS needs about {:.2f} MB, which are not at hand",
+                               static_cast<double>(bytes) / 1e6));
   }
   const Elimination tree = eliminate(graph, nested_dissection(graph));
   return analysis_of(std::move(graph), tree, CholeskyOrdering::metis);
@@ -105,8 +107,9 @@ void check_fit(const CholeskyCost& cost, std::optional<std::int64_t> max_memory)
   const auto bytes = static_cast<double>(cost.bytes);
   const double room = room_for(bytes, max_memory);
   if (bytes <= room) return;
-  throw Error(fmt::format("the factor does not fit: it has {}, and {:.2f} MB are at hand",
-                          in_words(cost), room / 1e6));
+  throw Declined(Declined::Cause::size,
+                 fmt::format("the factor does not fit: it has {}, and {:.2f} MB are at hand",
+                             in_words(cost), room / 1e6));
 }
 
 #define TREADLE_INSTANTIATE(T)                                \

@@ -11,6 +11,7 @@
 #include <span>
 #include <utility>
 
+#include "core/failures.hpp"
 #include "sparse/tuning.hpp"
 
 namespace treadle::detail {
@@ -80,7 +81,9 @@ Ordering order_for_diagonal_pivots(const Pattern& a) {
 Ordering order_for_any_pivots(const Pattern& a) {
   const auto size = static_cast<int>(a.rows);
   const std::size_t room = colamd_recommended(static_cast<int>(a.nonzeros()), size, size);
-  if (room == 0 || !std::in_range<int>(room)) throw std::bad_alloc();
+  if (room == 0 || !std::in_range<int>(room)) {
+    throw Declined(Declined::Cause::size, "the matrix has more entries than COLAMD can index");
+  }
   CscPattern columns(a, room);
   std::array<int, COLAMD_STATS> statistics{};
   colamd(size, size, static_cast<int>(room), columns.rows.data(), columns.starts.data(), nullptr,

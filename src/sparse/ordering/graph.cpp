@@ -4,8 +4,7 @@
 
 #include <numeric>
 
-#include <treadle/core/error.hpp>
-
+#include "core/failures.hpp"
 #include "sparse/tuning.hpp"
 
 namespace treadle::detail {
@@ -48,8 +47,9 @@ Graph::Graph(const Pattern& a, const Team& whole_team)
   });
   const std::int64_t edges = std::reduce(offsets_.begin(), offsets_.end(), std::int64_t{0});
   if (edges + nodes() > kMostGraphEntries) {
-    throw Error(fmt::format("the matrix has {} entries, and no more than {} can be ordered",
-                            a.nonzeros(), kMostGraphEntries));
+    throw Declined(Declined::Cause::size,
+                   fmt::format("the matrix has {} entries, and no more than {} can be ordered",
+                               a.nonzeros(), kMostGraphEntries));
   }
   std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
   edges_ = Buffer<int>(edges);

@@ -59,7 +59,7 @@ struct Dirichlet {
   }
 };
 
-TEST(Boundary, EnforcedRowsStillGetConjugateGradients) {
+TEST(Dirichlet, EnforcedRowsStillGetConjugateGradients) {
   for (const double size : {1.0, -1.0, 1e-12, 1e12}) {
     Dirichlet problem{scaled(diffusion<double>(kGridSide, 0).csr(), size)};
     for (double& value : problem.load) value *= size;
@@ -72,7 +72,7 @@ TEST(Boundary, EnforcedRowsStillGetConjugateGradients) {
   }
 }
 
-TEST(Boundary, LightRowsLeaveTheSolutionAndSayWhyItsResidualIsLarge) {
+TEST(Dirichlet, LightRowsLeaveTheSolutionAndSayWhyItsResidualIsLarge) {
   for (const double size : {1e11, 1e14, 1e18}) {
     Entries<double> rod(50);
     for (int i = 1; i < 49; ++i) rod.add(i, i - 1, -size).add(i, i, 2 * size).add(i, i + 1, -size);
@@ -89,7 +89,7 @@ TEST(Boundary, LightRowsLeaveTheSolutionAndSayWhyItsResidualIsLarge) {
   }
 }
 
-TEST(Boundary, PenaltiesHideNothingFromAnyMethod) {
+TEST(Dirichlet, PenaltiesHideNothingFromAnyMethod) {
   using enum Method;
   const Dirichlet symmetric{diffusion<double>(kGridSide, 0).csr()};
   const Dirichlet windy{convection<double>(kGridSide, 0.01, 0.05).csr()};
