@@ -83,6 +83,7 @@ Csr<T> gather_to_root(const Communicator& comm, Triplets<T> entries, const Team&
 
 template <Scalar T>
 Csr<T> gather_to_root(const DistCsr<T>& a, const Team& team) {
+  if (a.is_whole()) return copy_of(a.local, team);
   return gather_to_root(a.comm(), entries_by(&IndexMap::to_natural, a, team), team);
 }
 

@@ -89,7 +89,7 @@ TEST_F(DeviceOption, RefusalsHaveStatusTwo) {
   const std::string complex =
       write("c.mtx", "%%MatrixMarket matrix coordinate complex general\n1 1 1\n1 1 2 1\n");
   EXPECT_THAT(refusal(emulated({"multiply", complex})), HasSubstr("only real numbers"));
-  EXPECT_THAT(refusal(emulated({"solve", "poisson2d:9", "--precond", "amg"})),
+  EXPECT_THAT(refusal(emulated({"solve", "poisson2d:9", "--precond", "ilu0"})),
               HasSubstr("does not run on a GPU"));
   EXPECT_THAT(refusal(emulated({"solve", "poisson2d:99"}, "TREADLE_EMULATED_MEMORY=300000")),
               HasSubstr("too little device memory"));

@@ -48,7 +48,7 @@ TEST(Lu, TellsConsistentFromInconsistentOnAnyPattern) {
 TEST(Lu, DoesNotBlameBWhenItsFactorsAreUseless) {
   // The plain factors fit, but not the damped ones.
   const SolverOptions cramped{.method = Method::lu, .max_memory = 70'000};
-  int breakdowns = 0;
+  int refusals = 0;
   for (unsigned seed = 0; seed < 30; ++seed) {
     std::mt19937 random(seed);
     Entries<double> graph(60);
@@ -59,9 +59,12 @@ TEST(Lu, DoesNotBlameBWhenItsFactorsAreUseless) {
     const Csr<double> a = graph.csr();
     const Report report = solved(a, product(a, random_vector<double>(60, 1)), cramped).report;
     EXPECT_NE(report.reason, Reason::singular) << seed;
-    breakdowns += report.reason == Reason::breakdown ? 1 : 0;
+    refusals += report.reason == Reason::out_of_memory &&
+                        report.choices.back().detail.find("damped") != std::string::npos
+                    ? 1
+                    : 0;
   }
-  EXPECT_GT(breakdowns, 0);
+  EXPECT_GT(refusals, 0);
 }
 
 }  // namespace

@@ -41,8 +41,8 @@ TEST(Refusal, NamesAnAsymmetryBeyondRounding) {
   const Csr<double> skewed = diffusion<double>(3, 1).add(0, 8, 1e-6).csr();
   EXPECT_THAT(refusal(skewed, cg),
               HasSubstr("row 1, column 9 holds 1e-06, but row 9, column 1 holds 0"));
-  EXPECT_THAT(refusal(skewed, {.method = Method::minres}), HasSubstr("as MINRES needs"));
-  EXPECT_THAT(refusal(skewed, {.preconditioner = Preconditioner::ic0}), HasSubstr("Cholesky"));
+  EXPECT_THAT(refusal(skewed, {.method = Method::minres}), HasSubstr("as minres needs"));
+  EXPECT_THAT(refusal(skewed, {.preconditioner = Preconditioner::ic0}), HasSubstr("as ic0 needs"));
   EXPECT_THAT(refusal(Entries<Complex>(2).add(0, 1, {1, 2}).add(1, 0, {1, 2}).csr(), cg),
               HasSubstr("not Hermitian"));
   EXPECT_THAT(refusal(Entries<Complex>(1).add(0, 0, {1, 2}).csr(), cg),
