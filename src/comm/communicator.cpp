@@ -91,13 +91,16 @@ void Communicator::together(const std::function<void()>& work) const {
   check();
 }
 
-bool Communicator::within_memory(const std::function<void()>& work) const try {
-  together(work);
-  return true;
-} catch (const std::bad_alloc&) {
-  return false;
-} catch (const OutOfMemory&) {
-  return false;
+bool Communicator::within_memory(const std::function<void()>& work) const {
+  check();  // a rank that failed before this call has left, so the others must not go on
+  try {
+    together(work);
+    return true;
+  } catch (const std::bad_alloc&) {
+    return false;
+  } catch (const OutOfMemory&) {
+    return false;
+  }
 }
 
 Communicator::Check Communicator::pack(std::span<const double> values) const {

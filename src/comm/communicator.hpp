@@ -46,7 +46,7 @@ class Communicator {
     return std::move(result).value();  // NOLINT(*-optional-access): value() checks
   }
 
-  /// The same, but returns false if memory ran out.
+  /// The same, but returns false if memory ran out in `work`.
   bool within_memory(const std::function<void()>& work) const;
 
   /// Runs `work`, which is not collective, and keeps what it throws for the next check. Until then

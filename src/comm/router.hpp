@@ -49,6 +49,7 @@ class Router {
   Buffer<T> deliver(const List& list) const {
     Buffer<T> sorted;
     Buffer<T> arrivals;
+    Messages messages(comm_);
     comm_.together([&] {
       sorted = Buffer<T>(leaving_.total());
       std::vector<T*> next(comm_.size());
@@ -57,7 +58,6 @@ class Router {
       list([&](int rank, const T& element) { *next[rank]++ = element; });
       arrivals = Buffer<T>(arriving_.total());
     });
-    Messages messages(comm_);
     for (int rank = 0; rank < comm_.size(); ++rank) {
       messages.receive(rank, arrivals.data() + arriving_.begin(rank), arriving_.size(rank));
       messages.send(rank, sorted.data() + leaving_.begin(rank), leaving_.size(rank));

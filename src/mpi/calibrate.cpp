@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 #include <sched.h>
@@ -84,9 +85,10 @@ class PingPong {
 }  // namespace
 
 Network measure_network(const MpiCommunicator& comm) {
-  Network found;
-  if (comm.rank() == 0 || comm.rank() == comm.size() - 1) found = PingPong(comm).measure();
-  return comm.broadcast(found);
+  std::optional<PingPong> end;
+  if (comm.rank() == 0 || comm.rank() == comm.size() - 1) end.emplace(comm);
+  comm.check();
+  return comm.broadcast(end ? end->measure() : Network());
 }
 
 }  // namespace treadle::detail

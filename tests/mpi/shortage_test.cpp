@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <new>
+#include <optional>
 
 #include "mpi/own_lines.hpp"
 #include "solve/systems.hpp"
@@ -26,17 +27,23 @@ void failing_allocation(void* self, std::size_t bytes) {
 namespace treadle::test {
 namespace {
 
-/// Returns how many solves met a shortage.
-int run_short(const Csr<double>& a, SolverOptions options, int rank) {
+/// Returns how many solves met a shortage. With an exchange, the matrix is held by columns.
+int run_short(const Csr<double>& a, SolverOptions options, int rank,
+              std::optional<Exchange> exchange = std::nullopt) {
   options.threads = 1;
   const OwnLines<double> own(a);
   std::vector<double> b = random_vector<double>(a.rows(), 1);
   std::vector<double> x(a.cols());
   const int stride = rank_count() == 2 ? 1 : 4 * rank_count() + 1;
   for (int met = 0;; ++met) {
+    Triplets<double> entries = some_entries(a);
     arrays_to_failure = own_rank() == rank ? std::int64_t{met} * stride : -1;
     const std::string refusal = refusal_of([&] {
-      auto solver = own.solver_of_rows(options);
+      const mpi::LayoutOptions columns{Layout::columns, exchange, {}, 1};
+      auto solver =
+          exchange ? mpi::Solver<double>(
+                         mpi::Csr<double>(MPI_COMM_WORLD, std::move(entries), columns), options)
+                   : own.solver_of_rows(options);
       const Report report =
           solver.solve(segment_of(b, solver.b_segment()), segment_of(x, solver.x_segment()));
       EXPECT_TRUE(report.converged || report.reason == Reason::out_of_memory) << report.message;
@@ -56,6 +63,7 @@ TEST(Shortage, OnOneRankEndsTheSolveOnAll) {
   for (const int rank : {0, rank_count() - 1}) {
     EXPECT_GT(run_short(definite, {pipelined_cg, P::chebyshev}, rank), 0);
     EXPECT_GT(run_short(definite, {cg, P::amg}, rank), 0);
+    EXPECT_GT(run_short(definite, {cg, P::jacobi}, rank, Exchange::ring), 0);
     EXPECT_GT(run_short(definite, {lu}, rank), 0);
     EXPECT_GT(run_short(saddle_point<double>(3, 1, 0.2).csr(), {fgmres, P::schur}, rank), 0);
     EXPECT_GT(run_short(rectangular<double>(12, 5).csr(), {lsmr}, rank), 0);

@@ -1,5 +1,6 @@
 // What `treadle` becomes under mpirun.
 #include <csignal>
+#include <new>
 
 #include <treadle/core/error.hpp>
 
@@ -21,7 +22,7 @@ Status run_job(int argc, const char* const* argv) {
     if (is_first_rank()) tell(error.what());
     return Status::bad_input;
   } catch (const std::exception& error) {
-    tell(error.what());
+    tell(dynamic_cast<const std::bad_alloc*>(&error) ? "out of memory" : error.what());
     MPI_Abort(MPI_COMM_WORLD, static_cast<int>(Status::bad_input));
     return Status::bad_input;
   }
