@@ -45,7 +45,7 @@ class CostModel {
            cost.fixed;
   }
 
-  const Properties& a_;
+  Properties a_;
   double solves_;
 };
 

@@ -1,8 +1,6 @@
 #include "solve/run_attempts.hpp"
 
 #include <algorithm>
-#include "solve/cost_model.hpp"
-
 namespace treadle::detail {
 namespace {
 
@@ -68,7 +66,7 @@ std::vector<Choice> run_attempts(SetupCache<T>& cache, Driver<T>& driver) {
   for (std::size_t index = cache.first(); index < cache.attempts().size(); ++index) {
     const Attempt& attempt = cache.attempts()[index];
     if (!is_worth_trying(attempt, steps)) continue;
-    const double iterations = CostModel(cache.system().properties(), 1).iterations_within(attempt);
+    const double iterations = cache.costs().iterations_within(attempt);
     double digits = driver.digits_left();
     auto setup = cache.at(index);
     if (setup->inherited) {

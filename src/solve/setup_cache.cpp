@@ -7,6 +7,7 @@ template <Scalar T>
 SetupCache<T>::SetupCache(const System<T>& system, const Settings<T>& settings)
     : system_(system),
       settings_(settings),
+      costs_(system.properties(), settings.options.expected_solves),
       attempts_(plan_attempts(system.properties(), settings.options, settings.criterion)),
       setups_(attempts_.size()) {}
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <vector>
 
+#include "solve/cost_model.hpp"
 #include "solve/system.hpp"
 
 namespace treadle::detail {
@@ -25,6 +26,8 @@ class SetupCache {
   const System<T>& system() const { return system_; }
   const Settings<T>& settings() const { return settings_; }
   const std::vector<Attempt>& attempts() const { return attempts_; }
+  /// As when the attempts were planned, so that an update leaves them their iterations.
+  const CostModel& costs() const { return costs_; }
   std::size_t first() const;
   std::shared_ptr<const Setup<T>> at(std::size_t index);
 
@@ -41,6 +44,7 @@ class SetupCache {
 
   const System<T>& system_;
   const Settings<T>& settings_;
+  CostModel costs_;
   std::vector<Attempt> attempts_;
 
   mutable std::mutex mutex_;

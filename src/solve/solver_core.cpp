@@ -54,6 +54,7 @@ SolverCore<T>::SolverCore(const LinearOperator<T>& a, const SolverOptions& optio
 template <Scalar T>
 void SolverCore<T>::update(const Rows<T>& a) {
   const Properties before = system_->properties();
+  if (!before.has_entries) throw Error("a solver for an operator cannot be updated from a matrix");
   if (a.rows != before.rows || a.cols != before.cols) {
     throw Error(fmt::format("a solver for a {} x {} matrix cannot be updated from a {} x {} one",
                             before.rows, before.cols, a.rows, a.cols));

@@ -52,6 +52,7 @@ TEST(Operator, RefusesWhatNeedsMore) {
   }
   EXPECT_THROW(Solver<double>(a, {.preconditioner = Preconditioner::jacobi}), Error);
   EXPECT_THROW(Solver<double>(LinearOperator<double>{.rows = 1, .cols = 1}), Error);
+  EXPECT_THROW(Solver<double>(a).update(diffusion<double>(2, 3).csr()), Error);
 }
 
 TEST(Operator, TheCallersPreconditionerMayHaveAnySize) {
