@@ -15,7 +15,7 @@ enum class Kind : std::uint8_t { other, out_of_memory, declined, not_definite };
 
 /// An exception, as it travels.
 struct Failure {
-  std::string words;
+  std::string message;
   struct {
     Kind kind = Kind::other;
     std::int64_t detail = 0;  // the cause of Declined, or the row of NotPositiveDefinite
@@ -51,11 +51,11 @@ Failure failure_in(const std::exception_ptr& thrown) try {
 
 [[noreturn]] void throw_shared(const Failure& failure, const void* group) {
   const auto [kind, detail] = failure.type;
-  if (kind == Kind::out_of_memory) throw Shared(OutOfMemory(failure.words), group);
-  if (kind == Kind::not_definite) throw Shared(NotPositiveDefinite(failure.words, detail), group);
+  if (kind == Kind::out_of_memory) throw Shared(OutOfMemory(failure.message), group);
+  if (kind == Kind::not_definite) throw Shared(NotPositiveDefinite(failure.message, detail), group);
   if (kind == Kind::declined)
-    throw Shared(Declined(static_cast<Declined::Cause>(detail), failure.words), group);
-  throw Shared(Error(failure.words), group);
+    throw Shared(Declined(static_cast<Declined::Cause>(detail), failure.message), group);
+  throw Shared(Error(failure.message), group);
 }
 
 void broadcast_text(const Transport& transport, std::string& text, int from) {
@@ -120,15 +120,15 @@ void Communicator::throw_first_failure() const {
   transport().max({&complement, 1});
   const auto lowest = static_cast<int>(~complement);
   Failure failure = failure_in(std::exchange(group_->failure, nullptr));
-  broadcast_text(transport(), failure.words, lowest);
+  broadcast_text(transport(), failure.message, lowest);
   transport().broadcast(std::as_writable_bytes(std::span(&failure.type, 1)), lowest);
-  if (lowest > 0) failure.words = fmt::format("on rank {}: {}", lowest, failure.words);
+  if (lowest > 0) failure.message = fmt::format("on rank {}: {}", lowest, failure.message);
   throw_shared(failure, group_.get());
 }
 
 void Communicator::check_same(std::initializer_list<Named> values) const {
   if (!group_) return;
-  // The largest complement is that of the least value.
+  // max(~v) = ~min(v), so one allreduce gives both ends.
   std::vector<std::int64_t> most;
   for (const Named& each : values) most.insert(most.end(), {~each.value, each.value});
   check();

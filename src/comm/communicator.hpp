@@ -33,7 +33,7 @@ class Communicator {
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
 
-  /// Runs `work`. If it throws on any rank, all throw an Error with the words of the lowest such
+  /// Runs `work`. If it throws on any rank, all throw an Error with the message of the lowest such
   /// rank, and its number unless that is 0. NotPositiveDefinite and Declined keep their type, and
   /// std::bad_alloc becomes OutOfMemory.
   void together(const std::function<void()>& work) const;

@@ -15,7 +15,7 @@ namespace treadle::detail {
 /// first, and then the ghosts, which others own. Copies are cheap, and share one halo.
 class IndexMap {
  public:
-  /// All of them, in one process.
+  /// 0 to `size` - 1, in one process.
   explicit IndexMap(std::int64_t size = 0) : owned_(size) {}
   /// With no ghosts.
   IndexMap(Communicator comm, Partition partition);
@@ -36,7 +36,7 @@ class IndexMap {
   }
   std::int64_t size() const { return owned_ + std::ssize(ghosts()); }
   std::int64_t global_size() const { return shared_ ? partition().total() : owned_; }
-  /// The global number of the first that it owns.
+  /// The first global index that this rank owns.
   std::int64_t first() const { return first_; }
   bool owns(std::int64_t global) const { return first_ <= global && global < first_ + owned_; }
 
@@ -46,7 +46,7 @@ class IndexMap {
   std::int64_t to_natural(std::int64_t local) const {
     return shared_ ? partition().to_natural(to_global(local)) : local;
   }
-  /// Of an index that the map has.
+  /// `global` must be owned or a ghost.
   std::int32_t to_local(std::int64_t global) const;
 
   // These are collective, for arrays of `size()` values.

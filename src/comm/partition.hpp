@@ -20,7 +20,7 @@ class Partition {
   /// Ranges of about equal weight. `weights` are those of runs of `run` indices.
   static Partition balanced(std::int64_t size, std::span<const double> weights, std::int64_t run,
                             int ranks);
-  /// Dealt out one by one.
+  /// Natural index i belongs to rank i % ranks.
   static Partition cyclic(std::int64_t size, int ranks);
   static Partition listed(std::span<const int> owners, int ranks);
 

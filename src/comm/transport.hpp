@@ -1,4 +1,5 @@
-// What a back end gives ranks to talk with. A call that fails ends the job.
+// The message passing that a Communicator needs (see src/mpi). A call that fails ends the
+// job.
 #pragma once
 
 #include <cstddef>

@@ -105,7 +105,7 @@ AnyFactorization<T> make_cholesky(const DistCsr<T>& a, const DirectOptions& opti
 template <Scalar T>
 AnyFactorization<T> make_lu(const DistCsr<T>& a, const DirectOptions& options);
 
-/// For a tall or wide matrix of full rank, whose short side has at least one and not many.
+/// For a tall or wide matrix of full rank, whose short side is small, and not zero.
 template <Scalar T>
 AnyFactorization<T> make_qr(const DistCsr<T>& a, const DirectOptions& options);
 

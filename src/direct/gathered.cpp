@@ -55,7 +55,7 @@ class Gathered final : public Factorization<T> {
     if (on_root_) on_root_->factor();
     whole_ = {};
     rank_ = comm().broadcast(on_root_ ? on_root_->rank() : RankReport());
-    words_ = comm().broadcast(on_root_ ? on_root_->describe() : "");
+    description_ = comm().broadcast(on_root_ ? on_root_->describe() : "");
   }
 
   void solve(const T* b, T* x) const override {
@@ -67,7 +67,7 @@ class Gathered final : public Factorization<T> {
 
   RankReport rank() const override { return rank_; }
   std::string describe() const override {
-    return "The first rank holds the whole matrix, and factors it alone. " + words_;
+    return "The first rank holds the whole matrix, and factors it alone. " + description_;
   }
 
  private:
@@ -85,7 +85,7 @@ class Gathered final : public Factorization<T> {
   Csr<T> whole_;  // until it is factored
   AnyFactorization<T> on_root_;
   RankReport rank_;
-  std::string words_;
+  std::string description_;
 };
 
 }  // namespace

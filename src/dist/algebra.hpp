@@ -14,7 +14,7 @@ namespace treadle::detail {
 template <Scalar T>
 Csr<T> diagonal_block(const DistCsr<T>& a, const Team& team);
 
-/// Each row of `a`, if it has so many, followed by that of `b`, whose shape the result has. The
+/// Row i is that of `a`, if any, followed by that of `b`. The result has the shape of `b`, and the
 /// last columns of `a` get the numbers in `renumbered`. It needs no message.
 template <Scalar T>
 CsrArrays<T> concatenate_rows(const Rows<T>& a, const Rows<T>& b,
@@ -28,7 +28,7 @@ DistCsr<T> assembled(const DistCsr<T>& a, const Team& team);
 template <Scalar T>
 DistCsr<T> pruned(const DistCsr<T>& a, const Team& team);
 
-/// These two only swap the maps, and so send nothing; ghost columns become ghost rows.
+/// These two send nothing: `local` is transposed, and ghost columns become ghost rows.
 template <Scalar T>
 DistCsr<T> transpose(const DistCsr<T>& a, const Team& team) {
   return {transpose(a.local, team), a.column_map, a.row_map};
@@ -51,7 +51,7 @@ enum class Overlap : std::uint8_t {
 template <Scalar T>
 DistCsr<T> with_overlap(const DistCsr<T>& a, Overlap extent, const Team& team);
 
-/// R A P, as sparse/csr/galerkin.hpp has it.
+/// R A P, like PETSc's MatPtAP (see sparse/csr/galerkin.hpp).
 template <Scalar L>
 DistCsr<Wide<L>> galerkin_product(const DistCsr<L>& r, const DistCsr<Wide<L>>& a,
                                   const DistCsr<L>& p, const Team& team);

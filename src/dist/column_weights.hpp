@@ -11,10 +11,10 @@ struct Weights {
   Real<T> typical_entry = 1;
   Real<T> largest_entry = 1;
 
-  double spread() const { return double{largest_entry} / typical_entry; }
+  double largest_over_typical() const { return double{largest_entry} / typical_entry; }
 };
 
-/// Collective. Weights that bring each column to length 1, and are 0 for an empty one.
+/// Collective. Weights that are 1 / (the 2-norm of each column), or 0 for an empty one.
 template <Scalar T>
 Weights<T> weigh_columns(const DistCsr<T>& matrix);
 

@@ -1,7 +1,6 @@
 #include "dist/components.hpp"
 
 #include <numeric>
-#include <utility>
 
 #include "core/doubled.hpp"
 

@@ -25,17 +25,16 @@ class Components {
   /// This rank's rows, or its own columns.
   enum class Side : std::uint8_t { rows, columns };
 
-  /// An entry is strong from this share of its row's largest on.
+  /// An entry is strong if it is at least this times the largest of its row.
   static constexpr double kStrong = 1e-3;
 
   /// Collective.
   template <Scalar T>
   Components(const DistCsr<T>& matrix, const Team& team);
 
-  /// Of those that this rank knows: all that span ranks, and then its own.
+  /// The parts that this rank knows: first all that span ranks, and then its own.
   std::int64_t count() const { return count_; }
-  /// True only if strong entries alone join all the rows of a whole matrix, other than those
-  /// that have just one.
+  /// True only in one process, and if strong entries alone connect all rows that have several.
   bool is_strongly_linked() const { return is_strongly_linked_; }
   std::int64_t size(Side side) const { return side == Side::rows ? rows_ : columns_; }
   std::int32_t of(Side side, std::int64_t i) const {

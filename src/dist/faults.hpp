@@ -16,7 +16,7 @@ template <Scalar T>
 void refuse_asymmetry(const DistCsr<T>& a, const std::optional<Position>& fault,
                       std::string_view needing);
 
-/// That they are finite.
+/// Throws unless they are finite.
 template <Scalar T>
 void check_entries(const DistCsr<T>& matrix);
 

@@ -157,8 +157,8 @@ class HaloMatrix final : public HostMatrix<T> {
   }
 
  private:
-  /// `diagonal()` sets y from the diagonal block. That hides the messages of x or, if this rank
-  /// has none, those of y.
+  /// `diagonal()` sets y from the diagonal block. It overlaps the halo exchange of x or, if this
+  /// rank has none, that of y.
   template <class Diagonal>
   void multiply(BlockIndices<T>& from, BlockIndices<T>& to,
                 void (Operator<T>::*product)(const T*, T*) const, const T* x, T* y,

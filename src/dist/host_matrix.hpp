@@ -1,4 +1,4 @@
-// Products with a distributed matrix on the processors.
+// Products with a distributed matrix on the host.
 #pragma once
 
 #include <memory>

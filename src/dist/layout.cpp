@@ -11,8 +11,8 @@
 namespace treadle::detail {
 namespace {
 
-/// A multiple of the unknowns that a mesh point may have, so that no cut parts them.
-std::int64_t whole_points(std::int64_t size, int ranks) {
+/// A multiple of the likely block sizes, so that no rank's range ends within a block.
+std::int64_t unknowns_per_run(std::int64_t size, int ranks) {
   constexpr std::int64_t kLeastRunsPerRank = 32;
   for (const std::int64_t multiple : {60, 6}) {
     const std::int64_t run = std::gcd(size, multiple);
@@ -23,10 +23,10 @@ std::int64_t whole_points(std::int64_t size, int ranks) {
 
 /// An index weighs one, and one more for each entry of its row, its column, or in a grid both.
 Partition by_entries(const EntryCounts& a, Layout layout, int ranks) {
-  // Ranks must add up their counts, so these are of runs.
+  // The counts go through an allreduce, so they are of runs of indices.
   constexpr std::int64_t kRunsPerRank = 4096;
   const std::int64_t size = layout == Layout::columns ? a.cols : a.rows;
-  const std::int64_t least_run = whole_points(size, ranks);
+  const std::int64_t least_run = unknowns_per_run(size, ranks);
   const std::int64_t run = least_run * (1 + size / (least_run * kRunsPerRank * ranks));
   std::vector<double> weights = layout == Layout::columns ? a.in_cols(run) : a.in_rows(run);
   if (layout == Layout::grid)

@@ -12,11 +12,11 @@ namespace treadle::detail {
 template <Scalar T>
 class MatrixOperator : public Operator<T> {
  public:
-  /// Exactly those that it was given.
+  /// The matrix that it was made from, exactly.
   virtual DistCsr<T> entries() const = 0;
   /// Of this rank.
   virtual std::int64_t nonzeros() const = 0;
-  /// Of this rank's share of a product on one core, roughly; 0 on a device.
+  /// What this rank's share of a product takes on one core, roughly; 0 on a device.
   virtual double cycles() const { return 0; }
   virtual const MatrixOperator& diagonal_block() const { return *this; }
   /// Takes a matrix of the same size in place, and returns false if it cannot.
@@ -30,7 +30,7 @@ class MatrixOperator : public Operator<T> {
 template <Scalar T>
 using AnyMatrix = std::unique_ptr<MatrixOperator<T>>;
 
-/// Has `slot` hold `a`, in the storage that it has if that can be done.
+/// Stores `a` in `slot`, in place if that can be done.
 template <class Backend, Scalar T>
 const MatrixOperator<T>* store(const DistCsr<T>& a, AnyMatrix<T>& slot, const Backend& backend) {
   if (!slot || !slot->update(a)) slot = backend.make_operator(a);

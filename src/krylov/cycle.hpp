@@ -14,8 +14,8 @@ struct Cycle {
   T* x;
   T* r;  ///< (b - A x) / unit, which the method may overwrite
   /// Powers of two that keep sums of squares in range, and change no other bit. For CG and MINRES
-  /// the residual in `unit`s has r . z near 1, and `to_norm_one` brings |r| there. The other
-  /// methods get |r| near 1.
+  /// `unit` makes r . M r near 1, and to_norm_one |r| is near 1. For the other methods `unit` makes
+  /// |r| near 1.
   Real<T> unit = 1;
   double to_norm_one = 1;
 

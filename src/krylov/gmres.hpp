@@ -16,9 +16,8 @@ namespace treadle::detail {
 
 struct Restart {
   int length = 0;
-  int longest = 0;  ///< the length doubles up to this, after each round that gains little
-  bool flexible =
-      false;  ///< FGMRES: M may differ from call to call, at the price of a second basis
+  int longest = 0;        ///< the length doubles up to this, after each round that gains little
+  bool flexible = false;  ///< FGMRES: M may vary, at the price of a second basis
 };
 
 namespace gmres_parts {

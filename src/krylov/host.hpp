@@ -19,7 +19,7 @@ namespace treadle::detail {
 template <Scalar T>
 class HostSpace;
 
-/// The back end (see space.hpp) of processors.
+/// The host's back end (see space.hpp).
 struct Host {
   static constexpr bool kIsHost = true;
   template <Scalar T>
@@ -45,7 +45,7 @@ struct Host {
   Team team;
 };
 
-/// The space (see space.hpp) of processors: vectors in memory, and passes on threads. With several
+/// The host's space (see space.hpp): vectors in memory, and passes on threads. With several
 /// ranks each has a segment of every vector, and all must make the same calls.
 template <Scalar T>
 class HostSpace : Reducer {

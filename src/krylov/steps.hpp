@@ -103,8 +103,7 @@ struct Move {
   }
 };
 
-/// Fills x with numbers in [-1, 1) that have no pattern, and depend on nothing but their place
-/// and the seed.
+/// x(i) = a pseudorandom number in [-1, 1), which depends only on i and the seed.
 template <Scalar T>
 struct Randomise {
   T* x;

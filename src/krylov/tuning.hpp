@@ -12,8 +12,8 @@ inline constexpr std::int64_t kPassCyclesPerElement = 2;
 
 // Gram-Schmidt is repeated if it leaves less than this share of the squared norm.
 inline constexpr double kReorthogonalise = 1e-3;
-// Shares of the residual that a round of GMRES leaves: from the first the restart doubles, and from
-// the second another round would only repeat this one.
+// If a round of GMRES leaves more than the first share of the residual, the restart doubles. Above
+// the second it has stalled.
 inline constexpr double kLittleGmresGain = 0.25;
 inline constexpr double kNoGmresGain = 1 - 1e-6;
 

@@ -112,9 +112,9 @@ class ElementScanner {
 
   /// Adds the total of the ranks before the subtree, and gives each child its own such total.
   void go_down(const TreeNode& node) {
-    int turn = 0;  // the last packet's spare may still be on its way to the left child
+    int which = 0;  // the last packet's spare may still be on its way to the left child
     for_packets([&](const Packet& packet) {
-      std::byte* const before = spare(turn ^= 1);
+      std::byte* const before = spare(which ^= 1);
       if (node.first > 0) messages_.receive(node.parent, before, packet.bytes);
       messages_.wait();
       if (node.first > 0) {

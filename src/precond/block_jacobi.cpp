@@ -11,17 +11,17 @@ template <Scalar T>
 class BlockJacobi final : public Precond<T> {
  public:
   /// `local` is null on a rank without rows.
-  BlockJacobi(const IndexMap& map, AnyPrecond<T> local, Buffer<T> bare_rows)
+  BlockJacobi(const IndexMap& map, AnyPrecond<T> local, Buffer<T> empty_rows)
       : Precond<T>(map.owned()),
         comm_(map.comm()),
         local_(std::move(local)),
-        bare_rows_(std::move(bare_rows)),
+        empty_rows_(std::move(empty_rows)),
         on_root_(comm_.broadcast(local_ ? local_->describe() : "")) {}
 
   void apply(const T* r, T* z) const override {
     if (local_) comm_.attempt([&] { local_->apply(r, z); });
-    for (std::int64_t i = 0; i < bare_rows_.size(); ++i) {
-      if (bare_rows_[i] != T{}) z[i] = bare_rows_[i] * r[i];
+    for (std::int64_t i = 0; i < empty_rows_.size(); ++i) {
+      if (empty_rows_[i] != T{}) z[i] = empty_rows_[i] * r[i];
     }
   }
 
@@ -34,14 +34,14 @@ class BlockJacobi final : public Precond<T> {
  private:
   Communicator comm_;
   AnyPrecond<T> local_;
-  Buffer<T> bare_rows_;
+  Buffer<T> empty_rows_;
   std::string on_root_;
 };
 
 /// A factor for each row that has nothing left in the block, and would make the inverse singular.
 /// Empty if there is none.
 template <Scalar T>
-Buffer<T> bare_row_factors(const Rows<T>& a, const Rows<T>& block) {
+Buffer<T> empty_row_factors(const Rows<T>& a, const Rows<T>& block) {
   Buffer<T> factors;
   for (std::int64_t i = 0; i < a.rows; ++i) {
     if (block.length(i) == a.length(i) || largest_in_row(block, i) > 0) continue;
@@ -61,7 +61,7 @@ AnyPrecond<T> make_block_jacobi(const PrecondMatrix<T>& a, const Team& team,
                                a.hermitian};
   return std::make_unique<BlockJacobi<T>>(a.csr.row_map,
                                           block.csr.local.rows > 0 ? make(block) : nullptr,
-                                          bare_row_factors(a.csr.local, block.csr.local));
+                                          empty_row_factors(a.csr.local, block.csr.local));
 }
 
 #define TREADLE_INSTANTIATE(T)              \

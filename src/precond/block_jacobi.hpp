@@ -6,9 +6,8 @@
 
 namespace treadle::detail {
 
-/// Block Jacobi with one block a rank, PETSc's PCBJACOBI, which is additive Schwarz without
-/// overlap: what `make` builds from each rank's diagonal block. In one process that is the whole
-/// matrix.
+/// Block Jacobi, or additive Schwarz without overlap, like PETSc's PCBJACOBI: what `make` builds
+/// from each rank's diagonal block. In one process that is the whole matrix.
 template <Scalar T>
 AnyPrecond<T> make_block_jacobi(const PrecondMatrix<T>& a, const Team& team,
                                 const std::function<AnyPrecond<T>(const PrecondMatrix<T>&)>& make);

@@ -20,14 +20,14 @@ struct PrecondMatrix {
   bool hermitian;
 };
 
-/// The methods that ask the same of a preconditioner M.
+/// Methods, grouped by what they ask of a preconditioner M.
 enum class Family : std::uint8_t {
   cg,             ///< M is Hermitian and definite, as A is
   minres,         ///< M is Hermitian and definite
   general,        ///< any M that is the same in each call
   flexible,       ///< any M
   least_squares,  ///< M is close to the inverse of A' A, where A is divided by its `scale`
-  direct,         ///< they bring their own
+  direct,         ///< M is their own factors
 };
 
 constexpr bool is_lanczos(Family family) {
@@ -37,7 +37,7 @@ constexpr bool is_lanczos(Family family) {
 template <Scalar T>
 struct PrecondOptions {
   Family family = Family::general;
-  int sign = 1;       ///< the commoner one of the diagonal
+  int sign = 1;       ///< of most diagonal entries
   Real<T> scale = 1;  ///< a power of two near the largest entry
   double rtol = 0;    ///< of the method
   /// Vectors that A nearly annihilates, one after another.

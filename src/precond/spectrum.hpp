@@ -7,7 +7,7 @@ namespace treadle::detail {
 /// What a polynomial in D^-1 A needs to know.
 template <Scalar T>
 struct Spectrum {
-  /// Of A. Where single rows would raise the radius much, their element of D is enlarged instead.
+  /// D^-1, with D the diagonal of A, enlarged in single rows that would raise the radius much.
   Buffer<T> inverse_diagonal;
   double radius = 0;  ///< a little more than the largest eigenvalue of D^-1 A
 };

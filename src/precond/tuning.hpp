@@ -7,8 +7,8 @@ namespace treadle::detail::tuning {
 // Point-block Jacobi, where the matrix has no blocks of its own.
 inline constexpr int kRowsPerPlainBlock = 4;
 
-// IC(0) starts again with this shift, and doubles it, while a pivot keeps less than that share of
-// its diagonal; so small a one would spoil the factors as a negative one does.
+// While a pivot is under the second times its diagonal entry, IC(0) starts again with a shift,
+// which begins at the first and doubles. Such a pivot is as bad as a negative one.
 inline constexpr double kFirstIcShift = 1e-3;
 inline constexpr double kLeastIcPivotShare = 1e-10;
 
@@ -18,13 +18,12 @@ struct ChebyshevShape {
   int degree;
   double range;  ///< the largest eigenvalue over the least that is damped
 };
-// A smoother leaves the low end to the coarse levels; a preconditioner has nobody to leave it to.
+// A smoother leaves the low end to the coarse levels; a preconditioner must cover more.
 inline constexpr ChebyshevShape kChebyshevSmoother{.degree = 2, .range = 6};
 inline constexpr ChebyshevShape kChebyshevPrecond{.degree = 4, .range = 30};
 // Diffusion on a mesh has a Gershgorin bound of 2, which is then close enough to save a search.
 inline constexpr double kGoodGershgorinBound = 2.1;
-// Up to this share of rows above it, as at slivers of a mesh, are damped so as not to slow the
-// others.
+// If at most this share of rows exceed it, as at slivers of a mesh, they alone are damped more.
 inline constexpr double kFewPoorRows = 0.1;
 // So few steps fall short of the largest eigenvalue, by less than the margin.
 inline constexpr int kLanczosSteps = 8;
@@ -32,10 +31,9 @@ inline constexpr double kLanczosMargin = 1.1;
 
 // Aggregation.
 
-// A node is left to the smoother if its couplings add up to less than this share of its diagonal.
+// A node is left to the smoother if its connections add up to less than this share of its diagonal.
 inline constexpr double kLooseNode = 0.2;
-// Shares of a row's largest coupling: from which nodes are aggregated, and from which P is
-// smoothed.
+// Strength thresholds, over a row's largest connection: for aggregation, and for smoothing P.
 inline constexpr double kStrongShare = 0.1;
 inline constexpr double kSmoothedShare = 0.25;
 // Threads aggregate runs of this many nodes. Where runs meet, aggregates are less regular.
@@ -73,8 +71,8 @@ inline constexpr double kWidestDrift = 1.5;
 
 // Patches.
 
-// Without couplings of the wrong sign, a row's sizes add up to twice its diagonal.
-inline constexpr double kStubbornSum = 2.3;
+// A row gets a patch if its 1-norm is over this times its diagonal. Diffusion gives up to 2.
+inline constexpr double kPatchedRowSum = 2.3;
 // Patches are relaxed on one thread, so they may read only this share of the matrix.
 inline constexpr double kMostPatchShare = 0.1;
 // Their dense inverses stay small, and take smaller pivots for a null space.

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <string>
 
 #include <treadle/core/error.hpp>
 #include <treadle/core/overlap.hpp>

@@ -17,10 +17,10 @@ inline bool names_no_tolerance(const SolverOptions& options) {
 
 void check_options(const SolverOptions& options);
 
-/// That what the options name can run on such a matrix.
+/// Checks that the method and the preconditioner can run on such a matrix.
 void check_suitable(const Properties& a, const SolverOptions& options);
 
-/// Collective. That all ranks ask for the same.
+/// Collective. Checks that all ranks ask for the same.
 void check_same_options(const SolverOptions& options, const Communicator& comm);
 
 /// The name of what needs a Hermitian matrix, if anything in the options does.
@@ -30,7 +30,7 @@ std::optional<std::string_view> needing_symmetry(const SolverOptions& options);
 template <Scalar T>
 void check_hints(const SolverHints<T>& hints, std::int64_t cols, const SolverOptions& options);
 
-/// Of the size of this rank's segments, and apart in memory.
+/// Checks that b and x have the sizes of this rank's segments, and do not overlap.
 template <Scalar T>
 void check_vectors(std::span<const T> b, std::span<const T> x, std::int64_t rows, std::int64_t cols,
                    const Communicator& comm);

@@ -33,8 +33,8 @@ std::string other_ways(const Report& report, const Diagnostics& at) {
                      looser_test(at));
 }
 
-/// Boundary rows of 1 beside a stiffness of 1e11 leave b far smaller than the forces in A x.
-std::string on_light_boundary(const Report& report, const Diagnostics& at) {
+/// Dirichlet rows of 1 beside a stiffness of 1e11 leave b far smaller than the forces in A x.
+std::string on_small_dirichlet_rows(const Report& report, const Diagnostics& at) {
   if (at.load < tuning::kRemarkableLoad) return "";
   return fmt::format(
       "The boundary rows are much smaller than the others, and so is b: relative to the load that "
@@ -62,7 +62,8 @@ std::string cause_and_advice(const Report& report, const Diagnostics& at) {
                          report.backward_error
                              ? fmt::format(": the backward error is {:.1g}", *report.backward_error)
                              : "",
-                         on_light_boundary(report, at), single ? ", or double precision" : "");
+                         on_small_dirichlet_rows(report, at),
+                         single ? ", or double precision" : "");
     case Reason::indefinite:
       return "The matrix is indefinite, and conjugate gradients needs a definite one. Try minres, "
              "or leave the method to the automatic choice.";

@@ -1,4 +1,4 @@
-// What runs the methods of one solve and judges their work: by the residual, or by the error of x.
+// The outer loop of one solve, which tests the residual (Iteration) or the error (Refinement).
 #pragma once
 
 #include <optional>
@@ -19,8 +19,8 @@ class Driver {
   /// more iterations than are `allowed`.
   virtual Reason run(const Setup<T>& setup, double allowed) = 0;
   /// Whether no other method would get further than this one, once it stagnates.
-  virtual bool is_last_word(Method method) const = 0;
-  /// By what power of e the residual has yet to fall.
+  virtual bool stagnation_is_final(Method method) const = 0;
+  /// ln of the factor by which the residual has yet to fall.
   virtual double digits_left() const = 0;
   /// |b - A x| / |b|
   virtual double relative_residual() const = 0;
@@ -46,8 +46,7 @@ class Driver {
   std::vector<double> history_;
 };
 
-/// A cycle for x, whose residual `from` has these norms, and is left in `r` in the units that the
-/// method wants.
+/// A cycle for x, whose residual `from` has these norms. Sets r = from / unit (see Cycle).
 template <Scalar T>
 Cycle<T> scaled_cycle(const System<T>& system, Method method, RowScaling scaling, const T* from,
                       const Norms& norms, T* r, T* x) {
@@ -65,7 +64,7 @@ Cycle<T> scaled_cycle(const System<T>& system, Method method, RowScaling scaling
   return {x, r, unit, scaling == RowScaling::weighted ? 1 : double{unit} / plain};
 }
 
-/// Why a method that ended thus has failed, if that alone shows it.
+/// The reason for a failure, where the status alone shows one.
 constexpr std::optional<Reason> reason_for(Status status) {
   switch (status) {
     case Status::indefinite:

@@ -1,5 +1,5 @@
-// A back end with its type erased, so that all that steers a solve is compiled once, and only the
-// methods and preconditioners for each back end. executor_on.hpp has the one implementation.
+// A back end with its type erased, so that only methods and preconditioners are compiled for each
+// back end, and the drivers once. executor_on.hpp has the one implementation.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// The tables, for the processors.
+// The tables, for the host.
 #include <memory>
 
 #include "solve/executor_on.hpp"

@@ -135,8 +135,8 @@ double Iteration<T>::load() const {
   return std::max(1.0, ratio(system_.norms_of(r.get()).plain, b_norms_.plain));
 }
 
-/// A method that fails where rounding leaves nothing to gain is not to blame, and one that stalls
-/// short of that is.
+/// By the backward error: a failure at the level of rounding is stagnation or a singular matrix,
+/// and a stall above that level is a breakdown.
 template <Scalar T>
 Reason Iteration<T>::diagnosis(Reason symptom) {
   const Properties& properties = system_.properties();

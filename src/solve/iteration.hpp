@@ -18,7 +18,7 @@ class Iteration final : public Driver<T> {
 
   Reason run(const Setup<T>& setup, double allowed) override;
   /// LSMR can stall well short of what factors reach.
-  bool is_last_word(Method method) const override { return method != Method::lsmr; }
+  bool stagnation_is_final(Method method) const override { return method != Method::lsmr; }
   double digits_left() const override { return std::log(std::max(excess(now_), 2.0)); }
   double relative_residual() const override { return residual().plain; }
   using Driver<T>::iterations;
@@ -26,7 +26,7 @@ class Iteration final : public Driver<T> {
   bool has_converged() const;
   /// Relative to the norms of b.
   Norms residual() const { return now_.over(b_norms_); }
-  /// What is left to solve for once the Dirichlet values are set, over |b|, and at least 1.
+  /// max(1, |b - A x| / |b|) for the x that has only its Dirichlet values.
   double load() const;
   std::optional<double> backward_error() const { return backward_error_; }
 

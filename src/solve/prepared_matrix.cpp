@@ -24,7 +24,7 @@ PreparedMatrix<T>::PreparedMatrix(const DistCsr<T>& a, const SolverOptions& opti
     check_entries(a);
     weights = weigh_columns(a);
     Weights<T> of_rows = weigh_rows(a.local, dirichlet, a.comm(), team);
-    properties.row_spread = of_rows.spread();
+    properties.row_ratio = of_rows.largest_over_typical();
     if (properties.has_heavy_rows()) row_weights = std::move(of_rows.each);
   }
   properties.nonzeros = a.comm().total(reduced().local.nonzeros());
@@ -42,7 +42,7 @@ void PreparedMatrix<T>::examine_square(const SolverOptions& options, const Team&
   }
   properties.dirichlet_rows = comm.total(std::ssize(dirichlet));
   weights = weigh_rows(given.local, dirichlet, comm, team);
-  properties.row_spread = weights.spread();
+  properties.row_ratio = weights.largest_over_typical();
 
   // Cholesky, when named, is also a test of the matrix as it stands.
   const bool as_given = options.method == Method::cholesky;

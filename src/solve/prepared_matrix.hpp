@@ -9,7 +9,7 @@
 
 namespace treadle::detail {
 
-/// All that is found out about a matrix before anything is kept, so that a refusal changes nothing.
+/// A matrix with its properties and weights. They are found first, so a refusal changes no solver.
 template <Scalar T>
 struct PreparedMatrix {
   /// Collective. Throws Error if `a` is not finite, or does not suit what the options name.

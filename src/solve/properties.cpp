@@ -47,11 +47,11 @@ std::vector<std::string> Properties::in_words(bool refined) const {
   }
   sentences.push_back(structure_of(*this, refined));
   if (is_neumann()) sentences.emplace_back("Every row sums to zero, so it is singular.");
-  if (!refined && is_square() && row_spread >= tuning::kRemarkableSpread) {
+  if (!refined && is_square() && row_ratio >= tuning::kRemarkableRowRatio) {
     sentences.push_back(fmt::format(
         "Some rows are {:.0e} times the typical one, so the residual must also be small with "
         "those scaled down.",
-        row_spread));
+        row_ratio));
   }
   return sentences;
 }

@@ -26,7 +26,7 @@ struct Properties {
   double skew_share = 0;
   double opposing_share = 0;  ///< of a Hermitian matrix
   std::int64_t dirichlet_rows = 0;
-  double row_spread = 1;      ///< the largest row over a typical one
+  double row_ratio = 1;       ///< the largest row over a typical one
   double product_cycles = 0;  ///< on one core, roughly
 
   bool is_square() const { return rows == cols; }
@@ -38,7 +38,7 @@ struct Properties {
     return hermitian && statistics.rows_cancel && statistics.coupled.all() > 0;
   }
 
-  bool has_heavy_rows() const { return row_spread >= tuning::kHeavyRows; }
+  bool has_heavy_rows() const { return row_ratio >= tuning::kHeavyRows; }
 
   /// The rows of K in [K G; H C] (see precond/schur/saddle_split.hpp), and the others.
   std::int64_t unknowns() const {

@@ -4,7 +4,7 @@
 namespace treadle::detail {
 namespace {
 
-/// Cholesky is not asked, since it refuses a semidefinite matrix too.
+/// Cholesky does not count, since it refuses a semidefinite matrix too.
 bool proved_indefinite(const Choice& step) {
   return step.reason == Reason::indefinite && step.method != Method::cholesky;
 }
@@ -22,7 +22,7 @@ bool is_worth_trying(const Attempt& attempt, const std::vector<Choice>& past) {
   });
 }
 
-/// Whether the last step leaves no other anything to do.
+/// Whether no further attempt could do better than the last.
 template <Scalar T>
 bool is_final(const std::vector<Choice>& steps, const Driver<T>& driver) {
   const Choice& last = steps.back();
@@ -32,7 +32,7 @@ bool is_final(const std::vector<Choice>& steps, const Driver<T>& driver) {
     case Reason::stopped:
       return true;
     case Reason::stagnation:
-      return driver.is_last_word(last.method);
+      return driver.stagnation_is_final(last.method);
     case Reason::singular:  // one preconditioner might be to blame, but not two
       return last.method == Method::lu ||
              std::ranges::count(steps, last.reason, &Choice::reason) > 1;

@@ -14,7 +14,7 @@ namespace treadle::detail {
 template <Scalar T>
 struct Setup {
   /// M, or the inverse by factors. Null if the attempt is skipped, or x has no element to find.
-  const Operator<T>* inverse() const {
+  const Operator<T>* preconditioner() const {
     if (factors) return factors.get();
     return precond.get();
   }
@@ -38,9 +38,9 @@ struct Setup {
 template <Scalar T>
 class System;
 
-/// Collective. What is Declined, does not fit or proves indefinite is skipped, unless the caller
-/// has been promised an Error. `entries` are those of System::matrix. `lu_operations` is the least
-/// that earlier analyses have shown LU to take, and saves ordering it again.
+/// Collective. What is Declined, does not fit or proves indefinite is skipped, but a named Cholesky
+/// throws its refusal. `entries` are those of System::matrix. `lu_operations` is the least that
+/// earlier analyses have shown LU to take, and saves ordering it again.
 template <Scalar T>
 Setup<T> set_up(const Attempt& attempt, const System<T>& system, const Settings<T>& settings,
                 const DistCsr<T>* entries, double& lu_operations);

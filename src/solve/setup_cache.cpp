@@ -40,7 +40,7 @@ const std::shared_ptr<Setup<T>>& SetupCache<T>::cached(std::size_t index,
                                                        const DistCsr<T>* entries) {
   if (setups_[index]) return setups_[index];
   for (auto& other : setups_) {
-    if (other && other->inverse()) other.reset();
+    if (other && other->preconditioner()) other.reset();
   }
   system_.range().trim();
   setups_[index] = std::make_shared<Setup<T>>(

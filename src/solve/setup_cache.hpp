@@ -1,4 +1,4 @@
-// What solves leave to each other: the attempt that worked, and its set-up.
+// What is kept between solves: the attempt that worked, and its set-up.
 #pragma once
 
 #include <memory>

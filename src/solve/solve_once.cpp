@@ -97,10 +97,10 @@ std::optional<double> unavoidable_residual(const SetupCache<T>& cache, const T* 
   return tolerable ? std::nullopt : std::optional(share);
 }
 
-/// Solves for the rest of b, which gives the least residual that there is.
+/// Solves with the null space projected out of b, which gives the least residual that there is.
 template <Scalar T>
-Report come_closest(SetupCache<T>& cache, const T* b, const Norms& b_norms, T* x,
-                    const SolveOptions& options, Diagnostics& diagnostics) {
+Report solve_projected(SetupCache<T>& cache, const T* b, const Norms& b_norms, T* x,
+                       const SolveOptions& options, Diagnostics& diagnostics) {
   const System<T>& system = cache.system();
   const auto held = system.range().vector();
   T* const rest = held.get();
@@ -150,7 +150,7 @@ Report solve_once(SetupCache<T>& cache, std::span<const T> b, std::span<T> x,
                           unavoidable_residual(cache, b.data(), b_norms)};
   Report report;
   if (diagnostics.least_residual) {
-    report = come_closest(cache, b.data(), b_norms, x.data(), options, diagnostics);
+    report = solve_projected(cache, b.data(), b_norms, x.data(), options, diagnostics);
   } else if (settings.criterion.refines) {
     report = solve_accurately(cache, b.data(), b_norms, x.data(), options, diagnostics);
   } else {

@@ -82,7 +82,7 @@ void SolverCore<T>::precondition(std::span<const T> r, std::span<T> z) const {
   if (r.empty()) return;
   const auto setup = cache_->first_usable(nullptr);
   if (setup->skipped) throw Error("there is no preconditioner. " + setup->detail);
-  system_->precondition(*setup->inverse(), r.data(), z.data());
+  system_->precondition(*setup->preconditioner(), r.data(), z.data());
 }
 
 template <Scalar T>

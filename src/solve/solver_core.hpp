@@ -14,14 +14,14 @@ class SolverCore {
   /// Collective, and to be called within `together`. `a` has no ghost rows.
   SolverCore(AnyExecutor<T> executor, const DistCsr<T>& a, const SolverOptions& options,
              const SolverHints<T>& hints, const ProductFactory<T>& lay_out = nullptr);
-  /// The same on the processors.
+  /// The same on the host.
   SolverCore(const DistCsr<T>& a, const SolverOptions& options, const SolverHints<T>& hints,
              const ProductFactory<T>& lay_out = nullptr)
       : SolverCore(host_executor<T>(a.row_map, a.column_map, Team(options.threads)), a, options,
                    hints, lay_out) {}
   SolverCore(const LinearOperator<T>& a, const SolverOptions& options, const SolverHints<T>& hints);
 
-  /// Both only in one process, on the processors.
+  /// Both only in one process, on the host.
   void update(const Rows<T>& a);
   void precondition(std::span<const T> r, std::span<T> z) const;
 

@@ -9,7 +9,7 @@
 
 namespace treadle::detail {
 
-/// With no tolerance named: the error that x may have, beside its largest value.
+/// With no tolerance named: the error that x may have, over its largest value.
 template <Scalar T>
 inline constexpr double kDefaultError = kIsSingle<T> ? 1e-4 : 1e-9;
 
@@ -47,7 +47,7 @@ struct Tolerance {
   double epsilon;  ///< of the scalar type
   bool least_squares;
 
-  /// Every row is within `atol` if the norm is, so that test needs no second opinion.
+  /// Every row is within `atol` if the norm is, so that test needs no weights.
   bool is_met(const Norms& r, const Norms& b) const {
     return r.plain <= atol ||
            (std::isfinite(r.plain) && judged(r, b) <= rtol && weighted(r, b) <= rtol);

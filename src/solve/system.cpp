@@ -210,7 +210,7 @@ Status System<T>::iterate(const Setup<T>& setup, RowScaling scaling, const Cycle
                  setup.factors->solve_normal(*gradient, z);
                }));
   }
-  if (scaling == RowScaling::plain) return run(op(), *setup.inverse());
+  if (scaling == RowScaling::plain) return run(op(), *setup.preconditioner());
 
   // With row weights W, the method runs on W A with M W^-1.
   const Real<T>* const weights = mirrored_weights_.get();
@@ -221,7 +221,7 @@ Status System<T>::iterate(const Setup<T>& setup, RowScaling scaling, const Cycle
   });
   const ShellOperator<T> m(cols, rows, [&](const T* r, T* z) {
     range().run(steps::Unweigh<T>{plain.get(), r, weights});
-    setup.inverse()->apply(plain.get(), z);
+    setup.preconditioner()->apply(plain.get(), z);
   });
   return run(a, m);
 }
@@ -257,7 +257,7 @@ Status System<T>::iterate_lsmr(const Setup<T>& setup, RowScaling scaling, Cycle<
   if (scaling == RowScaling::plain) cycle.unit /= scale();
   const Status status = executor_->iterate(
       setup.method,
-      {a, *setup.inverse(), cycle, monitor, {}, properties_.has_entries, least_gradient});
+      {a, *setup.preconditioner(), cycle, monitor, {}, properties_.has_entries, least_gradient});
   return status == Status::singular && !properties_.is_square() ? Status::halted : status;
 }
 

@@ -26,7 +26,7 @@ inline bool takes_weights(Method method) {
 template <Scalar T>
 using ProductFactory = std::function<AnyOperator<T>(const DistCsr<T>&)>;
 
-/// The caller's matrix or operator on a back end, as those that steer a solve need it.
+/// The caller's matrix or operator on a back end, with the vector operations that the drivers need.
 ///
 /// Vectors are this rank's segments in the back end's memory, and whatever takes one is collective.
 template <Scalar T>

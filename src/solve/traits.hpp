@@ -37,8 +37,7 @@ struct MethodTraits {
 
 /// Where a preconditioner is built on several ranks.
 enum class Scope : std::uint8_t {
-  local,   ///< for each rank's diagonal block, so it never learns of the others (see
-           ///< block_jacobi.hpp)
+  local,   ///< for each rank's diagonal block (see precond/block_jacobi.hpp)
   global,  ///< for the distributed matrix
 };
 
@@ -58,7 +57,7 @@ struct PrecondTraits {
   bool serves_least_squares = false;
   int vectors = 0;   ///< at the peak of the set-up
   int matrices = 0;  ///< likewise, of the size of A in compressed rows
-  int products = 0;  ///< with A that applying it costs as much as
+  int products = 0;  ///< the cost of applying it, in products with A
 };
 
 /// Throws Error for a value that is no enumerator.

@@ -24,10 +24,10 @@ inline constexpr int kLeastRestart = 10;
 inline constexpr double kHiddenRowsBelow = 1e-6;
 // A sample of so many rows gives the typical size closely enough.
 inline constexpr std::int64_t kMedianSamples = 4096;
-// The normal equations square the weights of rows, which from this spread on spans the usual rtol.
+// The normal equations square the weights of rows, so this ratio uses up the usual rtol.
 inline constexpr double kHeavyRows = 1e4;
-// From these sizes on, a report mentions the spread of the rows, or the load of Dirichlet rows.
-inline constexpr double kRemarkableSpread = 1e8;
+// From these sizes on, a report mentions Properties::row_ratio, or Iteration::load.
+inline constexpr double kRemarkableRowRatio = 1e8;
 inline constexpr double kRemarkableLoad = 100;
 // Plain diffusion, in shares of a row's norm: the mean sum of a row is at least the first, the mean
 // of its couplings with the diagonal's sign at most the second, and norms differ by at most the
@@ -126,7 +126,7 @@ inline constexpr double kDiffusionError = 2e-12;
 inline constexpr double kMagnificationSafety = 10;
 // The estimate must be this far under the error that is promised.
 inline constexpr double kErrorMargin = 10;
-// Only a correction this small, beside x, came from the kind of residual that is left.
+// The error estimate is trusted only once |correction| / |x| is this small.
 template <Scalar T>
 inline constexpr double kSmallChange = kIsSingle<T> ? 1e-2 : 1e-4;
 // With an error this large, x has no digit.

@@ -73,7 +73,8 @@ struct LayoutOptions {
 };
 
 /// A matrix in a layout, for a Matrix or a Solver to take over. They share a duplicate of the
-/// communicator with it and its distributions, so these take one call at a time between them.
+/// communicator with it and its distributions, so these take one call at a time between them. After
+/// a move it may only be assigned to or destroyed.
 template <Scalar T>
 class Csr {
  public:

@@ -15,8 +15,8 @@ namespace treadle::mpi {
 void together(MPI_Comm ranks, const std::function<void()>& work);
 
 /// As treadle::measure_machine, for the whole node of the first rank, while the others sleep. With
-/// two ranks or more it also times messages between the first and the last. Only the first gets the
-/// cores.
+/// two ranks or more it also times messages between the first and the last. Only the first rank's
+/// result has `cores`.
 Machine measure_machine(MPI_Comm ranks, ThreadOptions options = {});
 
 }  // namespace treadle::mpi

@@ -58,8 +58,8 @@ class Matrix {
   std::int64_t rows() const;
   std::int64_t cols() const;
 
-  /// y is spread as the rows were given, or x as the columns were. The other is spread in the same
-  /// way if the matrix is square, and evenly if it is not.
+  /// y is partitioned as the rows were given, or x as the columns were. The other is partitioned in
+  /// the same way if the matrix is square, and evenly if it is not.
   Segment x_segment() const;
   Segment y_segment() const;
 

@@ -36,7 +36,7 @@ struct ElementScanOptions {
 
 namespace treadle::detail {
 
-/// Runs `work` on every rank. If it throws on any, all throw an Error with the lowest one's words.
+/// Runs `work` on every rank. If it throws on any, all throw the lowest one's Error.
 void together(const MpiCommunicator& comm, const std::function<void()>& work);
 
 /// An element-wise scan with the type left out.
@@ -96,8 +96,8 @@ auto total_of_part(std::span<const From> in, const Op& op, ThreadOptions options
 
 /// Each rank totals its part, learns the total of those before it, and scans from there.
 template <ScanKind kKind, class From, class To, class Op>
-void scan_spread(MPI_Comm callers, std::span<const From> in, std::span<To> out,
-                 const std::optional<To>& init, const Op& op, ThreadOptions options) {
+void scan_distributed(MPI_Comm callers, std::span<const From> in, std::span<To> out,
+                      const std::optional<To>& init, const Op& op, ThreadOptions options) {
   using Scanner = LoopScanner<kKind, From, To, Op>;
   using Total = std::optional<typename Scanner::Total>;
   const auto join = [&](Total a, const Total& b) {
@@ -137,8 +137,9 @@ template <detail::Array In, detail::Array Out, class Op = Sum>
 void inclusive_scan(MPI_Comm ranks, const In& in, Out&& out, const Op& op = {},
                     ThreadOptions options = {}) {
   using namespace detail;
-  scan_spread<ScanKind::inclusive>(ranks, reading(in), writing(out), std::optional<ValueOf<Out>>(),
-                                   recognised<ValueOf<Out>>(op), options);
+  scan_distributed<ScanKind::inclusive>(ranks, reading(in), writing(out),
+                                        std::optional<ValueOf<Out>>(), recognised<ValueOf<Out>>(op),
+                                        options);
 }
 
 /// The same for `treadle::exclusive_scan`. Rank 0's `init` is the one that counts.
@@ -146,8 +147,8 @@ template <detail::Array In, detail::Array Out, class Op = Sum>
 void exclusive_scan(MPI_Comm ranks, const In& in, Out&& out, const detail::ValueOf<Out>& init,
                     const Op& op = {}, ThreadOptions options = {}) {
   using namespace detail;
-  scan_spread<ScanKind::exclusive>(ranks, reading(in), writing(out), std::optional(init),
-                                   recognised<ValueOf<Out>>(op), options);
+  scan_distributed<ScanKind::exclusive>(ranks, reading(in), writing(out), std::optional(init),
+                                        recognised<ValueOf<Out>>(op), options);
 }
 
 /// On rank r, out[i] = in[i] of rank 0 op ... op in[i] of rank r. All have the same length.

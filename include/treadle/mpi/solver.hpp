@@ -5,8 +5,9 @@
 
 namespace treadle::mpi {
 
-/// A treadle::Solver for a matrix that is spread as a Matrix is. All ranks give the same options,
-/// but for `threads` and `max_memory`, which are each one's own. Hints are for this rank's segment.
+/// A treadle::Solver for a matrix that is distributed as a Matrix is. All ranks give the same
+/// options, but for `threads` and `max_memory`, which are each one's own. Hints are for this rank's
+/// segment.
 ///
 /// It owns its data, and takes one solve at a time. After a move it may only be assigned to or
 /// destroyed.

@@ -24,7 +24,8 @@ template <Scalar T>
 LaidOutProduct<T> overlapped_product(const Csr<T>& columns, const IndexMap& rows, const Team& team);
 
 template <Scalar T>
-LaidOutProduct<T> replicated_product(Csr<T> columns, const IndexMap& rows, const MpiCommunicator& comm,
-                              Exchange exchange, const Team& team);
+LaidOutProduct<T> replicated_product(Csr<T> columns, const IndexMap& rows,
+                                     const MpiCommunicator& comm, Exchange exchange,
+                                     const Team& team);
 
 }  // namespace treadle::detail

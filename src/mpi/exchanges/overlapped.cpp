@@ -64,7 +64,8 @@ class OverlappedProduct final : public Operator<T> {
 }  // namespace
 
 template <Scalar T>
-LaidOutProduct<T> overlapped_product(const Csr<T>& columns, const IndexMap& rows, const Team& team) {
+LaidOutProduct<T> overlapped_product(const Csr<T>& columns, const IndexMap& rows,
+                                     const Team& team) {
   auto made = std::make_unique<OverlappedProduct<T>>(columns, rows, team);
   const Matrix<T>* const block = &made->main_block();
   return {std::move(made), block};

@@ -94,17 +94,18 @@ class ReplicatedProduct final : public Operator<T> {
 }  // namespace
 
 template <Scalar T>
-LaidOutProduct<T> replicated_product(Csr<T> columns, const IndexMap& rows, const MpiCommunicator& comm,
-                              Exchange exchange, const Team& team) {
+LaidOutProduct<T> replicated_product(Csr<T> columns, const IndexMap& rows,
+                                     const MpiCommunicator& comm, Exchange exchange,
+                                     const Team& team) {
   auto made =
       std::make_unique<ReplicatedProduct<T>>(std::move(columns), rows, comm, exchange, team);
   const Matrix<T>* const block = &made->main_block();
   return {std::move(made), block};
 }
 
-#define TREADLE_INSTANTIATE(T)                                                            \
+#define TREADLE_INSTANTIATE(T)                                                                   \
   template LaidOutProduct<T> replicated_product(Csr<T>, const IndexMap&, const MpiCommunicator&, \
-                                         Exchange, const Team&);
+                                                Exchange, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -9,9 +9,9 @@ namespace {
 constexpr std::int32_t kNone = Aggregates::kNone;
 
 /// Until the end, an aggregate goes by the number of the node that began it: its root.
-class Grouping {
+class Aggregator {
  public:
-  Grouping(const Strength& strength, double threshold)
+  Aggregator(const Strength& strength, double threshold)
       : a_(strength.pattern),
         shares_(strength.shares.data()),
         peaks_(strength.peaks.data()),
@@ -29,7 +29,7 @@ class Grouping {
     }
   }
 
-  /// Each free node joins the seeded aggregate that draws it most.
+  /// Each free node joins the seeded aggregate to which it is most strongly connected.
   void attach(const Team& team) {
     Buffer<std::int32_t> grown(a_.rows);
     const auto is_seeded = [&](std::int32_t j) { return roots_[j] != kNone; };
@@ -105,13 +105,13 @@ class Grouping {
 
 Aggregates aggregate(const Strength& strength, double threshold, const Team& team) {
   const std::int64_t nodes = strength.pattern.rows;
-  Grouping grouping(strength, threshold);
+  Aggregator aggregator(strength, threshold);
   team.for_ranges(nodes, tuning::kNodesPerRun,
-                  [&](std::int64_t first, std::int64_t end) { grouping.seed(first, end); });
-  if (nodes > tuning::kNodesPerRun) grouping.seed(0, nodes);  // across the borders of the runs
-  grouping.attach(team);
-  grouping.gather_rest();
-  return std::move(grouping).numbered(team);
+                  [&](std::int64_t first, std::int64_t end) { aggregator.seed(first, end); });
+  if (nodes > tuning::kNodesPerRun) aggregator.seed(0, nodes);  // where the runs meet
+  aggregator.attach(team);
+  aggregator.gather_rest();
+  return std::move(aggregator).numbered(team);
 }
 
 }  // namespace treadle::detail

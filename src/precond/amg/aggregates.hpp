@@ -9,12 +9,12 @@ namespace treadle::detail {
 struct Aggregates {
   static constexpr std::int32_t kNone = -1;
 
-  Buffer<std::int32_t> of_node;  ///< kNone for a loose node
+  Buffer<std::int32_t> of_node;  ///< kNone for a node that is left to the smoother
   std::int64_t count = 0;
 };
 
-/// A coupling is strong from `threshold` times the largest of either of its nodes. The result does
-/// not depend on the team.
+/// A connection is strong if it is at least `threshold` times the largest of each of its nodes. The
+/// result does not depend on the team.
 Aggregates aggregate(const Strength& strength, double threshold, const Team& team);
 
 }  // namespace treadle::detail

@@ -20,9 +20,9 @@ struct Energies {
   /// Whether single precision can hold the levels.
   bool suit_single() const { return range.most <= tuning::kWidestSingleRange * range.least; }
 
-  Buffer<double> diagonal;  ///< sizes
+  Buffer<double> diagonal;  ///< |a(i, i)|
   SizeRange range;          ///< of those
-  double constant = 0;      ///< the sum of the sizes of the row sums, but for rounding
+  double constant = 0;      ///< the 1-norm of A times ones, plus a floor for rounding
 };
 
 }  // namespace treadle::detail

@@ -29,7 +29,7 @@ struct Level {
   Spectrum<L> spectrum;
   Patches<L> patches;
   Transfer<L> transfer;
-  Real<L> coarse_factor = 1;  ///< the coarser levels are of A over this
+  Real<L> coarse_factor = 1;  ///< the coarser levels were computed for A times this
   AnyOperator<L> solver;      ///< of a last level that is small
 };
 
@@ -42,7 +42,7 @@ struct LevelMatrix {
   Rows<Wide<L>> rows;
   bool hermitian;
   double scale = 1;                       ///< the levels hold A times this
-  const MatrixOperator<L>* op = nullptr;  ///< the same as L on the host, if it exists already
+  const MatrixOperator<L>* op = nullptr;  ///< A in L on the host, if that exists
 };
 
 template <Scalar L>
@@ -52,7 +52,7 @@ Levels<L> build_levels(const LevelMatrix<L>& a, const Coarsening<L>& coarsen, co
 template <Scalar L>
 void refresh_levels(Levels<L>& levels, const LevelMatrix<L>& a, const Host& host);
 
-/// Keeps the coarser levels too, for a matrix that is about `growth` times the one they are of.
+/// Keeps the coarser levels too, for a matrix that is about `growth` times theirs.
 template <Scalar L>
 void refresh_finest(Levels<L>& levels, const LevelMatrix<L>& a, double growth, const Host& host);
 

@@ -46,7 +46,7 @@ class Multigrid final : public Precond<T> {
             {backend.team})),
         cycle_(std::make_unique<MultigridCycle<Backend, L>>(backend, levels_)) {}
 
-  // Levels that are close to a multiple of the new matrix's stay, but for one that is A itself.
+  // If A is close to a multiple of the old matrix, only a level that is A itself is set up again.
   bool refresh(const PrecondMatrix<T>& a) override {
     const Host host{backend_.team};
     Energies energies = Energies::of(a.csr.local, host.team);

@@ -19,7 +19,7 @@ struct RowList {
 };
 
 template <Scalar W>
-std::vector<std::int64_t> stubborn_rows(const Rows<W>& a, const Team& team) {
+std::vector<std::int64_t> rows_to_patch(const Rows<W>& a, const Team& team) {
   const double most = tuning::kMostPatchShare * static_cast<double>(a.nonzeros());
   RowList all = sum_over_rows(a, team, [&](std::int64_t first, std::int64_t end) {
     RowList found;
@@ -30,7 +30,7 @@ std::vector<std::int64_t> stubborn_rows(const Rows<W>& a, const Team& team) {
         sum += std::abs(a.values[k]);
         diagonal += a.columns[k] == i ? std::abs(a.values[k]) : 0;
       }
-      if (sum <= tuning::kStubbornSum * diagonal || diagonal == 0 ||
+      if (sum <= tuning::kPatchedRowSum * diagonal || diagonal == 0 ||
           a.length(i) > tuning::kLargestPatch)
         continue;
       found.rows.push_back(i);
@@ -46,7 +46,7 @@ std::vector<std::int64_t> stubborn_rows(const Rows<W>& a, const Team& team) {
 
 template <Scalar L>
 Patches<L>::Patches(const Rows<W>& a, double scale, const Team& team) {
-  for (const std::int64_t row : stubborn_rows(a, team)) {
+  for (const std::int64_t row : rows_to_patch(a, team)) {
     patches_.push_back(patch_around(a, scale, row));
   }
 }
@@ -71,8 +71,8 @@ auto Patches<L>::patch_around(const Rows<W>& a, double scale, std::int64_t row) 
 template <Scalar L>
 void Patches<L>::relax(const L* r, L* x, Sweep sweep) const {
   std::array<W, tuning::kLargestPatch> rest{};
-  for (std::size_t turn = 0; turn < patches_.size(); ++turn) {
-    const Patch& patch = patches_[sweep == Sweep::down ? turn : patches_.size() - 1 - turn];
+  for (std::size_t step = 0; step < patches_.size(); ++step) {
+    const Patch& patch = patches_[sweep == Sweep::down ? step : patches_.size() - 1 - step];
     const std::size_t size = patch.rows.size();
     for (std::size_t i = 0, k = 0; i < size; ++i) {
       W sum = r[patch.rows[i]];

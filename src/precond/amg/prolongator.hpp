@@ -8,8 +8,7 @@
 
 namespace treadle::detail {
 
-/// The grid transfer between a level and the next, on the host: P, whose adjoint is the restriction
-/// R.
+/// The grid transfer P from the next coarser level, on the host. The restriction R is its adjoint.
 template <Scalar L>
 class Prolongator : public Operator<L> {
  public:

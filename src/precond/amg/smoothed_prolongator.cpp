@@ -7,7 +7,7 @@
 namespace treadle::detail {
 namespace {
 
-/// Adds row i of (I - damping D^-1 A) tentative to `sum`, without the weak strength.
+/// Adds row i of (I - damping D^-1 A) tentative to `sum`, with the weak connections lumped.
 template <Scalar W>
 void add_filtered_row(const Rows<W>& a, const Rows<W>& tentative, const Smoothing& smoothing,
                       std::int64_t i, RowSum<W>& sum) {

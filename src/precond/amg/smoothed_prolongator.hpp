@@ -1,5 +1,4 @@
-// The prolongator of smoothed aggregation. Sums are in double precision, whatever L the levels
-// have.
+// The prolongator of smoothed aggregation. Sums are in double precision, whatever L is.
 #pragma once
 
 #include "core/scalar.hpp"
@@ -9,7 +8,7 @@ namespace treadle::detail {
 
 struct Smoothing {
   double damping;
-  /// Couplings under this share of their row's largest are moved to the diagonal, which keeps
+  /// Connections under this share of their row's largest are lumped into the diagonal, which keeps
   /// constants exact and P sparse. With 0, A is taken as it is.
   double least_share;
 };

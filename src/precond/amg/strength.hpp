@@ -9,12 +9,12 @@ namespace treadle::detail {
 struct Strength {
   Csr<double> blocks;  ///< holds the pattern, unless that is the matrix's own
   Pattern pattern{};
-  Buffer<float> shares;  ///< of each entry, in the largest coupling of its node
-  /// That largest coupling, or 0 for a node so loosely coupled that a smoother alone will do.
+  Buffer<float> shares;  ///< each connection over the largest of its node
+  /// That largest connection, or 0 for a node so diagonally dominant that a smoother alone will do.
   Buffer<double> peaks;
 };
 
-/// Only an entry of the other sign than the diagonal draws two unknowns towards the same value.
+/// -a(i, j) / a(i, i): as in classical AMG, only entries of the opposite sign are connections.
 template <Scalar W>
 double attraction(W entry, W inverse_diagonal) {
   return -std::real(entry * inverse_diagonal);

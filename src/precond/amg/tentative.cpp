@@ -1,7 +1,6 @@
 #include "precond/amg/tentative.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "precond/tuning.hpp"
 #include "sparse/csr/build_rows.hpp"

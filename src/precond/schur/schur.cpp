@@ -155,13 +155,13 @@ class Schur final : public Precond<T> {
       return;
     }
     const bool exact = leading_ == Leading::diagonal;
-    const double goal =
+    const double atol =
         exact ? rtol_ * norm_of(whole_, r) / 2 : tuning::kRoughRtol * norm_of(lower_, g);
     int left = exact ? tuning::kMostExactIterations : tuning::kMostRoughIterations;
     if (whole_.comm().size() > 1) left *= tuning::kInnerIterationsOnBlocks;
     lower_.run(steps::Clear<T>{p});
     cg(lower_, *s_, *s_inverse_, Cycle<T>{p, g},
-       [&](const Estimate& now) { return now.residual > goal && --left > 0; });
+       [&](const Estimate& now) { return now.residual > atol && --left > 0; });
   }
 
   Host host_;

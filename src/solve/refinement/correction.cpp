@@ -37,13 +37,13 @@ double share_left(const Measures& start, double of_residual, double of_gradient)
 
 template <Scalar T>
 std::optional<Reason> solve_for_correction(const System<T>& system, const Setup<T>& setup,
-                                           PreciseIterate<T>& x, const CorrectionGoal& goal,
+                                           PreciseIterate<T>& x, const CorrectionLimits& limits,
                                            T* correction) {
   const Properties& properties = system.properties();
   const bool lanczos = is_lanczos(setup.method);
   const bool uneven = properties.is_square() && properties.has_heavy_rows();
   // Weights would change which x LSMR finds for an inconsistent system.
-  const bool keeps_norm = setup.method == Method::lsmr && goal.is_first;
+  const bool keeps_norm = setup.method == Method::lsmr && limits.is_first;
   const bool weighted = uneven && takes_weights(setup.method) && !keeps_norm;
   const RowScaling scaling = weighted ? RowScaling::weighted : RowScaling::plain;
 
@@ -65,26 +65,26 @@ std::optional<Reason> solve_for_correction(const System<T>& system, const Setup<
   }
 
   const double first = (weighted ? start.equilibrated : start.plain) / cycle.unit;
-  ConvergenceRate rate(goal.allowed);
+  ConvergenceRate rate(limits.allowed);
   bool watches_both = false;
   bool arrived = false;
   std::optional<Reason> reason;
   const auto monitor = [&](const Estimate& now) {
     const auto [norm, of_gradient] = now;
-    const bool may_go_on = goal.goes_on(norm / first);
+    const bool may_go_on = limits.goes_on(norm / first);
     double left =
         properties.is_square() ? norm / first : share_left(x.measures(), norm / first, of_gradient);
     // The weighted norm costs a pass, so it is taken only once the plain one would do.
-    if (lanczos && uneven && !watches_both && left <= goal.depth) {
+    if (lanczos && uneven && !watches_both && left <= limits.depth) {
       watches_both = true;
       rate.restart();
     }
     if (watches_both) {
       left = std::max(left, system.norms_of(r).equilibrated * cycle.unit / start.equilibrated);
     }
-    arrived = left <= goal.depth || is_direct(setup.method);
+    arrived = left <= limits.depth || is_direct(setup.method);
     if (!arrived && !may_go_on) reason = Reason::stopped;
-    if (!arrived && !reason && rate.is_too_slow(left / goal.depth)) reason = Reason::too_slow;
+    if (!arrived && !reason && rate.is_too_slow(left / limits.depth)) reason = Reason::too_slow;
     return !arrived && !reason;
   };
   const Status status = system.iterate(setup, scaling, cycle, gradient, monitor);
@@ -94,7 +94,7 @@ std::optional<Reason> solve_for_correction(const System<T>& system, const Setup<
 
 #define TREADLE_INSTANTIATE(T)                         \
   template std::optional<Reason> solve_for_correction( \
-      const System<T>&, const Setup<T>&, PreciseIterate<T>&, const CorrectionGoal&, T*);
+      const System<T>&, const Setup<T>&, PreciseIterate<T>&, const CorrectionLimits&, T*);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

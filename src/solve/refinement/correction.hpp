@@ -9,7 +9,7 @@
 
 namespace treadle::detail {
 
-struct CorrectionGoal {
+struct CorrectionLimits {
   double depth;    ///< the factor by which the backward error is to fall
   double allowed;  ///< iterations, see ConvergenceRate
   bool is_first;   ///< for this method
@@ -18,11 +18,11 @@ struct CorrectionGoal {
   std::function<bool(double share)> goes_on;
 };
 
-/// Runs the setup's method on the residual of `x`, and trusts its recurrence. Returns why it has
+/// Runs the method of `setup` on the residual of `x`, and trusts its recurrence. Returns why it has
 /// fallen short, if it has: `stopped` if it was told to.
 template <Scalar T>
 std::optional<Reason> solve_for_correction(const System<T>& system, const Setup<T>& setup,
-                                           PreciseIterate<T>& x, const CorrectionGoal& goal,
+                                           PreciseIterate<T>& x, const CorrectionLimits& limits,
                                            T* correction);
 
 }  // namespace treadle::detail

@@ -36,7 +36,7 @@ PreciseIterate<T>::PreciseIterate(const PreciseMatrix<T>& a, const T* b, const T
   });
 }
 
-/// `change(j, part)` sets x(j), and gives the size of its step. Returns the largest, beside x.
+/// `change(j, part)` sets x(j), and gives the size of its step. Returns the largest, over |x|.
 template <Scalar T>
 template <class Change>
 double PreciseIterate<T>::change_x(const Change& change) {

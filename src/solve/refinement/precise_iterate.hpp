@@ -1,7 +1,7 @@
 // An x in double-double precision, and what its residual says about it.
 //
-// The rounding of a plain x leaves a residual of its own, which hides that of a region that hangs
-// by weak links. This one leaves none to speak of.
+// Rounding x to working precision leaves a residual of epsilon |A| |x|, which would hide the error
+// in a weakly coupled region.
 #pragma once
 
 #include <cfloat>
@@ -15,18 +15,18 @@ namespace treadle::detail {
 
 /// Each is taken in every independent part, and the worst counts.
 struct Measures {
-  /// In each part the less of the next two, or for a square system the first.
+  /// In each part min(residual_error, gradient_error), or for a square system the first.
   double backward_error = 0;
   double residual_error = 0;  ///< the largest |r(i)| over the terms (|A| |x| + |b|)(i)
   /// The same with x as it is (Oettli and Prager); only where columns are unlike.
   double componentwise_error = 0;
   double gradient_error = 0;  ///< the same for A' r = 0; only for least squares
-  /// The residual of x once it is rounded, over b, with rows of one size. Unlike a backward error,
-  /// a huge x cannot make it small.
+  /// (|r| + epsilon terms) / |b| in the maximum norm, with rows scaled to norm 1. Unlike a backward
+  /// error, a huge x cannot make it small.
   double misfit = 0;
   double cancellation = 0;  ///< the terms over b, likewise
   double largest_r = 0;
-  double largest_x = 0;  ///< no less than b and the norms of the rows say that it must be
+  double largest_x = 0;  ///< at least each |b(i)| over the norm of its row
 
   friend Measures operator+(const Measures& a, const Measures& b) {
     return {std::max(a.backward_error, b.backward_error),

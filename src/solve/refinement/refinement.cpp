@@ -79,15 +79,15 @@ std::optional<Reason> Refinement<T>::refine(const Setup<T>& setup, double allowe
   const double before = backward_error();
   const std::int64_t begun = this->iterations();
   const double residual = begun == 0 ? this->history_.front() : relative_residual();
-  const CorrectionGoal goal{depth, allowed, std::isinf(change_), [&](double share) {
-                              is_stopped_ = !this->record(residual * share);
-                              return !is_stopped_ && this->has_iterations_left();
-                            }};
+  const CorrectionLimits limits{depth, allowed, std::isinf(change_), [&](double share) {
+                                  is_stopped_ = !this->record(residual * share);
+                                  return !is_stopped_ && this->has_iterations_left();
+                                }};
   WorkVector<T> correction;
   std::optional<Reason> reason;
   if (!system_.comm().within_memory([&] {
         correction = system_.domain().vector();
-        reason = solve_for_correction(system_, setup, iterate_, goal, correction.get());
+        reason = solve_for_correction(system_, setup, iterate_, limits, correction.get());
       })) {
     correction.reset();
     system_.range().trim();
@@ -156,7 +156,7 @@ bool Refinement<T>::is_accurate(const Setup<T>& setup) {
     return false;
   if (backward_error() == 0) return true;
   if (change_ <= tuning::kSmallChange<T> && backward_error() <= aim()) return true;
-  // Factors miss nothing, so a tiny correction is proof enough.
+  // Factors solve for the whole residual, so a tiny correction shows a tiny error.
   const bool is_proved =
       is_direct(setup.method) && !setup.rank().is_singular && !setup.rank().is_damped &&
       change_ <= kDefaultError<T> / (tuning::kErrorMargin * tuning::kMagnificationSafety) &&
@@ -187,7 +187,7 @@ bool Refinement<T>::leaves_row_space(const Setup<T>& setup) const {
 /// How far the rounding of products with A' takes x from the row space.
 template <Scalar T>
 double Refinement<T>::drift_of_lsmr() const {
-  return tuning::kMagnificationSafety * magnification_ * system_.properties().row_spread *
+  return tuning::kMagnificationSafety * magnification_ * system_.properties().row_ratio *
          kEpsilon<T>;
 }
 
@@ -235,14 +235,14 @@ void Refinement<T>::return_to_best() {
 
 /// Every method has failed to go further, and yet x may be an answer.
 template <Scalar T>
-std::optional<Verdict> Refinement<T>::second_best(Reason last) const {
+std::optional<Verdict> Refinement<T>::fallback_verdict(Reason last) const {
   if (last == Reason::max_iterations || last == Reason::stopped) return std::nullopt;
   const bool is_stable = backward_error() <= tuning::kNearlyStable * tuning::kStableError<T>;
   if (is_consistent() &&
       (has_null_space_ || (last == Reason::singular && is_stable && !may_hide_rows()))) {
     return Verdict{Reason::converged, std::nullopt, true};
   }
-  // The depth that its conditioning asks for was out of reach, but not that of pivoted LU.
+  // The backward error is that of pivoted LU, although the conditioning asks for less.
   const bool gave_up = last == Reason::too_slow || last == Reason::out_of_memory;
   if (gave_up && change_ <= tuning::kSmallChange<T> &&
       backward_error() <= tuning::kStableError<T> && predicted_error() < tuning::kNoDigit) {
@@ -269,7 +269,7 @@ Verdict Refinement<T>::finish(const std::vector<Choice>& choices, const Choice& 
   }
   if (last.reason != Reason::converged) {
     const bool has_no_digit = last.reason == Reason::stagnation;
-    return second_best(last.reason)
+    return fallback_verdict(last.reason)
         .value_or(Verdict{last.reason, has_no_digit ? std::optional(1.0) : std::nullopt, false});
   }
   const bool is_floating = system_.precise().has_floating;

@@ -1,4 +1,4 @@
-// Iterative refinement round any method, until x itself is accurate (after LAPACK's dgerfsx).
+// Iterative refinement around any method, until x itself is accurate (after LAPACK's dgerfsx).
 //
 // Each round takes the residual in extra precision, has the method solve for a correction, and adds
 // it. A correction over the backward error that it came from shows how A^-1 magnifies residuals,
@@ -16,7 +16,7 @@
 
 namespace treadle::detail {
 
-/// How a refinement came out, once every method has had its turn.
+/// How a refinement came out, after the last attempt.
 struct Verdict {
   Reason reason;
   std::optional<double> error_estimate;
@@ -30,7 +30,7 @@ class Refinement final : public Driver<T> {
              const StoppingCriterion& criterion, const SolveOptions& options);
 
   Reason run(const Setup<T>& setup, double allowed) override;
-  bool is_last_word(Method method) const override {
+  bool stagnation_is_final(Method method) const override {
     return method == Method::lu || method == Method::qr;
   }
   double digits_left() const override;
@@ -54,7 +54,7 @@ class Refinement final : public Driver<T> {
   bool leaves_row_space(const Setup<T>& setup) const;
   double drift_of_lsmr() const;
   Reason after_stall(const Setup<T>& setup);
-  std::optional<Verdict> second_best(Reason last) const;
+  std::optional<Verdict> fallback_verdict(Reason last) const;
   void start_anew();
   void keep();
   void return_to_best();
@@ -66,11 +66,11 @@ class Refinement final : public Driver<T> {
   double best_misfit_ = HUGE_VAL;
   bool is_at_best_ = true;
 
-  double change_ = HUGE_VAL;  // the last whole correction, beside x
-  double contraction_ = 0;    // its size over that of the one before
-  double magnification_ = 1;  // the most that x or a correction was over what it solved for
+  double change_ = HUGE_VAL;             // |d| / |x| of the last whole correction d
+  double contraction_ = 0;               // its size over that of the one before
+  double magnification_ = 1;             // an estimate of the condition number, from below
   std::optional<double> settled_error_;  // where the corrections alone say what the error is
-  bool is_fast_ = false;                 // the last round
+  bool is_fast_ = false;                 // whether the last round converged quickly
   bool is_stopped_ = false;
   bool has_null_space_ = false;  // as factors have shown
 };
