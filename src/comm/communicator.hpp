@@ -33,7 +33,7 @@ class Communicator {
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
 
-  /// Runs `work`. If it throws on any rank, all throw an Error with the words of the lowest such
+  /// Runs `work`. If it throws on any rank, all throw an Error with the message of the lowest such
   /// rank, and its number unless that is 0. NotPositiveDefinite and Declined keep their type, and
   /// std::bad_alloc becomes OutOfMemory.
   void together(const std::function<void()>& work) const;
@@ -46,7 +46,7 @@ class Communicator {
     return std::move(result).value();  // NOLINT(*-optional-access): value() checks
   }
 
-  /// The same, but returns false if memory ran out.
+  /// The same, but returns false if memory ran out in `work`.
   bool within_memory(const std::function<void()>& work) const;
 
   /// Runs `work`, which is not collective, and keeps what it throws for the next check. Until then

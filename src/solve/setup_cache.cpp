@@ -7,6 +7,7 @@ template <Scalar T>
 SetupCache<T>::SetupCache(const System<T>& system, const Settings<T>& settings)
     : system_(system),
       settings_(settings),
+      costs_(system.properties(), settings.options.expected_solves),
       attempts_(plan_attempts(system.properties(), settings.options, settings.criterion)),
       setups_(attempts_.size()) {}
 
@@ -39,7 +40,7 @@ const std::shared_ptr<Setup<T>>& SetupCache<T>::cached(std::size_t index,
                                                        const DistCsr<T>* entries) {
   if (setups_[index]) return setups_[index];
   for (auto& other : setups_) {
-    if (other && other->inverse()) other.reset();
+    if (other && other->preconditioner()) other.reset();
   }
   system_.range().trim();
   setups_[index] = std::make_shared<Setup<T>>(

@@ -54,6 +54,7 @@ SolverCore<T>::SolverCore(const LinearOperator<T>& a, const SolverOptions& optio
 template <Scalar T>
 void SolverCore<T>::update(const Rows<T>& a) {
   const Properties before = system_->properties();
+  if (!before.has_entries) throw Error("a solver for an operator cannot be updated from a matrix");
   if (a.rows != before.rows || a.cols != before.cols) {
     throw Error(fmt::format("a solver for a {} x {} matrix cannot be updated from a {} x {} one",
                             before.rows, before.cols, a.rows, a.cols));
@@ -81,7 +82,7 @@ void SolverCore<T>::precondition(std::span<const T> r, std::span<T> z) const {
   if (r.empty()) return;
   const auto setup = cache_->first_usable(nullptr);
   if (setup->skipped) throw Error("there is no preconditioner. " + setup->detail);
-  system_->precondition(*setup->inverse(), r.data(), z.data());
+  system_->precondition(*setup->preconditioner(), r.data(), z.data());
 }
 
 template <Scalar T>
