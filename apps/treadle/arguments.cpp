@@ -167,7 +167,7 @@ void check_combinations(const CLI::App& app, Arguments& arguments) {
   }
   if (arguments.layout) check_exchange(*arguments.layout, arguments.exchange);
   if (arguments.device == Device::cuda && !arguments.near_null.empty()) {
-    throw Error("--near-null is for multigrid, which does not run on a GPU");
+    throw Error("--near-null is not taken on a GPU, where multigrid uses the constants");
   }
   const ClosedForms& forms = arguments.forms;
   if (arguments.command == Command::plan && arguments.matrix.empty() &&

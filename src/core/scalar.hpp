@@ -16,6 +16,21 @@
 #define TREADLE_FOR_EACH_SCALAR(apply) \
   TREADLE_FOR_EACH_REAL(apply) apply(std::complex<float>) apply(std::complex<double>)
 
+/// The same for one class, or one function that is not overloaded, whose signature need not be
+/// repeated.
+// NOLINTBEGIN(*-macro-parentheses): the arguments are names of templates
+#define TREADLE_INSTANTIATE_CLASS(name)     \
+  template class name<float>;               \
+  template class name<double>;              \
+  template class name<std::complex<float>>; \
+  template class name<std::complex<double>>
+#define TREADLE_INSTANTIATE_FUNCTION(name)                                \
+  template decltype(name<float>) name<float>;                             \
+  template decltype(name<double>) name<double>;                           \
+  template decltype(name<std::complex<float>>) name<std::complex<float>>; \
+  template decltype(name<std::complex<double>>) name<std::complex<double>>
+// NOLINTEND(*-macro-parentheses)
+
 namespace treadle::detail {
 
 template <Scalar T>

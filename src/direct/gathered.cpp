@@ -98,9 +98,6 @@ AnyFactorization<T> make_gathered(FactorizationFactory<T> make, const DistCsr<T>
   return std::make_unique<Gathered<T>>(make, a, options);
 }
 
-#define TREADLE_INSTANTIATE(T)                                                           \
-  template AnyFactorization<T> make_gathered(FactorizationFactory<T>, const DistCsr<T>&, \
-                                             const DirectOptions&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(make_gathered);
 
 }  // namespace treadle::detail

@@ -173,13 +173,12 @@ DistCsr<Wide<L>> galerkin_product(const DistCsr<L>& r, const DistCsr<Wide<L>>& a
   return pruned<Wide<L>>({std::move(product), r.row_map, right.column_map}, team);
 }
 
+TREADLE_INSTANTIATE_FUNCTION(diagonal_block);
+TREADLE_INSTANTIATE_FUNCTION(concatenate_rows);
+TREADLE_INSTANTIATE_FUNCTION(assembled);
+TREADLE_INSTANTIATE_FUNCTION(pruned);
+TREADLE_INSTANTIATE_FUNCTION(with_overlap);
 #define TREADLE_INSTANTIATE(T)                                                           \
-  template Csr<T> diagonal_block(const DistCsr<T>&, const Team&);                        \
-  template CsrArrays<T> concatenate_rows(const Rows<T>&, const Rows<T>&,                 \
-                                         std::span<const std::int32_t>, const Team&);    \
-  template DistCsr<T> assembled(const DistCsr<T>&, const Team&);                         \
-  template DistCsr<T> pruned(const DistCsr<T>&, const Team&);                            \
-  template DistCsr<T> with_overlap(const DistCsr<T>&, Overlap, const Team&);             \
   template DistCsr<Wide<T>> galerkin_product(const DistCsr<T>&, const DistCsr<Wide<T>>&, \
                                              const DistCsr<T>&, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)

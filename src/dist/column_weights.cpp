@@ -36,7 +36,6 @@ Weights<T> weigh_columns(const DistCsr<T>& matrix) {
   return {std::move(weights), largest, largest};
 }
 
-#define TREADLE_INSTANTIATE(T) template Weights<T> weigh_columns(const DistCsr<T>&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(weigh_columns);
 
 }  // namespace treadle::detail

@@ -95,11 +95,8 @@ void check_finite(std::string_view vector_name, std::span<const T> vector, const
                           name_of_non_finite(*bad), map.to_natural(bad - vector.begin()) + 1));
 }
 
-#define TREADLE_INSTANTIATE(T)                                                      \
-  template void refuse_asymmetry(const DistCsr<T>&, const std::optional<Position>&, \
-                                 std::string_view);                                 \
-  template void check_entries(const DistCsr<T>&);                                   \
-  template void check_finite(std::string_view, std::span<const T>, const IndexMap&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(refuse_asymmetry);
+TREADLE_INSTANTIATE_FUNCTION(check_entries);
+TREADLE_INSTANTIATE_FUNCTION(check_finite);
 
 }  // namespace treadle::detail

@@ -209,9 +209,7 @@ void wide_residual(const DistCsr<T>& a, const T* b, const T* x, T* r, const Team
   });
 }
 
-#define TREADLE_INSTANTIATE(T)                                                       \
-  template std::unique_ptr<HostMatrix<T>> make_host_matrix(DistCsr<T>, const Team&); \
-  template void wide_residual(const DistCsr<T>&, const T*, const T*, T*, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(make_host_matrix);
+TREADLE_INSTANTIATE_FUNCTION(wide_residual);
 
 }  // namespace treadle::detail

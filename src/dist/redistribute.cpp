@@ -87,13 +87,11 @@ Csr<T> gather_to_root(const DistCsr<T>& a, const Team& team) {
   return gather_to_root(a.comm(), entries_by(&IndexMap::to_natural, a, team), team);
 }
 
-#define TREADLE_INSTANTIATE(T)                                                               \
-  template DistCsr<T> from_own_rows(const IndexMap&, const IndexMap&, Indices, Indices,      \
-                                    std::span<const T>, const Team&);                        \
-  template DistCsr<T> distribute(Triplets<T>, const IndexMap&, const IndexMap&, const Grid&, \
-                                 const Team&);                                               \
-  template DistCsr<T> redistribute(const DistCsr<T>&, const Grid&, const Team&);             \
-  template Csr<T> gather_to_root(const Communicator&, Triplets<T>, const Team&);             \
+TREADLE_INSTANTIATE_FUNCTION(from_own_rows);
+TREADLE_INSTANTIATE_FUNCTION(distribute);
+TREADLE_INSTANTIATE_FUNCTION(redistribute);
+#define TREADLE_INSTANTIATE(T)                                                   \
+  template Csr<T> gather_to_root(const Communicator&, Triplets<T>, const Team&); \
   template Csr<T> gather_to_root(const DistCsr<T>&, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 

@@ -97,10 +97,7 @@ template MatrixFile<float> as_matrix(AnyFile<float>, const Stream&, const Readin
 template MatrixFile<double> as_matrix(AnyFile<double>, const Stream&, const Reading&);
 template DenseColumns<float> as_columns(AnyFile<float>, const Stream&, const Reading&);
 template DenseColumns<double> as_columns(AnyFile<double>, const Stream&, const Reading&);
-#define TREADLE_INSTANTIATE(T)                                                        \
-  template Csr<T> without_zeros(std::span<const T>, std::int64_t, const Team&);       \
-  template void check_finite_columns(std::span<const T>, std::int64_t, const Stream&, \
-                                     const Reading&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(without_zeros);
+TREADLE_INSTANTIATE_FUNCTION(check_finite_columns);
 
 }  // namespace treadle::detail

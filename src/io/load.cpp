@@ -85,9 +85,7 @@ std::vector<T> read_vector(const std::filesystem::path& path, const ReadOptions&
       read_file(path, {options}, kWanted<T>, vectors_in<Real<T>>).values);
 }
 
-#define TREADLE_INSTANTIATE(T)                                                   \
-  template Csr<T> read_matrix(const std::filesystem::path&, const ReadOptions&); \
-  template std::vector<T> read_vector(const std::filesystem::path&, const ReadOptions&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(read_matrix);
+TREADLE_INSTANTIATE_FUNCTION(read_vector);
 
 }  // namespace treadle

@@ -140,12 +140,8 @@ OutputTarget check_writable(const std::filesystem::path& path, OutputKind kind) 
   return {destination.target, destination.is_stream};
 }
 
-#define TREADLE_INSTANTIATE(T)                                                                  \
-  template void write_matrix(const std::filesystem::path&, const Csr<T>&, const WriteOptions&); \
-  template void write_vector<T>(const std::filesystem::path&, std::span<const T>,               \
-                                const WriteOptions&);                                           \
-  template void write_vectors(const std::filesystem::path&, std::span<const T>, std::int64_t,   \
-                              const WriteOptions&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(write_matrix);
+TREADLE_INSTANTIATE_FUNCTION(write_vector);
+TREADLE_INSTANTIATE_FUNCTION(write_vectors);
 
 }  // namespace treadle

@@ -93,15 +93,9 @@ void check_finite_entries(const Csr<T>& a, const Reading& reading) {
   throw Error(not_finite(*bad, row, a.columns()[k]) + ", counted from 1");
 }
 
-#define TREADLE_INSTANTIATE(T)                                                              \
-  template Csr<T> from_stored_rows(MatrixShape, Buffer<std::int64_t>, Buffer<std::int32_t>, \
-                                   Buffer<T>, const Team&);                                 \
-  template Csr<T> from_stored_blocks(MatrixShape, const Buffer<std::int64_t>&,              \
-                                     const Buffer<std::int32_t>&, const StoredValues<T>&,   \
-                                     const Team&);                                          \
-  template Csr<T> from_stored_diagonals(MatrixShape, const Buffer<std::int64_t>&,           \
-                                        const StoredValues<T>&, const Team&);               \
-  template void check_finite_entries(const Csr<T>&, const Reading&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(from_stored_rows);
+TREADLE_INSTANTIATE_FUNCTION(from_stored_blocks);
+TREADLE_INSTANTIATE_FUNCTION(from_stored_diagonals);
+TREADLE_INSTANTIATE_FUNCTION(check_finite_entries);
 
 }  // namespace treadle::detail

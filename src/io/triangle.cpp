@@ -182,9 +182,7 @@ Symmetry exact_symmetry(const Rows<T>& a, const Team& team) {
   return Symmetry::general;
 }
 
-#define TREADLE_INSTANTIATE(T)                                                        \
-  template Csr<T> whole_matrix(Triplets<T>, Symmetry, const Stream&, const Reading&); \
-  template Symmetry exact_symmetry(const Rows<T>&, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(whole_matrix);
+TREADLE_INSTANTIATE_FUNCTION(exact_symmetry);
 
 }  // namespace treadle::detail

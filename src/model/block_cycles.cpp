@@ -152,9 +152,6 @@ BlockCycles block_cycles_of(const Rows<T>& a, const Placement& placement, Layout
   return cycles;
 }
 
-#define TREADLE_INSTANTIATE(T)                                                   \
-  template BlockCycles block_cycles_of(const Rows<T>&, const Placement&, Layout, \
-                                       std::span<const RankLoad>);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(block_cycles_of);
 
 }  // namespace treadle::detail

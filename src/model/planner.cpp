@@ -101,9 +101,6 @@ const Prediction& best_of(std::span<const Prediction> predictions) {
                        [&](const Prediction& each) { return each.seconds <= close; });
 }
 
-#define TREADLE_INSTANTIATE(T)                                                     \
-  template std::vector<Prediction> predict_products(const Csr<T>&, const Machine&, \
-                                                    const PlanOptions&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(predict_products);
 
 }  // namespace treadle

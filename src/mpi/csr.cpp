@@ -124,8 +124,8 @@ bool Csr<T>::rows_sum_to_zero() const {
   });
 }
 
+TREADLE_INSTANTIATE_CLASS(Csr);
 #define TREADLE_INSTANTIATE(T)                                                      \
-  template class Csr<T>;                                                            \
   template Buffer<T> Distribution::scatter(std::span<const T>, std::int64_t) const; \
   template Buffer<T> Distribution::gather(std::span<const T>, std::int64_t) const;
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)

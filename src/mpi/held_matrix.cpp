@@ -103,10 +103,7 @@ HeldMatrix<T> hold_entries(MPI_Comm callers, Triplets<T> entries,
   });
 }
 
-#define TREADLE_INSTANTIATE(T)                                                           \
-  template HeldMatrix<T> hold_entries(MPI_Comm, Triplets<T>, const mpi::LayoutOptions&); \
-  template HeldMatrix<T> hold_lines(MPI_Comm, Layout, std::int64_t, Indices, Indices,    \
-                                    std::span<const T>, const mpi::MatrixOptions&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(hold_entries);
+TREADLE_INSTANTIATE_FUNCTION(hold_lines);
 
 }  // namespace treadle::detail

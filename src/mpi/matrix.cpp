@@ -119,7 +119,6 @@ int Matrix<T>::threads() const {
   return state_->product.main_block->threads();
 }
 
-#define TREADLE_INSTANTIATE(T) template class Matrix<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(Matrix);
 
 }  // namespace treadle::mpi

@@ -74,10 +74,7 @@ Placement place(const Communicator& comm, const Triplets<T>& entries, Layout lay
   return placement_for(layout, counts, comm.size());
 }
 
-#define TREADLE_INSTANTIATE(T)                                                                \
-  template std::pair<Layout, Exchange> choose_layout(const Communicator&, const Triplets<T>&, \
-                                                     const mpi::LayoutOptions&, const Team&); \
-  template Placement place(const Communicator&, const Triplets<T>&, Layout);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(choose_layout);
+TREADLE_INSTANTIATE_FUNCTION(place);
 
 }  // namespace treadle::detail

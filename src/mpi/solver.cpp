@@ -84,7 +84,6 @@ Segment Solver<T>::b_segment() const {
   return segment_of(state_->core->system().row_map());
 }
 
-#define TREADLE_INSTANTIATE(T) template class Solver<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(Solver);
 
 }  // namespace treadle::mpi

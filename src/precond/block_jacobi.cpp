@@ -64,10 +64,6 @@ AnyPrecond<T> make_block_jacobi(const PrecondMatrix<T>& a, const Team& team,
                                           empty_row_factors(a.csr.local, block.csr.local));
 }
 
-#define TREADLE_INSTANTIATE(T)              \
-  template AnyPrecond<T> make_block_jacobi( \
-      const PrecondMatrix<T>&, const Team&, \
-      const std::function<AnyPrecond<T>(const PrecondMatrix<T>&)>&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(make_block_jacobi);
 
 }  // namespace treadle::detail

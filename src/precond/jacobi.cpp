@@ -91,11 +91,9 @@ Buffer<T> inverse_diagonal(const Rows<T>& a, const Team& team) {
   return inverses;
 }
 
-#define TREADLE_INSTANTIATE(T)                                                                   \
-  template DiagonalFactors<Real<T>> jacobi_factors(const DistCsr<T>&, const Team&);              \
-  template DiagonalFactors<Real<T>> identity_factors(const DistCsr<T>&, const Team&);            \
-  template DiagonalFactors<Real<T>> normal_factors(const DistCsr<T>&, const PrecondOptions<T>&); \
-  template Buffer<T> inverse_diagonal(const Rows<T>&, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(jacobi_factors);
+TREADLE_INSTANTIATE_FUNCTION(identity_factors);
+TREADLE_INSTANTIATE_FUNCTION(normal_factors);
+TREADLE_INSTANTIATE_FUNCTION(inverse_diagonal);
 
 }  // namespace treadle::detail

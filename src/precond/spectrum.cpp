@@ -114,8 +114,6 @@ Spectrum<T> estimate_spectrum(const PrecondMatrix<T>& a, const Host& host) {
   return found;
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template Spectrum<T> estimate_spectrum(const PrecondMatrix<T>&, const Host&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(estimate_spectrum);
 
 }  // namespace treadle::detail

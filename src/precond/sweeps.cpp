@@ -61,10 +61,10 @@ AnyPrecond<T> make_sweeps(SweepFactors<T> factors) {
   return std::make_unique<Sweeps<T>>(std::move(factors));
 }
 
-#define TREADLE_INSTANTIATE(T)     \
-  template struct Triangle<T>;     \
-  template struct SweepFactors<T>; \
-  template AnyPrecond<T> make_sweeps(SweepFactors<T>);
+TREADLE_INSTANTIATE_FUNCTION(make_sweeps);
+#define TREADLE_INSTANTIATE(T) \
+  template struct Triangle<T>; \
+  template struct SweepFactors<T>;
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

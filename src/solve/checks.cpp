@@ -120,10 +120,7 @@ void check_vectors(std::span<const T> b, std::span<const T> x, std::int64_t rows
   if (overlap(b, x)) throw Error("b and x overlap");
 }
 
-#define TREADLE_INSTANTIATE(T)                                                                    \
-  template void check_hints(const SolverHints<T>&, std::int64_t, const SolverOptions&);           \
-  template void check_vectors(std::span<const T>, std::span<const T>, std::int64_t, std::int64_t, \
-                              const Communicator&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(check_hints);
+TREADLE_INSTANTIATE_FUNCTION(check_vectors);
 
 }  // namespace treadle::detail

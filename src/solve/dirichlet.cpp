@@ -32,9 +32,7 @@ Csr<T> eliminate_dirichlet(const Rows<T>& a, const Buffer<bool>& fixed, T diagon
   });
 }
 
-#define TREADLE_INSTANTIATE(T)                                               \
-  template std::vector<DirichletRow<T>> find_dirichlet_rows(const Rows<T>&); \
-  template Csr<T> eliminate_dirichlet(const Rows<T>&, const Buffer<bool>&, T, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(find_dirichlet_rows);
+TREADLE_INSTANTIATE_FUNCTION(eliminate_dirichlet);
 
 }  // namespace treadle::detail

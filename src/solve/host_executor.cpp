@@ -25,10 +25,8 @@ const PrecondTraits& traits_of(Preconditioner preconditioner) {
   return row_of(precond_table<Host, double>(), preconditioner).traits;
 }
 
-#define TREADLE_INSTANTIATE(T)                                                          \
-  template AnyExecutor<T> host_executor(const IndexMap&, const IndexMap&, const Team&); \
-  template FactorizationFactory<T> factorization_of(Method);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(host_executor);
+TREADLE_INSTANTIATE_FUNCTION(factorization_of);
 
 }  // namespace treadle::detail
 

@@ -188,7 +188,6 @@ void Iteration<T>::return_to_best() {
   recompute_residual();
 }
 
-#define TREADLE_INSTANTIATE(T) template class Iteration<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(Iteration);
 
 }  // namespace treadle::detail

@@ -76,9 +76,6 @@ Weights<T> weigh_rows(const Rows<T>& a, const std::vector<DirichletRow<T>>& diri
   return {std::move(weights), typical, std::max(typical, static_cast<R>(sizes.most))};
 }
 
-#define TREADLE_INSTANTIATE(T)                                                        \
-  template Weights<T> weigh_rows(const Rows<T>&, const std::vector<DirichletRow<T>>&, \
-                                 const Communicator&, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(weigh_rows);
 
 }  // namespace treadle::detail

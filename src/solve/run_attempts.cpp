@@ -94,8 +94,6 @@ std::vector<Choice> run_attempts(SetupCache<T>& cache, Driver<T>& driver) {
   return steps;
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template std::vector<Choice> run_attempts(SetupCache<T>&, Driver<T>&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(run_attempts);
 
 }  // namespace treadle::detail

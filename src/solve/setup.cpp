@@ -149,9 +149,6 @@ Setup<T> set_up(const Attempt& attempt, const System<T>& system, const Settings<
   }
 }
 
-#define TREADLE_INSTANTIATE(T)                                                   \
-  template Setup<T> set_up(const Attempt&, const System<T>&, const Settings<T>&, \
-                           const DistCsr<T>*, double&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(set_up);
 
 }  // namespace treadle::detail

@@ -82,7 +82,6 @@ void SetupCache<T>::record_success(std::size_t index, bool failed, double iterat
   }
 }
 
-#define TREADLE_INSTANTIATE(T) template class SetupCache<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(SetupCache);
 
 }  // namespace treadle::detail

@@ -161,8 +161,6 @@ Report solve_once(SetupCache<T>& cache, std::span<const T> b, std::span<T> x,
   return report;
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template Report solve_once(SetupCache<T>&, std::span<const T>, std::span<T>, const SolveOptions&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(solve_once);
 
 }  // namespace treadle::detail

@@ -55,7 +55,6 @@ void Solver<T>::update(const CsrView<T>& a) {
   state_->update(CheckedRows<T>(a, state_->team()).rows());
 }
 
-#define TREADLE_INSTANTIATE(T) template class Solver<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(Solver);
 
 }  // namespace treadle

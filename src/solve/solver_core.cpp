@@ -60,8 +60,10 @@ void SolverCore<T>::update(const Rows<T>& a) {
                             before.rows, before.cols, a.rows, a.cols));
   }
   PreparedMatrix<T> prepared(DistCsr<T>(a), settings_.options, team());
+  const bool was_intact = std::exchange(is_intact_, false);
   system_->update(prepared, settings_.criterion.refines);
-  if (before.is_like(system_->properties())) {
+  is_intact_ = true;
+  if (was_intact && before.is_like(system_->properties())) {
     cache_->refresh(system_->matrix(&prepared.reduced()));
   } else {
     plan_anew(&prepared.reduced());
@@ -70,6 +72,7 @@ void SolverCore<T>::update(const Rows<T>& a) {
 
 template <Scalar T>
 void SolverCore<T>::precondition(std::span<const T> r, std::span<T> z) const {
+  check_intact();
   const Properties& properties = system_->properties();
   if (!properties.is_square() || settings_.options.method == Method::lsmr) {
     throw Error("a least-squares solver has no approximate inverse of A");
@@ -89,9 +92,8 @@ template <Scalar T>
 Report SolverCore<T>::solve(std::span<const T> b, std::span<T> x,
                             const SolveOptions& options) const {
   const Communicator& comm = system_->comm();
-  Report report;
-  comm.together([&] { report = solve_once(*cache_, b, x, agreed(options, comm)); });
-  return report;
+  check_intact();
+  return comm.together([&] { return solve_once(*cache_, b, x, agreed(options, comm)); });
 }
 
 /// The old set-ups go first, so that a set-up that throws leaves none that is stale.
@@ -101,7 +103,6 @@ void SolverCore<T>::plan_anew(const DistCsr<T>* entries) {
   cache_->first_usable(entries);
 }
 
-#define TREADLE_INSTANTIATE(T) template class SolverCore<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(SolverCore);
 
 }  // namespace treadle::detail

@@ -3,6 +3,8 @@
 #include <memory>
 #include <span>
 
+#include <treadle/core/error.hpp>
+
 #include "solve/setup_cache.hpp"
 
 namespace treadle::detail {
@@ -32,11 +34,16 @@ class SolverCore {
   const Team& team() const { return system_->executor().team(); }
 
  private:
+  void check_intact() const {
+    if (!is_intact_)
+      throw Error("the last update was not finished; update again, or make a new solver");
+  }
   void plan_anew(const DistCsr<T>* entries);
 
   Settings<T> settings_;
   std::unique_ptr<System<T>> system_;
   std::unique_ptr<SetupCache<T>> cache_;
+  bool is_intact_ = true;  // an update that runs out of memory leaves the system half changed
 };
 
 }  // namespace treadle::detail

@@ -261,7 +261,6 @@ Status System<T>::iterate_lsmr(const Setup<T>& setup, RowScaling scaling, Cycle<
   return status == Status::singular && !properties_.is_square() ? Status::halted : status;
 }
 
-#define TREADLE_INSTANTIATE(T) template class System<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(System);
 
 }  // namespace treadle::detail

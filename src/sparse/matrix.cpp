@@ -240,9 +240,8 @@ double detail::MatrixAccess<T>::cycles(const Matrix<T>& matrix) {
   return static_cast<double>(matrix.state_->plan().cycles);
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template class Matrix<T>;    \
-  template struct detail::MatrixAccess<T>;
+TREADLE_INSTANTIATE_CLASS(Matrix);
+#define TREADLE_INSTANTIATE(T) template struct detail::MatrixAccess<T>;
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle

@@ -183,7 +183,6 @@ double Cholesky<T>::log_determinant() const {
   return state_->computed().log_determinant();
 }
 
-#define TREADLE_INSTANTIATE(T) template class Cholesky<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(Cholesky);
 
 }  // namespace treadle

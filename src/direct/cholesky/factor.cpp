@@ -48,7 +48,6 @@ bool Factor<T>::is_numerically_singular(const Rows<T>& a, int row, double epsilo
   return !(std::real(x[row]) * root(row) > tuning::kZeroEigenvalueEpsilons * epsilon * weight);
 }
 
-#define TREADLE_INSTANTIATE(T) template class Factor<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(Factor);
 
 }  // namespace treadle::detail

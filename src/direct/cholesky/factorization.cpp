@@ -119,8 +119,6 @@ AnyFactorization<T> make_cholesky(const DistCsr<T>& a, const DirectOptions& opti
   return std::make_unique<CholeskyFactorization<T>>(a, options);
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template AnyFactorization<T> make_cholesky(const DistCsr<T>&, const DirectOptions&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(make_cholesky);
 
 }  // namespace treadle::detail

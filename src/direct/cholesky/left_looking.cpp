@@ -119,7 +119,6 @@ void LeftLooking<T>::update(const Supernode& node, const UpdateRange& range, int
           block, {relative_, relative_columns});
 }
 
-#define TREADLE_INSTANTIATE(T) template class LeftLooking<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(LeftLooking);
 
 }  // namespace treadle::detail

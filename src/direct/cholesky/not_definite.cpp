@@ -24,7 +24,6 @@ void check_diagonal(const Rows<T>& a, int sign) {
   }
 }
 
-#define TREADLE_INSTANTIATE(T) template void check_diagonal(const Rows<T>&, int);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(check_diagonal);
 
 }  // namespace treadle::detail

@@ -112,7 +112,6 @@ double SimplicialFactor<T>::log_determinant() const {
   return sum;
 }
 
-#define TREADLE_INSTANTIATE(T) template class SimplicialFactor<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(SimplicialFactor);
 
 }  // namespace treadle::detail

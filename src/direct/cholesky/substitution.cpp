@@ -178,8 +178,6 @@ void substitute(const SupernodalFactor<T>& l, const T* b, T* x, std::int64_t vec
   }
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template void substitute(const SupernodalFactor<T>&, const T*, T*, std::int64_t, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(substitute);
 
 }  // namespace treadle::detail

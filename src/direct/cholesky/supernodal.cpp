@@ -128,7 +128,6 @@ void SupernodalFactor<T>::solve(const T* b, T* x, std::int64_t vectors, const Te
   substitute(*this, b, x, vectors, team);
 }
 
-#define TREADLE_INSTANTIATE(T) template class SupernodalFactor<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(SupernodalFactor);
 
 }  // namespace treadle::detail

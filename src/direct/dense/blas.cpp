@@ -79,7 +79,6 @@ void blas_gemm(const GemmOperands<T>& product, const Block<T>& c) {
   }
 }
 
-#define TREADLE_INSTANTIATE(T) template void blas_gemm(const GemmOperands<T>&, const Block<T>&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(blas_gemm);
 
 }  // namespace treadle::detail

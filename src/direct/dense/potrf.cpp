@@ -70,9 +70,7 @@ void trsm(const Block<T>& x, const ConstBlock<T>& l, Trans trans) {
   trsm(parts[1 - first], triangles[1 - first], trans);
 }
 
-#define TREADLE_INSTANTIATE(T)                               \
-  template void potrf(const Block<T>&, const PivotTest<T>&); \
-  template void trsm(const Block<T>&, const ConstBlock<T>&, Trans);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(potrf);
+TREADLE_INSTANTIATE_FUNCTION(trsm);
 
 }  // namespace treadle::detail

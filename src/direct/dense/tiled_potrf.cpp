@@ -89,10 +89,7 @@ void tiled_potrf(const Block<T>& a, const Team& team) {
   tasks.run(team.sized_for(static_cast<std::int64_t>(flops / tuning::kGemmFlopsPerCycle)));
 }
 
-#define TREADLE_INSTANTIATE(T)                                                                    \
-  template TaskGraph::Id add_potrf_tasks(TaskGraph&, const Block<T>&, const PivotTest<T>&, Tiles, \
-                                         const Tiling&);                                          \
-  template void tiled_potrf(const Block<T>&, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(add_potrf_tasks);
+TREADLE_INSTANTIATE_FUNCTION(tiled_potrf);
 
 }  // namespace treadle::detail

@@ -201,8 +201,6 @@ AnyFactorization<T> make_lu(const DistCsr<T>& a, const DirectOptions& options) {
   return std::make_unique<LuFactorization<T>>(a, options);
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template AnyFactorization<T> make_lu(const DistCsr<T>&, const DirectOptions&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(make_lu);
 
 }  // namespace treadle::detail

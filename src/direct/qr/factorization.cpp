@@ -92,8 +92,6 @@ AnyFactorization<T> make_qr(const DistCsr<T>& a, const DirectOptions& options) {
   return std::make_unique<QrFactorization<T>>(a, options.team);
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template AnyFactorization<T> make_qr(const DistCsr<T>&, const DirectOptions&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(make_qr);
 
 }  // namespace treadle::detail

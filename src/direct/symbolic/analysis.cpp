@@ -112,9 +112,8 @@ void check_fit(const CholeskyCost& cost, std::optional<std::int64_t> max_memory)
                              in_words(cost), room / 1e6));
 }
 
-#define TREADLE_INSTANTIATE(T)                                \
-  template CholeskyCost Analysis::cost<T>(const Team&) const; \
-  template Analysis squeezed<T>(Analysis, std::optional<std::int64_t>, const Team&);
+TREADLE_INSTANTIATE_FUNCTION(squeezed);
+#define TREADLE_INSTANTIATE(T) template CholeskyCost Analysis::cost<T>(const Team&) const;
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

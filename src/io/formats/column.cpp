@@ -165,7 +165,6 @@ Contents as_text(std::span<const T> values, std::int64_t count, int digits) {
 
 template DenseColumns<float> read_text_columns(Stream&, const Reading&);
 template DenseColumns<double> read_text_columns(Stream&, const Reading&);
-#define TREADLE_INSTANTIATE(T) template Contents as_text(std::span<const T>, std::int64_t, int);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(as_text);
 
 }  // namespace treadle::detail

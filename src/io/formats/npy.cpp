@@ -188,9 +188,7 @@ template void read_npy_part(Stream&, const NpyHeader&, std::int64_t, std::span<s
 template void read_npy_part(Stream&, const NpyHeader&, std::int64_t, std::span<double>);
 template Contents as_npy(std::span<const std::int32_t>, std::int64_t);
 template Contents as_npy(std::span<const std::int64_t>, std::int64_t);
-#define TREADLE_INSTANTIATE(T)                                                              \
-  template void read_npy_elements(Stream&, const NpyHeader&, const Reading&, std::span<T>); \
-  template Contents as_npy(std::span<const T>, std::int64_t);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(read_npy_elements);
+TREADLE_INSTANTIATE_FUNCTION(as_npy);
 
 }  // namespace treadle::detail

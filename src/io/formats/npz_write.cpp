@@ -41,8 +41,6 @@ void write_npz(const Rows<T>& a, const Destination& destination, const Team& tea
   zip.commit();
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template void write_npz(const Rows<T>&, const Destination&, const Team&, const FileProgress&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(write_npz);
 
 }  // namespace treadle::detail

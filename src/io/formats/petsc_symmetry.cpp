@@ -82,8 +82,7 @@ Csr<T> whole_petsc_matrix(Csr<T> stored, const Reading& reading) {
   return assemble(std::move(whole), reading.team);
 }
 
-#define TREADLE_INSTANTIATE(T) template Csr<T> whole_petsc_matrix(Csr<T>, const Reading&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(whole_petsc_matrix);
 
 }  // namespace detail
 }  // namespace treadle

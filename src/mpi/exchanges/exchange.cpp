@@ -34,7 +34,6 @@ LaidOutProduct<T> make_product(HeldMatrix<T> a) {
   return replicated_product(std::move(columns), rows, a.comm, a.exchange, a.team);
 }
 
-#define TREADLE_INSTANTIATE(T) template LaidOutProduct<T> make_product(HeldMatrix<T>);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(make_product);
 
 }  // namespace treadle::detail

@@ -71,8 +71,6 @@ LaidOutProduct<T> overlapped_product(const Csr<T>& columns, const IndexMap& rows
   return {std::move(made), block};
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template LaidOutProduct<T> overlapped_product(const Csr<T>&, const IndexMap&, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(overlapped_product);
 
 }  // namespace treadle::detail

@@ -103,9 +103,6 @@ LaidOutProduct<T> replicated_product(Csr<T> columns, const IndexMap& rows,
   return {std::move(made), block};
 }
 
-#define TREADLE_INSTANTIATE(T)                                                                   \
-  template LaidOutProduct<T> replicated_product(Csr<T>, const IndexMap&, const MpiCommunicator&, \
-                                                Exchange, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(replicated_product);
 
 }  // namespace treadle::detail

@@ -66,8 +66,6 @@ AnyOperator<L> coarse_solver(const Rows<Wide<L>>& a, double scale, bool hermitia
       });
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template AnyOperator<T> coarse_solver<T>(const Rows<Wide<T>>&, double, bool, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(coarse_solver);
 
 }  // namespace treadle::detail

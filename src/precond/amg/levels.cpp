@@ -61,10 +61,8 @@ void refresh_finest(Levels<L>& levels, const LevelMatrix<L>& a, double growth, c
   levels.front().coarse_factor = static_cast<Real<L>>(1 / growth);
 }
 
-#define TREADLE_INSTANTIATE(T)                                                               \
-  template Levels<T> build_levels(const LevelMatrix<T>&, const Coarsening<T>&, const Host&); \
-  template void refresh_levels(Levels<T>&, const LevelMatrix<T>&, const Host&);              \
-  template void refresh_finest(Levels<T>&, const LevelMatrix<T>&, double, const Host&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(build_levels);
+TREADLE_INSTANTIATE_FUNCTION(refresh_levels);
+TREADLE_INSTANTIATE_FUNCTION(refresh_finest);
 
 }  // namespace treadle::detail

@@ -87,7 +87,6 @@ void Patches<L>::relax(const L* r, L* x, Sweep sweep) const {
   }
 }
 
-#define TREADLE_INSTANTIATE(L) template class Patches<L>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(Patches);
 
 }  // namespace treadle::detail

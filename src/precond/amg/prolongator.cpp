@@ -141,9 +141,7 @@ AnyProlongator<L> piecewise_constant_prolongator(const Aggregates& aggregates, i
   return std::make_unique<PiecewiseConstant<L>>(aggregates, block, team);
 }
 
-#define TREADLE_INSTANTIATE(L)                                        \
-  template AnyProlongator<L> matrix_prolongator(Csr<L>, const Team&); \
-  template AnyProlongator<L> piecewise_constant_prolongator<L>(const Aggregates&, int, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(matrix_prolongator);
+TREADLE_INSTANTIATE_FUNCTION(piecewise_constant_prolongator);
 
 }  // namespace treadle::detail

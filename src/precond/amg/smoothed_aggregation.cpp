@@ -33,8 +33,6 @@ Coarsening<L> smoothed_aggregation(NearNull<Wide<L>> near_null, const Team& team
   };
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template Coarsening<T> smoothed_aggregation<T>(NearNull<Wide<T>>, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(smoothed_aggregation);
 
 }  // namespace treadle::detail

@@ -62,9 +62,6 @@ Csr<L> smoothed_prolongator(const Rows<Wide<L>>& a, const Rows<Wide<L>>& tentati
   });
 }
 
-#define TREADLE_INSTANTIATE(L)                                                        \
-  template Csr<L> smoothed_prolongator<L>(const Rows<Wide<L>>&, const Rows<Wide<L>>&, \
-                                          const Smoothing&, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(smoothed_prolongator);
 
 }  // namespace treadle::detail

@@ -140,7 +140,6 @@ bool SaddleSplit<T>::refill_complement(const Rows<T>& a, const T* inverse_diagon
   });
 }
 
-#define TREADLE_INSTANTIATE(T) template class SaddleSplit<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(SaddleSplit);
 
 }  // namespace treadle::detail

@@ -191,8 +191,6 @@ AnyPrecond<T> make_schur(const Host& host, const PrecondMatrix<T>& a,
                                     options);
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template AnyPrecond<T> make_schur(const Host&, const PrecondMatrix<T>&, const PrecondOptions<T>&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(make_schur);
 
 }  // namespace treadle::detail

@@ -92,9 +92,6 @@ std::optional<Reason> solve_for_correction(const System<T>& system, const Setup<
   return status == Status::breakdown ? Reason::breakdown : reason_for(status);
 }
 
-#define TREADLE_INSTANTIATE(T)                         \
-  template std::optional<Reason> solve_for_correction( \
-      const System<T>&, const Setup<T>&, PreciseIterate<T>&, const CorrectionLimits&, T*);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(solve_for_correction);
 
 }  // namespace treadle::detail

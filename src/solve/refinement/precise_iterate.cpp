@@ -240,7 +240,6 @@ void PreciseIterate<T>::round_to(T* x) const {
                     [&](std::int64_t j, int /*part*/) { x[j] = static_cast<T>(x_[j].high); });
 }
 
-#define TREADLE_INSTANTIATE(T) template class PreciseIterate<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(PreciseIterate);
 
 }  // namespace treadle::detail

@@ -283,7 +283,6 @@ Verdict Refinement<T>::finish(const std::vector<Choice>& choices, const Choice& 
           lacks_rank || is_floating};
 }
 
-#define TREADLE_INSTANTIATE(T) template class Refinement<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(Refinement);
 
 }  // namespace treadle::detail

@@ -169,9 +169,7 @@ Csr<T> Csr<T>::from_triplets(std::int64_t rows, std::int64_t cols, Indices row_i
       team);
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template class Csr<T>;       \
-  template class detail::CheckedRows<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_CLASS(Csr);
+TREADLE_INSTANTIATE_CLASS(detail::CheckedRows);
 
 }  // namespace treadle

@@ -31,10 +31,10 @@ bool rows_sum_to_zero(const Csr<T>& a, ThreadOptions options) {
   return row_statistics(detail::rows_of(a), detail::Team(options.threads)).rows_cancel;
 }
 
-#define TREADLE_INSTANTIATE(T)                                            \
-  template Csr<T> transpose(const Csr<T>&, ThreadOptions);                \
-  template bool has_symmetry(const Csr<T>&, SymmetryTest, ThreadOptions); \
-  template std::vector<T> row_sums(const Csr<T>&, ThreadOptions);         \
+TREADLE_INSTANTIATE_FUNCTION(has_symmetry);
+#define TREADLE_INSTANTIATE(T)                                    \
+  template Csr<T> transpose(const Csr<T>&, ThreadOptions);        \
+  template std::vector<T> row_sums(const Csr<T>&, ThreadOptions); \
   template bool rows_sum_to_zero(const Csr<T>&, ThreadOptions);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 

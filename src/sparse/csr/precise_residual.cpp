@@ -50,10 +50,7 @@ void multiply_precisely(const Rows<Wide<T>>& a, const Wide<T>* x, T* y, const Te
   for (std::int64_t i = 0; i < a.rows; ++i) y[i] = static_cast<T>(sums[i].high);
 }
 
-#define TREADLE_INSTANTIATE(T)                                                                 \
-  template void subtract_precisely(const Rows<T>&, const Doubled<Wide<T>>*, Doubled<Wide<T>>*, \
-                                   double*, std::int64_t, std::int64_t);                       \
-  template void multiply_precisely(const Rows<Wide<T>>&, const Wide<T>*, T*, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(subtract_precisely);
+TREADLE_INSTANTIATE_FUNCTION(multiply_precisely);
 
 }  // namespace treadle::detail

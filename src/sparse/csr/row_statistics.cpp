@@ -101,10 +101,8 @@ double opposing_share(const Rows<T>& a, int sign) {
   });
 }
 
-#define TREADLE_INSTANTIATE(T)                                        \
-  template RowStatistics row_statistics(const Rows<T>&, const Team&); \
-  template double skew_share(const Rows<T>&);                         \
-  template double opposing_share(const Rows<T>&, int);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(row_statistics);
+TREADLE_INSTANTIATE_FUNCTION(skew_share);
+TREADLE_INSTANTIATE_FUNCTION(opposing_share);
 
 }  // namespace treadle::detail

@@ -120,8 +120,6 @@ std::optional<Position> find_asymmetry(const Rows<T>& a, Mirror mirror, const Te
   });
 }
 
-#define TREADLE_INSTANTIATE(T) \
-  template std::optional<Position> find_asymmetry(const Rows<T>&, Mirror, const Team&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(find_asymmetry);
 
 }  // namespace treadle::detail

@@ -119,7 +119,6 @@ std::optional<Matching> heaviest_matching(const Rows<T>& a) {
   return Assignment(a, std::move(costs)).solve();
 }
 
-#define TREADLE_INSTANTIATE(T) template std::optional<Matching> heaviest_matching(const Rows<T>&);
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
+TREADLE_INSTANTIATE_FUNCTION(heaviest_matching);
 
 }  // namespace treadle::detail
