@@ -269,6 +269,16 @@ bool check_names(const Sample& sample, char separator, const Stream& in) {
   return unfilled == 0;
 }
 
+/// Tabs beside a lone value pass for padding, unless the header has several names between as many.
+void check_lone_value(const Sample& sample, const Stream& in) {
+  const std::string_view header = sample.header.text;
+  const SampleLine& row = sample.rows[0];
+  if (separators_in(trimmed(header, " \t"), '\t') > 0 &&
+      separators_in(header, '\t') == std::ranges::count(row.text, '\t')) {
+    in.fail(row.number, kEmptyCell);
+  }
+}
+
 /// Blank lines may follow a comment, an opening bracket, or MATLAB's "x =".
 void check_gap(const Sample& sample, const Stream& in) {
   const std::int64_t line = sample.header.number + 1;
@@ -305,6 +315,7 @@ TableLayout skip_to_first_row(Stream& in, const Reading& reading) {
   check_titles(sample, in);
   if (layout.has_labels) check_labels(sample, layout.separator, in);
   if (layout.blanks_are_cells) check_gap(sample, in);
+  if (!is_delimited && !is_wide) check_lone_value(sample, in);
   layout.has_names = is_delimited && check_names(sample, layout.separator, in);
   if (!sample.titles.empty()) {
     reading.warn(in, fmt::format("'{}' is taken for a header, and the numbers to start on line {}",
