@@ -16,7 +16,7 @@ add_library(treadle_cli_common STATIC arguments.cpp commands/interrupt.cpp comma
 target_link_libraries(treadle_cli_common PUBLIC treadle_output Threads::Threads PRIVATE CLI11::CLI11)
 
 # All of a program but where it computes (see device.hpp).
-add_library(treadle_commands OBJECT launch.cpp main.cpp commands/convert.cpp commands/info.cpp
+add_library(treadle_commands OBJECT main.cpp commands/convert.cpp commands/info.cpp
             commands/multiply.cpp commands/plan.cpp commands/scan.cpp commands/solve.cpp)
 target_link_libraries(treadle_commands PUBLIC treadle_cli_common)
 treadle_join(treadle_output treadle_cli_common treadle_commands)
@@ -32,7 +32,7 @@ if(TREADLE_CUDA_FOUND)
 endif()
 
 if(MPI_FOUND)
-  add_executable(treadle_mpi_cli mpi/agreement.cpp mpi/commands.cpp mpi/main.cpp)
+  add_executable(treadle_mpi_cli mpi/commands.cpp mpi/main.cpp)
   set_target_properties(treadle_mpi_cli PROPERTIES OUTPUT_NAME treadle-mpi)
   target_link_libraries(treadle_mpi_cli PRIVATE treadle_cli_common treadle::mpi)
   add_dependencies(treadle_cli treadle_mpi_cli)

@@ -1,21 +1,109 @@
-#include <fmt/core.h>
+// Which program and which rank run a command. The programs that link MPI and CUDA are apart, so
+// that no other run pays for loading them.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
+#include <cstdlib>
+#include <cstring>
 #include <exception>
+#include <filesystem>
+#include <iostream>
 #include <new>
+#include <optional>
 
 #include <treadle/core/error.hpp>
 #include <treadle/core/threads.hpp>
 
+#include "arguments.hpp"
 #include "commands/commands.hpp"
 #include "commands/operands.hpp"
 #include "device.hpp"
-#include "launch.hpp"
+#include "output/console.hpp"
 #include "output/files.hpp"
 #include "output/results.hpp"
 
 namespace treadle::cli {
 namespace {
+
+int integer_from_environment(const char* variable) {
+  const char* const text = std::getenv(variable);
+  return text != nullptr ? static_cast<int>(std::strtol(text, nullptr, 10)) : 0;
+}
+
+/// What Open MPI's mpirun says of this process.
+struct MpiEnvironment {
+  int ranks = integer_from_environment("OMPI_COMM_WORLD_SIZE");  ///< 0 without mpirun
+  int rank = ranks > 0 ? integer_from_environment("OMPI_COMM_WORLD_RANK") : 0;
+  int commands = integer_from_environment("OMPI_NUM_APP_CTX");  ///< 2 in `mpirun a : b`
+
+  /// Whether this is a later rank with the arguments of rank 0. A script may have changed them.
+  bool repeats_rank_0(std::span<char* const> words) const {
+    const char* const given = std::getenv("OMPI_ARGV");
+    return rank > 0 && commands == 1 &&
+           fmt::format("{}", fmt::join(words, " ")) == (given != nullptr ? given : "");
+  }
+};
+
+/// Execs a program from this one's folder, which is built only where `need` is found.
+[[noreturn]] void exec_sibling(const char* name, const char* need, char* const* argv) {
+  const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
+  execv(program.c_str(), argv);
+  throw Error(fmt::format("{}: {}; it is built only where {} is found", program.string(),
+                          std::strerror(errno), need));
+}
+
+void check_runs_alone(const MpiEnvironment& mpi) {
+  // The ranks of another command would wait for ever for this one to join them.
+  if (mpi.commands > 1)
+    throw Error("this command uses one rank, and cannot share mpirun with another");
+  if (mpi.rank > 0) {
+    throw Error(fmt::format(
+        "this command uses one rank, and would not run on rank {}, whose arguments may differ; "
+        "to run it on each, unset OMPI_COMM_WORLD_SIZE",
+        mpi.rank));
+  }
+  tell(
+      "warning: this command uses one rank, and runs on the first; to run it on each, unset "
+      "OMPI_COMM_WORLD_SIZE");
+}
+
+/// Parses the arguments, and execs `treadle-mpi` or `treadle-cuda` if the command is for one of
+/// them. Returns nothing if this process has no work left: after --help, or on a spare rank.
+std::optional<Arguments> launch(int argc, char* const* argv) {
+  const MpiEnvironment mpi;
+  // A rank that repeats rank 0 stays silent: it would say the same, and by failing have mpirun end
+  // rank 0 too soon.
+  const bool is_silent = mpi.repeats_rank_0({argv + 1, argv + argc});
+  if (is_silent) std::cout.setstate(std::ios::failbit);
+  std::optional<Arguments> arguments;
+  try {
+    arguments = parse_arguments(argc, argv);
+    if (arguments && mpi.ranks > 0 && arguments->device == Device::cuda) {
+      throw Error("--device cuda uses one GPU from one process; run it without mpirun");
+    }
+  } catch (const Error&) {
+    if (is_silent) return std::nullopt;
+    throw;
+  }
+  if (!arguments) return std::nullopt;
+
+  if (arguments->device != linked_device()) {
+    if (arguments->device == Device::cuda) exec_sibling("treadle-cuda", "nvcc", argv);
+    throw Error("this program is only for --device cuda; run treadle");
+  }
+  const Command command = arguments->command;
+  const bool uses_ranks =
+      command == Command::multiply || command == Command::solve || command == Command::calibrate;
+  if (mpi.ranks > 0 && uses_ranks) exec_sibling("treadle-mpi", "MPI", argv);
+  if (mpi.ranks > 1) {
+    if (is_silent) return std::nullopt;
+    check_runs_alone(mpi);
+  }
+  return arguments;
+}
 
 Status run_command(const Arguments& arguments, Summary& summary) try {
   if (arguments.command == Command::scan) return scan(arguments, summary);

@@ -2,7 +2,7 @@ treadle_add_joined(direct
   symbolic/analysis.cpp symbolic/elimination.cpp symbolic/groups.cpp
   symbolic/row_structure.cpp symbolic/supernodes.cpp
   dense/blas.cpp dense/inverse.cpp dense/tiled_potrf.cpp dense/potrf.cpp
-  cholesky/cholesky.cpp cholesky/factor.cpp cholesky/left_looking.cpp cholesky/not_definite.cpp
+  cholesky/cholesky.cpp cholesky/factor.cpp cholesky/not_definite.cpp
   cholesky/simplicial.cpp cholesky/substitution.cpp cholesky/supernodal.cpp
   lu/lu.cpp lu/superlu.cpp qr/qr.cpp)
 

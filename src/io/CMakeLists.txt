@@ -10,14 +10,13 @@ target_link_libraries(treadle PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_
 treadle_add_joined(io
   dense.cpp load.cpp reading.cpp recognise.cpp save.cpp stored_arrays.cpp triangle.cpp unpack.cpp
   scan_file.cpp writing.cpp
-  bytes/archive.cpp bytes/input_file.cpp bytes/output_file.cpp bytes/stored_zip.cpp
-  bytes/stream.cpp bytes/zip_file.cpp
+  bytes/archive.cpp bytes/input_file.cpp bytes/output_file.cpp bytes/stream.cpp
   columns/cells.cpp columns/column_reader.cpp columns/column_writer.cpp columns/key_reader.cpp
-  formats/boeing_body.cpp formats/boeing_header.cpp formats/boeing_read.cpp
-  formats/collection.cpp formats/column.cpp formats/market_header.cpp formats/market_part.cpp
+  formats/boeing_header.cpp formats/boeing_read.cpp
+  formats/column.cpp formats/market_header.cpp formats/market_part.cpp
   formats/market_read.cpp formats/market_write.cpp
   formats/npy.cpp formats/npy_header.cpp formats/npz_read.cpp formats/npz_write.cpp
-  formats/petsc_read.cpp formats/petsc_scalar.cpp formats/petsc_symmetry.cpp
+  formats/petsc_read.cpp formats/petsc_scalar.cpp
   formats/petsc_write.cpp
   text/counts.cpp text/fortran_format.cpp text/fortran_numbers.cpp text/lines.cpp text/numerals.cpp
   text/skipped_lines.cpp text/table_layout.cpp text/table_text.cpp text/words.cpp)

@@ -8,7 +8,6 @@
 #include <complex>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <string_view>
 
 #include "io/bytes/stream.hpp"

@@ -1,7 +1,6 @@
 #include <treadle/io/load.hpp>
 
 #include <new>
-#include <utility>
 
 #include "io/bytes/input_file.hpp"
 #include "io/dense.hpp"

@@ -1,8 +1,6 @@
 // Finds out from a path's ending which writer it needs.
 #include <fmt/core.h>
 
-#include <string>
-
 #include <treadle/core/error.hpp>
 #include <treadle/io/load.hpp>
 

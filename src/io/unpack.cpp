@@ -27,14 +27,4 @@ Archive::Member first_member(Archive& archive, const Stream& in) {
   return std::move(*member);
 }
 
-UnpackedVector::UnpackedVector(Stream& file) : file_(file) {
-  if (Archive::recognises(file.head())) {
-    if (!member_.emplace(first_member(archive_.emplace(file), file)).path.empty()) {
-      file.fail(
-          "it is an archive or a workbook; a column is read from a .mtx, .npy, PETSc or text file");
-    }
-  }
-  refuse_unsupported(stream());
-}
-
 }  // namespace treadle::detail

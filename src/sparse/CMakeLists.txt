@@ -1,4 +1,4 @@
-treadle_add_joined(sparse matrix.cpp plan.cpp formats/locality.cpp
+treadle_add_joined(sparse matrix.cpp plan.cpp
   csr/assemble.cpp csr/block_size.cpp csr/csr.cpp csr/galerkin.cpp csr/model_problems.cpp
   csr/operations.cpp
   csr/precise_residual.cpp csr/row_statistics.cpp csr/rows.cpp csr/symmetry.cpp csr/transpose.cpp

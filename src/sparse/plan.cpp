@@ -2,16 +2,50 @@
 
 #include <fmt/core.h>
 
+#include <cstdint>
+#include <vector>
+
+#include <treadle/core/prefetch.hpp>
+
+#include "sparse/csr/rows.hpp"
 #include "sparse/csr/symmetry.hpp"
 #include "sparse/formats/bsr_candidates.hpp"
 #include "sparse/formats/dia.hpp"
-#include "sparse/formats/locality.hpp"
 #include "sparse/formats/panels.hpp"
 #include "sparse/formats/sell.hpp"
 #include "sparse/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
+
+std::int64_t count_misses(std::span<const std::int32_t> columns, std::uint32_t per_line,
+                          std::vector<std::uint32_t>& cache) {
+  std::int64_t misses = 0;
+  for (const std::uint32_t column : columns) {
+    const std::uint32_t line = column / per_line + 2;  // 0 marks an empty cache slot
+    const auto held = [&](std::uint32_t l) { return cache[l % tuning::kXCacheLines] == l; };
+    misses += held(line) || held(line - 1) ? 0 : 1;
+    cache[line % tuning::kXCacheLines] = line;
+  }
+  return misses;
+}
+
+/// The fraction of entries for which a row-by-row SpMV misses x in L2, from a direct-mapped cache
+/// model run on samples. A line that follows a cached one counts as prefetched.
+double x_miss_rate(const Pattern& a, std::int64_t value_bytes, const Team& team) {
+  const auto per_line = static_cast<std::uint32_t>(kCacheLine / value_bytes);
+  const std::int64_t half =
+      std::min(tuning::kXCacheSampleEntries, a.nonzeros() / (4 * tuning::kXCacheSamples)) / 2;
+  if (a.cols <= std::int64_t{per_line} * tuning::kXCacheLines || half == 0) return 0;
+  const std::int64_t misses = team.sum(tuning::kXCacheSamples, [&](std::int64_t s) {
+    const std::span columns(a.columns + a.nonzeros() * (2 * s + 1) / (2 * tuning::kXCacheSamples),
+                            2 * half);
+    std::vector<std::uint32_t> cache(tuning::kXCacheLines);
+    count_misses(columns.first(half), per_line, cache);  // warms the cache
+    return count_misses(columns.last(half), per_line, cache);
+  });
+  return static_cast<double>(misses) / static_cast<double>(tuning::kXCacheSamples * half);
+}
 
 template <Scalar T>
 Candidate<T> csr_candidate(const Pattern& a) {

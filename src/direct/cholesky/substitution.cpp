@@ -2,11 +2,10 @@
 // down. The right-hand sides are stored as X', so that the values of one unknown are contiguous. As
 // in a multifrontal solve, a group sums its updates to later rows in a contribution block, which
 // its parent adds in. So no two tasks write to one place.
-#include "direct/cholesky/substitution.hpp"
-
 #include <algorithm>
 
 #include "core/task_graph.hpp"
+#include "direct/cholesky/supernodal.hpp"
 #include "direct/dense/gemm.hpp"
 #include "direct/dense/potrf.hpp"
 #include "direct/dense/trsv.hpp"

@@ -44,4 +44,9 @@ class SupernodalFactor final : public Factor<T> {
   Pool<int> index_space_;
 };
 
+/// Supernodal forward and back substitution, with the contract of `Factor::solve`.
+template <Scalar T>
+void substitute(const SupernodalFactor<T>& l, const T* b, T* x, std::int64_t vectors,
+                const Team& team);
+
 }  // namespace treadle::detail

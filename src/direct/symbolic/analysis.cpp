@@ -12,6 +12,26 @@
 namespace treadle::detail {
 namespace {
 
+/// Expands the nodes of the compressed graph into columns, and fills `Analysis::order`.
+SimplicialPattern simplicial_pattern(const Graph& graph, const Elimination& tree,
+                                     std::span<int> order) {
+  Buffer<int> firsts(graph.nodes() + 1);  // the first column of each tree node
+  firsts[0] = 0;
+  for (int j = 0; j < graph.nodes(); ++j) firsts[j + 1] = firsts[j] + graph.weight(tree.nodes[j]);
+
+  SimplicialPattern columns{Buffer<int>(graph.rows()), Buffer<std::int64_t>(graph.rows() + 1)};
+  columns.offsets[0] = 0;
+  for (int j = 0; j < graph.nodes(); ++j) {
+    for (int column = firsts[j]; column < firsts[j + 1]; ++column) {
+      const int within = column - firsts[j];
+      order[column] = graph.first_row(tree.nodes[j]) + within;
+      columns.parents[column] = column + 1 < firsts[j + 1] ? column + 1 : firsts[tree.parents[j]];
+      columns.offsets[column + 1] = columns.offsets[column] + tree.column_counts[j] - within - 1;
+    }
+  }
+  return columns;
+}
+
 Analysis analysis_of(Graph graph, const Elimination& tree, CholeskyOrdering ordering) {
   const int size = graph.rows();
   Analysis found{std::move(graph), Buffer<int>(size), Buffer<int>(size), {},

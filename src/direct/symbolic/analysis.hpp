@@ -7,10 +7,16 @@
 
 #include <treadle/direct/cholesky.hpp>
 
-#include "direct/symbolic/simplicial_pattern.hpp"
+#include "direct/symbolic/elimination.hpp"
 #include "direct/symbolic/supernodes.hpp"
 
 namespace treadle::detail {
+
+/// The symbolic form of a simplicial factor, which is stored in CSC.
+struct SimplicialPattern {
+  Buffer<int> parents;           ///< in the elimination tree
+  Buffer<std::int64_t> offsets;  ///< CSC column pointers, without the diagonal
+};
 
 struct Analysis {
   Graph graph;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
+#include <optional>
 
 #include <treadle/io/files.hpp>
 
@@ -17,12 +17,22 @@ class ColumnFile {
   ColumnFile(const std::filesystem::path& path, const ReadOptions& options)
       : file_(path == "-" ? InputFile::standard_input() : InputFile(path)),
         packed_(file_.stream()),
-        unpacked_(packed_),
         reading_{{options}, Wanted::real, Team(options.threads), [this] {
                    file_.report(reading_.options.read.progress);
-                 }} {}
+                 }} {
+    if (Archive::recognises(packed_.head())) {
+      member_.emplace(first_member(archive_.emplace(packed_), packed_));
+      if (!member_->path.empty()) {
+        packed_.fail(
+            "it is an archive or a workbook; a column is read from a .mtx, .npy, PETSc or text "
+            "file");
+      }
+    }
+    refuse_unsupported(stream());
+  }
 
-  Stream& stream() { return unpacked_.stream(); }
+  /// Out of its bzip2, xz or zstd wrapping if it has one.
+  Stream& stream() { return member_ ? member_->stream : packed_; }
   const Reading& reading() const { return reading_; }
 
   /// Reads on to the checksums.
@@ -34,7 +44,8 @@ class ColumnFile {
  private:
   InputFile file_;
   Stream packed_;
-  UnpackedVector unpacked_;
+  std::optional<Archive> archive_;
+  std::optional<Archive::Member> member_;
   Reading reading_;
 };
 

@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 
 #include "io/columns/cells.hpp"
 #include "io/writing.hpp"

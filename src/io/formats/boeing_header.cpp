@@ -1,7 +1,5 @@
 // The header is read by its words, not its columns. Its counts of lines are often wrong, and the
 // sizes make them needless.
-#include "io/formats/boeing_header.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>

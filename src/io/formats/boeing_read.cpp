@@ -2,16 +2,94 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <span>
+#include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
+
+#include <treadle/core/buffer.hpp>
 
 #include "io/dense.hpp"
 #include "io/formats/boeing.hpp"
-#include "io/formats/boeing_body.hpp"
+#include "io/text/fortran_numbers.hpp"
 
 namespace treadle::detail {
 namespace {
+
+/// Lists of indices, end to end. Both arrays count from 0.
+struct IndexLists {
+  Buffer<std::int64_t> starts;
+  Buffer<std::int32_t> indices;
+
+  std::int64_t count() const { return starts.size() - 1; }
+  std::span<const std::int32_t> operator[](std::int64_t list) const {
+    return {indices.data() + starts[list], indices.data() + starts[list + 1]};
+  }
+};
+
+/// The lines of a Harwell-Boeing file after its header.
+struct BoeingBody {
+  Lines& lines;
+  const BoeingHeader& header;
+  const Reading& reading;
+
+  /// Reads a block of pointers and a block of indices.
+  IndexLists read_lists(std::int64_t lists, std::int64_t indices) const {
+    IndexLists read{Buffer<std::int64_t>(lists + 1), Buffer<std::int32_t>(indices)};
+    FortranNumbers pointers(lines, header.pointer_format, lists + 1, "pointers", reading);
+    std::int64_t last = 1;
+    for (std::int64_t list = 0; list <= lists; ++list) {
+      const std::int64_t pointer = pointers.integer();
+      if (list == 0 && pointer != 1) {
+        lines.fail(fmt::format("the first pointer is {}, but pointers count from 1", pointer));
+      }
+      if (pointer < last) lines.fail(fmt::format("the pointers fall from {} to {}", last, pointer));
+      if (pointer > indices + 1 || (list == lists && pointer <= indices)) {
+        lines.fail(fmt::format("pointer {} does not suit {} indices, for which the last is {}",
+                               pointer, indices, indices + 1));
+      }
+      read.starts[list] = pointer - 1;
+      last = pointer;
+    }
+
+    FortranNumbers numbers(lines, header.index_format, indices, "indices", reading);
+    for (std::int32_t& stored : read.indices) {
+      const std::int64_t index = numbers.integer();
+      if (index < 1 || index > header.rows) {
+        lines.fail(fmt::format("index {} is out of range: there are {} rows, counted from 1", index,
+                               header.rows));
+      }
+      stored = static_cast<std::int32_t>(index - 1);
+    }
+    return read;
+  }
+
+  /// Blames the line that declares the size.
+  void check_memory(double bytes, std::int64_t size_line) const {
+    if (const auto cause = objection_to_memory(bytes)) lines.stream().fail(size_line, *cause);
+  }
+
+  /// A block of so many values. Each complex one is two numbers.
+  FortranNumbers values(const FortranFormat& format, std::int64_t count) const {
+    if (header.field != Field::complex) return {lines, format, count, "values", reading};
+    return {lines, format, 2 * count, "real and imaginary parts", reading};
+  }
+
+  /// The next value of a block, which belongs at this row and column of `owner`.
+  template <Scalar T>
+  T next_value(FortranNumbers& numbers, std::string_view owner, std::int64_t row,
+               std::int64_t column) const {
+    T value = numbers.real<Real<T>>();
+    if constexpr (kIsComplex<T>) {
+      if (header.field == Field::complex) value.imag(numbers.real<Real<T>>());
+    }
+    if (reading.options.finite_only && !is_finite(value)) {
+      numbers.fail(not_finite(owner, value, row, column));
+    }
+    return value;
+  }
+};
 
 template <Scalar T>
 void check_matrix_memory(const BoeingBody& body, double entries) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "io/reading.hpp"
 #include "io/text/entries.hpp"

@@ -38,11 +38,6 @@ NpyHeader petsc_values_ahead(Stream& in, std::int64_t count, const Reading& read
 /// Reads up to the values of a Vec that is the first object, and describes them.
 NpyHeader read_petsc_vec_header(Stream& in, const Reading& reading);
 
-/// Fills in what MATSBAIJ has left out, if the options say that it has. Throws an Error that gives
-/// the cause alone if it may have, and they do not say.
-template <Scalar T>
-Csr<T> whole_petsc_matrix(Csr<T> stored, const Reading& reading);
-
 /// The first object. A Vec that follows a Mat and has a value for each row is its right-hand side.
 template <std::floating_point R>
 AnyFile<R> read_petsc(Stream& in, const Reading& reading);

@@ -7,10 +7,14 @@
 #include <limits>
 
 namespace treadle::detail {
-namespace {
 
-template <class R>
-void append(std::string& text, R value, int digits) {
+void append_index(std::string& text, std::int64_t index) {
+  const fmt::format_int numeral(index);
+  text.append(numeral.data(), numeral.size());
+}
+
+template <std::floating_point R>
+void append_real(std::string& text, R value, int digits) {
   constexpr std::size_t kLongest = 32;
   std::array<char, kLongest> numeral{};
   // Further digits would say nothing more about the value.
@@ -20,19 +24,7 @@ void append(std::string& text, R value, int digits) {
   text.append(numeral.data(), end - numeral.data());
 }
 
-}  // namespace
-
-void append_index(std::string& text, std::int64_t index) {
-  const fmt::format_int numeral(index);
-  text.append(numeral.data(), numeral.size());
-}
-
-void append_real(std::string& text, float value, int digits) {
-  append(text, value, digits);
-}
-
-void append_real(std::string& text, double value, int digits) {
-  append(text, value, digits);
-}
+template void append_real(std::string&, float, int);
+template void append_real(std::string&, double, int);
 
 }  // namespace treadle::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <string>
 
@@ -9,7 +10,7 @@ namespace treadle::detail {
 void append_index(std::string& text, std::int64_t index);
 
 /// Zero digits means the fewest that read back bit for bit.
-void append_real(std::string& text, float value, int digits);
-void append_real(std::string& text, double value, int digits);
+template <std::floating_point R>
+void append_real(std::string& text, R value, int digits);
 
 }  // namespace treadle::detail

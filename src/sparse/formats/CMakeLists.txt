@@ -2,7 +2,7 @@ target_sources(treadle PRIVATE
   merge_csr.cpp
   dictionary.cpp
   bsr_candidates.cpp bsr_pattern.cpp symmetric_chunks.cpp nodes.cpp simd/bsr_kernel.cpp
-  dia.cpp dia_pattern.cpp simd/dia_kernel.cpp
+  dia.cpp simd/dia_kernel.cpp
   panels.cpp panel_pattern.cpp
   sell.cpp sell_layout.cpp simd/sell_kernel.cpp)
 

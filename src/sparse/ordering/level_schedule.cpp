@@ -1,7 +1,6 @@
 #include "sparse/ordering/level_schedule.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "sparse/tuning.hpp"
 
