@@ -91,7 +91,7 @@ class Factorization : public Operator<T> {
 template <Scalar T>
 using AnyFactorization = std::unique_ptr<Factorization<T>>;
 
-/// Takes a matrix in one process (see gathered.hpp). Factors are in double precision, whatever T
+/// Takes a matrix in one process (see `make_gathered`). Factors are in double precision, whatever T
 /// is.
 template <Scalar T>
 using FactorizationFactory = AnyFactorization<T> (*)(const DistCsr<T>& a,
@@ -108,5 +108,12 @@ AnyFactorization<T> make_lu(const DistCsr<T>& a, const DirectOptions& options);
 /// For a tall or wide matrix of full rank, whose short side is small, and not zero.
 template <Scalar T>
 AnyFactorization<T> make_qr(const DistCsr<T>& a, const DirectOptions& options);
+
+/// What `make` gives for a matrix in one process. On several ranks the root gathers the matrix and
+/// factors it alone, like PETSc's PCTELESCOPE; all calls are then collective, and to be made within
+/// `together`. Throws Declined if the root cannot hold it.
+template <Scalar T>
+AnyFactorization<T> make_gathered(FactorizationFactory<T> make, const DistCsr<T>& a,
+                                  const DirectOptions& options);
 
 }  // namespace treadle::detail

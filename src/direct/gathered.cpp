@@ -1,4 +1,4 @@
-#include "direct/gathered.hpp"
+#include "direct/factorization.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -1,9 +1,7 @@
 // Which rank holds each entry of a matrix.
 #pragma once
 
-#include <array>
 #include <functional>
-#include <string_view>
 #include <vector>
 
 #include <treadle/dist/layout.hpp>

@@ -1,6 +1,5 @@
 add_library(treadle_mpi STATIC calibrate.cpp csr.cpp held_matrix.cpp load.cpp matrix.cpp
-            mpi_communicator.cpp placement.cpp scan.cpp solver.cpp exchanges/exchange.cpp
-            exchanges/overlapped.cpp exchanges/replicated.cpp)
+            mpi_communicator.cpp placement.cpp scan.cpp solver.cpp exchanges/exchange.cpp)
 add_library(treadle::mpi ALIAS treadle_mpi)
 target_link_libraries(treadle_mpi PUBLIC treadle::treadle MPI::MPI_CXX
                       PRIVATE $<BUILD_INTERFACE:treadle_internal> fmt::fmt)

@@ -1,5 +1,4 @@
-treadle_add_joined(precond block_jacobi.cpp jacobi.cpp spectrum.cpp sweeps.cpp
-                   schur/saddle_split.cpp schur/schur.cpp)
+treadle_add_joined(precond block_jacobi.cpp jacobi.cpp spectrum.cpp sweeps.cpp schur/schur.cpp)
 treadle_add_joined(amg amg/aggregates.cpp amg/coarsest.cpp amg/drift.cpp amg/levels.cpp
-                   amg/multigrid.cpp amg/patches.cpp amg/prolongator.cpp amg/smoothed_aggregation.cpp
-                   amg/smoothed_prolongator.cpp amg/strength.cpp amg/tentative.cpp amg/upwind.cpp)
+                   amg/multigrid.cpp amg/patches.cpp amg/prolongator.cpp
+                   amg/smoothed_aggregation.cpp amg/strength.cpp amg/tentative.cpp amg/upwind.cpp)

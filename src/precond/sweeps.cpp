@@ -1,7 +1,5 @@
 #include "precond/sweeps.hpp"
 
-#include "sparse/csr/build_rows.hpp"
-
 namespace treadle::detail {
 namespace {
 
@@ -40,31 +38,10 @@ class Sweeps final : public Precond<T> {
 }  // namespace
 
 template <Scalar T>
-Triangle<T>::Triangle(const Rows<T>& a, Sweep sweep, const Team& team)
-    : entries(entries_where(
-          a, team,
-          [=](std::int64_t i, std::int64_t j) { return sweep == Sweep::down ? j < i : j > i; })),
-      schedule(rows(), sweep, team) {}
-
-template <Scalar T>
-void SweepFactors<T>::scale_rows(const Team& team) {
-  for_rows(lower.rows(), team, [&](std::int64_t i, std::int64_t end) {
-    for (; i < end; ++i) {
-      lower.scale_row(i, inverse_pivots[i]);
-      upper.scale_row(i, inverse_pivots[i]);
-    }
-  });
-}
-
-template <Scalar T>
 AnyPrecond<T> make_sweeps(SweepFactors<T> factors) {
   return std::make_unique<Sweeps<T>>(std::move(factors));
 }
 
 TREADLE_INSTANTIATE_FUNCTION(make_sweeps);
-#define TREADLE_INSTANTIATE(T) \
-  template struct Triangle<T>; \
-  template struct SweepFactors<T>;
-TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "precond/precond.hpp"
+#include "sparse/csr/build_rows.hpp"
 #include "sparse/ordering/level_schedule.hpp"
 
 namespace treadle::detail {
@@ -13,7 +14,11 @@ namespace treadle::detail {
 /// The entries on one side of the diagonal, and the order in which their rows can be taken.
 template <Scalar T>
 struct Triangle {
-  Triangle(const Rows<T>& a, Sweep sweep, const Team& team);
+  Triangle(const Rows<T>& a, Sweep sweep, const Team& team)
+      : entries(entries_where(
+            a, team,
+            [=](std::int64_t i, std::int64_t j) { return sweep == Sweep::down ? j < i : j > i; })),
+        schedule(rows(), sweep, team) {}
 
   Rows<T> rows() const { return rows_of(entries); }
   void scale_row(std::int64_t i, T factor) {
@@ -32,7 +37,14 @@ struct SweepFactors {
   std::string remark;
 
   /// For factors that hold L and U themselves so far.
-  void scale_rows(const Team& team);
+  void scale_rows(const Team& team) {
+    for_rows(lower.rows(), team, [&](std::int64_t i, std::int64_t end) {
+      for (; i < end; ++i) {
+        lower.scale_row(i, inverse_pivots[i]);
+        upper.scale_row(i, inverse_pivots[i]);
+      }
+    });
+  }
 };
 
 template <Scalar T>

@@ -9,7 +9,6 @@
 #include <fmt/core.h>
 
 #include "core/failures.hpp"
-#include "direct/gathered.hpp"
 #include "direct/tuning.hpp"
 #include "precond/block_jacobi.hpp"
 #include "solve/system.hpp"

@@ -7,7 +7,6 @@
 
 #include "krylov/cg.hpp"
 #include "precond/amg/multigrid.hpp"
-#include "precond/amg/smoothed_prolongator.hpp"
 #include "solve/plain_algebra.hpp"
 
 namespace treadle::test {

@@ -5,6 +5,8 @@
 
 #include "dist/host_matrix.hpp"
 #include "dist/numbering.hpp"
+#include "mpi/exchanges/overlapped.hpp"
+#include "mpi/exchanges/replicated.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -19,19 +21,24 @@ Csr<T> with_global_rows(DistCsr<T> a, const Team& team) {
   return assemble(std::move(entries), team);
 }
 
+template <Scalar T, class Product>
+LaidOutProduct<T> laid_out(std::unique_ptr<Product> made) {
+  const Matrix<T>* const block = &made->main_block();
+  return {std::move(made), block};
+}
+
 }  // namespace
 
 template <Scalar T>
 LaidOutProduct<T> make_product(HeldMatrix<T> a) {
-  if (a.exchange == Exchange::neighbours) {
-    std::unique_ptr<HostMatrix<T>> matrix = make_host_matrix(std::move(a.csr), a.team);
-    const Matrix<T>* const block = &matrix->main_block();
-    return {std::move(matrix), block};
-  }
+  if (a.exchange == Exchange::neighbours)
+    return laid_out<T>(make_host_matrix(std::move(a.csr), a.team));
   const IndexMap rows = a.csr.row_map.without_ghosts();
   Csr<T> columns = with_global_rows(std::move(a.csr), a.team);
-  if (a.exchange == Exchange::overlapped) return overlapped_product(columns, rows, a.team);
-  return replicated_product(std::move(columns), rows, a.comm, a.exchange, a.team);
+  if (a.exchange == Exchange::overlapped)
+    return laid_out<T>(std::make_unique<OverlappedProduct<T>>(columns, rows, a.team));
+  return laid_out<T>(
+      std::make_unique<ReplicatedProduct<T>>(std::move(columns), rows, a.comm, a.exchange, a.team));
 }
 
 TREADLE_INSTANTIATE_FUNCTION(make_product);

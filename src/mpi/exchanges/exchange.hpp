@@ -18,14 +18,4 @@ struct LaidOutProduct {
 template <Scalar T>
 LaidOutProduct<T> make_product(HeldMatrix<T> a);
 
-// These take a rank's own columns, with the global numbers of their rows.
-
-template <Scalar T>
-LaidOutProduct<T> overlapped_product(const Csr<T>& columns, const IndexMap& rows, const Team& team);
-
-template <Scalar T>
-LaidOutProduct<T> replicated_product(Csr<T> columns, const IndexMap& rows,
-                                     const MpiCommunicator& comm, Exchange exchange,
-                                     const Team& team);
-
 }  // namespace treadle::detail

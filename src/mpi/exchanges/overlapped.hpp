@@ -1,14 +1,16 @@
 // In step t, a rank sends its part of the segment of the rank t ahead, and adds what comes from the
 // rank t behind. Both travel while it computes the next part; its own comes last.
+#pragma once
+
 #include <algorithm>
 #include <array>
 #include <vector>
 
-#include "mpi/exchanges/exchange.hpp"
+#include "comm/index_map.hpp"
+#include "dist/operator.hpp"
 #include "sparse/matrix_access.hpp"
 
 namespace treadle::detail {
-namespace {
 
 /// Some consecutive rows.
 template <Scalar T>
@@ -20,6 +22,7 @@ Matrix<T> row_block(const Rows<T>& a, std::int64_t begin, std::int64_t end, cons
       {{end - begin, a.cols, offsets.data(), a.columns + skipped}, a.values + skipped}, team);
 }
 
+/// `columns` are this rank's own, with the global numbers of their rows.
 template <Scalar T>
 class OverlappedProduct final : public Operator<T> {
  public:
@@ -60,17 +63,5 @@ class OverlappedProduct final : public Operator<T> {
   mutable std::array<Buffer<T>, 2> parts_;
   mutable Buffer<T> arrival_;
 };
-
-}  // namespace
-
-template <Scalar T>
-LaidOutProduct<T> overlapped_product(const Csr<T>& columns, const IndexMap& rows,
-                                     const Team& team) {
-  auto made = std::make_unique<OverlappedProduct<T>>(columns, rows, team);
-  const Matrix<T>* const block = &made->main_block();
-  return {std::move(made), block};
-}
-
-TREADLE_INSTANTIATE_FUNCTION(overlapped_product);
 
 }  // namespace treadle::detail

@@ -1,14 +1,18 @@
 // Every rank forms a partial y of full length, and ends with the sum of all. The copies differ by
 // rounding, so each entry is taken from its owner's.
+#pragma once
+
 #include <algorithm>
 #include <bit>
 
-#include "mpi/exchanges/exchange.hpp"
+#include "comm/index_map.hpp"
+#include "dist/operator.hpp"
+#include "mpi/mpi_communicator.hpp"
 #include "sparse/matrix_access.hpp"
 
 namespace treadle::detail {
-namespace {
 
+/// `columns` are this rank's own, with the global numbers of their rows.
 template <Scalar T>
 class ReplicatedProduct final : public Operator<T> {
  public:
@@ -90,19 +94,5 @@ class ReplicatedProduct final : public Operator<T> {
   mutable Buffer<T> sum_;
   mutable Buffer<T> arrival_;
 };
-
-}  // namespace
-
-template <Scalar T>
-LaidOutProduct<T> replicated_product(Csr<T> columns, const IndexMap& rows,
-                                     const MpiCommunicator& comm, Exchange exchange,
-                                     const Team& team) {
-  auto made =
-      std::make_unique<ReplicatedProduct<T>>(std::move(columns), rows, comm, exchange, team);
-  const Matrix<T>* const block = &made->main_block();
-  return {std::move(made), block};
-}
-
-TREADLE_INSTANTIATE_FUNCTION(replicated_product);
 
 }  // namespace treadle::detail
