@@ -1,8 +1,8 @@
 #include "cuda/executor.hpp"
 
 #include <memory>
-#include <span>
 #include <string>
+#include <vector>
 
 #include <treadle/core/error.hpp>
 
@@ -12,12 +12,12 @@
 namespace treadle::detail::gpu {
 namespace {
 
-template <class Row, class Id, class Code>
-void check_runs_here(std::span<const Row> table, Id id, Code Row::* code) {
-  if (id == Id::automatic || row_of(table, id).*code) return;
+template <class Row, class Id>
+void check_runs_here(const std::vector<Row>& rows, Id id) {
   std::string others;
-  for (const Row& row : table) {
-    if (row.*code) others.append(others.empty() ? "" : ", ").append(row.traits.name);
+  for (const Row& row : rows) {
+    if (row.traits.id == id) return;
+    others.append(others.empty() ? "" : ", ").append(row.traits.name);
   }
   throw Error(std::string(name(id)) + " does not run on a GPU; these do: " + others);
 }
@@ -27,10 +27,12 @@ void check_runs_here(std::span<const Row> table, Id id, Code Row::* code) {
 template <DeviceScalar T>
 AnyExecutor<T> device_executor(std::int64_t size, Method method, Preconditioner preconditioner,
                                const Team& team, const Stream& stream) {
-  check_runs_here(method_table<Device, T>(), method, &MethodRow<Device, T>::run);
-  check_runs_here(precond_table<Device, T>(), preconditioner, &PrecondRow<Device, T>::make);
+  const auto tables =
+      std::make_shared<const Tables<Device, T>>(tables_for_any_backend<Device, T>());
+  check_runs_here(tables->methods, method);
+  check_runs_here(tables->preconditioners, preconditioner);
   return std::make_unique<ExecutorOn<Device, T>>(IndexMap(size), IndexMap(size),
-                                                 Device{team, &stream});
+                                                 Device{team, &stream}, tables);
 }
 
 #define TREADLE_INSTANTIATE(T)                                                               \

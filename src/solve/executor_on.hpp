@@ -55,9 +55,11 @@ class SpaceOn final : public AnySpace<T> {
 template <class Backend, Scalar T>
 class ExecutorOn final : public Executor<T> {
  public:
-  ExecutorOn(const IndexMap& rows, const IndexMap& columns, const Backend& backend)
+  ExecutorOn(const IndexMap& rows, const IndexMap& columns, const Backend& backend,
+             std::shared_ptr<const Tables<Backend, T>> tables)
       : Executor<T>(backend.team, Backend::kIsHost),
         backend_(backend),
+        tables_(std::move(tables)),
         range_(rows, backend),
         other_(columns, backend),
         domain_(rows.global_size() == columns.global_size() ? range_ : other_) {}
@@ -77,11 +79,11 @@ class ExecutorOn final : public Executor<T> {
 
   AnyPrecond<T> make_precond(Preconditioner id, const PrecondMatrix<T>& a,
                              const PrecondOptions<T>& options) const override {
-    return row_of(precond_table<Backend, T>(), id).make(backend_, a, options);
+    return row_of(tables_->preconditioners, id).make(backend_, a, options);
   }
 
   Status iterate(Method method, const Task<T>& task) const override {
-    return row_of(method_table<Backend, T>(), method).run({task, range_.space, domain_.space});
+    return row_of(tables_->methods, method).run({task, range_.space, domain_.space});
   }
 
  private:
@@ -91,6 +93,7 @@ class ExecutorOn final : public Executor<T> {
   }
 
   Backend backend_;
+  std::shared_ptr<const Tables<Backend, T>> tables_;
   SpaceOn<Backend, T> range_;
   SpaceOn<Backend, T> other_;
   const SpaceOn<Backend, T>& domain_;  // a square system has one space, and so one pool of vectors

@@ -17,6 +17,9 @@ std::string describe_levels(std::span<const std::int64_t> rows, bool is_single, 
                      precision, fmt::join(rows, ", "), nodes);
 }
 
-TREADLE_INSTANTIATE_FUNCTION(make_multigrid);
+#define TREADLE_INSTANTIATE(T)                                                \
+  template AnyPrecond<T> make_multigrid(const Host&, const PrecondMatrix<T>&, \
+                                        const PrecondOptions<T>&);
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail
