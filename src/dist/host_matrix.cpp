@@ -88,8 +88,8 @@ Triplets<T> off_diagonal_entries(const DistCsr<T>& a, std::int64_t count) {
   // Backwards, since ghost columns end each row.
   for (auto i = static_cast<std::int32_t>(a.local.rows); i-- > 0;) {
     const std::int64_t least = i < a.row_map.owned() ? a.column_map.owned() : 0;
-    for (auto k = a.local.offsets[i + 1];
-         k-- > a.local.offsets[i] && a.local.columns[k] >= least;) {
+    for (auto k = a.local.offsets[i + 1] - 1;
+         k >= a.local.offsets[i] && a.local.columns[k] >= least; --k) {
       entries.row_indices[--count] = i;
       entries.column_indices[count] = a.local.columns[k];
       entries.values[count] = a.local.values[k];

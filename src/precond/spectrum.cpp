@@ -93,9 +93,10 @@ double spectral_radius(const PrecondMatrix<T>& a, T* m, const Host& host) {
   const Bounds bounds = a.csr.comm().reduce(own);
   if (bounds.poor == 0) return bounds.largest;
   if (a.hermitian && bounds.poor > tuning::kFewPoorRows * a.csr.row_map.global_size()) {
-    const AnyMatrix<T> made = a.op ? nullptr : host.make_operator(a.csr);
-    const double found = lanczos<T>(made ? *made : *a.op, m, {a.csr.row_map, host})
-                             .largest_eigenvalue(bounds.largest);
+    AnyMatrix<T> made;
+    const Operator<T>& op = a.op ? *a.op : *store(a.csr, made, host);
+    const double found =
+        lanczos<T>(op, m, {a.csr.row_map, host}).largest_eigenvalue(bounds.largest);
     return std::clamp(tuning::kLanczosMargin * found, 1.0, bounds.largest);
   }
   for_rows(rows, host.team, [&](std::int64_t i, std::int64_t end) {

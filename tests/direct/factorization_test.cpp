@@ -39,8 +39,9 @@ TEST(Factorization, EachAnalysesFactorsAndSolves) {
     EXPECT_GE(cost.entries, a.cols());
     EXPECT_GE(cost.operations, cost.entries);
     EXPECT_GE(cost.bytes, sizeof(double) * cost.entries);
-    EXPECT_EQ(cause_of([&] { check_affordable(cost, {.team = Team(1), .budget = cost.cycles / 2}); }),
-              Declined::Cause::time);
+    EXPECT_EQ(
+        cause_of([&] { check_affordable(cost, {.team = Team(1), .budget = cost.cycles / 2}); }),
+        Declined::Cause::time);
     EXPECT_EQ(cause_of([&] { check_affordable(cost, {.team = Team(1), .max_memory = 100}); }),
               Declined::Cause::size);
     factors->factor();

@@ -92,9 +92,7 @@ TEST(Transpose, SwapsTheIndices) {
   const auto expected =
       filled<double>({shape.cols, shape.rows, shape.j, shape.i}, Values::symmetric);
   for (const int threads : kThreadCounts) {
-    on_threads(threads, [&] {
-      EXPECT_TRUE(identical(transpose(a), expected));
-    });
+    on_threads(threads, [&] { EXPECT_TRUE(identical(transpose(a), expected)); });
   }
 }
 
