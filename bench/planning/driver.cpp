@@ -26,7 +26,7 @@ void report(const MpiCommunicator& comm, std::string_view name, double value) {
 }
 
 /// From a common start until the last rank is done.
-double simulated_seconds(const MpiCommunicator& comm, const std::function<void()>& work) {
+double simulated_seconds(const std::function<void()>& work) {
   // Ranks leave a barrier at different times, so they sleep until an agreed one.
   constexpr double kTimeToAgree = 0.1;
   double start = MPI_Wtime() + kTimeToAgree;
@@ -56,7 +56,7 @@ void time_scans(const MpiCommunicator& comm, double latency, double bandwidth) {
   const auto time = [&](std::string_view name, auto algorithm, std::int64_t packets) {
     values.assign((8 << 20) / sizeof(double), terms);
     const mpi::ElementScanOptions options{algorithm, packets, latency, bandwidth};
-    report(comm, name, simulated_seconds(comm, [&] {
+    report(comm, name, simulated_seconds([&] {
              mpi::inclusive_element_scan(MPI_COMM_WORLD, values, values, Sum{}, options);
            }));
     if (std::ranges::count(values, terms * (terms + 1) / 2) != std::ssize(values))
@@ -99,7 +99,7 @@ void time_products(const MpiCommunicator& comm, const std::string& file,
               .op;
       const Buffer<T> x(a->cols(), 1);
       Buffer<T> y(a->rows(), 0);
-      report(comm, way, simulated_seconds(comm, [&] { a->apply(x.data(), y.data()); }));
+      report(comm, way, simulated_seconds([&] { a->apply(x.data(), y.data()); }));
       check_sum(comm, whole, y);
     }
   }
