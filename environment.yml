@@ -12,10 +12,9 @@ dependencies:
   - fast_float
   - libarchive
   - zlib
-  - superlu
   - suitesparse
   - metis
-  - libblas
+  - liblapack
   - openmpi
   - cli11
   - nlohmann_json

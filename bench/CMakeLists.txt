@@ -23,11 +23,12 @@ target_link_libraries(bench_harness PUBLIC treadle::treadle treadle_internal fmt
                       OpenMP::OpenMP_CXX)
 
 add_executable(treadle_bench main.cpp
-  peers/absent.cpp peers/petsc_best.cpp peers/plain.cpp peers/scans.cpp
-  sections/cg.cpp sections/files.cpp sections/iterations.cpp sections/matrix.cpp
-  sections/product.cpp sections/ranks.cpp sections/scan_uses.cpp sections/scans.cpp
-  sections/solve.cpp)
-target_link_libraries(treadle_bench PRIVATE bench_harness)
+  peers/absent.cpp peers/klu.cpp peers/mumps.cpp peers/pardiso.cpp peers/petsc_best.cpp
+  peers/plain.cpp peers/scans.cpp
+  sections/cg.cpp sections/factor.cpp sections/files.cpp sections/iterations.cpp sections/matrix.cpp
+  sections/product.cpp sections/ranks.cpp sections/scaling.cpp sections/scan_uses.cpp
+  sections/scans.cpp sections/solve.cpp)
+target_link_libraries(treadle_bench PRIVATE bench_harness hwy::hwy)
 
 add_executable(direct_bench direct_main.cpp peers/cholmod.cpp sections/cholesky.cpp
                sections/dense.cpp)
@@ -70,8 +71,23 @@ endif()
 if(MKL_FOUND)
   target_sources(treadle_bench PRIVATE peers/mkl.cpp)
   target_link_libraries(treadle_bench PRIVATE MKL::MKL)
+  target_compile_definitions(treadle_bench PRIVATE BENCH_WITH_MKL)
 else()
   set_property(SOURCE peers/absent.cpp APPEND PROPERTY COMPILE_DEFINITIONS BENCH_WITHOUT_MKL)
+endif()
+
+find_library(BENCH_KLU klu)
+if(BENCH_KLU)
+  target_link_libraries(treadle_bench PRIVATE ${BENCH_KLU} treadle_amd)
+  target_compile_definitions(treadle_bench PRIVATE BENCH_WITH_KLU)
+endif()
+
+# Where MKL is linked, it serves as MUMPS's threaded BLAS.
+find_library(BENCH_DMUMPS dmumps_seq)
+find_library(BENCH_ZMUMPS zmumps_seq)
+if(BENCH_DMUMPS AND BENCH_ZMUMPS)
+  target_link_libraries(treadle_bench PRIVATE ${BENCH_DMUMPS} ${BENCH_ZMUMPS} treadle_metis)
+  target_compile_definitions(treadle_bench PRIVATE BENCH_WITH_MUMPS)
 endif()
 
 if(MPI_FOUND)

@@ -40,8 +40,8 @@ def show(subject: str, cells: dict[str, float], with_heading: bool) -> None:
     print(f"{subject:<24}", *(f"{value:11.2f}" for value in cells.values()), flush=True)
 
 
-def check_close(ours: NDArray[Any], theirs: NDArray[Any]) -> None:
-    np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-9 * np.abs(theirs).max())
+def check_close(ours: NDArray[Any], theirs: NDArray[Any], tolerance: float = 1e-9) -> None:
+    np.testing.assert_allclose(ours, theirs, rtol=0, atol=tolerance * np.abs(theirs).max())
 
 
 def product_in_cxx(file: str, repeat: int) -> float:

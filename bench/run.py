@@ -4,8 +4,11 @@ examples:
   ./dev bench                           every section
   ./dev bench --seed 2 --scale 0.8      the same, on siblings of the large matrices
   ./dev bench product saddle powerlaw   one section on two of them
+  ./dev bench assembled complex         products on systems as applications assemble them
+  ./dev bench scipy at-once             threads that share the machine
   ./dev bench solve update growth       what Solver costs with its own choice
-  ./dev bench cholesky refactor dense   factorisations against CHOLMOD and LAPACK
+  ./dev bench factor small-factors      factorisations against PARDISO, MUMPS, splu and KLU
+  ./dev bench cholesky refactor dense   Cholesky against CHOLMOD and LAPACK
   ./dev bench plan simulated            treadle plan against real and simulated ranks
   ./dev bench scan sort                 two sections that need no matrix
   ./dev bench python python-scan        the Python package against SciPy and NumPy
@@ -14,6 +17,7 @@ examples:
 
 import argparse
 import csv
+import importlib.util
 import shutil
 import subprocess
 import sys
@@ -24,6 +28,8 @@ from pathlib import Path
 import from_python
 import scipy.io
 import scipy.sparse
+import shared_cores
+from jacobians import JACOBIANS, write_jacobian
 from make_matrices import MATRICES
 from planning import real_ranks, reference_case, simulated
 
@@ -32,6 +38,7 @@ from loops import kernels
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "build/release/bin"
 SMALL_FOLDER = ROOT.parent / "shared/matrices"
+MAKE_SYSTEMS = ROOT.parent / "shared/bench/make_systems.py"
 CONCLUSION = "=> "
 
 LARGE = tuple(MATRICES)
@@ -41,6 +48,15 @@ TEXT = ("convection",)  # about 600 MB as Matrix Market text
 FACTORED = ("poisson3d", "poisson2d", "elasticity")
 DIRECT_SECTIONS = ("cholesky", "refactor", "dense")
 PLANNED = ("poisson27", "convection", "saddle", "powerlaw")
+BLOCKED = ("reservoir7", "elasticity", "convection", "powerlaw")  # no diagonal is constant
+
+# Systems as applications assemble them, which MAKE_SYSTEMS writes.
+REAL_SYSTEMS = (
+    *("heat_tets", "anisotropic", "bracket", "plate", "maxwell", "graph", "stokes"),
+    *("darcy", "vibration", "kkt", "navier_stokes", "transport", "circuit", "markov"),
+)
+SQUARE_SYSTEMS = (*REAL_SYSTEMS, "helmholtz")
+SYSTEMS = (*SQUARE_SYSTEMS, "adjustment")
 
 # The sections that drive other programs from Python. Each takes files, and returns conclusions.
 SCRIPTED_SECTIONS = {
@@ -52,6 +68,8 @@ SCRIPTED_SECTIONS = {
     "python": from_python.products,
     "python-small": from_python.small_calls,
     "python-scan": from_python.scans,
+    "scipy": shared_cores.inside_scipy,
+    "at-once": shared_cores.at_once,
     "loops": kernels.compare,
 }
 
@@ -72,20 +90,29 @@ class Run:
     sizes: tuple[float, ...] = (1,)  # each generated matrix comes at these multiples of --scale
     classes: tuple[str, ...] = ()  # of the small files that it takes; none for all
     graphs: bool = True  # whether those include the files without values
+    square: bool = False  # whether they are instead the square ones, of any format and field
 
 
 RUNS = (
     Run("product", "large", LARGE),
+    Run("assembled", "systems", REAL_SYSTEMS),
+    Run("complex", "systems", ("helmholtz",), rounds=9),
     Run("cached", "in cache", rounds=15),
     Run("setup", "large", LARGE),
+    Run("setup", "systems", REAL_SYSTEMS, rounds=3),
     Run("setup", "in cache"),
     Run("variants", "large", LARGE),
     Run("variants", "in cache"),
+    Run("block", "large", BLOCKED),
     Run("cg", "large", DEFINITE),
     Run("solve", "large", SOLVABLE, rounds=3),
     Run("update", "large", SOLVABLE, rounds=3),
     Run("growth", "large", ("reservoir7",), rounds=3, sizes=(0.2, 2)),
     Run("iterations", "in cache", rounds=1, graphs=False),
+    Run("factor", "systems", SQUARE_SYSTEMS, rounds=1),
+    Run("least-squares", "systems", ("adjustment",), rounds=3),
+    Run("small-factors", "in cache", graphs=False, square=True),
+    Run("small-factors", "Jacobians", JACOBIANS),
     Run("cholesky", "large", FACTORED, rounds=3, sizes=(0.15,)),
     Run("cholesky", "in cache", rounds=9, classes=("spd",)),
     Run("refactor", "large", FACTORED, rounds=3, sizes=(0.15,)),
@@ -106,26 +133,36 @@ RUNS = (
     Run("reference", "SimGrid", takes_matrices=False),
     Run("scan", "large", takes_matrices=False),
     Run("sizes", "any size", rounds=9, takes_matrices=False),
+    Run("avx2", "any size", rounds=9, takes_matrices=False),
     Run("segments", "large", takes_matrices=False),
     Run("sort", "large", rounds=3, takes_matrices=False),
     Run("uses", "large", takes_matrices=False),
     Run("python", "large", LARGE),
     Run("python-small", "10 x 10", takes_matrices=False),
     Run("python-scan", "large", takes_matrices=False),
+    Run("scipy", "grids", takes_matrices=False),
+    Run("at-once", "2 sizes", ("reservoir7", "convection"), sizes=(0.03, 0.2)),
+    Run("product-scaling", "large", LARGE),
+    Run("solve-scaling", "large", SOLVABLE, rounds=1),
+    Run("cholesky-scaling", "large", FACTORED, rounds=1, sizes=(0.15,)),
+    Run("scan-scaling", "any size", takes_matrices=False),
     Run("loops", "kernels", takes_matrices=False),
 )
 SECTIONS = tuple(dict.fromkeys(run.section for run in RUNS))
 
 
-def small_files(graphs: bool = True, classes: tuple[str, ...] = ()) -> dict[str, Path]:
-    """The non-complex Matrix Market files of the collection beside the repository, by name."""
+def small_files(
+    graphs: bool = True, classes: tuple[str, ...] = (), square: bool = False
+) -> dict[str, Path]:
+    """The square or else the non-complex Matrix Market files beside the repository, by name."""
     index = SMALL_FOLDER / "index.tsv"
     if not index.exists():
         return {}
     return {
         row["file"].partition(".")[0]: SMALL_FOLDER / row["file"]
         for row in csv.DictReader(index.read_text().splitlines(), delimiter="\t")
-        if row["format"].startswith("mm-") and row["field"] != "complex"
+        if square or (row["format"].startswith("mm-") and row["field"] != "complex")
+        if not square or row["rows"] == row["cols"]
         if graphs or row["field"] != "pattern"
         if not classes or row["class"] in classes
     }
@@ -146,10 +183,15 @@ def generated(name: str, suffix: str, size: float, args: argparse.Namespace) -> 
         if suffix == ".mtx":
             matrix = scipy.sparse.load_npz(generated(name, ".npz", size, args))
             scipy.io.mmwrite(Path(scratch, path.name), matrix, symmetry="general")
+        elif name in JACOBIANS:
+            write_jacobian(name, Path(scratch, path.name))
         else:
-            script = str(ROOT / "bench/make_matrices.py")
+            script = MAKE_SYSTEMS if name in SYSTEMS else ROOT / "bench/make_matrices.py"
             options = [f"--seed={args.seed}", f"--scale={scale}"]
+            options += ["--raw"] if name in SYSTEMS else []
             subprocess.run([sys.executable, script, scratch, name, *options], check=True)
+        for right_side in Path(scratch).glob("*.rhs.npy"):
+            shutil.move(right_side, folder / right_side.name)
         shutil.move(Path(scratch, path.name), path)
     return path
 
@@ -163,13 +205,18 @@ def large_matrix(name: str, suffix: str, size: float, args: argparse.Namespace) 
 
 def files_of(run: Run, chosen: list[str], args: argparse.Namespace) -> list[str]:
     if not run.names:
-        small = small_files(run.graphs, run.classes)
+        small = small_files(run.graphs, run.classes, run.square)
         paths = [path for name, path in small.items() if not chosen or name in chosen]
         for path in paths:
             if not path.exists():
                 print(f"{path} is absent.")
         return [str(path) for path in paths if path.exists()]
     names = [name for name in run.names if not chosen or name in chosen]
+    if set(names) & set(SYSTEMS) and not (
+        MAKE_SYSTEMS.exists() and importlib.util.find_spec("gmsh")
+    ):
+        print(f"The systems of {run.section} are absent: they need gmsh and {MAKE_SYSTEMS}.")
+        return []
     if run.suffix == ".mtx" and run.section in args.words:
         names = [name for name in chosen if name in LARGE] if chosen else names
     return [large_matrix(name, run.suffix, size, args) for name in names for size in run.sizes]
@@ -205,6 +252,7 @@ def parse_arguments() -> argparse.Namespace:
         nargs="*",
         metavar="SECTION|MATRIX",
         help=f"sections: {' '.join(SECTIONS)}\nmatrices: {' '.join((*LARGE, *GRIDS))},\n"
+        f"{' '.join(SYSTEMS)},\n"
         "the name of a small matrix, or a file",
     )
     parser.add_argument("--seed", type=int, default=1, help="of the large matrices")
@@ -213,7 +261,15 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, help="turns of each contender")
     parser.add_argument("--threads", type=int, help="and ranks; by default all")
     args = parser.parse_intermixed_args()
-    known = {*SECTIONS, *LARGE, *GRIDS, *small_files()}
+    known = {
+        *SECTIONS,
+        *LARGE,
+        *GRIDS,
+        *SYSTEMS,
+        *JACOBIANS,
+        *small_files(),
+        *small_files(square=True),
+    }
     args.files = [Path(word) for word in args.words if word not in known]
     for file in args.files:
         if not file.is_file():

@@ -7,9 +7,9 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# The command prefers this BLAS, and the C++ library needs the rest to link.
-string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS libopenblas0-serial libarchive-dev libblas-dev
-       libfmt-dev libhwy-dev libmetis-dev libsuitesparse-dev libsuperlu-dev zlib1g-dev)
+# The C++ library needs these to link.
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS libarchive-dev libfmt-dev libhwy-dev libmetis-dev
+       libsuitesparse-dev zlib1g-dev)
 # treadle-loops finds stddef.h and its like there.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libclang-common-19-dev)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libeigen3-dev, libopenmpi-dev, openmpi-bin")

@@ -20,7 +20,7 @@ endmacro()
 # treadle_require_library(NAME HEADER DEBIAN_PACKAGE CONDA_PACKAGE)
 # The same for a C library that has no usable CMake package. Makes the target treadle_NAME.
 function(treadle_require_library name header debian conda)
-  find_path(TREADLE_${name}_INCLUDE ${header} PATH_SUFFIXES superlu suitesparse)
+  find_path(TREADLE_${name}_INCLUDE ${header} PATH_SUFFIXES suitesparse)
   find_library(TREADLE_${name}_LIBRARY ${name})
   if(NOT TREADLE_${name}_INCLUDE OR NOT TREADLE_${name}_LIBRARY)
     treadle_missing(${name} ${debian} ${conda})

@@ -21,7 +21,8 @@ treadle_add_example(with_eigen.cpp treadle::eigen)
 
 if(MPI_FOUND)
   treadle_add_example(with_mpi.cpp treadle::mpi ${MPIEXEC_EXECUTABLE} -n 3)
-  set_tests_properties(Example.with_mpi PROPERTIES ENVIRONMENT "${mpi_settings}")
+  set_tests_properties(Example.with_mpi PROPERTIES
+                       ENVIRONMENT "${mpi_settings};TMPDIR=${CMAKE_CURRENT_BINARY_DIR}")
 endif()
 
 if(TREADLE_CUDA_FOUND)

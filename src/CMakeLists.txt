@@ -2,10 +2,8 @@ add_library(treadle STATIC)
 add_library(treadle::treadle ALIAS treadle)
 target_compile_features(treadle PUBLIC cxx_std_20)
 target_include_directories(treadle PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-# SuperLU holds a copy of COLAMD, so it comes after the one whose header is used.
 target_link_libraries(treadle PRIVATE $<BUILD_INTERFACE:treadle_internal> OpenMP::OpenMP_CXX
-                      hwy::hwy fmt::fmt treadle_amd treadle_btf treadle_colamd treadle_superlu
-                      treadle_metis BLAS::BLAS)
+                      hwy::hwy fmt::fmt treadle_amd treadle_camd treadle_colamd treadle_metis)
 
 # A project that takes Treadle in, and sets no build type, still gets its speed.
 target_compile_options(treadle PRIVATE $<$<CONFIG:>:-O3 -DNDEBUG>)
@@ -17,8 +15,16 @@ target_compile_options(treadle PRIVATE -ffp-contract=off)
 # Kernels hold vectors in arrays, which rules out SVE and RVV; SSSE3 and the AVX-512 extensions
 # add nothing that they use. No code is peculiar to SSE4, so a debug build does without it.
 set(sse4 $<$<NOT:$<CONFIG:Debug>>:HWY_SSE4|>)
+set(avx512 HWY_AVX3|)
+if(TREADLE_QUICK_CHECK AND EXISTS /proc/cpuinfo)
+  # Sanitizers find nothing in code that this machine cannot run.
+  file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512vl LIMIT_COUNT 1)
+  if(NOT has_avx512)
+    set(avx512 $<$<NOT:$<CONFIG:Debug>>:HWY_AVX3|>)
+  endif()
+endif()
 target_compile_definitions(treadle_internal INTERFACE
-  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|${sse4}HWY_NEON|HWY_EMU128|HWY_SCALAR))")
+  "HWY_DISABLED_TARGETS=(~(${avx512}HWY_AVX2|${sse4}HWY_NEON|HWY_EMU128|HWY_SCALAR))")
 
 # treadle_add_joined(GROUP SOURCE...) compiles the sources as one, which saves parsing the same
 # headers and instantiating the same templates for each.

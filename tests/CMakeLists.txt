@@ -1,5 +1,6 @@
 treadle_require(GTest libgmock-dev gmock CONFIG)
 treadle_require(Eigen3 libeigen3-dev eigen CONFIG)
+treadle_require(LAPACK liblapack-dev liblapack)
 include(GoogleTest)
 
 # One program a layer: treadle_add_tests(NAME SOURCE...). A folder may set test_prefix.
@@ -18,12 +19,13 @@ function(treadle_add_tests name)
 endfunction()
 
 add_subdirectory(io)
-treadle_add_tests(core core/core_test.cpp core/supervision_test.cpp core/task_graph_test.cpp)
-target_link_libraries(core_tests PRIVATE OpenMP::OpenMP_CXX)
-treadle_add_tests(sparse sparse/csr_test.cpp sparse/formats_test.cpp sparse/matching_test.cpp sparse/matrix_test.cpp
+add_subdirectory(core)
+treadle_add_tests(sparse sparse/clusters_test.cpp sparse/csr_test.cpp sparse/formats_test.cpp sparse/matching_test.cpp sparse/matrix_test.cpp
                   sparse/random_matrices.cpp)
 add_subdirectory(scan)
-treadle_add_tests(direct direct/cholesky_test.cpp direct/dense_test.cpp)
+treadle_add_tests(direct direct/cholesky_test.cpp direct/dense_test.cpp direct/factorization_test.cpp
+                  direct/lapack_test.cpp direct/ordering_test.cpp direct/structure_test.cpp)
+target_link_libraries(direct_tests PRIVATE LAPACK::LAPACK)
 add_subdirectory(solve)
 treadle_add_tests(model model/planner_test.cpp)
 treadle_add_tests(interfaces interfaces/c_test.cpp interfaces/eigen_test.cpp)
@@ -31,11 +33,12 @@ target_link_libraries(interfaces_tests PRIVATE treadle::c treadle::eigen)
 target_compile_options(interfaces_tests PRIVATE -O0)
 if(MPI_FOUND)
   # Open MPI's, for many ranks on few cores in a container. It does not free all that it allocates.
+  # Each job also gets a TMPDIR of its own: jobs that share one race to make Open MPI's folder in it.
   set(mpi_settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
       OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
       OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
       OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_odls_base_sigkill_timeout=0
-      OPENBLAS_NUM_THREADS=1 ASAN_OPTIONS=detect_leaks=0)
+      ASAN_OPTIONS=detect_leaks=0)
   add_subdirectory(mpi)
 endif()
 add_subdirectory(cuda)

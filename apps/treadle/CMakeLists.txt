@@ -16,7 +16,7 @@ add_library(treadle_cli_common STATIC arguments.cpp commands/interrupt.cpp comma
 target_link_libraries(treadle_cli_common PUBLIC treadle_output Threads::Threads PRIVATE CLI11::CLI11)
 
 # All of a program but where it computes (see device.hpp).
-add_library(treadle_commands OBJECT main.cpp commands/convert.cpp commands/info.cpp
+add_library(treadle_commands OBJECT main.cpp sibling.cpp commands/convert.cpp commands/info.cpp
             commands/multiply.cpp commands/plan.cpp commands/scan.cpp commands/solve.cpp)
 target_link_libraries(treadle_commands PUBLIC treadle_cli_common)
 treadle_join(treadle_output treadle_cli_common treadle_commands)
@@ -37,17 +37,6 @@ if(MPI_FOUND)
   target_link_libraries(treadle_mpi_cli PRIVATE treadle_cli_common treadle::mpi)
   add_dependencies(treadle_cli treadle_mpi_cli)
   treadle_join(treadle_mpi_cli)
-endif()
-
-# A threaded OpenBLAS starts threads before main, which slows every command and can hang under
-# `ulimit -v`, so Debian's serial one is preferred. The older DT_RPATH, unlike DT_RUNPATH, also
-# serves the libraries that a library needs.
-cmake_path(REPLACE_FILENAME TREADLE_superlu_LIBRARY openblas-serial OUTPUT_VARIABLE serial_blas)
-if(EXISTS ${serial_blas}/libblas.so.3)
-  target_link_options(treadle_cli_common INTERFACE LINKER:--disable-new-dtags,-rpath,${serial_blas})
-  # The linker sees the system's libblas, and must find the OpenBLAS that goes with that.
-  target_link_options(treadle_cli_common INTERFACE LINKER:-rpath-link,${serial_blas}/..)
-  target_compile_definitions(treadle_output INTERFACE TREADLE_SERIAL_BLAS) # for the tests
 endif()
 
 # These are slow to optimise, and run once.

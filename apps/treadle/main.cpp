@@ -2,14 +2,10 @@
 // that no other run pays for loading them.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <csignal>
 #include <cstdlib>
-#include <cstring>
 #include <exception>
-#include <filesystem>
 #include <iostream>
 #include <new>
 #include <optional>
@@ -24,6 +20,7 @@
 #include "output/console.hpp"
 #include "output/files.hpp"
 #include "output/results.hpp"
+#include "sibling.hpp"
 
 namespace treadle::cli {
 namespace {
@@ -46,14 +43,6 @@ struct MpiEnvironment {
            fmt::format("{}", fmt::join(words, " ")) == (given != nullptr ? given : "");
   }
 };
-
-/// Execs a program from this one's folder, which is built only where `need` is found.
-[[noreturn]] void exec_sibling(const char* name, const char* need, char* const* argv) {
-  const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
-  execv(program.c_str(), argv);
-  throw Error(fmt::format("{}: {}; it is built only where {} is found", program.string(),
-                          std::strerror(errno), need));
-}
 
 void check_runs_alone(const MpiEnvironment& mpi) {
   // The ranks of another command would wait for ever for this one to join them.

@@ -3,6 +3,8 @@
 
 #include <cstdio>
 #include <exception>
+#include <future>
+#include <vector>
 
 #include "cuda/matrices.hpp"
 #include "cuda/matrix_contest.hpp"
@@ -23,9 +25,17 @@ void run(double scale) {
     table.note(input, work, speed_up);
   };
 
-  add("scan", "uint32", race_scan(static_cast<std::int64_t>(scale * (1 << 28))));
+  // Making them takes longer than all the races.
+  std::vector<std::future<treadle::Csr<double>>> matrices;
+  matrices.reserve(kMatrixKinds.size());
   for (const MatrixKind& kind : kMatrixKinds) {
-    const treadle::Csr<double> a = kind.make(scale);
+    matrices.push_back(std::async(std::launch::async, kind.make, scale));
+  }
+  for (const auto& matrix : matrices) matrix.wait();
+
+  add("scan", "uint32", race_scan(static_cast<std::int64_t>(scale * (1 << 28))));
+  for (auto matrix = matrices.begin(); const MatrixKind& kind : kMatrixKinds) {
+    const treadle::Csr<double> a = matrix++->get();
     MatrixContest contest(a);
     const Duel product = contest.race_product();
     add("product", kind.name, product);

@@ -11,6 +11,7 @@
 
 #include <treadle/sparse/matrix.hpp>
 
+#include "core/scalar.hpp"
 #include "harness/timing.hpp"
 
 namespace bench {
@@ -36,7 +37,9 @@ class AlignedArray {
 template <class T = double>
 class Operands {
  public:
-  explicit Operands(const treadle::Csr<double>& a, treadle::MultiplyOptions<T> options = {})
+  using Wide = treadle::detail::Wide<T>;
+
+  explicit Operands(const treadle::Csr<Wide>& a, treadle::MultiplyOptions<T> options = {})
       : transposed_(options.operation != treadle::Operation::plain),
         inputs_(transposed_ ? a.rows() : a.cols()),
         outputs_(transposed_ ? a.cols() : a.rows()),
@@ -44,9 +47,18 @@ class Operands {
         y_(outputs_ * options.vectors),
         expected_(outputs_ * options.vectors) {
     std::uint32_t state = 1;
-    for (T& value : x()) value = T{0.5} + static_cast<T>((state *= 69069) >> 12) / (1 << 20);
-    for (std::int64_t vector = 0; vector < options.vectors; ++vector) {
-      expect(a, x().data() + vector * inputs_, expected_.data() + vector * outputs_);
+    const auto random = [&] {
+      return 0.5 + static_cast<double>((state *= 69069) >> 12) / (1 << 20);
+    };
+    for (T& value : x()) {
+      const double real = random();
+      value = static_cast<T>(treadle::detail::from_parts<T>(real, random()));
+    }
+    const bool is_row_major = options.order == treadle::Order::row_major;
+    for (std::int64_t v = 0; v < options.vectors; ++v) {
+      expect(a, x().data() + v * (is_row_major ? 1 : inputs_),
+             expected_.data() + v * (is_row_major ? 1 : outputs_),
+             is_row_major ? options.vectors : 1);
     }
   }
 
@@ -56,10 +68,11 @@ class Operands {
   /// Throws unless y is right to within rounding. Then spoils it, so that nobody passes on
   /// another's result.
   void check(const std::string& who) {
-    using Limits = std::numeric_limits<T>;
+    using Limits = std::numeric_limits<treadle::detail::Real<T>>;
     for (std::size_t i = 0; i < expected_.size(); ++i) {
       const auto [sum, magnitude, terms] = expected_[i];
-      if (std::abs(y()[i] - sum) <= 2 * terms * (Limits::epsilon() * magnitude + Limits::min())) {
+      if (std::abs(Wide(y()[i]) - sum) <=
+          2 * terms * (Limits::epsilon() * magnitude + Limits::min())) {
         continue;
       }
       throw std::runtime_error(who + " is wrong in element " + std::to_string(i));
@@ -86,17 +99,17 @@ class Operands {
 
  private:
   struct Element {
-    double sum = 0;
+    Wide sum = 0;
     double magnitude = 0;
     double terms = 0;
   };
 
-  void expect(const treadle::Csr<double>& a, const T* in, Element* out) const {
+  void expect(const treadle::Csr<Wide>& a, const T* in, Element* out, std::int64_t stride) const {
     for (std::int64_t i = 0; i < a.rows(); ++i) {
       for (auto k = a.offsets()[i]; k < a.offsets()[i + 1]; ++k) {
         const std::int64_t j = a.columns()[k];
-        const double term = a.values()[k] * in[transposed_ ? i : j];
-        Element& element = out[transposed_ ? j : i];
+        const Wide term = a.values()[k] * Wide(in[stride * (transposed_ ? i : j)]);
+        Element& element = out[stride * (transposed_ ? j : i)];
         element = {element.sum + term, element.magnitude + std::abs(term), element.terms + 1};
       }
     }

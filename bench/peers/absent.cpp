@@ -13,6 +13,10 @@ std::vector<Contender> eigen_products(const Problem&, Operands<>&, int) {
 std::vector<Contender> mkl_products(const Problem&, Operands<>&, int) {
   return {};
 }
+
+std::vector<Contender> mkl_products(const treadle::Csr<Complex>&, Operands<Complex>&, int) {
+  return {};
+}
 #endif
 
 }  // namespace bench

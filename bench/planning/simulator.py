@@ -18,9 +18,7 @@ SYSTEM_LIBRARIES = (
     "metis",
     "amd",
     "colamd",
-    "btf",
-    "superlu",
-    "blas",
+    "camd",
 )
 SPAN = "Lm18446744073709551615EE"
 WRAPPED_SYMBOLS = (

@@ -1,4 +1,4 @@
-// Sparse Cholesky against CHOLMOD's, on the same BLAS and cores.
+// Sparse Cholesky against CHOLMOD's, on the same cores.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -152,10 +152,9 @@ void cholesky(const Settings& settings) {
     }
 
     const auto seconds = race(contenders, settings.rounds);
-    std::vector<Cell> row{
-        {"order", cost.ordering == treadle::CholeskyOrdering::amd ? "AMD" : "METIS"},
-        {"Gflop", cost.operations / 1e9},
-        {"Treadle", 1e3 * seconds.at("Treadle")}};
+    std::vector<Cell> row{{"order", cost.ordering == treadle::CholeskyOrdering::amd ? "AMD" : "ND"},
+                          {"Gflop", cost.operations / 1e9},
+                          {"Treadle", 1e3 * seconds.at("Treadle")}};
     add_peer(row, seconds, "CHOLMOD", "speed-up");
     add_peer(row, seconds, "told", "over told");
     if (our_peak && their_peak) {

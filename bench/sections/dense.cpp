@@ -1,4 +1,4 @@
-// Tiled Cholesky against LAPACK's, on the same BLAS and cores.
+// The factorisation of one dense front against LAPACK's Cholesky, on the same cores.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +7,7 @@
 
 #include <treadle/core/buffer.hpp>
 
-#include "direct/dense/tiled_potrf.hpp"
+#include "direct/dense/front.hpp"
 #include "harness/table.hpp"
 #include "harness/timing.hpp"
 #include "peers/threading.hpp"
@@ -28,9 +28,19 @@ double entry_of(int i, int j) {
   return 1 / (1.0 + std::abs(i - j));
 }
 
-/// The seconds that `factor` takes, once the last row of L L' has been checked.
+/// Leaves D on the diagonal, and L below it.
+void factor_front(const Block<double>& a, const treadle::detail::Team& team) {
+  std::vector<double> pivots(2 * static_cast<std::size_t>(a.cols));
+  const std::vector<double> entries(a.cols, 1);
+  factor_ldlt<double>(
+      {treadle::detail::Symmetry::definite, {a}, {}, a.rows, pivots.data(), pivots.data() + a.cols},
+      {}, entries.data(), team);
+}
+
+/// The seconds that `factor` takes, once the last row of L D L' has been checked. Without a `unit`
+/// diagonal in L, D is the identity.
 template <class Factor>
-double factor_afresh(const Block<double>& a, const Factor& factor) {
+double factor_afresh(const Block<double>& a, bool unit, const Factor& factor) {
   for (int j = 0; j < a.cols; ++j) {
     for (int i = j; i < a.rows; ++i) a(i, j) = entry_of(i, j);
   }
@@ -38,7 +48,8 @@ double factor_afresh(const Block<double>& a, const Factor& factor) {
   const int last = a.rows - 1;
   std::vector<double> row(a.cols);
   for (int p = 0; p < a.cols; ++p) {
-    for (int j = p; j < a.rows; ++j) row[j] += a(last, p) * a(j, p);
+    const auto l = [&](int i) { return unit && i == p ? 1 : a(i, p); };
+    for (int j = p; j < a.rows; ++j) row[j] += l(last) * (unit ? a(p, p) : 1) * l(j);
   }
   for (int j = 0; j < a.cols; ++j) {
     if (!(std::abs(row[j] - entry_of(last, j)) < 1e-13)) throw std::runtime_error("wrong factor");
@@ -52,23 +63,25 @@ void dense(const Settings& settings) {
   fmt::print("Gflop/s of a dense Cholesky factorisation\n");
   Table table("rows");
   for (const int size : {500, 2000, kTargetSize}) {
-    treadle::Buffer<double> values(size * size + treadle::detail::kBlockPadding, 0);
-    const Block<double> a{values.data(), size, size, size};
-    const auto turn = [&](const auto& factor) {
+    const auto stride = static_cast<int>(treadle::detail::stride_of_front<double>(size));
+    treadle::Buffer<double> values(stride * size + treadle::detail::kBlockPadding, 0);
+    const Block<double> a{values.data(), size, size, stride};
+    const auto turn = [&](bool unit, const auto& factor) {
       return take_turn([&](std::int64_t calls) {
         double seconds = 0;
-        while (calls-- > 0) seconds += factor_afresh(a, factor);
+        while (calls-- > 0) seconds += factor_afresh(a, unit, factor);
         return seconds;
       });
     };
     const treadle::detail::Team team(settings.threads);
     std::vector<Contender> contenders{
-        {"Treadle", [&] { return turn([&] { tiled_potrf(a, team); }); }}};
+        {"Treadle", [&] { return turn(true, [&] { factor_front(a, team); }); }}};
     if (dpotrf_ != nullptr) {
       contenders.push_back({"dpotrf", [&] {
                               const ThreadingScope scope({settings.threads, true});
                               int info = 0;
-                              return turn([&] { dpotrf_("L", &size, a.data, &size, &info, 1); });
+                              return turn(false,
+                                          [&] { dpotrf_("L", &size, a.data, &stride, &info, 1); });
                             }});
     }
     const auto seconds = race(contenders, settings.rounds);

@@ -93,7 +93,6 @@ void variants(const Settings& settings) {
   fmt::print("Time a vector, over that of Treadle's plain product in double precision\n");
   const treadle::MatrixOptions options{.threads = settings.threads};
   const treadle::MultiplyOptions<double> transposed{.operation = treadle::Operation::transpose};
-  const treadle::MultiplyOptions<double> several{.vectors = 4};
   Table table;
   for (const std::string& file : settings.files) {
     const Problem problem(file);
@@ -102,29 +101,55 @@ void variants(const Settings& settings) {
     const Matrix<float> single = in_single_precision(problem.csr, options);
     Operands plain_operands(problem.csr);
     Operands transposed_operands(problem.csr, transposed);
-    Operands several_operands(problem.csr, several);
     Operands<float> single_operands(problem.csr);
     a.multiply(transposed_operands.x(), transposed_operands.y(), transposed);  // builds it
 
     const auto seconds = race({plain_operands.contender("plain", a),
                                transposed_operands.contender("transposed", a, transposed),
-                               several_operands.contender("4 vectors", a, several),
                                single_operands.contender("float", single),
                                plain_operands.contender("4 threads a core", crowded)},
                               settings.rounds);
-    const auto relative = [&](const char* name, double vectors = 1) {
-      return Cell{name, seconds.at(name) / vectors / seconds.at("plain")};
+    const auto relative = [&](const char* name) {
+      return Cell{name, seconds.at(name) / seconds.at("plain")};
     };
     table.add(file, {relative("transposed"),
-                     relative("4 vectors", 4),
                      relative("float"),
                      relative("4 threads a core"),
                      {"format", a.format()}});
   }
   table.conclude("transposed", "repeated transposed product, time over plain");
-  table.conclude("4 vectors", "four vectors at once, time a vector over plain");
   table.conclude("float", "float, time over double");
   table.conclude("4 threads a core", "four threads a core, time over one", {.each_at_most = 2});
+}
+
+void block(const Settings& settings) {
+  fmt::print("Milliseconds a single product; for eight vectors at once, time a vector over that\n");
+  constexpr std::int64_t kVectors = 8;
+  const treadle::MultiplyOptions<double> columns{.vectors = kVectors};
+  const treadle::MultiplyOptions<double> rows{.vectors = kVectors,
+                                              .order = treadle::Order::row_major};
+  Table table;
+  for (const std::string& file : settings.files) {
+    const Problem problem(file);
+    const Matrix<double> a(problem.csr, {.threads = settings.threads});
+    Operands single(problem.csr);
+    Operands by_columns(problem.csr, columns);
+    Operands by_rows(problem.csr, rows);
+    const auto seconds =
+        race({single.contender("single", a), by_columns.contender("column-major", a, columns),
+              by_rows.contender("row-major", a, rows)},
+             settings.rounds);
+    std::vector<Cell> row{{"single", 1e3 * seconds.at("single")}};
+    for (const char* order : {"column-major", "row-major"}) {
+      row.push_back({order, seconds.at(order) / kVectors / seconds.at("single")});
+    }
+    row.push_back({"format", a.format()});
+    table.add(file, row);
+  }
+  for (const std::string order : {"column-major", "row-major"}) {
+    table.conclude(order, "eight " + order + " vectors, time a vector over single",
+                   {.each_at_most = 0.5});
+  }
 }
 
 }  // namespace bench

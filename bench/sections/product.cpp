@@ -3,6 +3,8 @@
 
 #include <limits>
 
+#include <treadle/io/files.hpp>
+
 #include "harness/table.hpp"
 #include "peers/peers.hpp"
 #include "peers/petsc.hpp"
@@ -61,6 +63,34 @@ void product(const Settings& settings) {
   table.conclude("speed-up", "product, speed-up over the fastest peer",
                  {.mean_at_least = 2, .each_at_least = 1.25});
   table.conclude("share %", "product, percent of the memory bandwidth");
+}
+
+void assembled(const Settings& settings) {
+  fmt::print("Milliseconds a product\n");
+  compare(settings, 1e3, {})
+      .conclude("speed-up", "product, speed-up over the fastest peer",
+                {.mean_at_least = 2.1, .each_at_least = 1.3});
+}
+
+void complex_product(const Settings& settings) {
+  fmt::print("Milliseconds a complex product\n");
+  Table table;
+  for (const std::string& file : settings.files) {
+    const auto csr = treadle::read_matrix<Complex>(file);
+    Operands<Complex> operands(csr);
+    const treadle::Matrix<Complex> a(csr, {.threads = settings.threads});
+    std::vector contenders = mkl_products(csr, operands, settings.threads);
+    contenders.push_back(operands.contender("Treadle", a));
+    const auto seconds = race(contenders, settings.rounds);
+    std::vector<Cell> row{{"Treadle", 1e3 * seconds.at("Treadle")}, {"MKL", "absent"}};
+    if (seconds.contains("MKL")) {
+      row.back().value = 1e3 * seconds.at("MKL");
+      row.push_back({"speed-up", seconds.at("MKL") / seconds.at("Treadle")});
+    }
+    row.push_back({"format", a.format()});
+    table.add(file, row);
+  }
+  table.conclude("speed-up", "complex product, speed-up over MKL", {.each_at_least = 1.5});
 }
 
 void cached(const Settings& settings) {

@@ -2,6 +2,7 @@
 #include "peers/scans.hpp"
 
 #include <fmt/format.h>
+#include <hwy/targets.h>
 
 #include <limits>
 #include <random>
@@ -77,6 +78,30 @@ void for_each_type(const Visit& visit) {
   visit(double{}, "double");
 }
 
+/// From `least` elements up. Notes the speed-up on `uint32` under each size.
+Table race_sizes(const Settings& settings, int least) {
+  fmt::print("Nanoseconds an element of a sum scan\n");
+  Table table("type and size");
+  for_each_type([&]<class T>(T, const std::string& type) {
+    std::vector passes = peer_scans<T>(settings.threads);
+    passes.push_back(treadle_scan<T>("Treadle", {settings.threads}));
+    for (const int size :
+         {16, 23, 32, 39, 47, 64, 100, 1000, 4096, 16'385, 65'536, 300'000, 2'000'000}) {
+      if (size < least) continue;
+      const Seconds seconds = race_passes(passes, size, settings.rounds);
+      const double ours = seconds.at("Treadle");
+      std::vector<Cell> row{{"Treadle", ours * 1e9 / size}};
+      const double speed_up = add_peers(row, seconds, 1e9 / size) / ours;
+      row.insert(row.end(), {{"speed-up", speed_up}, {"over loop", seconds.at("loop") / ours}});
+      const std::string name = fmt::format("{} x {}", type, size);
+      table.add(name, row);
+      if (type == "uint32") table.note(name, std::to_string(size), speed_up);
+    }
+  });
+  table.conclude("over loop", "scan, speed-up over the plain loop", {.each_at_least = 0.9});
+  return table;
+}
+
 }  // namespace
 
 void scan(const Settings& settings) {
@@ -110,25 +135,20 @@ void scan(const Settings& settings) {
 }
 
 void sizes(const Settings& settings) {
-  fmt::print("Nanoseconds an element of a sum scan\n");
-  Table table("type and size");
-  for_each_type([&]<class T>(T, const std::string& type) {
-    std::vector passes = peer_scans<T>(settings.threads);
-    passes.push_back(treadle_scan<T>("Treadle", {settings.threads}));
-    for (const int size : {16, 23, 31, 47, 100, 1000, 4096, 16'385, 65'536, 300'000, 2'000'000}) {
-      const Seconds seconds = race_passes(passes, size, settings.rounds);
-      const double ours = seconds.at("Treadle");
-      std::vector<Cell> row{{"Treadle", ours * 1e9 / size}};
-      const double speed_up = add_peers(row, seconds, 1e9 / size) / ours;
-      row.insert(row.end(), {{"speed-up", speed_up}, {"over loop", seconds.at("loop") / ours}});
-      const std::string name = fmt::format("{} x {}", type, size);
-      table.add(name, row);
-      if (type == "uint32" && (size == 4096 || size == 65'536))
-        table.note(name, "cached", speed_up);
-    }
-  });
-  table.conclude("cached", "scan in cache, speed-up over the fastest peer", {.each_at_least = 3});
-  table.conclude("over loop", "scan, speed-up over the plain loop", {.each_at_least = 0.9});
+  const Table table = race_sizes(settings, 16);
+  for (const char* size : {"4096", "65536"}) {
+    table.conclude(size, "scan in cache, speed-up over the fastest peer", {.each_at_least = 3});
+  }
+}
+
+void sizes_on_avx2(const Settings& settings) {
+  if ((hwy::SupportedTargets() & HWY_AVX2) == 0) {
+    fmt::print("AVX2 is absent.\n");
+    return;
+  }
+  hwy::SetSupportedTargetsForTest(HWY_AVX2);
+  race_sizes(settings, 32)
+      .conclude("4096", "scan in cache, speed-up over the fastest peer", {.each_at_least = 2.5});
 }
 
 void segments(const Settings& settings) {

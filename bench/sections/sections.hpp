@@ -6,9 +6,12 @@
 namespace bench {
 
 void product(const Settings& settings);
+void assembled(const Settings& settings);
+void complex_product(const Settings& settings);
 void cached(const Settings& settings);
 void setup(const Settings& settings);
 void variants(const Settings& settings);
+void block(const Settings& settings);
 void cg(const Settings& settings);
 void solve(const Settings& settings);
 void update(const Settings& settings);
@@ -20,14 +23,22 @@ void memory(const Settings& settings);
 void ranks(const Settings& settings);
 void cg_on_ranks(const Settings& settings);
 void outer(const Settings& settings);
+void factor(const Settings& settings);
+void small_factors(const Settings& settings);
+void least_squares(const Settings& settings);
+void product_scaling(const Settings& settings);
+void solve_scaling(const Settings& settings);
+void cholesky_scaling(const Settings& settings);
 
 // These make their own data.
 void scan(const Settings& settings);
 void sizes(const Settings& settings);
+void sizes_on_avx2(const Settings& settings);
 void segments(const Settings& settings);
 void sort(const Settings& settings);
 void uses(const Settings& settings);
 void across(const Settings& settings);
+void scan_scaling(const Settings& settings);
 
 // These are in a program of their own.
 void cholesky(const Settings& settings);

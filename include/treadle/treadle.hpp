@@ -6,6 +6,7 @@
 #include <treadle/core/monoid.hpp>
 #include <treadle/core/threads.hpp>
 #include <treadle/direct/cholesky.hpp>
+#include <treadle/direct/factorization.hpp>
 #include <treadle/dist/layout.hpp>
 #include <treadle/io/files.hpp>
 #include <treadle/io/load.hpp>

@@ -26,15 +26,18 @@ void make_matrix(AnyMatrix* self, const Sparse& a, int threads) {
   new (self) AnyMatrix(a, MatrixOptions{.threads = threads});
 }
 
-void multiply(const AnyMatrix& self, const Input& x, const Output& y, int operation, Factor alpha,
-              Factor beta) {
-  if (vectors_in(x) == 0) return;
+/// A row-major block comes as its transpose.
+void multiply(const AnyMatrix& self, const Input& x, const Output& y, bool is_row_major,
+              int operation, Factor alpha, Factor beta) {
+  const auto vectors = is_row_major ? static_cast<std::int64_t>(x.shape(0)) : vectors_in(x);
+  if (vectors == 0) return;
   self.use([&]<Scalar T>(const Matrix<T>& a) {
     a.multiply(elements<const T>(x), elements<T>(y),
                {.alpha = factor_as<T>(alpha),
                 .beta = factor_as<T>(beta),
                 .operation = static_cast<Operation>(operation),
-                .vectors = vectors_in(x)});
+                .vectors = vectors,
+                .order = is_row_major ? Order::row_major : Order::column_major});
   });
 }
 

@@ -46,6 +46,10 @@ nb::object fields_of(Report report) {
                         "residual"_a = step.residual, "why"_a = step.why,
                         "detail"_a = step.detail));
   }
+  const nb::object inertia =
+      report.inertia
+          ? nb::make_tuple(report.inertia->positive, report.inertia->negative, report.inertia->zero)
+          : nb::object(nb::none());
   return dict("converged"_a = report.converged, "reason"_a = name(report.reason),
               "iterations"_a = report.iterations, "residual"_a = report.residual,
               "normal_residual"_a = report.normal_residual,
@@ -53,7 +57,7 @@ nb::object fields_of(Report report) {
               "error_estimate"_a = report.error_estimate,
               "history"_a = to_python(std::move(report.history)), "method"_a = name(report.method),
               "preconditioner"_a = name(report.preconditioner), "findings"_a = report.findings,
-              "choices"_a = choices, "message"_a = report.message);
+              "choices"_a = choices, "inertia"_a = inertia, "message"_a = report.message);
 }
 
 nb::object solve(const AnySolver& self, const Input& b, const Output& x, bool x_is_guess) {

@@ -89,6 +89,11 @@ def by_columns(array: Array, dtype: DType, threads: int = 0) -> Array:
     return np.array(array, dtype, order="F")
 
 
+def parts_of(x: Array, dtype: DType) -> Array:
+    """A real block in C order, whose columns are the real and imaginary parts of x in `dtype`."""
+    return np.ascontiguousarray(x if x.ndim == 2 else x[:, None], dtype).view(np.finfo(dtype).dtype)
+
+
 def apply_map(
     linear_map: Callable[[Array, Array], None], x: Array, rows: int, dtype: DType, threads: int
 ) -> Array:
@@ -98,8 +103,7 @@ def apply_map(
     """
     if x.dtype.kind == "c" and dtype.kind != "c":
         pairs = np.promote_types(dtype, np.complex64)
-        block = np.ascontiguousarray(x if x.ndim == 2 else x[:, None], pairs).view(dtype)
-        parts = apply_map(linear_map, block, rows, dtype, threads)
+        parts = apply_map(linear_map, parts_of(x, pairs), rows, dtype, threads)
         return by_columns(parts.T, dtype, threads).T.view(pairs).reshape(rows, *x.shape[1:])
     y = np.empty((rows, *x.shape[1:]), dtype, order="F")
     linear_map(by_columns(x, dtype, threads), y)

@@ -23,7 +23,14 @@ class Sparse:
 class Matrix:
     def __init__(self, a: Sparse, threads: int, /) -> None: ...
     def multiply(
-        self, x: Array, y: Array, operation: int, alpha: complex, beta: complex, /
+        self,
+        x: Array,
+        y: Array,
+        is_row_major: bool,
+        operation: int,
+        alpha: complex,
+        beta: complex,
+        /,
     ) -> None: ...
     def update(self, a: Sparse, /) -> None: ...
     def entries(self) -> CsrParts: ...

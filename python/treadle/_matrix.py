@@ -13,11 +13,11 @@ from . import _core
 from ._arrays import (
     Array,
     DType,
-    apply_map,
     as_matvec,
     by_columns,
     check_out,
     numbers,
+    parts_of,
     scalar_type,
     vectors,
 )
@@ -91,8 +91,8 @@ class Matrix(LinearOperator):  # type: ignore[misc]
     def __matmul__(self, x: ArrayLike | LinearOperator) -> Array | LinearOperator:
         # The common case takes no detour, since on a small matrix the checks are all of its time.
         if self._is_native(x, self.shape[1]):
-            y = np.empty((self.shape[0], *x.shape[1:]), self.dtype, "F")
-            self._multiply_into(x, y, 1.0, 0.0)
+            y = self._empty_like(x, self.dtype)
+            self._multiply_into(self._storage.core, x, y)
             return y
         return self.dot(x) if isinstance(x, LinearOperator) else self.multiply(x)
 
@@ -109,7 +109,7 @@ class Matrix(LinearOperator):  # type: ignore[misc]
         """Returns ``alpha * (A @ x) + beta * out``, in `out` if that is given.
 
         `x` is a vector, or has vectors as its columns. Nothing is copied if `x` and `out` have the
-        matrix's type, lie apart, and are contiguous (blocks: in Fortran order). With ``beta = 0``
+        matrix's type, lie apart, and are contiguous (blocks: in the same order). With ``beta = 0``
         the old values of `out` are not read. The result has the type that SciPy's would have.
 
         Examples
@@ -121,7 +121,7 @@ class Matrix(LinearOperator):  # type: ignore[misc]
         if not self._is_native(x, self.shape[1]):
             x = vectors("x", x, self.shape[1])
         elif out is not None and self._can_write(out, x, alpha, beta):
-            self._multiply_into(x, out, alpha, beta)
+            self._multiply_into(self._storage.core, x, out, alpha, beta)
             return out
 
         y = self._product(x) if alpha == 1 else alpha * self._product(x)
@@ -196,27 +196,35 @@ class Matrix(LinearOperator):  # type: ignore[misc]
         return (
             self._is_native(out, self.shape[0])
             and out.shape[1:] == x.shape[1:]
-            and out.flags.f_contiguous
+            and out.flags.forc
             and out.flags.behaved
             and (self.dtype.kind == "c" or not (alpha.imag or beta.imag))
             and not np.may_share_memory(x, out)
         )
 
-    def _multiply_into(self, x: Array, y: Array, alpha: complex, beta: complex) -> None:
-        columns = by_columns(x, self.dtype, self._storage.threads)
-        self._storage.core.multiply(columns, y, _OPERATIONS[self._view], alpha, beta)
+    def _empty_like(self, x: Array, dtype: DType) -> Array:
+        return np.empty((self.shape[0], *x.shape[1:]), dtype, "C" if x.flags.c_contiguous else "F")
+
+    def _multiply_into(
+        self, core: _core.Matrix, x: Array, y: Array, alpha: complex = 1.0, beta: complex = 0.0
+    ) -> None:
+        is_row_major = not y.flags.f_contiguous
+        if is_row_major:
+            x, y = x.T, y.T
+        x = by_columns(x, y.dtype, self._storage.threads)
+        core.multiply(x, y, is_row_major, _OPERATIONS[self._view], alpha, beta)
 
     def _product(self, x: Array) -> Array:
         if self._view == _CONJUGATE:
             return self._viewed(_CONJUGATE)._product(x.conj()).conj()
-        result = scalar_type("x", np.promote_types(self.dtype, x.dtype))
-        dtype = result if self.dtype.kind == "c" else np.finfo(result).dtype
-        core, operation = self._storage.in_type(dtype), _OPERATIONS[self._view]
-
-        def product(columns: Array, y: Array) -> None:
-            core.multiply(columns, y, operation, 1.0, 0.0)
-
-        return apply_map(product, x, self.shape[0], dtype, self._storage.threads)
+        dtype = scalar_type("x", np.promote_types(self.dtype, x.dtype))
+        if dtype.kind == "c" and self.dtype.kind != "c":
+            return (
+                self._product(parts_of(x, dtype)).view(dtype).reshape(self.shape[0], *x.shape[1:])
+            )
+        y = self._empty_like(x, dtype)
+        self._multiply_into(self._storage.in_type(dtype), x, y)
+        return y
 
     def _viewed(self, change: int) -> "Matrix":
         other: Matrix = object.__new__(type(self))

@@ -58,6 +58,8 @@ class Result:
     error_estimate: float | None = None
     """Of the largest error in any independent part of `x`, over that part's largest value. It is
     None where the residual is the test, and for an `x` that is one of many, but for a constant."""
+    inertia: tuple[int, int, int] | None = None
+    """The positive, negative and zero eigenvalues of a Hermitian matrix that has been factored."""
 
 
 class NotSolved(np.linalg.LinAlgError):

@@ -42,7 +42,7 @@ class Solver:
         A SciPy sparse array or matrix, or a Matrix. It is copied, and not changed.
     method
         "auto", "cg", "pipelined-cg", "minres", "gmres", "fgmres", "bicgstab", "lsmr", "cholesky",
-        "lu" or "qr". One that is named is never replaced.
+        "ldlt", "lu" or "qr". One that is named is never replaced.
     preconditioner
         "auto", "none", "jacobi", "block-jacobi", "chebyshev", "sgs", "ic0", "ilu0", "amg" or
         "schur". Likewise.

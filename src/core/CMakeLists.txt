@@ -1,2 +1,2 @@
-treadle_add_joined(core buffer.cpp supervision.cpp task_graph.cpp team.cpp threads.cpp
-                   os/control_groups.cpp os/memory.cpp os/processors.cpp)
+include(sources.cmake)
+treadle_add_joined(core ${core_sources})

@@ -50,6 +50,14 @@ class Pool {
     idle_.push_back(std::move(array));
   }
 
+  /// Of the arrays that are not in use.
+  std::int64_t bytes() const {
+    const std::scoped_lock lock(mutex_);
+    std::int64_t total = 0;
+    for (const Array& array : idle_) total += array.bytes();
+    return total;
+  }
+
   /// Frees the arrays that are not in use.
   void trim() const {
     const std::scoped_lock lock(mutex_);

@@ -29,6 +29,13 @@
   template decltype(name<double>) name<double>;                           \
   template decltype(name<std::complex<float>>) name<std::complex<float>>; \
   template decltype(name<std::complex<double>>) name<std::complex<double>>
+/// Likewise, for what exists only in double precision.
+#define TREADLE_INSTANTIATE_WIDE_CLASS(name) \
+  template class name<double>;               \
+  template class name<std::complex<double>>
+#define TREADLE_INSTANTIATE_WIDE_FUNCTION(name) \
+  template decltype(name<double>) name<double>; \
+  template decltype(name<std::complex<double>>) name<std::complex<double>>
 // NOLINTEND(*-macro-parentheses)
 
 namespace treadle::detail {
@@ -52,12 +59,19 @@ inline constexpr bool kIsSingle = std::same_as<T, Single<T>>;
 template <Scalar T>
 inline constexpr double kEpsilon = std::numeric_limits<Real<T>>::epsilon();
 
+/// With no tolerance named: the error that a solution may have, over its largest value.
+template <Scalar T>
+inline constexpr double kDefaultError = kIsSingle<T> ? 1e-4 : 1e-9;
+
 /// The power of two at or below `size`, kept where R can hold both it and its inverse. Scaling by
 /// it changes no digit.
 template <std::floating_point R>
 R power_of_two_below(double size) {
   constexpr int kLimit = std::numeric_limits<R>::max_exponent - 2;
-  return size == 0 ? 1 : std::ldexp(R{1}, std::clamp(std::ilogb(size), -kLimit, kLimit));
+  constexpr int kBias = 1023;
+  const auto exponent = static_cast<int>(std::bit_cast<std::uint64_t>(size) >> 52 & 0x7ff);
+  const std::uint64_t kept = std::clamp(exponent, kBias - kLimit, kBias + kLimit);
+  return size == 0 ? 1 : static_cast<R>(std::bit_cast<double>(kept << 52));
 }
 
 /// 1 / value, or 0 where that is not a finite number.
@@ -90,6 +104,26 @@ constexpr T conjugate(T value) {
     return std::conj(value);
   } else {
     return value;
+  }
+}
+
+/// a b by the textbook formula, which vectorises. It may turn an infinity into NaN.
+template <Scalar T>
+constexpr T times(T a, T b) {
+  if constexpr (kIsComplex<T>) {
+    return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+  } else {
+    return a * b;
+  }
+}
+
+/// The larger of the real and the imaginary part: |value|, to within a factor of sqrt(2).
+template <Scalar T>
+Real<T> max_norm(T value) {
+  if constexpr (kIsComplex<T>) {
+    return std::max(std::abs(value.real()), std::abs(value.imag()));
+  } else {
+    return std::abs(value);
   }
 }
 

@@ -1,16 +1,17 @@
 #include "core/task_graph.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <exception>
 #include <mutex>
-#include <thread>
 #include <utility>
 
+#include "core/os/processors.hpp"
 #include "core/supervision.hpp"
+#include "core/thread_pool.hpp"
 
 namespace treadle::detail {
 
+/// The pool has one block for each ready task, so a thread that has no task holds no block.
 class TaskGraph::Queue {
  public:
   explicit Queue(std::span<const Task> tasks)
@@ -22,26 +23,26 @@ class TaskGraph::Queue {
       }
       cycles_behind_[id] += tasks[id].cycles;
     }
-    // Nothing is allocated later, where a failure would leave the other threads waiting.
+    // Nothing is allocated later, where a failure could not be passed on.
     ready_.reserve(tasks.size());
     for (Id id = 0; id < std::ssize(tasks); ++id) {
       if (missing_inputs_[id] == 0) offer(id);
     }
   }
 
-  /// Runs tasks until none is left.
+  std::int64_t ready() const { return std::ssize(ready_); }
+
+  /// Runs the most urgent task, and goes on for as long as each makes another ready.
   void serve() {
-    std::unique_lock lock(mutex_);
-    while (finished_ < tasks_.size()) {
-      if (ready_.empty()) {
-        await_change(lock);
-        continue;
-      }
+    for (std::int64_t freed = 1; freed > 0;) {
+      std::unique_lock lock(mutex_);
       std::ranges::pop_heap(ready_);
       const Id id = -ready_.back().second;
       ready_.pop_back();
       if (id < failed_) attempt(id, lock);
-      finish(id);
+      freed = finish(id);
+      lock.unlock();
+      for (std::int64_t spare = 1; spare < freed; ++spare) thread_pool::add_block();
     }
   }
 
@@ -50,9 +51,6 @@ class TaskGraph::Queue {
   }
 
  private:
-  // Waking a sleeper takes as long as a small task, so a thread looks this often before it sleeps.
-  static constexpr int kLooksBeforeSleep = 1000;
-
   void offer(Id id) {
     ready_.emplace_back(cycles_behind_[id], -id);
     std::ranges::push_heap(ready_);
@@ -73,36 +71,22 @@ class TaskGraph::Queue {
     }
   }
 
-  void finish(Id id) {
+  /// Returns how many tasks that has made ready.
+  std::int64_t finish(Id id) {
+    const std::int64_t before = ready();
     for (const Id follower : tasks_[id].followers) {
       if (--missing_inputs_[follower] == 0) offer(follower);
     }
-    // This thread takes one of the ready tasks itself.
-    if (++finished_ == tasks_.size() || ready_.size() > 1) {
-      ++changes_;
-      changes_.notify_all();
-    }
-  }
-
-  void await_change(std::unique_lock<std::mutex>& lock) {
-    const std::uint32_t seen = changes_;
-    lock.unlock();
-    for (int look = 0; look < kLooksBeforeSleep && changes_ == seen; ++look) {
-      std::this_thread::yield();
-    }
-    changes_.wait(seen);
-    lock.lock();
+    return ready() - before;
   }
 
   std::span<const Task> tasks_;
   std::vector<int> missing_inputs_;
   std::vector<double> cycles_behind_;         // along the longest path from each task
   std::vector<std::pair<double, Id>> ready_;  // a heap; ids are negated, so the earlier wins a tie
-  std::size_t finished_ = 0;
   Id failed_ = INT32_MAX;
   std::exception_ptr failure_;
   std::mutex mutex_;
-  std::atomic<std::uint32_t> changes_;
 };
 
 TaskGraph::Id TaskGraph::add(double cycles, std::span<const Id> inputs,
@@ -116,8 +100,9 @@ TaskGraph::Id TaskGraph::add(double cycles, std::span<const Id> inputs,
 }
 
 void TaskGraph::run(const Team& team) const {
-  const Team workers = team.one_a_processor();
-  if (workers.size() == 1 || tasks_.size() <= 1) {
+  const int threads =
+      tasks_.size() > 1 ? thread_pool::threads_at_hand(team.one_a_processor().size()) : 1;
+  if (threads == 1) {
     for (const Task& task : tasks_) {
       Supervision::checkpoint();
       task.work();
@@ -125,7 +110,8 @@ void TaskGraph::run(const Team& team) const {
     return;
   }
   Queue queue(tasks_);
-  workers.for_each(workers.size(), [&](std::int64_t) { queue.serve(); });
+  if (pretended_processors != 0) record_team(threads);
+  thread_pool::run({threads, queue.ready()}, [&](std::int64_t) { queue.serve(); });
   queue.rethrow();
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <random>
-#include <vector>
 
 namespace treadle::detail {
 
@@ -13,13 +11,10 @@ enum class Rank : std::uint8_t {
   deficient,  ///< some are lost in the rounding, and far below all the others
 };
 
-/// Arbitrary values, the same in every run. Solving for them shows how large an inverse is.
-template <class W>
-std::vector<W> probe_vector(std::int64_t size) {
-  std::minstd_rand random;
-  std::vector<W> values(size);
-  for (W& value : values) value = static_cast<double>(random()) * 0x1p-30 - 0.5;
-  return values;
-}
+/// What to do with a pivot of a definite matrix that is zero to within the rounding of A(j, j).
+enum class IfNegligible : std::uint8_t {
+  refuse,
+  restore,  ///< use A(j, j), which solves the consistent systems of a semidefinite matrix
+};
 
 }  // namespace treadle::detail

@@ -22,7 +22,7 @@ class LocalMatrix final : public HostMatrix<T> {
   LocalMatrix(const DistCsr<T>& a, const Team& team)
       : HostMatrix<T>(a), matrix_(MatrixAccess<T>::make(a.local, team)) {}
   LocalMatrix(Csr<T> a, const Team& team)
-      : HostMatrix<T>(DistCsr<T>(rows_of(a))), matrix_(std::move(a), {.threads = team.size()}) {}
+      : HostMatrix<T>(DistCsr<T>(rows_of(a))), matrix_(std::move(a), options_for_a_solve(team)) {}
 
   void apply(const T* x, T* y) const override { product(matrix_, x, y); }
   std::optional<Partial<1>> apply_dot(const T* x, T* y) const override {

@@ -26,7 +26,7 @@ struct Census {
 };
 
 template <Scalar T>
-Census census_of(const Rows<T>& a, Symmetry symmetry, const Team& team) {
+Census census_of(const Rows<T>& a, StoredSymmetry symmetry, const Team& team) {
   return sum_over_rows(a, team, [&](std::int64_t row, std::int64_t end) {
     Census census;
     for (; row < end; ++row) {
@@ -34,7 +34,8 @@ Census census_of(const Rows<T>& a, Symmetry symmetry, const Team& team) {
       if (columns.empty()) continue;
       census.below += columns.front() < row ? 1 : 0;
       census.above += columns.back() > row ? 1 : 0;
-      const T* const diagonal = symmetry == Symmetry::symmetric ? nullptr : find_entry(a, row, row);
+      const T* const diagonal =
+          symmetry == StoredSymmetry::symmetric ? nullptr : find_entry(a, row, row);
       if (diagonal != nullptr && !suits_diagonal(*diagonal, symmetry)) ++census.odd_diagonal;
     }
     return census;
@@ -43,7 +44,7 @@ Census census_of(const Rows<T>& a, Symmetry symmetry, const Team& team) {
 
 /// Some readers would double such a pair, and others keep one of the two.
 template <Scalar T>
-void refuse_mirrored_pairs(const Rows<T>& a, Symmetry symmetry, const Stream& in,
+void refuse_mirrored_pairs(const Rows<T>& a, StoredSymmetry symmetry, const Stream& in,
                            const Team& team) {
   for_rows(a, team, [&](std::int64_t row, std::int64_t end) {
     for (; row < end; ++row) {
@@ -73,7 +74,7 @@ Buffer<std::int64_t> off_diagonal_counts(const Rows<T>& a, const Team& team) {
 /// row's own entries: after the transposed ones if `half` is an upper triangle, else before them.
 /// The diagonal comes with the transposed entries.
 template <Scalar T>
-CsrArrays<T> with_mirror_image(const Rows<T>& half, Symmetry symmetry, bool upper,
+CsrArrays<T> with_mirror_image(const Rows<T>& half, StoredSymmetry symmetry, bool upper,
                                const Team& team) {
   Buffer<std::int64_t> gaps = off_diagonal_counts(half, team);
   const std::int64_t size = half.nonzeros() + counts_to_offsets(gaps, team);
@@ -111,20 +112,20 @@ CsrArrays<T> with_mirror_image(const Rows<T>& half, Symmetry symmetry, bool uppe
 
 /// Moves each entry across the diagonal.
 template <Scalar T>
-void reflect(Triplets<T>& a, Symmetry symmetry) {
+void reflect(Triplets<T>& a, StoredSymmetry symmetry) {
   std::swap(a.rows, a.cols);
   std::swap(a.row_indices, a.column_indices);
-  if (symmetry == Symmetry::general || symmetry == Symmetry::symmetric) return;
+  if (symmetry == StoredSymmetry::general || symmetry == StoredSymmetry::symmetric) return;
   for (std::int64_t k = 0; k < a.values.size(); ++k) {
     if (a.row_indices[k] != a.column_indices[k]) a.values[k] = mirrored(a.values[k], symmetry);
   }
 }
 
 template <Scalar T>
-bool has_exactly(const Rows<T>& a, Symmetry symmetry, const Team& team) {
+bool has_exactly(const Rows<T>& a, StoredSymmetry symmetry, const Team& team) {
   const auto agrees = [&](std::int64_t row, std::int64_t k) {
     if (a.columns[k] == row)
-      return symmetry != Symmetry::skew && suits_diagonal(a.values[k], symmetry);
+      return symmetry != StoredSymmetry::skew && suits_diagonal(a.values[k], symmetry);
     const T* const image = find_entry(a, a.columns[k], row);
     return image != nullptr && same_bits(*image, mirrored(a.values[k], symmetry));
   };
@@ -141,13 +142,13 @@ bool has_exactly(const Rows<T>& a, Symmetry symmetry, const Team& team) {
 
 }  // namespace
 
-std::string_view name_of(Symmetry symmetry) {
+std::string_view name_of(StoredSymmetry symmetry) {
   constexpr std::array kNames{"general", "symmetric", "skew-symmetric", "hermitian"};
   return kNames.at(static_cast<std::size_t>(symmetry));
 }
 
 template <Scalar T>
-Csr<T> whole_matrix(Triplets<T> stored, Symmetry symmetry, const Stream& in,
+Csr<T> whole_matrix(Triplets<T> stored, StoredSymmetry symmetry, const Stream& in,
                     const Reading& reading) {
   const Team& team = reading.team;
   // Most files are sorted by column. Reflected, their entries become rows without a copy.
@@ -157,7 +158,7 @@ Csr<T> whole_matrix(Triplets<T> stored, Symmetry symmetry, const Stream& in,
   if (reflected) reflect(stored, symmetry);
   Csr<T> csr = assemble(std::move(stored), team);
   const Rows<T> a = rows_of(csr);
-  if (symmetry == Symmetry::general) return reflected ? transpose(a, team) : std::move(csr);
+  if (symmetry == StoredSymmetry::general) return reflected ? transpose(a, team) : std::move(csr);
 
   const Census census = census_of(a, symmetry, team);
   if (census.below > 0 && census.above > 0) refuse_mirrored_pairs(a, symmetry, in, team);
@@ -172,14 +173,15 @@ Csr<T> whole_matrix(Triplets<T> stored, Symmetry symmetry, const Stream& in,
 }
 
 template <Scalar T>
-Symmetry exact_symmetry(const Rows<T>& a, const Team& team) {
-  if (a.rows != a.cols || census_of(a, Symmetry::symmetric, team).below == 0) {
-    return Symmetry::general;
+StoredSymmetry exact_symmetry(const Rows<T>& a, const Team& team) {
+  if (a.rows != a.cols || census_of(a, StoredSymmetry::symmetric, team).below == 0) {
+    return StoredSymmetry::general;
   }
-  if (!find_asymmetry(a, Mirror::stored, team)) return Symmetry::symmetric;
-  if (has_exactly(a, Symmetry::skew, team)) return Symmetry::skew;
-  if (kIsComplex<T> && has_exactly(a, Symmetry::hermitian, team)) return Symmetry::hermitian;
-  return Symmetry::general;
+  if (!find_asymmetry(a, Mirror::stored, team)) return StoredSymmetry::symmetric;
+  if (has_exactly(a, StoredSymmetry::skew, team)) return StoredSymmetry::skew;
+  if (kIsComplex<T> && has_exactly(a, StoredSymmetry::hermitian, team))
+    return StoredSymmetry::hermitian;
+  return StoredSymmetry::general;
 }
 
 TREADLE_INSTANTIATE_FUNCTION(whole_matrix);

@@ -10,21 +10,21 @@
 
 namespace treadle::detail {
 
-enum class Symmetry : std::uint8_t { general, symmetric, skew, hermitian };
+enum class StoredSymmetry : std::uint8_t { general, symmetric, skew, hermitian };
 
-std::string_view name_of(Symmetry symmetry);
+std::string_view name_of(StoredSymmetry symmetry);
 
 /// a(j, i), given a(i, j).
 template <Scalar T>
-T mirrored(T value, Symmetry symmetry) {
-  if (symmetry == Symmetry::skew) return -value;
-  return symmetry == Symmetry::hermitian ? conjugate(value) : value;
+T mirrored(T value, StoredSymmetry symmetry) {
+  if (symmetry == StoredSymmetry::skew) return -value;
+  return symmetry == StoredSymmetry::hermitian ? conjugate(value) : value;
 }
 
 template <Scalar T>
-bool suits_diagonal(T value, Symmetry symmetry) {
-  if (symmetry == Symmetry::skew) return value == T{};
-  return symmetry != Symmetry::hermitian || std::imag(value) == 0;
+bool suits_diagonal(T value, StoredSymmetry symmetry) {
+  if (symmetry == StoredSymmetry::skew) return value == T{};
+  return symmetry != StoredSymmetry::hermitian || std::imag(value) == 0;
 }
 
 /// Uninitialised.
@@ -43,11 +43,11 @@ void set_entry(Triplets<T>& a, std::int64_t k, std::int32_t row, std::int32_t co
 
 /// The matrix of which `stored` lists the entries, or under a symmetry one of each mirrored pair.
 template <Scalar T>
-Csr<T> whole_matrix(Triplets<T> stored, Symmetry symmetry, const Stream& in,
+Csr<T> whole_matrix(Triplets<T> stored, StoredSymmetry symmetry, const Stream& in,
                     const Reading& reading);
 
 /// A symmetry under which the lower triangle gives back every bit of `a`, else `general`.
 template <Scalar T>
-Symmetry exact_symmetry(const Rows<T>& a, const Team& team);
+StoredSymmetry exact_symmetry(const Rows<T>& a, const Team& team);
 
 }  // namespace treadle::detail

@@ -6,13 +6,14 @@
 
 #include "sparse/csr/build_rows.hpp"
 #include "sparse/plan.hpp"
+#include "sparse/tuning.hpp"
 
 namespace treadle::detail {
 namespace {
 
 template <Scalar T>
 double planned_cycles(const Rows<T>& a) {
-  return static_cast<double>(make_plan(a, 0, Team(1)).cycles);
+  return static_cast<double>(make_plan(a, tuning::kProductsOfASolve, Team(1)).cycles);
 }
 
 /// The entries of one rank, at their places in the whole matrix.

@@ -1,15 +1,13 @@
 #include "mpi/calibrate.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <optional>
 #include <utility>
-
-#include <sched.h>
 
 #include <treadle/core/buffer.hpp>
 #include <treadle/mpi/job.hpp>
 
+#include "core/os/affinity.hpp"
 #include "core/os/processors.hpp"
 #include "core/timing.hpp"
 #include "model/node_speeds.hpp"
@@ -101,14 +99,9 @@ treadle::Machine treadle::mpi::measure_machine(MPI_Comm ranks, ThreadOptions opt
   comm.attempt([&] {
     if (!comm.is_root()) return;
     // mpirun may have bound this rank to one core, and it is to measure the whole node.
-    cpu_set_t bound{};
-    cpu_set_t all{};
-    std::memset(&all, 0xff, sizeof all);
-    sched_getaffinity(0, sizeof bound, &bound);
-    sched_setaffinity(0, sizeof all, &all);
+    const Unpinned unpinned;
     const int cores = node_processors();
     machine.cores = measure_cores(options.threads > 0 ? std::min(options.threads, cores) : cores);
-    sched_setaffinity(0, sizeof bound, &bound);
   });
   comm.rest_until_all_come();
   comm.check();

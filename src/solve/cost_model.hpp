@@ -1,5 +1,5 @@
 // The cycles that methods take on one core. They choose between methods, so they never count
-// threads. A factorisation gives its own (see direct/factorization.hpp).
+// threads. A factorisation gives its own (see direct/methods/direct_solver.hpp).
 #pragma once
 
 #include <cstdint>

@@ -25,6 +25,9 @@ class Driver {
   /// |b - A x| / |b|
   virtual double relative_residual() const = 0;
 
+  /// As the factors of the last step that ran have shown it.
+  std::optional<Inertia> inertia;
+
   std::int64_t iterations() const { return std::ssize(history_) - 1; }
   const std::vector<double>& history() const { return history_; }
 

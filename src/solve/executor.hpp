@@ -9,7 +9,7 @@
 #include <optional>
 #include <span>
 
-#include "direct/factorization.hpp"
+#include "direct/methods/direct_solver.hpp"
 #include "krylov/gmres.hpp"
 #include "solve/steps.hpp"
 #include "solve/traits.hpp"
@@ -96,6 +96,6 @@ AnyExecutor<T> host_executor(const IndexMap& rows, const IndexMap& columns, cons
 
 /// Of a direct method.
 template <Scalar T>
-FactorizationFactory<T> factorization_of(Method method);
+DirectFactory<T> direct_factory(Method method);
 
 }  // namespace treadle::detail

@@ -32,6 +32,7 @@ Tables<Host, T> tables_for_host() {
   const std::vector<MethodRow<Host, T>> methods{
       {{Method::lsmr, "lsmr", nothing, Family::least_squares, 8, 0, 2}, run_lsmr},
       {{Method::cholesky, "cholesky", definite, Family::direct}, refine, make_cholesky<T>},
+      {{Method::ldlt, "ldlt", symmetric, Family::direct}, refine, make_ldlt<T>},
       {{Method::lu, "lu", nothing, Family::direct}, refine, make_lu<T>},
       {{Method::qr, "qr", not_square, Family::direct}, refine, make_qr<T>},
   };
@@ -93,7 +94,7 @@ AnyExecutor<T> host_executor(const IndexMap& rows, const IndexMap& columns, cons
 }
 
 template <Scalar T>
-FactorizationFactory<T> factorization_of(Method method) {
+DirectFactory<T> direct_factory(Method method) {
   return row_of(host_tables<T>()->methods, method).factorization;
 }
 
@@ -106,7 +107,7 @@ const PrecondTraits& traits_of(Preconditioner preconditioner) {
 }
 
 TREADLE_INSTANTIATE_FUNCTION(host_executor);
-TREADLE_INSTANTIATE_FUNCTION(factorization_of);
+TREADLE_INSTANTIATE_FUNCTION(direct_factory);
 
 }  // namespace treadle::detail
 

@@ -3,10 +3,11 @@
 #include <optional>
 #include <utility>
 
-#include "direct/cholesky/not_definite.hpp"
+#include "direct/not_definite.hpp"
 #include "dist/algebra.hpp"
 #include "dist/faults.hpp"
 #include "solve/checks.hpp"
+#include "solve/traits.hpp"
 
 namespace treadle::detail {
 
@@ -53,11 +54,18 @@ void PreparedMatrix<T>::examine_square(const SolverOptions& options, const Team&
     const DistCsr<T> all(std::move(*rest), square.row_map, square.column_map);
     seen = all.local;
     eliminated = all.own_rows();
+    properties.is_reduced = true;
+    properties.rows_made_positive = statistics.sign() * statistics.lone.with(-statistics.sign());
     statistics = comm.reduce(row_statistics(reduced().local, team));
     fault = find_asymmetry(seen, Mirror::conjugate_to_rounding, team);
   }
   properties.hermitian = comm.all(!fault);
-  if (const auto needing = needing_symmetry(options); needing && !properties.hermitian) {
+  properties.symmetric =
+      properties.hermitian ||
+      (kIsComplex<T> && comm.all(!find_asymmetry(seen, Mirror::equal_to_rounding, team)));
+  const bool suits = traits_of(options.method).needs == Needs::symmetric ? properties.symmetric
+                                                                         : properties.hermitian;
+  if (const auto needing = needing_symmetry(options); needing && !suits) {
     refuse_asymmetry(square, fault, *needing);
   }
 

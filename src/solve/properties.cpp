@@ -10,7 +10,9 @@ namespace {
 
 std::string structure_of(const Properties& a, bool refined) {
   const char* const symmetric = a.complex ? "Hermitian" : "symmetric";
-  const std::string symmetry = fmt::format("{}{}", a.hermitian ? "" : "not ", symmetric);
+  const std::string symmetry =
+      fmt::format("{}{}{}", a.symmetric && !a.hermitian ? "symmetric but " : "",
+                  a.hermitian ? "" : "not ", symmetric);
   if (!a.is_square()) {
     return fmt::format("The matrix has more {} than {}, so x is a least-squares solution{}.",
                        a.is_tall() ? "rows" : "columns", a.is_tall() ? "columns" : "rows",
@@ -33,8 +35,9 @@ std::string structure_of(const Properties& a, bool refined) {
 
 bool Properties::is_like(const Properties& other) const {
   const auto kind = [](const Properties& a) {
-    return std::tuple(a.has_entries, a.hermitian, a.statistics.sign(), a.statistics.has_one_sign(),
-                      a.is_saddle_point(), a.is_neumann(), !a.is_square() && a.has_heavy_rows());
+    return std::tuple(a.has_entries, a.hermitian, a.symmetric, a.statistics.sign(),
+                      a.statistics.has_one_sign(), a.is_saddle_point(), a.is_neumann(),
+                      !a.is_square() && a.has_heavy_rows());
   };
   return kind(*this) == kind(other);
 }

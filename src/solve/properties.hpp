@@ -22,10 +22,14 @@ struct Properties {
   bool has_entries = true;  ///< or else it is the caller's operator
   bool has_adjoint = true;
   bool hermitian = false;
+  bool symmetric = false;    ///< or Hermitian
   RowStatistics statistics;  ///< of a square matrix with entries
   double skew_share = 0;
   double opposing_share = 0;  ///< of a Hermitian matrix
   std::int64_t dirichlet_rows = 0;
+  bool is_reduced = false;  ///< whether those had to be eliminated
+  /// How many of them that has made positive, less those that it has made negative.
+  std::int64_t rows_made_positive = 0;
   double row_ratio = 1;       ///< the largest row over a typical one
   double product_cycles = 0;  ///< on one core, roughly
 

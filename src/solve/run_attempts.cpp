@@ -34,10 +34,9 @@ bool is_final(const std::vector<Choice>& steps, const Driver<T>& driver) {
     case Reason::stagnation:
       return driver.stagnation_is_final(last.method);
     case Reason::singular:  // one preconditioner might be to blame, but not two
-      return last.method == Method::lu ||
-             std::ranges::count(steps, last.reason, &Choice::reason) > 1;
+      return pivots(last.method) || std::ranges::count(steps, last.reason, &Choice::reason) > 1;
     case Reason::overflow:
-      return last.method == Method::lu;
+      return pivots(last.method);
     default:
       return false;
   }
@@ -47,6 +46,7 @@ template <Scalar T>
 Choice take(const Attempt& attempt, const Setup<T>& setup, double iterations, Driver<T>& driver) {
   const std::int64_t before = driver.iterations();
   const Reason reason = setup.skipped ? *setup.skipped : driver.run(setup, iterations);
+  if (!setup.skipped) driver.inertia = setup.rank().inertia;
   return {.method = attempt.method,
           .preconditioner = attempt.preconditioner,
           .skipped = setup.skipped.has_value(),

@@ -20,7 +20,8 @@ Settings<T>::Settings(const IndexMap& rows, const IndexMap& columns, bool has_en
                              tuning::kDefaultIterationsPerRow * rows.global_size())),
                 .refines = has_entries && names_no_tolerance(given)},
       preconditioner(hints.preconditioner),
-      near_null(hints.near_null.begin(), hints.near_null.end()) {
+      near_null(hints.near_null.begin(), hints.near_null.end()),
+      on_factoring(hints.on_factoring) {
   if (preconditioner && options.preconditioner == Preconditioner::automatic)
     options.preconditioner = Preconditioner::custom;
   check_options(options);

@@ -27,6 +27,7 @@ struct Settings {
   StoppingCriterion criterion;
   LinearMap<T> preconditioner;
   std::vector<T> near_null;
+  std::function<void(double)> on_factoring;
 };
 
 }  // namespace treadle::detail

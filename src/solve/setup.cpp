@@ -9,7 +9,6 @@
 #include <fmt/core.h>
 
 #include "core/failures.hpp"
-#include "direct/tuning.hpp"
 #include "precond/block_jacobi.hpp"
 #include "solve/system.hpp"
 #include "solve/tuning.hpp"
@@ -74,36 +73,32 @@ DirectOptions direct_options(const Attempt& attempt, const System<T>& system,
   const bool refines = settings.criterion.refines;
   return {
       .team = system.executor().team(),
-      .budget = attempt.budget,
-      .solves = static_cast<double>(settings.options.expected_solves),
-      .product_cycles = system.properties().product_cycles,
-      .max_memory = settings.options.max_memory,
+      .limits = {.budget = attempt.budget,
+                 .solves = static_cast<double>(settings.options.expected_solves),
+                 .product_cycles = system.properties().product_cycles,
+                 .max_memory = settings.options.max_memory},
+      .on_progress = settings.on_factoring,
       .sign =
           settings.options.method == Method::cholesky ? 1 : system.properties().statistics.sign(),
       // Rounding to T may have made a singular matrix definite, which only a residual would show.
       .rounding = refines ? kEpsilon<T> / 8 : 0,
+      .is_hermitian = system.properties().hermitian,
       .scale = system.scale(),
-      .grounds = refines ? system.precise().grounds() : std::vector<std::int64_t>()};
+      .grounds = refines && pivots(attempt.method) ? system.precise().grounds()
+                                                   : std::vector<std::int64_t>()};
 }
 
 template <Scalar T>
-AnyFactorization<T> factorize(const Attempt& attempt, const System<T>& system,
-                              const Settings<T>& settings, const DistCsr<T>* entries,
-                              double& lu_operations) {
+AnyDirectSolver<T> factorize(const Attempt& attempt, const System<T>& system,
+                             const Settings<T>& settings, const DistCsr<T>* entries,
+                             FactorCost& least_cost) {
   const DirectOptions options = direct_options(attempt, system, settings);
-  const bool is_lu = attempt.method == Method::lu;
-  if (is_lu)
-    check_affordable(
-        {.operations = lu_operations, .cycles = lu_operations / tuning::kScalarFlopsPerCycle},
-        options);
+  if (pivots(attempt.method)) check_affordable(least_cost, options.limits);
   const DistCsr<T> a = system.matrix(entries).csr;
-  AnyFactorization<T> factors = make_gathered(factorization_of<T>(attempt.method), a, options);
+  AnyDirectSolver<T> factors = make_gathered(direct_factory<T>(attempt.method), a, options);
   const FactorCost cost = factors->analyse();
-  if (is_lu) lu_operations = cost.operations;
-  if (attempt.method == Method::cholesky && cost.cycles > options.budget) {
-    lu_operations = std::max(lu_operations, 2 * cost.operations);
-  }
-  check_affordable(cost, options);
+  if (attempt.method != Method::qr && cost.cycles > attempt.budget) least_cost = at_best(cost);
+  check_affordable(cost, options.limits);
   factors->factor();
   return factors;
 }
@@ -123,7 +118,7 @@ std::string as_sentence(const Error& error) {
 
 template <Scalar T>
 Setup<T> set_up(const Attempt& attempt, const System<T>& system, const Settings<T>& settings,
-                const DistCsr<T>* entries, double& lu_operations) {
+                const DistCsr<T>* entries, FactorCost& least_cost) {
   Setup<T> setup{attempt.method};
   const auto build = [&] {
     if (!is_direct(attempt.method)) {
@@ -131,7 +126,7 @@ Setup<T> set_up(const Attempt& attempt, const System<T>& system, const Settings<
       setup.precond = make_precond(attempt, system, settings, system.matrix(entries));
       setup.detail = setup.precond->describe();
     } else if (std::min(system.properties().rows, system.properties().cols) > 0) {
-      setup.factors = factorize(attempt, system, settings, entries, lu_operations);
+      setup.factors = factorize(attempt, system, settings, entries, least_cost);
       setup.detail = setup.factors->describe();
     }
   };

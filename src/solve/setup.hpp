@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "direct/factorization.hpp"
+#include "direct/methods/direct_solver.hpp"
 #include "krylov/gmres.hpp"
 #include "solve/settings.hpp"
 #include "solve/strategy.hpp"
@@ -23,14 +23,17 @@ struct Setup {
 
   /// Takes new values. After false, the set-up is of no further use.
   bool refresh(const PrecondMatrix<T>& a) {
-    return factors ? factors->refactor(a.csr) : precond && precond->refresh(a);
+    if (!factors) return precond && precond->refresh(a);
+    if (!factors->refactor(a.csr)) return false;
+    detail = factors->describe();
+    return true;
   }
 
   Method method;
   std::optional<Reason> skipped = std::nullopt;
   std::string detail;
   AnyPrecond<T> precond = nullptr;
-  AnyFactorization<T> factors = nullptr;
+  AnyDirectSolver<T> factors = nullptr;
   Restart restart = {};
   bool inherited = false;  ///< from the matrix before an update
 };
@@ -39,10 +42,10 @@ template <Scalar T>
 class System;
 
 /// Collective. What is Declined, does not fit or proves indefinite is skipped, but a named Cholesky
-/// throws its refusal. `entries` are those of System::matrix. `lu_operations` is the least that
-/// earlier analyses have shown LU to take, and saves ordering it again.
+/// throws its refusal. `entries` are those of System::matrix. `least_cost` is the least that
+/// earlier analyses have shown factors to take, and saves ordering again.
 template <Scalar T>
 Setup<T> set_up(const Attempt& attempt, const System<T>& system, const Settings<T>& settings,
-                const DistCsr<T>* entries, double& lu_operations);
+                const DistCsr<T>* entries, FactorCost& least_cost);
 
 }  // namespace treadle::detail

@@ -14,7 +14,7 @@ SetupCache<T>::SetupCache(const System<T>& system, const Settings<T>& settings)
 template <Scalar T>
 void SetupCache<T>::refresh(const PrecondMatrix<T>& a) {
   auto old = std::exchange(setups_, decltype(setups_)(attempts_.size()));
-  lu_operations_ = 0;
+  least_cost_ = {};
   for (std::size_t index = 0; index < old.size(); ++index) {
     if (!old[index] || !old[index]->refresh(a)) continue;
     old[index]->inherited = true;
@@ -23,6 +23,13 @@ void SetupCache<T>::refresh(const PrecondMatrix<T>& a) {
   }
   old.clear();
   first_usable(&a.csr);
+}
+
+template <Scalar T>
+void SetupCache<T>::adopt(AnyDirectSolver<T> factors) {
+  setups_.front() = std::make_shared<Setup<T>>(Setup<T>{.method = attempts_.front().method,
+                                                        .detail = factors->describe(),
+                                                        .factors = std::move(factors)});
 }
 
 template <Scalar T>
@@ -44,7 +51,7 @@ const std::shared_ptr<Setup<T>>& SetupCache<T>::cached(std::size_t index,
   }
   system_.range().trim();
   setups_[index] = std::make_shared<Setup<T>>(
-      set_up(attempts_[index], system_, settings_, entries, lu_operations_));
+      set_up(attempts_[index], system_, settings_, entries, least_cost_));
   return setups_[index];
 }
 

@@ -23,6 +23,9 @@ class SetupCache {
   /// After the system has taken the values of a matrix that is like the last.
   void refresh(const PrecondMatrix<T>& a);
 
+  /// Has the first attempt start from these factors.
+  void adopt(AnyDirectSolver<T> factors);
+
   const System<T>& system() const { return system_; }
   const Settings<T>& settings() const { return settings_; }
   const std::vector<Attempt>& attempts() const { return attempts_; }
@@ -50,7 +53,7 @@ class SetupCache {
   mutable std::mutex mutex_;
   std::vector<std::shared_ptr<Setup<T>>> setups_;  // one for each attempt
   std::size_t first_ = 0;
-  double lu_operations_ = 0;
+  FactorCost least_cost_;
   double iterations_per_digit_ = 0;  // with a set-up that was new
 };
 

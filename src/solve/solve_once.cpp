@@ -33,6 +33,11 @@ Report report_of(const SetupCache<T>& cache, const Driver<T>& driver, std::vecto
   const bool cramped = last.reason == Reason::indefinite &&
                        cache.settings().options.method == Method::automatic &&
                        choices.back().reason == Reason::out_of_memory;
+  std::optional<Inertia> inertia = driver.inertia;
+  if (inertia) {
+    inertia->positive -= cache.system().properties().rows_made_positive;
+    inertia->negative += cache.system().properties().rows_made_positive;
+  }
   return {.converged = last.reason == Reason::converged,
           .reason = cramped ? Reason::out_of_memory : last.reason,
           .iterations = driver.iterations(),
@@ -43,7 +48,8 @@ Report report_of(const SetupCache<T>& cache, const Driver<T>& driver, std::vecto
           .history = driver.history(),
           .method = last.method,
           .preconditioner = last.preconditioner,
-          .choices = std::move(choices)};
+          .choices = std::move(choices),
+          .inertia = inertia};
 }
 
 /// Until the residual meets the tolerance.

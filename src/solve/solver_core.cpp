@@ -9,6 +9,7 @@
 
 #include "solve/checks.hpp"
 #include "solve/solve_once.hpp"
+#include "sparse/csr/transpose.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -52,6 +53,43 @@ SolverCore<T>::SolverCore(const LinearOperator<T>& a, const SolverOptions& optio
 }
 
 template <Scalar T>
+SolverCore<T>::SolverCore(const DistCsr<T>& a, const SolverOptions& options,
+                          AnyDirectSolver<T> factors)
+    : settings_(a.row_map, a.column_map, /*has_entries=*/true, options, {}) {
+  const Team team(options.threads);
+  PreparedMatrix<T> prepared(a, settings_.options, team);
+  system_ = std::make_unique<System<T>>(host_executor<T>(a.row_map, a.column_map, team), prepared,
+                                        settings_.criterion.refines, nullptr);
+  cache_ = std::make_unique<SetupCache<T>>(*system_, settings_);
+  cache_->adopt(std::move(factors));
+}
+
+template <Scalar T>
+std::unique_ptr<SolverCore<T>> SolverCore<T>::for_adjoint() const {
+  check_intact();
+  const Properties& properties = system_->properties();
+  if (settings_.preconditioner && !properties.hermitian)
+    throw Error("a preconditioner of the caller's own has no adjoint to solve with");
+  const SolverHints<T> hints{settings_.preconditioner,
+                             properties.is_square() ? settings_.near_null : std::span<const T>(),
+                             settings_.on_factoring};
+  if (!properties.has_entries)
+    return std::make_unique<SolverCore>(system_->callers_adjoint(), settings_.options, hints);
+
+  const DistCsr<T> a(adjoint(system_->given().local, team()));
+  const auto setup = cache_->first_usable(nullptr);
+  // The factors of a reduced matrix lack the columns that its adjoint has for rows.
+  auto factors =
+      setup->factors && !properties.is_reduced ? setup->factors->for_adjoint(a) : nullptr;
+  if (!factors) return std::make_unique<SolverCore>(a, settings_.options, hints);
+  SolverOptions options = settings_.options;
+  // Cholesky, once it is named, refuses a negative definite matrix.
+  const bool is_negated = setup->method == Method::cholesky && properties.statistics.sign() < 0;
+  options.method = is_negated ? Method::ldlt : setup->method;
+  return std::make_unique<SolverCore>(a, options, std::move(factors));
+}
+
+template <Scalar T>
 void SolverCore<T>::update(const Rows<T>& a) {
   const Properties before = system_->properties();
   if (!before.has_entries) throw Error("a solver for an operator cannot be updated from a matrix");
@@ -86,6 +124,7 @@ void SolverCore<T>::precondition(std::span<const T> r, std::span<T> z) const {
   const auto setup = cache_->first_usable(nullptr);
   if (setup->skipped) throw Error("there is no preconditioner. " + setup->detail);
   system_->precondition(*setup->preconditioner(), r.data(), z.data());
+  if (setup->rank().is_rough) system_->refine_fully(*setup->preconditioner(), r.data(), z.data());
 }
 
 template <Scalar T>

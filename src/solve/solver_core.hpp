@@ -22,8 +22,12 @@ class SolverCore {
       : SolverCore(host_executor<T>(a.row_map, a.column_map, Team(options.threads)), a, options,
                    hints, lay_out) {}
   SolverCore(const LinearOperator<T>& a, const SolverOptions& options, const SolverHints<T>& hints);
+  /// In one process on the host, with factors of `a` that have been made by the method of the
+  /// options.
+  SolverCore(const DistCsr<T>& a, const SolverOptions& options, AnyDirectSolver<T> factors);
 
-  /// Both only in one process, on the host.
+  /// These three only in one process, on the host.
+  std::unique_ptr<SolverCore> for_adjoint() const;
   void update(const Rows<T>& a);
   void precondition(std::span<const T> r, std::span<T> z) const;
 

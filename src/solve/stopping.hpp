@@ -9,10 +9,6 @@
 
 namespace treadle::detail {
 
-/// With no tolerance named: the error that x may have, over its largest value.
-template <Scalar T>
-inline constexpr double kDefaultError = kIsSingle<T> ? 1e-4 : 1e-9;
-
 /// About the square root of epsilon. It is the rtol of an operator, and where only atol is named.
 template <Scalar T>
 inline constexpr double kDefaultRtol = kIsSingle<T> ? 1e-4 : 1e-8;

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "direct/qr/qr.hpp"
-#include "direct/tuning.hpp"
+#include "direct/cost.hpp"
 #include "solve/cost_model.hpp"
 #include "solve/tuning.hpp"
 
@@ -42,7 +41,7 @@ class Strategy {
     } else {
       general();
     }
-    add_lu(tuning::kLastFactor * fair_lu_cycles(), "Nothing else is left.");
+    add_pivoted(tuning::kLastFactor * fair_pivoted_cycles(), "Nothing else is left.");
     return std::move(attempts_);
   }
 
@@ -52,7 +51,7 @@ class Strategy {
     if (refines_ && costs_.analysis() <= tuning::kTrivialCycles / 2) {
       const char* const why = "The matrix is so small that factors cost next to nothing.";
       add_cholesky(costs_.solves() * tuning::kTrivialCycles, why);
-      add_lu(tuning::kTrivialCycles, why);
+      add_pivoted(tuning::kTrivialCycles, why);
     }
     if (prefers_jacobi()) {
       add_cholesky_before_jacobi();
@@ -67,7 +66,7 @@ class Strategy {
     if (!is_small()) add_after_indefinite(tuning::kCheapIterations);
     add_cholesky(fair_cholesky_cycles(),
                  "A factor costs more, but does not depend on convergence.");
-    add_fair_lu();
+    add_fair_pivoted();
     add(Method::cg, P::amg, last_iterations_, "It is the best that iterates, given more time.");
     add(Method::cg, P::jacobi, last_iterations_, "It needs the least memory.");
     add_after_indefinite(last_iterations_);
@@ -75,15 +74,15 @@ class Strategy {
   }
 
   void indefinite() {
-    add_quick_lu();
+    add_quick_pivoted();
     if (a_.is_saddle_point() && !is_cg(method_)) add_schur();
-    add_fair_lu();
+    add_fair_pivoted();
     add(Method::minres, P::jacobi, last_iterations_, "It takes any symmetric matrix.");
   }
 
   void general() {
     const bool one_sign = a_.statistics.has_one_sign();
-    if (!one_sign || a_.rows <= tuning::kTinyRows) add_quick_lu();
+    if (!one_sign || a_.rows <= tuning::kTinyRows) add_quick_pivoted();
     if (a_.is_saddle_point()) add_schur();
     if (one_sign && a_.skew_share <= tuning::kMostSkewShare) {
       if (prefers_jacobi()) {
@@ -93,9 +92,12 @@ class Strategy {
       add(Method::bicgstab, P::amg, multigrid_iterations() / 2,
           "The matrix is close to a symmetric one, as where diffusion outweighs convection.");
     }
+    const bool lacks_diagonal = 2 * a_.statistics.coupled.zero > a_.rows;
+    if (lacks_diagonal)
+      add_pivoted(fair_pivoted_cycles(), "Iterations need a diagonal, and most of it is zero.");
     add(Method::bicgstab, P::ilu0, tuning::kCheapIterations,
         "Incomplete factors follow a flow, and BiCGStab needs little memory.");
-    add_fair_lu();
+    if (!lacks_diagonal) add_fair_pivoted();
     add(Method::gmres, P::ilu0, last_iterations_, "GMRES never lets the residual grow.");
     add(Method::gmres, P::jacobi, last_iterations_, "Incomplete factors can be unstable.");
   }
@@ -112,13 +114,13 @@ class Strategy {
                     tuning::kQuickQrCyclesPerEntry * static_cast<double>(a_.nonzeros)),
            "One side of the matrix is short, and QR does not depend on convergence.");
     if ((!wide || refines_) && a_.has_heavy_rows()) {
-      add_lu(fair_lu_cycles(),
-             "Some rows far outweigh the others, which iterations would neglect.");
+      add_pivoted(fair_pivoted_cycles(),
+                  "Some rows far outweigh the others, which iterations would neglect.");
     }
     if (may_factor()) add(Method::lsmr, scaling, tuning::kCheapIterations, why);
     add_qr(tuning::kQuickLuCycles, "It costs more, but does not depend on convergence.");
-    add_fair_lu();
-    add_qr(fair_lu_cycles(), "It needs little memory, and loses fewer digits than LU.");
+    add_fair_pivoted();
+    add_qr(fair_pivoted_cycles(), "It needs little memory, and loses fewer digits than LU.");
     add(Method::lsmr, scaling, may_factor() ? last_iterations_ : kNoLimit, why);
   }
 
@@ -186,22 +188,24 @@ class Strategy {
 
   void add_qr(double cycles, std::string why) {
     const bool is_first = std::ranges::count(attempts_, Method::qr, &Attempt::method) == 0;
-    if (refines_ && is_first &&
-        qr_flops(a_.rows, a_.cols) / tuning::kScalarFlopsPerCycle <= cycles) {
+    if (refines_ && is_first && qr_cost(a_.rows, a_.cols).cycles <= cycles) {
       add_direct(Method::qr, cycles, std::move(why));
     }
   }
 
-  void add_quick_lu() {
+  void add_quick_pivoted() {
     if (is_small())
-      add_lu(tuning::kQuickLuCycles, "The matrix is small, and iterations might not converge.");
+      add_pivoted(tuning::kQuickLuCycles,
+                  "The matrix is small, and iterations might not converge.");
   }
 
-  void add_fair_lu() {
-    add_lu(fair_lu_cycles(), "Factors cost more, but do not depend on convergence.");
+  void add_fair_pivoted() {
+    add_pivoted(fair_pivoted_cycles(), "Factors cost more, but do not depend on convergence.");
   }
 
-  void add_lu(double cycles, std::string why) { add_direct(Method::lu, cycles, std::move(why)); }
+  void add_pivoted(double cycles, std::string why) {
+    add_direct(a_.symmetric ? Method::ldlt : Method::lu, cycles, std::move(why));
+  }
 
   void add_direct(Method method, double cycles, std::string why) {
     if (may_factor()) attempts_.push_back({method, P::none, cycles, std::move(why)});
@@ -223,7 +227,7 @@ class Strategy {
   bool may_factor() const {
     return method_ == Method::automatic && preconditioner_ == P::automatic;
   }
-  double fair_lu_cycles() const {
+  double fair_pivoted_cycles() const {
     return std::max(tuning::kFairLuCycles,
                     tuning::kFairLuCyclesPerEntry * static_cast<double>(a_.nonzeros));
   }

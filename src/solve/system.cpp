@@ -162,7 +162,7 @@ void System<T>::project_residual(T* r) const {
 // Only a solve that has failed asks, so the host does the sums.
 template <Scalar T>
 double System<T>::backward_error(const T* b, const T* x, const T* r) const {
-  const DistCsr<T> matrix = given_ ? *given_ : matrix_->entries();
+  const DistCsr<T> matrix = given();
   std::array<Buffer<T>, 3> held;
   b = range().to_host(b, held[0]);
   x = matrix.column_map.ghosted(domain().to_host(x, held[1]), held[2]);
@@ -193,6 +193,32 @@ void System<T>::precondition(const Operator<T>& m, const T* r, T* z) const {
   impose_dirichlet(nullptr, rest.get());
   m.apply(rest.get(), z);
   impose_dirichlet(r, z);
+}
+
+template <Scalar T>
+void System<T>::refine_fully(const Operator<T>& m, const T* r, T* z) const {
+  const auto rest = range().vector();
+  const auto step = range().vector();
+  const double size = two_norms<T>(range(), z).plain;
+  for (double before = size;;) {
+    residual(r, z, rest.get());
+    precondition(m, rest.get(), step.get());
+    std::transform(z, z + column_map_.owned(), step.get(), z, std::plus());
+    const double change = two_norms<T>(range(), step.get()).plain;
+    if (!(change < before / 2) || change / before * change <= kEpsilon<T> * size) return;
+    before = change;
+  }
+}
+
+template <Scalar T>
+LinearOperator<T> System<T>::callers_adjoint() const {
+  if (!properties_.has_adjoint)
+    throw Error("a solve with the transpose or the adjoint needs the operator's adjoint");
+  return {
+      properties_.cols, properties_.rows,
+      [this](std::span<const T> x, std::span<T> y) { shell_->apply_adjoint(x.data(), y.data()); },
+      [this](std::span<const T> x, std::span<T> y) { shell_->apply(x.data(), y.data()); },
+      properties_.hermitian};
 }
 
 template <Scalar T>

@@ -55,6 +55,9 @@ class System {
   Real<T> scale() const { return power_of_two_below<Real<T>>(weights_.largest_entry); }
   /// Only where x is to be refined.
   const PreciseMatrix<T>& precise() const { return *precise_; }
+  /// The caller's own matrix, or else the adjoint of the caller's operator, which borrows this.
+  DistCsr<T> given() const { return given_ ? *given_ : matrix_->entries(); }
+  LinearOperator<T> callers_adjoint() const;
   /// What the methods see. Without `entries`, they are read back from the stored matrix.
   PrecondMatrix<T> matrix(const DistCsr<T>* entries) const;
 
@@ -78,6 +81,8 @@ class System {
   double backward_error(const T* b, const T* x, const T* r) const;
   /// z = M r for the caller's own A, given an M for the one that the methods see.
   void precondition(const Operator<T>& m, const T* r, T* z) const;
+  /// Improves that z by factors in single precision, until it is as good as others would make it.
+  void refine_fully(const Operator<T>& m, const T* r, T* z) const;
 
   /// Runs one cycle. For least squares, `gradient` may hold A' r times the columns' weights, as
   /// extra precision gives it. A null pointer cannot say that it is absent, since a rank may own no

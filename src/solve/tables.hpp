@@ -6,7 +6,7 @@
 
 #include <treadle/core/error.hpp>
 
-#include "direct/factorization.hpp"
+#include "direct/methods/direct_solver.hpp"
 #include "krylov/bicgstab.hpp"
 #include "krylov/minres.hpp"
 #include "krylov/pipelined_cg.hpp"
@@ -27,7 +27,7 @@ template <class Backend, Scalar T>
 struct MethodRow {
   MethodTraits traits;
   Status (*run)(const Run<Backend, T>&) = nullptr;
-  FactorizationFactory<T> factorization = nullptr;  ///< of a direct method
+  DirectFactory<T> factorization = nullptr;  ///< of a direct method
 };
 
 template <class Backend, Scalar T>

@@ -16,13 +16,14 @@ enum class Needs : std::uint8_t {
   entries,  ///< so the caller's operator will not do; direct methods always need them
   square,
   not_square,
+  symmetric,  ///< or Hermitian
   hermitian,
   definite,
   saddle_point,
 };
 
 constexpr bool needs_symmetry(Needs needs) {
-  return needs == Needs::hermitian || needs == Needs::definite;
+  return needs == Needs::symmetric || needs == Needs::hermitian || needs == Needs::definite;
 }
 
 struct MethodTraits {
@@ -66,6 +67,11 @@ const PrecondTraits& traits_of(Preconditioner preconditioner);
 
 inline bool is_direct(Method method) {
   return traits_of(method).family == Family::direct;
+}
+
+/// Whether its factors pivot, and so have the last word on any matrix that they take.
+inline bool pivots(Method method) {
+  return method == Method::lu || method == Method::ldlt;
 }
 
 inline bool is_cg(Method method) {

@@ -61,8 +61,11 @@ class Matrix<T>::State {
     const Plan<T>& chosen = plain ? plan() : transposed(options.operation);
     const detail::Operands<T> operands{x.data(),      y.data(),     y_length, x_length,
                                        options.alpha, options.beta, dot};
-    return chosen.format->multiply(operands, options.vectors,
-                                   team.sized_for(chosen.cycles * options.vectors));
+    const Team workers = team.sized_for(chosen.cycles * options.vectors);
+    if (options.vectors == 1) return chosen.format->multiply(operands, workers);
+    chosen.format->multiply_block({operands, options.vectors, options.order == Order::row_major},
+                                  workers);
+    return {};
   }
 
   void update(const Rows<T>& a) {
@@ -71,10 +74,12 @@ class Matrix<T>::State {
                               a.rows, a.cols));
     }
     transposed_ = {};
-    if (plan_.format && a.nonzeros() == nonzeros &&
-        plan_.format->update_values(a, team_for(a, team)))
+    // An update that fails or throws may leave a mixture of old and new values.
+    if (Plan<T> old = std::exchange(plan_, {});
+        old.format && a.nonzeros() == nonzeros && old.format->update_values(a, team_for(a, team))) {
+      plan_ = std::move(old);
       return;
-    plan_ = {};  // it may hold a mixture of old and new values
+    }
     plan_ = analyse(a, nullptr);
     nonzeros = a.nonzeros();
   }
@@ -221,8 +226,7 @@ std::string Matrix<T>::explain() const {
 
 template <Scalar T>
 Matrix<T> detail::MatrixAccess<T>::make(const Rows<T>& a, const Team& team) {
-  return Matrix<T>(
-      std::make_unique<typename Matrix<T>::State>(a, MatrixOptions{.threads = team.size()}));
+  return Matrix<T>(std::make_unique<typename Matrix<T>::State>(a, options_for_a_solve(team)));
 }
 
 template <Scalar T>

@@ -3,8 +3,13 @@
 #include <treadle/sparse/matrix.hpp>
 
 #include "sparse/csr/rows.hpp"
+#include "sparse/tuning.hpp"
 
 namespace treadle::detail {
+
+inline MatrixOptions options_for_a_solve(const Team& team) {
+  return {.threads = team.size(), .expected_products = tuning::kProductsOfASolve};
+}
 
 /// What the solvers may do with a Matrix beyond its public interface.
 template <Scalar T>

@@ -10,6 +10,7 @@
 #include "sparse/csr/rows.hpp"
 #include "sparse/csr/symmetry.hpp"
 #include "sparse/formats/bsr_candidates.hpp"
+#include "sparse/formats/clusters.hpp"
 #include "sparse/formats/dia.hpp"
 #include "sparse/formats/panels.hpp"
 #include "sparse/formats/sell.hpp"
@@ -80,19 +81,21 @@ Plan<T> stay_in_csr(const Pattern& a, const char* reason) {
       .cycles = static_cast<std::int64_t>(cost_of(csr, csr, 0)), .name = "csr", .reason = reason};
 }
 
-template <std::floating_point T>
-Plan<T> cheapest(const Rows<T>& a, const Team& team) {
+template <Scalar T>
+Plan<T> cheapest(const Rows<T>& a, std::vector<Candidate<T>> candidates,
+                 std::int64_t expected_products, const Team& team) {
   const auto entries = static_cast<double>(a.nonzeros());
   const double misses = entries * x_miss_rate(a, sizeof(T), team);
   const Candidate<T> csr = csr_candidate<T>(a);
+  const double builds_a_product =
+      expected_products == 0 ? 0 : 1 / static_cast<double>(expected_products);
   const auto cost = [&](const Candidate<T>& candidate) {
     return cost_of(candidate, csr, misses) *
-           (candidate.needs_symmetry ? tuning::kSymmetricFormatPenalty : 1);
+               (candidate.needs_symmetry ? tuning::kSymmetricFormatPenalty : 1) +
+           builds_a_product * candidate.extra_build_cycles;
   };
   const double csr_bytes = csr.bytes - 4 * static_cast<double>(a.rows - 1);
 
-  const auto codings = possible_codings(a, team);
-  auto candidates = all_candidates(a, codings, team);
   std::ranges::stable_sort(candidates, {}, cost);
   std::optional<bool> symmetric;  // a pass over the matrix, so asked only if it would matter
   for (const Candidate<T>& candidate : candidates) {
@@ -107,7 +110,7 @@ Plan<T> cheapest(const Rows<T>& a, const Team& team) {
     if (bytes > tuning::kMaxFormatGrowth * csr_bytes) continue;  // the sample was not typical
     return {
         .format = std::move(format),
-        .cycles = static_cast<std::int64_t>(cost(candidate)),
+        .cycles = static_cast<std::int64_t>(cost_of(candidate, csr, misses)),
         .symmetric = candidate.needs_symmetry,
         .name = candidate.name,
         .reason = fmt::format("{}{}. That takes {:.1f} bytes an entry, against {:.1f} for CSR.",
@@ -123,8 +126,9 @@ template <std::floating_point T>
 std::vector<Candidate<T>> all_candidates(const Rows<T>& a, const std::vector<Coding<T>>& codings,
                                          const Team& team) {
   std::vector<Candidate<T>> all;
-  for (const auto& candidates : {dia_candidates(a, team), bsr_candidates(a, team),
-                                 sell_candidates(a, codings, team), panel_candidates(a, codings)}) {
+  for (const auto& candidates :
+       {dia_candidates(a, team), bsr_candidates(a, team), cluster_candidates(a, team),
+        sell_candidates(a, codings, team), panel_candidates(a, codings)}) {
     all.insert(all.end(), candidates.begin(), candidates.end());
   }
   return all;
@@ -132,14 +136,16 @@ std::vector<Candidate<T>> all_candidates(const Rows<T>& a, const std::vector<Cod
 
 template <Scalar T>
 Plan<T> make_plan(const Rows<T>& a, std::int64_t expected_products, const Team& team) {
+  if (expected_products > 0 && expected_products < tuning::kProductsWorthAnalysis) {
+    return stay_in_csr<T>(a, "So few products would not pay for an analysis.");
+  }
+  if (a.nonzeros() == 0) return stay_in_csr<T>(a, "There are no entries.");
+  const Team analysts = team_for(a, team);
   if constexpr (kIsComplex<T>) {
-    return stay_in_csr<T>(a, "Complex matrices are kept in compressed rows.");
+    return cheapest(a, cluster_candidates(a, analysts), expected_products, analysts);
   } else {
-    if (expected_products > 0 && expected_products < tuning::kProductsWorthAnalysis) {
-      return stay_in_csr<T>(a, "So few products would not pay for an analysis.");
-    }
-    if (a.nonzeros() == 0) return stay_in_csr<T>(a, "There are no entries.");
-    return cheapest(a, team_for(a, team));
+    const auto codings = possible_codings(a, analysts);
+    return cheapest(a, all_candidates(a, codings, analysts), expected_products, analysts);
   }
 }
 

@@ -14,7 +14,7 @@ inline constexpr double kMispredictionCycles = 14;  ///< a loop whose trip count
 inline constexpr double kXMissCycles = 12;          ///< a cache miss on x, with several in flight
 inline constexpr double kDecodeCycles = 0.7;        ///< a dictionary look-up
 inline constexpr double kCsrEntryCycles = 2;
-inline constexpr double kComplexCsrEntryCycles = 5;
+inline constexpr double kComplexCsrEntryCycles = 4;
 inline constexpr double kCsrRowCycles = 8;
 inline constexpr double kSellEntryCycles = 1.3;
 inline constexpr double kSellRowCycles = 2;
@@ -32,6 +32,12 @@ inline constexpr double kBsrNodeCycles = 6;
 inline constexpr double kBsrRowCycles = 4;
 inline constexpr double kPanelEntryCycles = 3;
 inline constexpr double kPanelElementCycles = 4;  ///< to permute an element of x, or of y
+inline constexpr double kClusterPairCycles = 4;
+inline constexpr double kClusterSingleCycles = 1.8;
+inline constexpr double kComplexClusterFactor = 1.5;
+inline constexpr double kClusterRowCycles = 6;
+inline constexpr double kClusterColumnCycles = 7;  ///< to gather x, and scatter y
+inline constexpr double kClusterBuildCycles = 70;  ///< of an entry
 
 // Its memory traffic. A matrix with the first size in CSR stays in cache between products, and one
 // with the second comes from memory, which all cores share.
@@ -47,6 +53,8 @@ inline constexpr std::uint32_t kXCacheLines = 1 << 13;
 // The choice of a format.
 /// Analysis costs about this many products in CSR, and then saves half of each.
 inline constexpr std::int64_t kProductsWorthAnalysis = 20;
+/// What a solver is taken to need of each matrix that it stores: one solve by multigrid.
+inline constexpr std::int64_t kProductsOfASolve = 100;
 /// Speed may cost little memory: at most this times CSR with 32-bit offsets.
 inline constexpr double kMaxFormatGrowth = 1.1;
 /// Symmetry is checked again at each update, so a symmetric format must win by this factor.
@@ -59,11 +67,14 @@ inline constexpr std::int64_t kBsrMinSamples = 2;
 inline constexpr std::int64_t kBsrMaxSamples = 256;
 inline constexpr std::int64_t kBsrNodesPerSample = 64;
 inline constexpr std::int64_t kInodeSamples = 32;
+inline constexpr std::int64_t kClusterSamples = 2;
+inline constexpr std::int64_t kPairingSamples = 64;
 
 // A thread's unit of work in SpMV. Its entries stay in L2 while several vectors pass over them.
 inline constexpr std::int64_t kCsrStepsPerPart = 1 << 15;
 inline constexpr std::int64_t kDiaSlotsPerStrip = 1 << 15;
 inline constexpr std::int64_t kBsrValuesPerStrip = 1 << 14;
+inline constexpr std::int64_t kTransposeGrain = 1 << 11;  ///< rows of a block of vectors
 // And in set-up: tens of microseconds, which hides the scheduling.
 inline constexpr std::int64_t kBsrPatternGrain = 128;  ///< nodes
 inline constexpr std::int64_t kGraphGrain = 4096;      ///< nodes
@@ -76,7 +87,11 @@ inline constexpr std::size_t kBsrBytesAhead = 2048;
 inline constexpr std::size_t kSellEntriesAhead = 128;
 inline constexpr std::size_t kSellVectorBytesAhead = 1024;
 inline constexpr std::int64_t kPanelEntriesAhead = 256;
+inline constexpr std::int64_t kPanelLanesAhead = 32;
 inline constexpr std::size_t kPanelXBytesAhead = 4096;
+inline constexpr std::size_t kClusterBytesAhead = 4096;
+inline constexpr std::int64_t kClusterColumnsAhead = 32;
+inline constexpr std::size_t kBlockBytesAhead = 2048;  ///< in a row-major X or Y
 
 // DIA.
 /// Enough for a 5 x 5 x 5 stencil.
@@ -108,19 +123,20 @@ inline constexpr int kPanelBucketBits = 13;
 /// The densest columns get a bucket each, or consecutive additions to one row's sum would stall.
 inline constexpr std::int64_t kPanelExactColumns = 1 << 12;
 
+// Clusters. Larger ones cut fewer pairs, until their x and y outgrow L2 or threads go idle.
+inline constexpr std::int64_t kMaxClusterRows = 4096;
+inline constexpr std::int64_t kMinClusters = 32;
+inline constexpr std::int64_t kMinClusterEntries = 1 << 15;
+/// The x of a smaller matrix is in cache in any numbering, and its analysis must be quick.
+inline constexpr std::int64_t kMinEntriesForClusters = 1 << 18;
+
 // Orderings.
+/// Graph growing does not follow the entries of a row this long.
+inline constexpr std::int64_t kHubLength = 1024;
 /// AMD ignores node weights, which costs some fill. Compression must shrink a graph this far.
 inline constexpr double kMaxCompressedNodesPerRow = 0.75;
 /// With fewer, METIS may meet an empty half, and print.
 inline constexpr int kMetisMinNodesPerPart = 16;
-// Nested dissection's time, to weigh against the flops that it could save.
-inline constexpr double kMetisCyclesPerEdge = 1000;
-inline constexpr double kMetisCyclesPerNode = 15'000;
-// Its memory. The coarse graphs of a mesh add up to a few times its size, and of a network to ten.
-inline constexpr std::int64_t kMetisBytesPerEdge = 40;
-inline constexpr std::int64_t kMetisBytesPerNode = 200;
-/// Bounds the maximum transversal's O(n nnz) worst case. Rows still unmatched take any column.
-inline constexpr double kMaxTransversalPasses = 100;
 
 // Level scheduling of triangular solves.
 inline constexpr double kSweepRowCycles = 12;   ///< a row usually waits for the one before

@@ -199,9 +199,8 @@ TEST_F(Failure, ThreadsThatExceedTheAddressSpaceAreNotStarted) {
   EXPECT_LT(result.number("threads"), 5);
 }
 
-// Somewhere in this range the factors fit, but the work space of the BLAS does not.
 TEST_F(Failure, NoLimitOnTheAddressSpaceHangsOrCrashesLu) {
-  if (!kStartsInLittleSpace) GTEST_SKIP() << "this build cannot start in so little address space";
+  if (kSanitized) GTEST_SKIP() << "this build cannot start in so little address space";
   for (int megabytes = 200; megabytes <= 500; megabytes += 25) {
     const Result result =
         run({"solve", "poisson2d:100", "--method", "lu", "--threads", "1", "--json"},

@@ -18,13 +18,6 @@ inline constexpr bool kSanitized =  // NOLINTNEXTLINE(*-redundant-expression): b
 inline constexpr bool kSanitized = false;
 #endif
 
-/// Neither sanitizers nor a threaded OpenBLAS can start in 200 MB of address space.
-#ifdef TREADLE_SERIAL_BLAS
-inline constexpr bool kStartsInLittleSpace = !kSanitized;
-#else
-inline constexpr bool kStartsInLittleSpace = false;
-#endif
-
 using Words = std::vector<std::string>;
 
 struct Result {

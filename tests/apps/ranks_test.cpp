@@ -1,6 +1,7 @@
 // The program under mpirun.
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <iterator>
 #include <sstream>
 
@@ -11,14 +12,18 @@ namespace {
 
 class UnderMpirun : public Program {
  protected:
+  std::string mpirun(int ranks) const {
+    return "env TMPDIR=" + path("") + " " TREADLE_MPIRUN " -n " + std::to_string(ranks);
+  }
+
   Result on_ranks(int ranks, const Words& arguments) const {
-    return run(arguments, "exec " TREADLE_MPIRUN " -n " + std::to_string(ranks) + R"( "$0" "$@")");
+    return run(arguments, "exec " + mpirun(ranks) + R"( "$0" "$@")");
   }
 
   /// On two ranks, in the scratch folder. The script knows the program as $0, and its rank as $r.
   Result in_script(const std::string& script) const {
     return run({"r=$OMPI_COMM_WORLD_RANK; cd " + path("") + "; " + script},
-               "exec " TREADLE_MPIRUN R"( -n 2 sh -c "$1" "$0")");
+               "exec " + mpirun(2) + R"( sh -c "$1" "$0")");
   }
 
   /// The entries are whole numbers, so the order of a sum does not show.
@@ -45,6 +50,18 @@ class UnderMpirun : public Program {
     EXPECT_EQ(result.err.find("treadle: "), result.err.rfind("treadle: ")) << result.err;
   }
 };
+
+TEST_F(UnderMpirun, RanksShareTheProcessorsThatTheLauncherHas) {
+  const auto threads = [&](const std::string& prelude) {
+    return run({"multiply", "poisson2d:20", "--json"},
+               "unset OMP_NUM_THREADS; exec " + prelude + R"( "$0" "$@")")
+        .number("threads");
+  };
+  const double all = threads("");
+  EXPECT_EQ(threads(mpirun(1)), all);
+  EXPECT_EQ(threads(mpirun(1) + " env OMP_PROC_BIND=true"), all);
+  EXPECT_EQ(threads(mpirun(2)), std::max(1.0, std::floor(all / 2)));
+}
 
 TEST_F(UnderMpirun, RanksReadTheirPartsOfAFile) {
   const std::string x = write("x.txt", "1\n2\n3\n4\n");

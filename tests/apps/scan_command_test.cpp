@@ -177,7 +177,7 @@ TEST_F(ScanCommand, StartsAgainWhereTheKeyChanges) {
 }
 
 TEST_F(ScanCommand, TakesInputLargerThanItsMemory) {
-  if (!kStartsInLittleSpace) GTEST_SKIP() << "this build cannot start in so little address space";
+  if (kSanitized) GTEST_SKIP() << "this build cannot start in so little address space";
   const Result result = run({"scan", "-", "--json", "--threads", "1"},
                             "mkfifo " + path("pipe") + "; yes 1 | head -n 30000000 >" +
                                 path("pipe") + " & exec <" + path("pipe") + "; ulimit -v 200000");

@@ -75,6 +75,15 @@ TEST_F(SolveCase, CholeskyRefusesWhatIsNotDefiniteOrNotSymmetric) {
   }
 }
 
+TEST_F(SolveCase, LdltReportsTheInertia) {
+  const Result result = solve("indefinite", {"--method", "ldlt"});
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_EQ(result.text("method"), "ldlt");
+  EXPECT_EQ(result.number("inertia/positive"), 2);
+  EXPECT_EQ(result.number("inertia/negative"), 1);
+  EXPECT_EQ(result.number("inertia/zero"), 0);
+}
+
 TEST_F(SolveCase, Ic0ShiftsAndSaysSo) {
   const Result result = solve("ic0_negative_pivot", {"--precond", "ic0"});
   expect_solution(result, {1, 2, 3, 4});

@@ -1,30 +1,25 @@
 #include "core/supervision.hpp"
 
 #include <gtest/gtest.h>
-#include <omp.h>
 
 #include <atomic>
 #include <stdexcept>
 #include <thread>
 
 #include "core/task_graph.hpp"
+#include "support/threads.hpp"
 
 namespace treadle::detail {
 namespace {
 
-int threads_that_run(const Team& team) {
-  std::atomic<int> threads = 0;
-  team.for_each(100, [&](std::int64_t) { threads = omp_get_num_threads(); });
-  return threads;
-}
-
 TEST(Supervision, LimitsOlderTeamsWhileItLives) {
+  const test::PretendedProcessors processors(4);
   const Team team(4);
   for (const int limit : {1, 3, 9}) {
     const Supervision supervision(limit, [] {});
-    EXPECT_EQ(threads_that_run(team), std::min(limit, 4));
+    EXPECT_EQ(test::threads_that_run(team), std::min(limit, 4));
   }
-  EXPECT_EQ(threads_that_run(team), 4);
+  EXPECT_EQ(test::threads_that_run(team), 4);
 }
 
 TEST(Supervision, EndsATaskGraphBetweenTasks) {

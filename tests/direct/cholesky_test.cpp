@@ -1,7 +1,6 @@
 // The public Cholesky class.
 #include <gmock/gmock.h>
 
-#include <csignal>
 #include <filesystem>
 #include <set>
 #include <thread>
@@ -9,9 +8,7 @@
 #include <treadle/io/files.hpp>
 #include <treadle/sparse/model_problems.hpp>
 
-#include "direct/cholesky/supernodal.hpp"
 #include "solve/systems.hpp"
-#include "sparse/ordering/metis_lock.hpp"
 #include "support/threads.hpp"
 
 namespace treadle::test {
@@ -113,7 +110,7 @@ TEST(Cholesky, HasTheSameBitsOnAnyTeam) {
   expect_same_bits(poisson(3, 15), Ordering::metis);
   expect_same_bits(network<std::complex<double>>(350, 1000, 2, 1).csr(), Ordering::amd);
   // A simplicial factor, whose threads share out the right-hand sides.
-  const Csr<double> small = poisson(2, 8);
+  const Csr<double> small = poisson(1, 4000);
   same_bits_on_any_team([&](int) { return checked_solutions(Cholesky<double>(small), small, 30); });
 }
 
@@ -159,31 +156,27 @@ TEST(Cholesky, LeastFillTakesTheBetterOrdering) {
   EXPECT_THAT(winners, testing::ElementsAre(Ordering::amd, Ordering::metis));
 }
 
-TEST(Cholesky, MetisLeavesTheProcessAsItWas) {
-  const Csr<double> a = diffusion<double>(12, 1).csr();
-  srandom(7);
-  const auto expected = random();
-  srandom(7);
-  const auto before = std::signal(SIGTERM, SIG_IGN);
-  Cholesky<double>::analyse(a, {.ordering = Ordering::metis});
-  EXPECT_EQ(std::signal(SIGTERM, before), SIG_IGN);
-  EXPECT_EQ(random(), expected);
+template <Scalar T>
+void expect_half_solves(const Csr<T>& a) {
+  const Cholesky<T> factor(a);
+  const std::vector<T> b = random_vector<T>(2 * a.rows(), 5);
+  std::vector<T> half(b.size());
+  std::vector<T> whole(b.size());
+  factor.solve_lower(b, half, 2);
+  factor.solve_upper(half, whole, 2);
+  EXPECT_LT(largest_difference(whole, checked_solutions(factor, a, 2)), 1e-12);
+  // The two are adjoints of each other only if b' inv(A) b is the squared norm of the half.
+  detail::Wide<T> difference{};
+  for (std::size_t i = 0; i < b.size(); ++i)
+    difference += detail::conjugate(b[i]) * whole[i] - std::norm(half[i]);
+  EXPECT_LT(std::abs(difference), 1e-12 * static_cast<double>(b.size()));
 }
 
-TEST(Cholesky, LeavesSigtermToTheProgramWhileMetisRuns) {
-  static std::atomic<bool> received;
-  void (*const programs)(int) = [](int) { received = true; };
-  const auto before = std::signal(SIGTERM, programs);
-  {
-    const detail::MetisLock lock;
-    std::signal(SIGTERM, [](int) { std::abort(); });  // stands in for that of METIS
-    for (struct sigaction now{}; now.sa_handler != programs; std::this_thread::yield()) {
-      sigaction(SIGTERM, nullptr, &now);
-    }
-    kill(getpid(), SIGTERM);
-    while (!received) std::this_thread::yield();
+TEST(Cholesky, SolvesWithEachHalfAlone) {
+  for (const int side : {6, 30}) {
+    expect_half_solves(diffusion<double>(side, 1).csr());
+    expect_half_solves(diffusion<std::complex<double>>(side, 1).csr());
   }
-  EXPECT_EQ(std::signal(SIGTERM, before), programs);
 }
 
 TEST(Cholesky, TakesNewValuesAndNewPatterns) {
@@ -265,26 +258,11 @@ TEST(Cholesky, TellsASingularMatrixFromAnIllConditionedOne) {
   }
 }
 
-TEST(Cholesky, TriesMetisBeforeItRefusesAFactor) {
+TEST(Cholesky, TriesDissectionBeforeItRefusesAFactor) {
   const Csr<double> a = poisson(3, 16);
   const CholeskyCost usual = Cholesky<double>::analyse(a).cost();
   ASSERT_EQ(usual.ordering, Ordering::amd);
   EXPECT_EQ(Cholesky<double>(a, {.max_memory = usual.bytes - 1}).cost().ordering, Ordering::metis);
-}
-
-TEST(Cholesky, KeepsEachSharedRowOnceInAGroupsContribution) {
-  constexpr int kHubs = 30;
-  Entries<double> entries(2000);
-  for (int i = 0; i < 2000; ++i) {
-    entries.add(i, i, 1);
-    for (int hub = 0; hub < std::min(i, kHubs); ++hub)
-      entries.join(i, hub, 1 + std::sin(i + hub) / 2);
-  }
-  const Csr<double> a = entries.csr();
-  const detail::SupernodalFactor<double> factor(std::make_shared<const detail::Analysis>(
-      analyse(detail::Graph(detail::rows_of(a), detail::Team()), Ordering::amd)));
-  EXPECT_LE(factor.groups().contribution_rows.size(), kHubs * factor.groups().list.size());
-  checked_solutions(Cholesky<double>(a), a, 3);
 }
 
 TEST(Cholesky, ARefusedMatrixLeavesTheFactorUnlessItIsIndefinite) {

@@ -1,18 +1,16 @@
-// The dense kernels and the tiled factorisation, against plain loops.
+// The dense kernels against plain loops.
 #include <gmock/gmock.h>
 
-#include <numeric>
-
-#include "direct/dense/tiled_potrf.hpp"
+#include "direct/dense/column_kernels.hpp"
+#include "direct/dense/gemm.hpp"
 #include "solve/systems.hpp"
 #include "support/instruction_sets.hpp"
-#include "support/threads.hpp"
 
 namespace treadle::test {
 namespace {
 
+using detail::Beta;
 using detail::Block;
-using detail::conjugate;
 using detail::Trans;
 using detail::Uplo;
 
@@ -35,25 +33,11 @@ class Dense {
 };
 
 template <Scalar T>
-Dense<T> definite(int size) {
-  Dense<T> a(size, size, size);
-  for (int j = 0; j < size; ++j) a(j, j) = static_cast<detail::Real<T>>(4 * size);
-  return a;
-}
-
-/// Rising places with some gaps.
-std::vector<int> scattered(int count) {
-  std::vector<int> places(count);
-  for (int i = 0; i < count; ++i) places[i] = i + i / 11;
-  return places;
-}
-
-template <Scalar T>
 T entry_of(const detail::GemmOperands<T>& product, int i, int j) {
   T sum{};
   for (int p = 0; p < product.depth(); ++p) {
-    sum += product.a(i, p) *
-           (product.trans == Trans::adjoint ? conjugate(product.b(j, p)) : product.b(p, j));
+    sum +=
+        product.a(i, p) * (product.trans == Trans::transpose ? product.b(j, p) : product.b(p, j));
   }
   return sum;
 }
@@ -61,19 +45,19 @@ T entry_of(const detail::GemmOperands<T>& product, int i, int j) {
 template <Scalar T>
 void expect_product(int rows, int cols, int depth, Uplo uplo, Trans trans) {
   Dense<T> a(rows, depth, 1);
-  Dense<T> b = trans == Trans::adjoint ? Dense<T>(cols, depth, 2) : Dense<T>(depth, cols, 2);
-  const std::vector<int> places = scattered(std::max(rows, cols));
-  for (const bool scatters : {false, true}) {
-    const auto place = [&](int i) { return scatters ? places[i] : i; };
-    Dense<T> c(places.back() + 1, place(cols - 1) + 1, 3);
+  Dense<T> b = trans == Trans::transpose ? Dense<T>(cols, depth, 2) : Dense<T>(depth, cols, 2);
+  for (const Beta beta : {Beta::one, Beta::zero}) {
+    // Without the old values, what follows each column is cleared.
+    Dense<T> c(beta == Beta::one ? rows : rows + detail::kBlockPadding, cols, 3);
     Dense<T> expected = c;
-    const int* const given = scatters ? places.data() : nullptr;
-    detail::gemm<T>({a.block(), b.block(), uplo, trans}, c.block(), {given, given});
+    detail::gemm<T>({a.block(), b.block(), uplo, trans}, c.block().rows_in(0, rows), beta);
     for (int j = 0; j < cols; ++j) {
+      std::copy(&c(rows, j), &c(c.block().rows, j), &expected(rows, j));
       for (int i = 0; i < rows; ++i) {
-        T& entry = expected(place(i), place(j));
-        entry -= entry_of<T>({a.block(), b.block(), uplo, trans}, i, j);
-        if (uplo == Uplo::lower && i < j) entry = c(place(i), place(j));
+        T& entry = expected(i, j);
+        entry = (beta == Beta::one ? entry : T{}) -
+                entry_of<T>({a.block(), b.block(), uplo, trans}, i, j);
+        if (uplo == Uplo::lower && i < j) entry = c(i, j);
       }
     }
     EXPECT_LT(largest_difference(c.values(), expected.values()),
@@ -86,8 +70,8 @@ template <Scalar T>
 void expect_products() {
   for (const auto& [rows, cols, depth] :
        {std::array{1, 1, 1}, {7, 3, 2}, {25, 9, 5}, {13, 13, 140}, {50, 49, 33}}) {
-    expect_product<T>(rows, cols, depth, Uplo::full, Trans::adjoint);
-    expect_product<T>(rows, cols, depth, Uplo::lower, Trans::adjoint);
+    expect_product<T>(rows, cols, depth, Uplo::full, Trans::transpose);
+    expect_product<T>(rows, cols, depth, Uplo::lower, Trans::transpose);
     expect_product<T>(rows, cols, depth, Uplo::full, Trans::none);
   }
 }
@@ -102,102 +86,48 @@ TEST(Dense, GemmMatchesPlainLoops) {
 }
 
 TEST(Dense, GemmSpansSeveralCacheBlocks) {
-  expect_product<double>(200, 50, 260, Uplo::lower, Trans::adjoint);
-  expect_product<float>(530, 520, 32, Uplo::lower, Trans::adjoint);
+  expect_product<double>(200, 50, 260, Uplo::lower, Trans::transpose);
+  expect_product<float>(530, 520, 32, Uplo::lower, Trans::transpose);
   expect_product<std::complex<double>>(100, 9, 130, Uplo::full, Trans::none);
 }
 
-/// Compares L L' with the matrix in every `step`th column.
 template <Scalar T>
-void expect_factor(int size, int step) {
-  Dense<T> a = definite<T>(size);
-  Dense<T> l = a;
-  tiled_potrf(l.block(), detail::Team());
-  double error = 0;
-  for (int j = size - 1; j >= 0; j -= step) {
-    for (int i = j; i < size; ++i) {
-      detail::Wide<T> rest = a(i, j);
-      for (int p = 0; p <= j; ++p) rest -= l(i, p) * conjugate(l(j, p));
-      error += std::norm(rest);
-    }
-  }
-  EXPECT_LT(std::sqrt(error / size), 40 * size * detail::kEpsilon<T>) << size;
+void expect_plain_columns(int rows, int cols, int first) {
+  using W = detail::Wide<T>;
+  const auto results = [&](const detail::ColumnKernels<T>& kernels) {
+    const auto stride = detail::whole_lines<T>(rows);
+    std::vector<T> values = random_vector<T>(stride * (cols + 1) + detail::kBlockPadding, rows);
+    const std::vector<T> factors = random_vector<T>(detail::kStrip, 2);
+    std::vector<W> x = random_vector<W>(detail::kStrip, 3);
+    std::vector<W> y = random_vector<W>(rows + detail::kBlockPadding, 4);
+    const Block<const T> strip{values.data() + 1, rows, cols, rows};
+    kernels.subtract_dots(strip, y.data(), x.data());
+    kernels.subtract_columns(strip, x.data(), y.data());
+    y.resize(rows);
+    y.insert(y.end(), x.begin(), x.end());
+    y.push_back(kernels.largest(values.data(), first, rows));
+    kernels.eliminate(values.data(), factors.back(), {values.data() + stride, rows, cols, stride},
+                      factors.data(), first);
+    for (int j = 0; j <= cols; ++j)
+      y.insert(y.end(), &values[j * stride], &values[j * stride + rows]);
+    return y;
+  };
+  EXPECT_LT(largest_difference(results(detail::column_kernels<T>()), results({})),
+            detail::kIsSingle<T> ? 1e-4 : 1e-10)
+      << rows << " x " << cols << " from " << first;
 }
 
-TEST(Dense, PotrfOfEverySmallSize) {
+TEST(Dense, ColumnKernelsMatchPlainLoops) {
   on_each_instruction_set([] {
-    for (int size = 1; size < 40; ++size) {
-      expect_factor<double>(size, 1);
-      expect_factor<float>(size, 1);
+    for (int rows = 1; rows < 40; ++rows) {
+      const int cols = 1 + rows % detail::kStrip;
+      const int first = rows * 7 % 19 % (rows + 1);
+      expect_plain_columns<float>(rows, cols, first);
+      expect_plain_columns<double>(rows, cols, first);
+      expect_plain_columns<std::complex<float>>(rows, cols, first);
+      expect_plain_columns<std::complex<double>>(rows, cols, first);
     }
-    expect_factor<std::complex<double>>(37, 1);
   });
-}
-
-template <Scalar T>
-void expect_tiled_factor(int size) {
-  expect_factor<T>(size, 7);
-  same_bits_on_any_team([&](int threads) {
-    Dense<T> a = definite<T>(size);
-    tiled_potrf(a.block(), detail::Team(threads));
-    return a.values();
-  });
-}
-
-TEST(Dense, TilesGiveTheSameBitsOnAnyTeam) {
-  expect_tiled_factor<double>(301);
-  expect_tiled_factor<std::complex<float>>(200);
-}
-
-TEST(Dense, TilesOfTheBlasGiveTheSameBitsOnAnyTeam) {
-  constexpr int kSize = 4 * 144;
-  const detail::Tiling tiling(1.73e9);  // as for a far larger matrix
-  ASSERT_EQ(tiling.side(), 144);
-  const std::vector<double> diagonal(kSize, 4 * kSize);
-  same_bits_on_any_team([&](int threads) {
-    Dense<double> a = definite<double>(kSize);
-    detail::TaskGraph tasks;
-    detail::add_potrf_tasks<double>(tasks, a.block(), {diagonal.data()}, {kSize, kSize, tiling},
-                                    tiling);
-    tasks.run(detail::Team(threads));
-    return a.values();
-  });
-}
-
-template <Scalar T>
-void expect_blas_product(Uplo uplo) {
-  Dense<T> a(20, 9, 1);
-  Dense<T> b = uplo == Uplo::lower ? a : Dense<T>(20, 9, 2);
-  Dense<T> own = definite<T>(20);
-  Dense<T> by_blas = own;
-  detail::gemm<T>({a.block(), b.block(), uplo}, own.block());
-  detail::blas_gemm<T>({a.block(), b.block(), uplo}, by_blas.block());
-  for (int j = 0; j < 20; ++j) {
-    for (int i = j; i < 20; ++i) {
-      EXPECT_LT(std::abs(own(i, j) - by_blas(i, j)), 1000 * detail::kEpsilon<T>);
-    }
-  }
-}
-
-TEST(Dense, TheBlasAgreesWithTheOwnKernel) {
-  for (const Uplo uplo : {Uplo::full, Uplo::lower}) {
-    expect_blas_product<float>(uplo);
-    expect_blas_product<double>(uplo);
-    expect_blas_product<std::complex<float>>(uplo);
-    expect_blas_product<std::complex<double>>(uplo);
-  }
-}
-
-TEST(Dense, NamesTheFirstBadPivotOnAnyTeam) {
-  for (const int threads : kThreadCounts) {
-    Dense<double> a = definite<double>(250);
-    a(130, 130) = a(240, 240) = 0.01;
-    on_threads(threads, [&] {
-      EXPECT_THAT(
-          [&] { tiled_potrf(a.block(), detail::Team(threads)); },
-          testing::Throws<detail::BadPivot>(testing::Field(&detail::BadPivot::column, 130)));
-    });
-  }
 }
 
 }  // namespace

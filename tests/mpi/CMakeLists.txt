@@ -12,5 +12,8 @@ target_link_options(mpi_tests PRIVATE LINKER:--wrap=${allocation})
 
 foreach(ranks 1 2 3 4 6 7)
   add_test(NAME Mpi.On${ranks}Ranks COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi_tests>)
-  set_tests_properties(Mpi.On${ranks}Ranks PROPERTIES TIMEOUT 300 ENVIRONMENT "${mpi_settings}")
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/on_${ranks}_ranks)
+  file(MAKE_DIRECTORY ${folder})
+  set_tests_properties(Mpi.On${ranks}Ranks PROPERTIES TIMEOUT 300
+                       ENVIRONMENT "${mpi_settings};TMPDIR=${folder}")
 endforeach()

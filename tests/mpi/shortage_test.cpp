@@ -4,6 +4,9 @@
 #include <new>
 #include <optional>
 
+#include <treadle/sparse/matrix.hpp>
+#include <treadle/sparse/model_problems.hpp>
+
 #include "mpi/own_lines.hpp"
 #include "solve/systems.hpp"
 
@@ -68,6 +71,24 @@ TEST(Shortage, OnOneRankEndsTheSolveOnAll) {
     EXPECT_GT(run_short(saddle_point<double>(3, 1, 0.2).csr(), {fgmres, P::schur}, rank), 0);
     EXPECT_GT(run_short(rectangular<double>(12, 5).csr(), {lsmr}, rank), 0);
   }
+}
+
+TEST(Shortage, InAnUpdateLeavesNoMixtureOfOldAndNewValues) {
+  using Complex = std::complex<double>;
+  if (rank_count() > 1) GTEST_SKIP() << "ranks play no part";
+  const Csr<double> grid = poisson(3, 60);
+  const std::vector<Complex> values(grid.values().begin(), grid.values().end());
+  const CsrView<Complex> entries{grid.rows(), grid.cols(), grid.offsets(), grid.columns(), values};
+  const Csr<Complex> csr(entries);
+  Matrix<Complex> a(csr, {.threads = 1});
+  ASSERT_EQ(a.format(), "clusters");
+  arrays_to_failure = 5;
+  EXPECT_THROW(a.update(csr), std::bad_alloc);
+  std::vector<Complex> x(a.cols());
+  std::vector<Complex> y(a.rows());
+  EXPECT_THROW(a.multiply(x, y), Error);
+  a.update(csr);
+  EXPECT_NO_THROW(a.multiply(x, y));
 }
 
 }  // namespace

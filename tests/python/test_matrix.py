@@ -89,15 +89,21 @@ def test_arrays_may_lie_in_memory_in_any_way(dtype, block):
 
 
 @pytest.mark.parametrize("shape", [(5000, 3), (257, 300), (20, 700)])
-def test_blocks_by_rows_are_transposed_tile_by_tile(shape):
+def test_a_block_keeps_its_order_or_is_transposed_to_suit_out(shape):
     a, x = sparse(5, shape[0]), dense(shape, np.complex128)
-    assert_same(treadle.Matrix(a) @ x, a @ x)
-    assert_same(treadle.Matrix(a) @ x.real.copy(), a @ x.real)
+    matrix = treadle.Matrix(a)
+    assert_same(matrix @ x, a @ x)
+    for order, other in "CF", "FC":
+        block, out = x.real.copy(order), np.empty((5, shape[1]), order=other)
+        for y in matrix @ block, matrix.multiply(block):
+            assert y.flags[order]
+            assert_same(y, a @ block)
+        assert_same(matrix.multiply(block, out=out), a @ block)
 
 
 def test_contiguous_arrays_are_not_copied():
     matrix = treadle.Matrix(laplacian(200))
-    for x in dense(40_000), np.asfortranarray(dense((40_000, 2))):
+    for x in dense(40_000), dense((40_000, 2)), np.asfortranarray(dense((40_000, 2))):
         x.flags.writeable = False
         y = np.empty_like(x)
         tracemalloc.start()

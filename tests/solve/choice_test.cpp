@@ -17,7 +17,7 @@ TEST(Choice, FollowsTheStructure) {
   EXPECT_EQ(steps(convection<double>(60, 1e-3, 0.01)), "bicgstab amg converged");
   EXPECT_EQ(steps(convection<double>(60, 1, 2)), "bicgstab ilu0 converged");
   EXPECT_EQ(steps(convection<double>(10, 1, 2)), "lu none converged");
-  EXPECT_EQ(steps(saddle_point<double>(10, 1, 0)), "lu none converged");
+  EXPECT_EQ(steps(saddle_point<double>(10, 1, 0)), "ldlt none converged");
   EXPECT_EQ(steps(saddle_point<double>(230, 1, 0)), "fgmres schur converged");
   EXPECT_EQ(steps(rectangular<double>(90, 40)), "qr none converged");
   EXPECT_EQ(steps(rectangular<double>(900, 400)), "lsmr jacobi converged");
@@ -38,9 +38,9 @@ TEST(Choice, EscalatesOnceAndThenRemembers) {
   std::vector<double> x(400);
   const Solver<double> solver(a, by_residual());
   const Report first = solver.solve(b, x);
-  EXPECT_THAT(steps_of(first), testing::MatchesRegex("cg [a-z]+ indefinite, lu none converged"));
+  EXPECT_THAT(steps_of(first), testing::MatchesRegex("cg [a-z]+ indefinite, ldlt none converged"));
   EXPECT_EQ(first.iterations, first.choices.at(0).iterations + first.choices.at(1).iterations);
-  EXPECT_EQ(steps_of(solver.solve(b, x)), "lu none converged");
+  EXPECT_EQ(steps_of(solver.solve(b, x)), "ldlt none converged");
   EXPECT_LE(true_residual(a, b, x), 1e-8);
 }
 
@@ -57,7 +57,7 @@ TEST(Choice, SkipsAndNamesWhatDoesNotFit) {
   const Csr<double> a = diffusion<double>(60, 1e-5).csr();
   const Report report = checked_report(a, {.max_memory = 200'000});
   EXPECT_EQ(steps_of(report),
-            "cg amg out-of-memory, cholesky none out-of-memory, lu none out-of-memory, "
+            "cg amg out-of-memory, cholesky none out-of-memory, ldlt none out-of-memory, "
             "cg jacobi converged");
   EXPECT_TRUE(report.choices.at(0).skipped);
   EXPECT_THAT(report.choices.at(0).detail, HasSubstr("0.20 MB are at hand"));
@@ -69,7 +69,7 @@ TEST(Choice, SkipsAndNamesWhatDoesNotFit) {
 
 TEST(Choice, FallsBackOnMinresWhereFactorsDoNotFit) {
   const Report report = checked_report(diffusion<double>(20, -0.7).csr(), {.max_memory = 50'000});
-  EXPECT_THAT(steps_of(report), testing::AllOf(HasSubstr("lu none out-of-memory"),
+  EXPECT_THAT(steps_of(report), testing::AllOf(HasSubstr("ldlt none out-of-memory"),
                                                testing::EndsWith("minres jacobi converged")));
 }
 

@@ -46,8 +46,7 @@ TEST(Lu, TellsConsistentFromInconsistentOnAnyPattern) {
 }
 
 TEST(Lu, DoesNotBlameBWhenItsFactorsAreUseless) {
-  // The plain factors fit, but not the damped ones.
-  const SolverOptions cramped{.method = Method::lu, .max_memory = 70'000};
+  // Under some of these limits the plain factors fit, but not the damped ones.
   int refusals = 0;
   for (unsigned seed = 0; seed < 30; ++seed) {
     std::mt19937 random(seed);
@@ -57,6 +56,7 @@ TEST(Lu, DoesNotBlameBWhenItsFactorsAreUseless) {
       graph.add(row, static_cast<int>(random() % 60), 1);
     }
     const Csr<double> a = graph.csr();
+    const SolverOptions cramped{.method = Method::lu, .max_memory = 6000 + 500 * seed};
     const Report report = solved(a, product(a, random_vector<double>(60, 1)), cramped).report;
     EXPECT_NE(report.reason, Reason::singular) << seed;
     refusals += report.reason == Reason::out_of_memory &&

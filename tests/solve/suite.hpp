@@ -216,8 +216,8 @@ TYPED_TEST_P(SolverSuite, SolvesZeroEmptyAndTinySystems) {
   const std::vector<double> zeros(4);
   EXPECT_EQ(this->run(diffusion<double>(2, 1).csr(), zeros, {}, {.guess = {1, 2, 3, 4}}).x, zeros);
   for (const Method method : methods()) {
-    const bool is_krylov =
-        method != Method::lsmr && method != Method::cholesky && method != Method::lu;
+    const bool is_krylov = method != Method::lsmr && method != Method::cholesky &&
+                           method != Method::ldlt && method != Method::lu;
     if (method == Method::qr || (TypeParam::kIsDevice && !is_krylov)) continue;
     EXPECT_TRUE(this->run(Csr<double>(), {}, {method}).report.converged) << name(method);
     EXPECT_THAT(this->run(Entries<double>(1).add(0, 0, 4).csr(), {2}, {method}).x,

@@ -6,10 +6,12 @@
 
 #include "sparse/csr/assemble.hpp"
 #include "sparse/csr/symmetry.hpp"
+#include "sparse/formats/clusters.hpp"
 #include "sparse/formats/merge_csr.hpp"
 #include "sparse/plan.hpp"
 #include "sparse/random_matrices.hpp"
 #include "sparse/reference.hpp"
+#include "sparse/trial.hpp"
 #include "support/instruction_sets.hpp"
 #include "support/threads.hpp"
 
@@ -17,7 +19,6 @@ namespace treadle::test {
 namespace {
 
 using detail::Format;
-using detail::Operands;
 using detail::Team;
 
 struct Case {
@@ -81,12 +82,18 @@ constexpr auto kCases = std::to_array<Case>({
     {"one_column", [] { return band(301, 1, 2, 0, 9); }, Values::random, "slices"},
 });
 
-/// CSR among them. They borrow both arguments.
+/// With CSR, and with clusters however small the matrix is. They borrow both arguments.
 template <class T>
 auto candidates_for(const Csr<T>& a, const std::vector<detail::Coding<T>>& codings) {
   auto candidates = all_candidates(detail::rows_of(a), codings, Team(2));
+  std::erase_if(candidates, [](const auto& candidate) { return candidate.name == "clusters"; });
   candidates.push_back(
       {.name = "csr", .build = [&](const Team&) { return detail::make_merge_csr(a); }});
+  if (fits_clusters(detail::rows_of(a), Team(2))) {
+    candidates.push_back({.name = "clusters", .build = [&](const Team& team) {
+                            return make_clusters(detail::rows_of(a), team);
+                          }});
+  }
   return candidates;
 }
 
@@ -112,57 +119,16 @@ std::set<std::string> for_each_format(const Csr<T>& a, const Check& check) {
   return names;
 }
 
-/// A product with its operands and its right answer.
-template <class T>
-class Trial {
- public:
-  Trial(const Csr<T>& a, std::vector<T> x, const MultiplyOptions<T>& options = {})
-      : options_(options),
-        x_(std::move(x)),
-        old_y_(options.beta == 0 ? std::vector<T>(a.rows() * options.vectors, NAN)
-                                 : centred_vector<T>(a.rows() * options.vectors, 2)),
-        reference_(a, x_, old_y_, options) {}
-
-  std::vector<T> run(const Format<T>& format, int threads, double* dot = nullptr) const {
-    std::vector<T> y = old_y_;
-    const Operands<T> operands{x_.data(),
-                               y.data(),
-                               std::ssize(y) / options_.vectors,
-                               std::ssize(x_) / options_.vectors,
-                               options_.alpha,
-                               options_.beta,
-                               dot != nullptr};
-    const double result = format.multiply(operands, options_.vectors, Team(threads));
-    if (dot != nullptr) *dot = result;
-    return y;
-  }
-
-  void expect_right(const Format<T>& format) const {
-    EXPECT_TRUE(reference_.matches(run(format, 1)));
-  }
-
-  void expect_same_bits_on_any_team(const Format<T>& format) const {
-    const std::vector<T> serial = run(format, 1);
-    for (const int threads : {3, 7}) {
-      const PretendedProcessors processors(threads);
-      EXPECT_TRUE(same_bits(run(format, threads), serial)) << threads << " threads";
-    }
-  }
-
- private:
-  MultiplyOptions<T> options_;
-  std::vector<T> x_;
-  std::vector<T> old_y_;
-  Reference<T> reference_;
-};
-
 template <class T>
 std::set<std::string> check_products(const Csr<T>& a) {
   const Trial<T> plain(a, centred_vector<T>(a.cols(), 1));
   const Trial<T> scaled(a, centred_vector<T>(a.cols(), 1), {.alpha = -2});
   const Trial<T> several(a, centred_vector<T>(3 * a.cols(), 1),
                          {.alpha = 0.5, .beta = -3, .vectors = 3});
+  const Trial<T> side_by_side(a, centred_vector<T>(3 * a.cols(), 1),
+                              {.alpha = 0.5, .beta = -3, .vectors = 3, .order = Order::row_major});
   return for_each_format(a, [&](const Format<T>& format) {
+    side_by_side.expect_right(format);
     on_each_instruction_set([&] {
       for (const Trial<T>* trial : {&plain, &scaled, &several}) trial->expect_right(format);
       plain.expect_same_bits_on_any_team(format);
@@ -185,6 +151,28 @@ class Formats : public ::testing::TestWithParam<Case> {
 TEST_P(Formats, MatchThePlainProductWithTheSameBitsOnAnyTeam) {
   EXPECT_THAT(check_products(matrix<double>()), ::testing::Contains(GetParam().must_include));
   EXPECT_THAT(check_products(matrix<float>()), ::testing::Contains(GetParam().must_include));
+}
+
+TEST_P(Formats, TakeBlocksOfEachWidthInEitherOrder) {
+  const auto a = matrix();
+  auto x = centred_vector<double>(15 * a.cols(), 1);
+  for (std::size_t j = 0; j < x.size(); j += 401) x[j] = INFINITY;
+  for (const Order order : {Order::column_major, Order::row_major}) {
+    const Trial<double> trial(a, x, {.vectors = 15, .order = order});
+    for_each_format(a, [&](const Format<double>& format) {
+      trial.expect_right(format);
+      if (order == Order::row_major) trial.expect_same_bits_on_any_team(format);
+    });
+  }
+}
+
+TEST_P(Formats, TakeWholeGroupsOfVectorsOnEachInstructionSet) {
+  const auto a = matrix<float>();
+  const Trial<float> trial(a, centred_vector<float>(12 * a.cols(), 1),
+                           {.alpha = 0.5, .beta = -3, .vectors = 12, .order = Order::row_major});
+  for_each_format(a, [&](const Format<float>& format) {
+    on_each_instruction_set([&] { trial.expect_right(format); });
+  });
 }
 
 TEST_P(Formats, FuseTheDotProduct) {
@@ -265,7 +253,7 @@ TEST(LargeFormats, AreBuiltAndMultipliedWithTheSameBitsOnAnyTeam) {
   const auto codings = possible_codings(detail::rows_of(a), Team());
   const auto candidates = candidates_for(a, codings);
   for (const std::string name : {"csr", "diagonals", "symmetric-diagonals", "blocks-2x2",
-                                 "symmetric-blocks-2x2", "slices", "panels"}) {
+                                 "symmetric-blocks-2x2", "slices", "panels", "clusters"}) {
     SCOPED_TRACE(name);
     const auto candidate = std::ranges::find(candidates, name, &detail::Candidate<double>::name);
     ASSERT_NE(candidate, candidates.end());

@@ -5,8 +5,13 @@
 
 #include <array>
 #include <cstring>
+#include <set>
 #include <source_location>
 #include <span>
+#include <thread>
+#include <vector>
+
+#include <treadle/core/team.hpp>
 
 #include "core/os/processors.hpp"
 
@@ -25,6 +30,13 @@ class PretendedProcessors {
  private:
   int outer_;
 };
+
+/// How many threads take part in a loop. With pretended processors, all that may do so do.
+inline int threads_that_run(const detail::Team& team) {
+  std::vector<std::thread::id> ran_on(100);
+  team.for_each(100, [&](std::int64_t block) { ran_on[block] = std::this_thread::get_id(); });
+  return static_cast<int>(std::set(ran_on.begin(), ran_on.end()).size());
+}
 
 /// Runs `work` with that many processors, and expects that a parallel loop gave a block to each.
 /// Any one loop satisfies this, so a call may be nested in another to single out a later phase.

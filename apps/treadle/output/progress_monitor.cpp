@@ -18,6 +18,11 @@ void ProgressMonitor::begin_column(std::int64_t column) {
   least_residual_ = 1;
 }
 
+void ProgressMonitor::show_factoring(double share) {
+  const std::scoped_lock lock(mutex_);
+  if (bar_.is_due()) bar_.draw(share, "factoring");
+}
+
 // The bar shows the share of the needed digits that are won, or of the allowed iterations that are
 // spent if that is more.
 void ProgressMonitor::update(const SolveProgress& now) {

@@ -19,6 +19,7 @@ class ProgressMonitor {
 
   void end_set_up();
   void begin_column(std::int64_t column);
+  void show_factoring(double share);
   void update(const SolveProgress& now);
 
   /// Clears the bar, for text to follow.

@@ -133,6 +133,14 @@ void add_report(const Report& report, const SolveTimes& times, Summary& summary)
   add_choices(report, summary);
   summary.line("result", result_text(report));
   add_residuals(report, summary);
+  if (const auto inertia = report.inertia) {
+    summary.line("inertia", fmt::format("{} positive, {} negative and {} zero eigenvalues",
+                                        count_text(inertia->positive),
+                                        count_text(inertia->negative), count_text(inertia->zero)));
+    summary.field("inertia", Summary::Record{{"positive", inertia->positive},
+                                             {"negative", inertia->negative},
+                                             {"zero", inertia->zero}});
+  }
   summary.line("time", fmt::format("{} to set up, {} to solve", seconds_text(times.setup),
                                    seconds_text(times.solve)));
   summary.field("setup_seconds", times.setup);

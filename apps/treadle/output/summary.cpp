@@ -25,12 +25,15 @@ Json json_of(const Summary::Plain& value) {
   return std::visit([](const auto& held) { return Json(held); }, value);
 }
 
+Json json_of(const Summary::Record& record) {
+  Json object = Json::object();
+  for (const auto& [key, value] : record) object[key] = json_of(value);
+  return object;
+}
+
 Json json_of(const std::vector<Summary::Record>& records) {
   Json array = Json::array();
-  for (const Summary::Record& record : records) {
-    Json& object = array.emplace_back(Json::object());
-    for (const auto& [key, value] : record) object[key] = json_of(value);
-  }
+  for (const Summary::Record& record : records) array.push_back(json_of(record));
   return array;
 }
 

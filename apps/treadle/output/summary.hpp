@@ -14,7 +14,7 @@ class Summary {
  public:
   using Plain = std::variant<bool, std::int64_t, double, std::string>;
   using Record = std::vector<std::pair<std::string, Plain>>;
-  using Value = std::variant<Plain, std::vector<std::string>, std::vector<Record>>;
+  using Value = std::variant<Plain, std::vector<std::string>, Record, std::vector<Record>>;
 
   void line(std::string_view label, std::string_view text);
   /// Wrapped to the terminal, with every line indented as far as the first is by `lead`. Empty text

@@ -24,4 +24,16 @@ class NotPositiveDefinite : public Error {
   std::int64_t row_;
 };
 
+/// The matrix is singular to working precision.
+class SingularMatrix : public Error {
+ public:
+  SingularMatrix(const std::string& message, std::int64_t row) : Error(message), row_(row) {}
+
+  /// One that depends on others, in the caller's matrix and counted from 0.
+  std::int64_t row() const { return row_; }
+
+ private:
+  std::int64_t row_;
+};
+
 }  // namespace treadle

@@ -16,7 +16,8 @@ constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) {
 /// Runs numbered blocks of work on threads, each block once and in no promised order.
 ///
 /// Callers cut blocks by problem size alone, so results do not depend on the number of threads.
-/// If blocks throw, the exception of the lowest one reaches the caller.
+/// If blocks throw, the exception of the lowest one reaches the caller. The caller may end up
+/// running them all, so no block may wait for another to begin.
 class Team {
  public:
   /// Zero threads means as many as this process may use.
@@ -93,6 +94,7 @@ class Team {
   void run(std::int64_t blocks, const void* work, void (*call)(const void*, std::int64_t)) const;
 
   int size_;
+  bool is_brief_ = false;  // over before a sleeping thread could wake
 };
 
 }  // namespace treadle::detail

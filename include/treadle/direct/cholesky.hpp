@@ -13,10 +13,10 @@
 namespace treadle {
 
 enum class CholeskyOrdering : std::uint8_t {
-  automatic,   ///< `least_fill`, unless the factor that AMD gives is done before METIS would be
+  automatic,   ///< the likelier of the two, and the other too where it could pay
   least_fill,  ///< whichever of the two gives fewer entries
   amd,         ///< approximate minimum degree
-  metis,       ///< nested dissection
+  metis,       ///< nested dissection, in the manner of METIS
 };
 
 struct CholeskyOptions {
@@ -69,6 +69,11 @@ class Cholesky {
   /// not overlap otherwise. Bad input throws Error and leaves x as it was. A solution too large
   /// for T throws Error too, once it has been written.
   void solve(std::span<const T> b, std::span<T> x, std::int64_t vectors = 1) const;
+
+  /// With G = P' L P, so that A = G G': x = inv(G) b, and x = inv(G') b. The second turns
+  /// independent standard normal values into a sample whose covariance is inv(A).
+  void solve_lower(std::span<const T> b, std::span<T> x, std::int64_t vectors = 1) const;
+  void solve_upper(std::span<const T> b, std::span<T> x, std::int64_t vectors = 1) const;
 
   /// The natural logarithm of the determinant of A.
   double log_determinant() const;

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <treadle/direct/inertia.hpp>
+
 namespace treadle {
 
 enum class Method : std::uint8_t {
@@ -22,6 +24,7 @@ enum class Method : std::uint8_t {
   cholesky,      ///< a factor and iterative refinement, for positive definite matrices
   pipelined_cg,  ///< as cg, with one global sum an iteration, which the product hides
   qr,            ///< a dense triangle and iterative refinement, for least squares with a short side
+  ldlt,          ///< a pivoted factor and iterative refinement, for symmetric or Hermitian matrices
 };
 
 enum class Preconditioner : std::uint8_t {
@@ -99,6 +102,9 @@ struct Report {
   /// Of the largest error in any independent part of x, over that part's largest value. There is
   /// none where the residual is the test, nor for an x that is one of many, but for a constant.
   std::optional<double> error_estimate = std::nullopt;
+
+  /// Of a Hermitian matrix, if the last step that ran was `cholesky` or `ldlt`.
+  std::optional<Inertia> inertia = std::nullopt;
 };
 
 }  // namespace treadle

@@ -5,11 +5,13 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include <treadle/core/scalar.hpp>
 #include <treadle/direct/cholesky.hpp>
 #include <treadle/solve/report.hpp>
 #include <treadle/sparse/csr.hpp>
+#include <treadle/sparse/matrix.hpp>
 
 namespace treadle {
 
@@ -48,7 +50,7 @@ struct LinearOperator {
   bool hermitian = false;          ///< or symmetric, if T is real
 };
 
-/// What the caller knows beyond the matrix.
+/// What the caller knows beyond the matrix, and functions of its own.
 template <Scalar T>
 struct SolverHints {
   /// Close to the inverse of A; for LSMR, to that of A' A. CG, MINRES and LSMR need it Hermitian
@@ -57,6 +59,9 @@ struct SolverHints {
   /// For multigrid: vectors that A nearly annihilates, such as the rigid motions of a solid, one
   /// after another. They are copied.
   std::span<const T> near_null = {};
+  /// Gets the share of a factorisation that is done, on the thread that sets up or solves. What it
+  /// throws ends the factorisation, and reaches the caller.
+  std::function<void(double)> on_factoring = nullptr;
 };
 
 struct SolveProgress {
@@ -96,11 +101,24 @@ class Solver {
   /// holds the best that was found. b and x must not overlap.
   Report solve(std::span<const T> b, std::span<T> x, const SolveOptions& options = {}) const;
 
+  /// The same with the transpose or the adjoint of A. The first such solve sets that matrix up,
+  /// with the factors of A if there are any that can serve.
+  Report solve_transpose(std::span<const T> b, std::span<T> x,
+                         const SolveOptions& options = {}) const;
+  Report solve_adjoint(std::span<const T> b, std::span<T> x,
+                       const SolveOptions& options = {}) const;
+
+  /// For b and x that each hold `vectors` vectors, one after another. Each is solved in turn and
+  /// gets a report; after one that the callback has stopped, the rest are left.
+  std::vector<Report> solve_block(std::span<const T> b, std::span<T> x, std::int64_t vectors,
+                                  Operation operation = Operation::plain,
+                                  const SolveOptions& options = {}) const;
+
   /// z = M r, where M is the preconditioner, or the inverse by factors, that the next solve would
   /// start with. It is there for iterations of your own. Least squares has none, and throws Error.
   void precondition(std::span<const T> r, std::span<T> z) const;
 
-  /// Takes a matrix of the same size with new values. It keeps the method, a Cholesky analysis,
+  /// Takes a matrix of the same size with new values. It keeps the method, the analysis of factors,
   /// and the multigrid aggregates until iterations degrade. A matrix that is refused leaves the
   /// solver as it was, unless only factoring it shows the fault: solves then throw the same error.
   void update(const Csr<T>& a);

@@ -19,14 +19,17 @@ struct MatrixOptions {
 
 enum class Operation : std::uint8_t { plain, transpose, adjoint };
 
+/// How several vectors lie: one after another, or with their i-th elements side by side.
+enum class Order : std::uint8_t { column_major, row_major };
+
 /// y = alpha op(A) x + beta y. With beta = 0 the old y is not read.
 template <Scalar T>
 struct MultiplyOptions {
   T alpha = 1;
   T beta = 0;
   Operation operation = Operation::plain;
-  /// x and y each hold this many vectors, one after another.
-  std::int64_t vectors = 1;
+  std::int64_t vectors = 1;  ///< in each of x and y
+  Order order = Order::column_major;
 };
 
 namespace detail {

@@ -29,8 +29,4 @@ inline constexpr double kSurelyFits = 16e6;
 /// What a job of `bytes` may take: the caller's `limit`, or else what is available.
 double room_for(double bytes, std::optional<std::int64_t> limit = std::nullopt);
 
-inline bool fits_in_memory(std::int64_t bytes) {
-  return static_cast<double>(bytes) <= room_for(static_cast<double>(bytes));
-}
-
 }  // namespace treadle::detail

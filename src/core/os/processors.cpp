@@ -1,31 +1,32 @@
 #include "core/os/processors.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
-#include <cstdlib>
 #include <fstream>
-#include <string_view>
-#include <thread>
 
 #include <treadle/core/team.hpp>
 
+#include "core/os/affinity.hpp"
 #include "core/os/control_groups.hpp"
+#include "core/os/launcher.hpp"
 
 namespace treadle::detail {
 namespace {
 
-int ranks_on_this_node() {
-  int ranks = 1;
-  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"}) {
-    if (const char* value = std::getenv(name)) {  // NOLINT(concurrency-mt-unsafe): only reads
-      const std::string_view text = value;
-      std::from_chars(text.data(), text.data() + text.size(), ranks);
-    }
+int within_quota(const ProcessorSet& processors) {
+  const auto count = static_cast<std::int64_t>(processors.count());
+  return static_cast<int>(std::min(count, own_limit(cpu_quota).value_or(count)));
+}
+
+int count_usable() {
+  const ProcessorSet own = own_affinity();
+  const NodeRanks ranks = ranks_on_this_node(own);
+  int usable = within_quota(own);
+  if (ranks.count > 1) {
+    const int shared = std::min(node_processors(), ranks.processors.value_or(INT32_MAX));
+    usable = std::min(usable, shared / ranks.count);
   }
-  return std::max(ranks, 1);
+  return std::max(usable, 1);
 }
 
 }  // namespace
@@ -42,16 +43,20 @@ std::optional<std::int64_t> cpu_quota(const std::filesystem::path& folder) {
 }
 
 int node_processors() {
-  const int on_node =
-      std::max(omp_get_num_procs(), static_cast<int>(std::thread::hardware_concurrency()));
-  return std::min<std::int64_t>(on_node, own_limit(cpu_quota).value_or(on_node));
+  const Unpinned unpinned;
+  return within_quota(affinity_of(0));
 }
 
 int usable_processors() {
   if (const int pretended = pretended_processors; pretended != 0) return pretended;
-  static const int count =
-      std::clamp(node_processors() / ranks_on_this_node(), 1, omp_get_num_procs());
+  static const int count = count_usable();
   return count;
+}
+
+void record_team(int threads) {
+  int widest = widest_team;
+  while (widest < threads && !widest_team.compare_exchange_weak(widest, threads)) {
+  }
 }
 
 }  // namespace treadle::detail

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <treadle/core/prefetch.hpp>
+
 namespace treadle::detail {
 
 /// Vector loads may run this many elements past the end of a block, so arrays are that much longer.
@@ -31,7 +33,14 @@ struct Block {
 template <class T>
 using ConstBlock = std::type_identity_t<Block<const T>>;
 
-/// The BLAS's TRANS argument, 'C' or 'N'. In formulas, B' is the conjugate transpose.
-enum class Trans : std::uint8_t { adjoint, none };
+/// The BLAS's TRANS argument, 'N' or 'T'. Nothing is conjugated.
+enum class Trans : std::uint8_t { none, transpose };
+
+/// The least number of elements from `rows` on that fills whole cache lines, and so whole vectors.
+template <class T>
+constexpr std::int64_t whole_lines(std::int64_t rows) {
+  constexpr std::int64_t kPerLine = kCacheLine / sizeof(T);
+  return (rows + kPerLine - 1) / kPerLine * kPerLine;
+}
 
 }  // namespace treadle::detail

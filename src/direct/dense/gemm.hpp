@@ -1,36 +1,41 @@
-// gemm, syrk and herk with alpha = -1 and beta = 1: nearly all the flops of Cholesky.
+// The dense product that does nearly all the flops of a factorisation.
 #pragma once
 
-#include <treadle/core/scalar.hpp>
-
+#include "core/scalar.hpp"
 #include "direct/dense/block.hpp"
+#include "direct/tuning.hpp"
 
 namespace treadle::detail {
 
-/// `lower` makes it syrk or herk: entries above the diagonal may or may not be computed.
+/// With `lower`, entries above the diagonal may or may not be computed.
 enum class Uplo : std::uint8_t { full, lower };
 
-/// A B', or A B with Trans::none.
+/// With `zero`, the old C is not read.
+enum class Beta : std::uint8_t { one, zero };
+
+/// A times the transpose of B, or A B with Trans::none.
 template <Scalar T>
 struct GemmOperands {
   Block<const T> a;
   Block<const T> b;
   Uplo uplo = Uplo::full;
-  Trans trans = Trans::adjoint;
+  Trans trans = Trans::transpose;
 
   int rows() const { return a.rows; }
-  int cols() const { return trans == Trans::adjoint ? b.rows : b.cols; }
+  int cols() const { return trans == Trans::transpose ? b.rows : b.cols; }
   int depth() const { return a.cols; }
 };
 
-/// Entry (i, j) of the product goes to C(rows[i], cols[j]). Both are sorted; null is the identity.
-struct ScatterIndices {
-  const int* rows = nullptr;
-  const int* cols = nullptr;
-};
-
-/// C -= A B', by Treadle's own kernel, which has no call overhead and fuses the scatter.
+/// C = beta C - product. It writes whole vectors, so the few elements after each column of C are
+/// stored again as they were, or with Beta::zero cleared. No other thread may use them meanwhile.
 template <Scalar T>
-void gemm(const GemmOperands<T>& product, const Block<T>& c, const ScatterIndices& scatter = {});
+void gemm(const GemmOperands<T>& product, const Block<T>& c, Beta beta = Beta::one);
+
+/// Roughly what an entry of C takes.
+template <Scalar T>
+constexpr double gemm_cycles(int depth) {
+  return 1 +
+         depth * (kIsComplex<T> ? 8 : 2) * (kIsSingle<T> ? 0.5 : 1) / tuning::kGemmFlopsPerCycle;
+}
 
 }  // namespace treadle::detail

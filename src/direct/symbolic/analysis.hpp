@@ -1,49 +1,33 @@
-// Symbolic analysis for Cholesky: the fill-reducing ordering, and the shape and cost of L. It takes
-// O(nnz(A)) memory.
+// The choice of a fill-reducing ordering. It takes O(nnz(A)) memory.
 #pragma once
 
-#include <string>
-#include <variant>
+#include <cmath>
 
 #include <treadle/direct/cholesky.hpp>
 
 #include "direct/symbolic/elimination.hpp"
-#include "direct/symbolic/supernodes.hpp"
 
 namespace treadle::detail {
 
-/// The symbolic form of a simplicial factor, which is stored in CSC.
-struct SimplicialPattern {
-  Buffer<int> parents;           ///< in the elimination tree
-  Buffer<std::int64_t> offsets;  ///< CSC column pointers, without the diagonal
-};
-
 struct Analysis {
-  Graph graph;
-  Buffer<int> order;          ///< column j of L is row order[j] of A
-  Buffer<int> inverse_order;  ///< inverse_order[order[j]] = j
-  std::variant<SimplicialPattern, Supernodes> symbolic;
-  CholeskyOrdering ordering;
-  std::int64_t entries;
-  double real_flops;
+  Elimination tree;
+  CholeskyOrdering ordering;  ///< `amd` or `metis`
 
-  template <Scalar T>
-  CholeskyCost cost(const Team& team) const;
+  /// Whether the factor is too sparse for supernodes to pay.
+  bool is_very_sparse() const;
 };
 
-Analysis analyse(Graph graph, CholeskyOrdering wanted);
+struct OrderingOptions {
+  CholeskyOrdering wanted = CholeskyOrdering::automatic;
+  double flop_weight =
+      1;  ///< the time of a flop of the factorisation, over that of real Cholesky's
+  double budget =
+      HUGE_VAL;  ///< in cycles; no ordering is tried that cannot bring the factors within it
+};
 
-/// The same, given the elimination tree of the AMD ordering.
-Analysis analyse(Graph graph, const Elimination& by_amd, CholeskyOrdering wanted);
+Analysis analyse(const Graph& graph, const OrderingOptions& options, const Team& team);
 
-/// Reorders with METIS if AMD's factor exceeds the memory limit and a smaller one might not.
-template <Scalar T>
-Analysis squeezed(Analysis analysis, std::optional<std::int64_t> max_memory, const Team& team);
-
-/// The cost as a phrase that follows "the factor has" in a message.
-std::string in_words(const CholeskyCost& cost);
-
-/// Throws an Error with the figures unless the factor fits `max_memory`, or else what is available.
-void check_fit(const CholeskyCost& cost, std::optional<std::int64_t> max_memory);
+/// Above this many entries a row is dense, and should be a pivot only after the others.
+double dense_length(double rows);
 
 }  // namespace treadle::detail

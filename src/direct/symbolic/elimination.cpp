@@ -6,22 +6,15 @@
 namespace treadle::detail {
 namespace {
 
-Buffer<int> inverse_permutation(std::span<const int> nodes) {
-  Buffer<int> steps(std::ssize(nodes));
-  for (int step = 0; step < std::ssize(nodes); ++step) steps[nodes[step]] = step;
-  return steps;
-}
-
 /// Liu's algorithm, with path compression: k becomes the parent of the root of each subtree that
 /// holds an earlier neighbour of k.
-Buffer<int> elimination_tree(const Graph& graph, std::span<const int> order) {
+Buffer<int> elimination_tree(const Graph& graph) {
   const int size = graph.nodes();
-  const Buffer<int> steps = inverse_permutation(order);
   Buffer<int> parents(size, size);
   Buffer<int> ancestors(size, size);
   for (int k = 0; k < size; ++k) {
-    for (const int neighbour : graph.neighbours(order[k])) {
-      for (int j = steps[neighbour]; j < k;) {
+    for (int j : graph.neighbours(k)) {
+      while (j < k) {
         const int next = std::exchange(ancestors[j], k);
         if (next == size) parents[j] = k;
         j = next;
@@ -101,13 +94,14 @@ Buffer<int> column_counts(const Graph& graph, std::span<const int> nodes,
 
 }  // namespace
 
-Elimination eliminate(const Graph& graph, std::span<const int> order) {
-  const int size = graph.nodes();
-  const Buffer<int> parents = elimination_tree(graph, order);
+Elimination eliminate(const Graph& given, std::span<const int> order, const Team& team) {
+  const int size = given.nodes();
+  Elimination tree{given.renumbered(order, team), Buffer<int>(size), Buffer<int>(size)};
+  const Graph& graph = tree.graph;
+  const Buffer<int> parents = elimination_tree(graph);
   const Buffer<int> post = postorder(parents);
-  Elimination tree{Buffer<int>(size), Buffer<int>(size)};
   for (int k = 0; k < size; ++k) {
-    tree.nodes[post[k]] = order[k];
+    tree.nodes[post[k]] = k;
     tree.parents[post[k]] = post[parents[k]];
   }
   tree.column_counts = column_counts(graph, tree.nodes, tree.parents);

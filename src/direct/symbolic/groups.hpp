@@ -1,10 +1,9 @@
-// Tree parallelism: cuts the supernodal elimination tree into the tasks of a factorisation and of a
-// solve, independently of the thread count.
+// Cuts the assembly tree into the tasks of a solve, independently of the thread count.
 #pragma once
 
 #include <vector>
 
-#include "direct/symbolic/row_structure.hpp"
+#include "direct/symbolic/supernodes.hpp"
 
 namespace treadle::detail {
 
@@ -14,14 +13,12 @@ struct Group {
   int end = 0;
   int parent = 0;  ///< a later group; for a root, the number of groups
   double cycles = 0;
-  bool is_tiled = false;  ///< one costly supernode, split into a task for each tile
   std::int64_t contribution_begin = 0;
   std::int64_t contribution_end = 0;
 };
 
 struct Groups {
   std::vector<Group> list;
-  double cycles = 0;
   /// For each group in turn, sorted: the rows of its supernodes that lie beyond its own columns.
   std::vector<int> contribution_rows;
 
@@ -32,6 +29,8 @@ struct Groups {
   int size() const { return static_cast<int>(list.size()); }
 };
 
-Groups find_groups(const Supernodes& supernodes, const RowStructure& structure);
+class AssemblyTree;
+
+Groups find_groups(const AssemblyTree& tree);
 
 }  // namespace treadle::detail

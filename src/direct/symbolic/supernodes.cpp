@@ -1,6 +1,9 @@
 #include "direct/symbolic/supernodes.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "direct/tuning.hpp"
 
@@ -10,7 +13,7 @@ namespace {
 /// Whether to merge a child of `width` columns and `below` off-diagonal rows into its parent.
 bool amalgamation_pays(double width, double below, double parent_width, double parent_below) {
   const double parent_height = parent_width + parent_below;
-  const double zeros = width * (parent_height - below + parent_width);
+  const double zeros = width * (parent_height - below);
   const double flops = width * (parent_height - below) * (width + parent_height + below);
   return tuning::kExplicitZeroCycles * zeros + flops / tuning::kExplicitZeroFlopsPerCycle <
          tuning::kSupernodeCycles + tuning::kScatterCycles * below * below / 2;
@@ -23,7 +26,8 @@ struct Amalgamation {
   std::vector<int> widths;  // in columns, valid at a root
 };
 
-Amalgamation amalgamate(const Graph& graph, const Elimination& tree) {
+Amalgamation amalgamate(const Elimination& tree) {
+  const Graph& graph = tree.graph;
   const int size = graph.nodes();
   const auto below = [&](int j) { return tree.column_counts[j] - graph.weight(tree.nodes[j]); };
   Amalgamation sets{std::vector<int>(size), std::vector<int>(size)};
@@ -53,39 +57,97 @@ Amalgamation amalgamate(const Graph& graph, const Elimination& tree) {
   return sets;
 }
 
+/// Sorts the nodes of each wide supernode by their earliest neighbour. Those that a descendant
+/// touches then come in runs, and the unknowns of a mesh point side by side.
+void sort_within(const Graph& graph, Supernodes& supernodes) {
+  Buffer<int> places(graph.nodes());
+  for (int k = 0; k < graph.nodes(); ++k) places[supernodes.nodes[k]] = k;
+  std::vector<std::pair<int, int>> keyed;
+  int next = 0;
+  for (const Supernode& supernode : supernodes.list) {
+    const int begin = next;
+    for (int left = supernode.width; left > 0;) left -= graph.weight(supernodes.nodes[next++]);
+    if (supernode.width < tuning::kLeastSortedWidth) continue;
+    keyed.clear();
+    for (int k = begin; k < next; ++k) {
+      int earliest = k;
+      for (const int other : graph.neighbours(supernodes.nodes[k]))
+        earliest = std::min(earliest, places[other] < begin ? places[other] : k);
+      keyed.emplace_back(earliest, supernodes.nodes[k]);
+    }
+    std::ranges::sort(keyed);
+    for (int k = begin; k < next; ++k) places[supernodes.nodes[k] = keyed[k - begin].second] = k;
+  }
+}
+
+/// Appends supernodes in postorder, and links each to the last few that have no parent yet.
+class TreeBuilder {
+ public:
+  explicit TreeBuilder(Supernodes& tree) : tree_(tree) {}
+
+  void add(int width, int below, int children) {
+    const int s = tree_.size();
+    Supernode node{s == 0 ? 0 : tree_.list.back().end(), width, below, -1, s, tree_.rows_below};
+    for (; children > 0; --children, orphans_.pop_back()) {
+      tree_.list[orphans_.back()].parent = s;
+      node.first_descendant = tree_.list[orphans_.back()].first_descendant;
+    }
+    orphans_.push_back(s);
+    tree_.list.push_back(node);
+    tree_.rows_below += below;
+    tree_.entries += node.entries();
+    tree_.cycles += node.cycles();
+  }
+
+  void finish() {
+    for (const int root : orphans_) tree_.list[root].parent = tree_.size();
+  }
+
+ private:
+  Supernodes& tree_;
+  std::vector<int> orphans_;
+};
+
 }  // namespace
 
-Supernodes find_supernodes(const Graph& graph, const Elimination& tree, std::span<int> order) {
-  const int size = graph.nodes();
-  const Amalgamation sets = amalgamate(graph, tree);
-  Supernodes found;
+double Supernode::cycles() const {
+  const double w = width;
+  const double b = below;
+  return tuning::kFrontCycles + tuning::kFrontEntryCycles * (w + b) * (w + b) / 2 +
+         w * (w * w / 3 + w * b + b * b) / tuning::kGemmFlopsPerCycle;
+}
 
-  std::vector<int> numbers(size + 1);  // supernodes with a root before j
-  for (int j = 0; j < size; ++j) numbers[j + 1] = numbers[j] + (sets.roots[j] == j ? 1 : 0);
-  found.list.reserve(numbers.back());
-  std::vector<int> next_columns;
-  for (int j = 0, first = 0; j < size; ++j) {
-    if (sets.roots[j] != j) continue;
-    const int parent = tree.parents[j];
-    const Supernode node{.first = first,
-                         .width = sets.widths[j],
-                         .below = tree.column_counts[j] - graph.weight(tree.nodes[j]),
-                         .parent = numbers[parent < size ? sets.roots[parent] : size],
-                         .rows_start = found.rows_below,
-                         .block_start = found.values};
-    found.list.push_back(node);
-    found.rows_below += node.below;
-    found.values += std::int64_t{node.height()} * node.width;
-    found.max_height = std::max(found.max_height, node.height());
-    next_columns.push_back(first);
-    first = node.end();
-  }
+Supernodes find_supernodes(const Elimination& tree) {
+  const Graph& graph = tree.graph;
+  const int size = graph.nodes();
+  const Amalgamation sets = amalgamate(tree);
+  const auto below = [&](int j) { return tree.column_counts[j] - graph.weight(tree.nodes[j]); };
+  Supernodes found{.nodes = Buffer<int>(size)};
+
+  std::vector<int> ends(size);  // of each supernode's nodes, at its root
+  for (const int root : sets.roots) ++ends[root];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  for (int j = size; j-- > 0;) found.nodes[--ends[sets.roots[j]]] = tree.nodes[j];
+
+  TreeBuilder builder(found);
+  std::vector<int> children(size);
+  std::vector<float> waiting(size);  // the entries of their contributions
   for (int j = 0; j < size; ++j) {
-    int& column = next_columns[numbers[sets.roots[j]]];
-    const int node = tree.nodes[j];
-    for (int row = graph.first_row(node); row < graph.first_row(node + 1); ++row)
-      order[column++] = row;
+    if (sets.roots[j] != j) continue;
+    builder.add(sets.widths[j], below(j), children[j]);
+    if (tree.parents[j] == size) continue;
+    const int parent = sets.roots[tree.parents[j]];
+    const int height = sets.widths[parent] + below(parent);
+    const auto square = [](int side) { return std::pow(static_cast<float>(side + 8), 2.0F); };
+    ++children[parent];
+    waiting[parent] += square(below(j));
+    if (waiting[parent] < tuning::kMostWaitingFronts * square(height) + tuning::kFewWaitingEntries)
+      continue;
+    builder.add(0, height, std::exchange(children[parent], 1));
+    waiting[parent] = square(height);
   }
+  builder.finish();
+  sort_within(graph, found);
   return found;
 }
 

@@ -23,7 +23,7 @@ enum class BoeingLayout : std::uint8_t {
 /// What the header of a Harwell-Boeing or Rutherford-Boeing file declares.
 struct BoeingHeader {
   Field field = Field::real;
-  Symmetry symmetry = Symmetry::general;
+  StoredSymmetry symmetry = StoredSymmetry::general;
   BoeingLayout layout = BoeingLayout::columns;
   std::int64_t rows = 0;   ///< or, of elements, the largest index
   std::int64_t lists = 0;  ///< of indices; there is one more pointer

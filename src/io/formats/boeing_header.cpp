@@ -36,7 +36,7 @@ std::string_view next_header_line(Lines& lines) {
 }
 
 void read_type(std::string_view type, BoeingHeader& header) {
-  using enum Symmetry;
+  using enum StoredSymmetry;
   constexpr std::array kFields{Field::real, Field::integer, Field::complex, Field::pattern,
                                Field::pattern};
   constexpr std::array kSymmetries{general, general, symmetric, skew, hermitian};

@@ -134,10 +134,10 @@ class Elements {
   Elements(const IndexLists& lists, const BoeingHeader& header)
       : lists_(lists),
         lists_each_(header.layout == BoeingLayout::rectangular_elements ? 2 : 1),
-        is_triangle_(header.symmetry != Symmetry::general) {
+        is_triangle_(header.symmetry != StoredSymmetry::general) {
     // Only the count of values tells whether skew elements store their zero diagonal.
     lacks_diagonal_ =
-        header.symmetry == Symmetry::skew && entries() != static_cast<double>(header.values);
+        header.symmetry == StoredSymmetry::skew && entries() != static_cast<double>(header.values);
   }
 
   /// A double, since the squares of the lists' lengths can overflow.
@@ -197,7 +197,7 @@ Triplets<T> read_elements(const BoeingBody& body, const IndexLists& lists) {
   elements.for_each_entry([&](std::int32_t row, std::int32_t column, bool is_on_diagonal) {
     T value = next_entry<T>(body, numbers, row, column);
     // An element lists its variables in any order, and may list one twice.
-    if (header.symmetry != Symmetry::general && !is_on_diagonal && row <= column) {
+    if (header.symmetry != StoredSymmetry::general && !is_on_diagonal && row <= column) {
       const T image = is_pattern ? value : mirrored(value, header.symmetry);
       value = row == column ? value + image : image;
       std::swap(row, column);

@@ -24,9 +24,9 @@ std::optional<Field> field_named(std::string_view word) {
   return std::nullopt;
 }
 
-std::optional<Symmetry> symmetry_named(std::string_view word) {
-  using enum Symmetry;
-  for (const Symmetry symmetry : {general, symmetric, skew, hermitian}) {
+std::optional<StoredSymmetry> symmetry_named(std::string_view word) {
+  using enum StoredSymmetry;
+  for (const StoredSymmetry symmetry : {general, symmetric, skew, hermitian}) {
     if (word == name_of(symmetry)) return symmetry;
   }
   return std::nullopt;
@@ -66,7 +66,7 @@ MarketHeader read_banner(Lines& lines, const Reading& reading) {
   header.is_array = is_second_of("coordinate", "array");
   const std::optional<Field> field = field_named(next());
   if (field) ++word;
-  const std::optional<Symmetry> symmetry = symmetry_named(next());
+  const std::optional<StoredSymmetry> symmetry = symmetry_named(next());
   if (symmetry) ++word;
   if (word != words.end()) {
     lines.fail(fmt::format(
@@ -80,7 +80,7 @@ MarketHeader read_banner(Lines& lines, const Reading& reading) {
   }
   header.field = field.value_or(Field::real);
   header.names_symmetry = symmetry.has_value();
-  header.symmetry = symmetry.value_or(Symmetry::general);
+  header.symmetry = symmetry.value_or(StoredSymmetry::general);
   if (header.is_array && header.field == Field::pattern) {
     lines.fail("an array lists values, so its field cannot be pattern");
   }
@@ -93,7 +93,7 @@ std::string_view size_line_of(const MarketHeader& header) {
 }
 
 std::int64_t values_in_array(const MarketHeader& header) {
-  if (header.symmetry == Symmetry::general) return header.rows * header.cols;
+  if (header.symmetry == StoredSymmetry::general) return header.rows * header.cols;
   const std::int64_t side = header.rows - header.first_row(0);
   return side * (side + 1) / 2;
 }

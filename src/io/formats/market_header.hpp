@@ -14,7 +14,7 @@ struct MarketHeader {
   bool is_vector = false;  ///< the `vector` object: one column, and no column indices
   bool is_array = false;   ///< every value, column by column, without indices
   Field field = Field::real;
-  Symmetry symmetry = Symmetry::general;
+  StoredSymmetry symmetry = StoredSymmetry::general;
   bool names_symmetry = true;
   std::int64_t rows = 0;
   std::int64_t cols = 1;
@@ -22,8 +22,8 @@ struct MarketHeader {
 
   /// Where an array's values for this column start.
   std::int64_t first_row(std::int64_t column) const {
-    if (symmetry == Symmetry::general) return 0;
-    return symmetry == Symmetry::skew ? column + 1 : column;
+    if (symmetry == StoredSymmetry::general) return 0;
+    return symmetry == StoredSymmetry::skew ? column + 1 : column;
   }
 };
 

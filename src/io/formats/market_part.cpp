@@ -96,8 +96,8 @@ Stream MarketPart::bytes(std::int64_t begin, std::int64_t end) const {
 }
 
 template <Scalar T>
-bool add_mirror_images(Triplets<T>& stored, Symmetry symmetry) {
-  if (symmetry == Symmetry::general) return true;
+bool add_mirror_images(Triplets<T>& stored, StoredSymmetry symmetry) {
+  if (symmetry == StoredSymmetry::general) return true;
   const std::int64_t count = stored.values.size();
   std::int64_t below = 0;
   for (std::int64_t k = 0; k < count; ++k) {
@@ -118,7 +118,7 @@ bool add_mirror_images(Triplets<T>& stored, Symmetry symmetry) {
 
 #define TREADLE_INSTANTIATE(T)                      \
   template Triplets<T> MarketPart::read<T>() const; \
-  template bool add_mirror_images(Triplets<T>&, Symmetry);
+  template bool add_mirror_images(Triplets<T>&, StoredSymmetry);
 TREADLE_INSTANTIATE(double)
 TREADLE_INSTANTIATE(std::complex<double>)
 

@@ -40,6 +40,6 @@ class MarketPart {
 /// Adds the mirror images that a symmetry implies. False, with nothing added, if an entry lies
 /// above the diagonal or does not suit it: only the whole file can tell what that means.
 template <Scalar T>
-bool add_mirror_images(Triplets<T>& stored, Symmetry symmetry);
+bool add_mirror_images(Triplets<T>& stored, StoredSymmetry symmetry);
 
 }  // namespace treadle::detail

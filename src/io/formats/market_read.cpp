@@ -160,14 +160,15 @@ std::vector<T> read_dense(const Body& body) {
   const MarketHeader& header = body.header;
   const double bytes = static_cast<double>(header.rows * header.cols) * sizeof(T);
   if (const auto cause = objection_to_memory(bytes)) body.lines.fail(*cause);
-  if (header.is_array && header.symmetry == Symmetry::general) return read_array<T>(body);
+  if (header.is_array && header.symmetry == StoredSymmetry::general) return read_array<T>(body);
   return by_columns(read_csr<T>(body));
 }
 
 template <Scalar T>
 AnyFile<Real<T>> read_body(const Body& body, Sought sought) {
   const MarketHeader& header = body.header;
-  const bool is_dense = header.is_array && header.symmetry == Symmetry::general && header.cols > 0;
+  const bool is_dense =
+      header.is_array && header.symmetry == StoredSymmetry::general && header.cols > 0;
   if (sought == Sought::matrix || (sought == Sought::either && !is_dense)) {
     return MatrixFile<Real<T>>{read_csr<T>(body), name_of(header.field), name_of(header.symmetry)};
   }

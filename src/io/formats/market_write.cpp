@@ -11,7 +11,7 @@ namespace treadle::detail {
 namespace {
 
 template <Scalar T>
-std::string banner(std::string_view layout, Symmetry symmetry) {
+std::string banner(std::string_view layout, StoredSymmetry symmetry) {
   return fmt::format("%%MatrixMarket matrix {} {} {}\n", layout, kIsComplex<T> ? "complex" : "real",
                      name_of(symmetry));
 }
@@ -41,8 +41,8 @@ std::int64_t entries_in_lower_triangle(const Pattern& a, const Team& team) {
 
 template <Scalar T>
 Contents as_market(const Rows<T>& a, int digits, const Team& team) {
-  const Symmetry symmetry = exact_symmetry(a, team);
-  const bool whole = symmetry == Symmetry::general;
+  const StoredSymmetry symmetry = exact_symmetry(a, team);
+  const bool whole = symmetry == StoredSymmetry::general;
   const std::int64_t entries = whole ? a.nonzeros() : entries_in_lower_triangle(a, team);
   const auto encode = [=](std::int64_t k, std::int64_t end) {
     std::string text;
@@ -69,7 +69,7 @@ Contents as_market(std::span<const T> values, std::int64_t count, int digits) {
     for (; i < end; ++i) finish_line(text, values[i], digits);
     return text;
   };
-  return {banner<T>("array", Symmetry::general) +
+  return {banner<T>("array", StoredSymmetry::general) +
               fmt::format("{} {}\n", std::ssize(values) / count, count),
           std::ssize(values), encode};
 }

@@ -72,8 +72,8 @@ Csr<T> whole_petsc_matrix(Csr<T> stored, const Reading& reading) {
         block == 1 ? "" : fmt::format(" blocks of {0} x {0}", block)));
   }
 
-  const Symmetry symmetry =
-      named == PetscSymmetry::hermitian ? Symmetry::hermitian : Symmetry::symmetric;
+  const StoredSymmetry symmetry =
+      named == PetscSymmetry::hermitian ? StoredSymmetry::hermitian : StoredSymmetry::symmetric;
   Triplets<T> whole = room_for<T>(a.rows, a.cols, a.nonzeros() + images);
   std::int64_t next = 0;
   for (std::int32_t i = 0; i < a.rows; ++i) {

@@ -25,8 +25,9 @@ std::int64_t parse_count(std::string_view word, const Count& count, const Lines&
   return static_cast<std::int64_t>(value);
 }
 
-void check_square(Symmetry symmetry, std::int64_t rows, std::int64_t cols, const Lines& lines) {
-  if (symmetry == Symmetry::general || rows == cols) return;
+void check_square(StoredSymmetry symmetry, std::int64_t rows, std::int64_t cols,
+                  const Lines& lines) {
+  if (symmetry == StoredSymmetry::general || rows == cols) return;
   lines.fail(fmt::format("a {} matrix must be square, not {} x {}", name_of(symmetry), rows, cols));
 }
 

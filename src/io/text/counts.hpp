@@ -21,7 +21,8 @@ inline constexpr Count kEntryCount{"entries", std::int64_t{1} << 53, "limit"};
 std::int64_t parse_count(std::string_view word, const Count& count, const Lines& lines);
 
 /// Refuses a symmetry that the shape cannot have.
-void check_square(Symmetry symmetry, std::int64_t rows, std::int64_t cols, const Lines& lines);
+void check_square(StoredSymmetry symmetry, std::int64_t rows, std::int64_t cols,
+                  const Lines& lines);
 
 /// Refuses more items than the file has room for, where its length is known.
 void check_file_holds(double items, std::string_view unit, int least_bytes_each,

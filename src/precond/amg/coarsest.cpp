@@ -8,8 +8,9 @@
 
 #include <treadle/core/error.hpp>
 
+#include "core/failures.hpp"
 #include "direct/dense/inverse.hpp"
-#include "direct/factorization.hpp"
+#include "direct/methods/direct_solver.hpp"
 #include "precond/tuning.hpp"
 #include "sparse/csr/row_statistics.hpp"
 
@@ -42,6 +43,8 @@ Solve<W> cholesky_solve(const Rows<W>& a, const Team& team) try {
   factor->factor();
   return [factor](const W* r, W* z) { factor->solve(r, z); };
 } catch (const NotPositiveDefinite&) {
+  return nullptr;
+} catch (const Declined&) {
   return nullptr;
 }
 

@@ -31,27 +31,19 @@ struct Scans {
   template <ScanKind kind, class D, class Emit>
   static HWY_INLINE Total scan_vectors(D d, const T* in, Range range, Total sum, const Emit& emit) {
     constexpr std::int64_t kStep = hn::MaxLanes(D());
-    auto before = hn::Set(d, sum);
-    const auto totals_of = [&](auto values) HWY_ATTR {
-      const auto own = prefixes<Op>(d, values);
-      const auto sums = combine(Op{}, before, own);
-      const auto totals = kind == ScanKind::inclusive ? sums : shifted(d, before, sums);
-      before = combine(Op{}, before, last_lane(d, own));  // the last of `sums`, but sooner
-      return totals;
-    };
-
+    VectorScan<kind, Op, D> running(sum);
     std::int64_t i = range.begin;
-    for (; i + 2 * kStep <= range.end; i += kStep) emit(d, i, totals_of(load_as(d, in + i)));
-    const auto last_whole = totals_of(load_as(d, in + i));
+    for (; i + 2 * kStep <= range.end; i += kStep) emit(d, i, running.next(load_as(d, in + i)));
+    const auto last_whole = running.next(load_as(d, in + i));
     // The tail is an overlapping vector, with the identity in the lanes that are already counted.
     // The last whole vector is emitted after it, and overwrites those lanes.
     if (const std::int64_t filled = i + 2 * kStep - range.end; kStep > 1 && filled < kStep) {
       const auto rest = hn::IfThenElse(hn::FirstN(d, filled), hn::Set(d, Carry{}.value),
                                        load_as(d, in + range.end - kStep));
-      emit(d, range.end - kStep, totals_of(rest));
+      emit(d, range.end - kStep, running.next(rest));
     }
     emit(d, i, last_whole);
-    return hn::GetLane(before);
+    return running.total();
   }
 
   /// The same for any range.
@@ -123,7 +115,7 @@ struct Scans {
         fetch(d, i, lanes);
         lanes = combine(Op{}, lanes, hn::LoadU(d, in + i));
       }
-      Carry sum{hn::GetLane(last_lane(d, prefixes<Op>(d, lanes)))};
+      Carry sum{hn::GetLane(prefixes<Op>(d, lanes).total)};
       for (; i < size; ++i) sum.absorb(in[i]);
       return sum.value;
     } else {

@@ -13,6 +13,7 @@
 #include <hwy/highway.h>
 
 #include <treadle/scan/detail/carry.hpp>
+#include <treadle/scan/detail/scanner.hpp>
 
 HWY_BEFORE_NAMESPACE();
 namespace treadle::detail::HWY_NAMESPACE {
@@ -91,6 +92,11 @@ constexpr std::size_t end_of_lower_half(std::size_t lane) {
   return (lane & kHalf) == 0 ? lane : lane / kHalf * kHalf - 1;
 }
 
+/// The lanes that a shuffle can take from at full speed. To go beyond them costs up to four times
+/// as much, unless it moves all of them together.
+template <class D>
+inline constexpr std::size_t kBlockLanes = 16 / sizeof(hn::TFromD<D>);
+
 template <class D>
 HWY_INLINE hn::Vec<D> last_lane(D d, hn::Vec<D> v) {
   return permuted<always<hn::MaxLanes(D()) - 1>>(d, v);
@@ -110,6 +116,12 @@ HWY_INLINE hn::Vec<D> from_lower_half(D d, hn::Vec<D> v) {
     return hn::BitCast(d, hn::ShiftLeft<32>(hn::BitCast(hn::Repartition<std::uint64_t, D>(), v)));
   } else if constexpr (kHalf == 1) {
     return ShiftLeftLanes<1>(d, v);  // unqualified, since the scalar target has none
+  } else if constexpr (kHalf < kBlockLanes<D>) {
+    const hn::Repartition<std::uint32_t, D> words;
+    alignas(16) static constexpr std::array<std::uint32_t, 4> kBytes{~0U, ~0U, 0x07060504,
+                                                                     0x07060504};
+    return hn::BitCast(
+        d, TableLookupBytesOr0(hn::BitCast(words, v), hn::LoadDup128(words, kBytes.data())));
   } else {
     const hn::RebindToUnsigned<D> du;
     const auto upper = hn::RebindMask(d, hn::TestBit(hn::Iota(du, 0), hn::Set(du, kHalf)));
@@ -117,17 +129,76 @@ HWY_INLINE hn::Vec<D> from_lower_half(D d, hn::Vec<D> v) {
   }
 }
 
+/// A vector's own prefixes, and the last of them in every lane.
+template <class D>
+struct Prefixes {
+  hn::Vec<D> each;
+  hn::Vec<D> total;
+};
+
 template <class Op, std::size_t kHalf = 1, class D>
-HWY_INLINE hn::Vec<D> prefixes(D d, hn::Vec<D> v) {
+HWY_INLINE Prefixes<D> prefixes(D d, hn::Vec<D> v) {
   if constexpr (kHalf >= hn::MaxLanes(D())) {
-    return v;
+    return {v, last_lane(d, v)};
   } else if constexpr (std::same_as<Op, Min> || std::same_as<Op, Max>) {
     // Lanes of a lower half are combined with themselves, and these operations are idempotent.
     return prefixes<Op, 2 * kHalf>(d, combine(Op{}, permuted<end_of_lower_half<kHalf>>(d, v), v));
+  } else if constexpr (kHalf == kBlockLanes<D> && 2 * kHalf == hn::MaxLanes(D())) {
+    // Two blocks swap their totals, which serves both the last step and the vector's total.
+    const auto own = hn::Broadcast<kHalf - 1>(v);
+    const auto other = SwapAdjacentBlocks(own);
+    return {combine(Op{}, hn::IfThenZeroElse(hn::FirstN(d, kHalf), other), v),
+            combine(Op{}, other, own)};
   } else {
     return prefixes<Op, 2 * kHalf>(d, combine(Op{}, from_lower_half<kHalf>(d, v), v));
   }
 }
+
+/// Scans one vector after another.
+template <ScanKind kind, class Op, class D>
+class VectorScan {
+ public:
+  HWY_INLINE explicit VectorScan(hn::TFromD<D> start) : before_(hn::Set(D(), start)) {}
+
+  HWY_INLINE hn::Vec<D> next(hn::Vec<D> values) {
+    const Prefixes<D> own = prefixes<Op>(D(), values);
+    const auto sums = combine(Op{}, before_, own.each);
+    const auto totals = kind == ScanKind::inclusive ? sums : shifted(D(), before_, sums);
+    before_ = combine(Op{}, before_, own.total);  // the last of `sums`, but sooner
+    return totals;
+  }
+
+  HWY_INLINE hn::TFromD<D> total() const { return hn::GetLane(before_); }
+
+ private:
+  hn::Vec<D> before_;
+};
+
+/// Integers may be added in any order, so each of two blocks keeps a carry of its own. That leaves
+/// one shuffle between blocks, and 9 operations of 11.
+template <ScanKind kind, class D>
+  requires(std::integral<hn::TFromD<D>> && hn::MaxLanes(D()) == 2 * kBlockLanes<D>)
+class VectorScan<kind, Sum, D> {
+ public:
+  HWY_INLINE explicit VectorScan(hn::TFromD<D> start)
+      : carries_(hn::Set(D(), start)), block_totals_(hn::Zero(D())) {}
+
+  HWY_INLINE hn::Vec<D> next(hn::Vec<D> values) {
+    auto own = hn::Add(from_lower_half<1>(D(), values), values);
+    if constexpr (kBlockLanes<D> == 4) own = hn::Add(from_lower_half<2>(D(), own), own);
+    const auto totals = hn::Broadcast<kBlockLanes<D> - 1>(own);
+    const auto before = hn::Add(carries_, ConcatLowerUpper(D(), totals, block_totals_));
+    carries_ = hn::Add(before, totals);
+    block_totals_ = totals;
+    return hn::Add(before, kind == ScanKind::inclusive ? own : hn::Sub(own, values));
+  }
+
+  HWY_INLINE hn::TFromD<D> total() const { return hn::GetLane(last_lane(D(), carries_)); }
+
+ private:
+  hn::Vec<D> carries_;       // the total up to the end of each block of the last vector
+  hn::Vec<D> block_totals_;  // of the last vector
+};
 
 /// Loads values as the type that their totals are kept in.
 template <class D, class T>

@@ -33,6 +33,17 @@ double share_left(const Measures& start, double of_residual, double of_gradient)
          start.backward_error;
 }
 
+/// Rounding A' r costs the square of the condition number. Rounding r costs that only for its part
+/// outside the range of A, so factors take r while the system looks consistent.
+bool takes_residual(Method method, const Measures& now) {
+  return is_direct(method) && now.residual_error <= now.gradient_error;
+}
+
+/// Weights would change which x LSMR finds for an inconsistent system.
+bool may_weigh(Method method, bool is_first) {
+  return takes_weights(method) && (method != Method::lsmr || !is_first);
+}
+
 }  // namespace
 
 template <Scalar T>
@@ -42,9 +53,7 @@ std::optional<Reason> solve_for_correction(const System<T>& system, const Setup<
   const Properties& properties = system.properties();
   const bool lanczos = is_lanczos(setup.method);
   const bool uneven = properties.is_square() && properties.has_heavy_rows();
-  // Weights would change which x LSMR finds for an inconsistent system.
-  const bool keeps_norm = setup.method == Method::lsmr && limits.is_first;
-  const bool weighted = uneven && takes_weights(setup.method) && !keeps_norm;
+  const bool weighted = uneven && may_weigh(setup.method, limits.is_first);
   const RowScaling scaling = weighted ? RowScaling::weighted : RowScaling::plain;
 
   const auto held = system.range().vector();
@@ -58,7 +67,7 @@ std::optional<Reason> solve_for_correction(const System<T>& system, const Setup<
   const Cycle<T> cycle = scaled_cycle(system, setup.method, scaling, r, start, r, correction);
   WorkVector<T> held_gradient;
   std::optional<const T*> gradient;
-  if (!properties.is_square()) {
+  if (!properties.is_square() && !takes_residual(setup.method, x.measures())) {
     held_gradient = system.domain().vector();
     x.scale_gradient(system.weights().data(), cycle.unit, held_gradient.get());
     gradient = held_gradient.get();

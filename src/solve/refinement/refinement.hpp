@@ -31,7 +31,7 @@ class Refinement final : public Driver<T> {
 
   Reason run(const Setup<T>& setup, double allowed) override;
   bool stagnation_is_final(Method method) const override {
-    return method == Method::lu || method == Method::qr;
+    return pivots(method) || method == Method::qr;
   }
   double digits_left() const override;
   double relative_residual() const override { return ratio(iterate_.residual_norm(), b_norm_); }

@@ -19,37 +19,52 @@ void subtract_rows(const Rows<T>& a, const Doubled<W>* x, Doubled<W>* r, double*
 }
 
 #ifdef __x86_64__
-/// The same bits, without a library call for each fused multiply-add.
-template <class... Arguments>
-[[gnu::target("fma"), gnu::flatten]] void subtract_rows_with_fma(Arguments... arguments) {
-  subtract_rows(arguments...);
+template <class Work>
+[[gnu::target("fma"), gnu::flatten]] void run_with_fma(const Work& work) {
+  work();
 }
 #endif
+
+/// The same bits either way, but without a library call for each fused multiply-add.
+template <class Work>
+void with_fast_fma(const Work& work) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("fma")) return run_with_fma(work);
+#endif
+  work();
+}
 
 }  // namespace
 
 template <Scalar T>
 void subtract_precisely(const Rows<T>& a, const Doubled<Wide<T>>* x, Doubled<Wide<T>>* r,
                         double* terms, std::int64_t first, std::int64_t end) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("fma")) return subtract_rows_with_fma(a, x, r, terms, first, end);
-#endif
-  subtract_rows(a, x, r, terms, first, end);
+  with_fast_fma([=] { subtract_rows(a, x, r, terms, first, end); });
+}
+
+template <Scalar W>
+void subtract_rounded(const Rows<W>& a, const W* x, W* r, std::int64_t first, std::int64_t end) {
+  with_fast_fma([=] {
+    for (std::int64_t i = first; i < end; ++i) {
+      Doubled<W> sum{r[i], W{}};
+      for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k)
+        subtract_product(sum, a.values[k], Doubled<W>{x[a.columns[k]], W{}});
+      r[i] = sum.high + sum.low;
+    }
+  });
 }
 
 template <Scalar T>
 void multiply_precisely(const Rows<Wide<T>>& a, const Wide<T>* x, T* y, const Team& team) {
   using W = Wide<T>;
-  Buffer<Doubled<W>> negated(a.cols);
-  for (std::int64_t j = 0; j < a.cols; ++j) negated[j] = {-x[j], W{}};
-  Buffer<Doubled<W>> sums(a.rows, {});
-  Buffer<double> terms(a.rows);
+  Buffer<W> negated(a.rows, W{});
   for_rows(a, team, [&](std::int64_t first, std::int64_t end) {
-    subtract_precisely(a, negated.data(), sums.data(), terms.data(), first, end);
+    subtract_rounded(a, x, negated.data(), first, end);
+    for (std::int64_t i = first; i < end; ++i) y[i] = static_cast<T>(W{} - negated[i]);
   });
-  for (std::int64_t i = 0; i < a.rows; ++i) y[i] = static_cast<T>(sums[i].high);
 }
 
+TREADLE_INSTANTIATE_WIDE_FUNCTION(subtract_rounded);
 TREADLE_INSTANTIATE_FUNCTION(subtract_precisely);
 TREADLE_INSTANTIATE_FUNCTION(multiply_precisely);
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <bit>
 #include <limits>
+#include <mutex>
 #include <vector>
 
 #include "core/scalar.hpp"
@@ -107,15 +108,26 @@ std::optional<Position> find_asymmetry(const Rows<T>& a, Mirror mirror, const Te
       return other != nullptr && same_bits(value, *other);
     });
   }
+  if (mirror == Mirror::pattern) {
+    return first_fault(a, team, [](auto, auto, T, const T* other) { return other != nullptr; });
+  }
+  // Most matrices are symmetric exactly, or far from it, and never need their diagonal.
+  std::once_flag once;
+  std::atomic<const Real<T>*> roots = nullptr;
+  Buffer<Real<T>> held;
+  const auto find_roots = [&] {
+    held = Buffer<Real<T>>(a.rows);
+    for (std::int64_t i = 0; i < a.rows; ++i) held[i] = std::sqrt(std::abs(value_at(a, i, i)));
+    roots = held.data();
+  };
   return first_fault(a, team, [&](std::int64_t i, std::int64_t j, T value, const T* other) {
-    if (!other && mirror == Mirror::stored_conjugate) return false;
     const T stored = other ? *other : T{};
-    const T image = mirror == Mirror::equal ? stored : conjugate(stored);
+    const T image =
+        mirror == Mirror::equal || mirror == Mirror::equal_to_rounding ? stored : conjugate(stored);
     if (value == image || same_bits(value, image)) return true;
     if (mirror == Mirror::equal || mirror == Mirror::conjugate) return false;
-    const Real<T> diagonal =
-        std::sqrt(std::abs(value_at(a, i, i))) * std::sqrt(std::abs(value_at(a, j, j)));
-    const Real<T> scale = std::max(diagonal, std::abs(value));
+    if (!roots) std::call_once(once, find_roots);
+    const Real<T> scale = std::max(roots[i] * roots[j], std::abs(value));
     return std::abs(value - image) <= kRoundings * std::numeric_limits<Real<T>>::epsilon() * scale;
   });
 }

@@ -13,7 +13,8 @@ enum class Mirror : std::uint8_t {
   equal,      ///< they are equal; an absent entry is zero
   conjugate,  ///< they are conjugates, and the diagonal is real
   conjugate_to_rounding,  ///< as `conjugate`, but for a few roundings of sqrt|a(i, i) a(j, j)|
-  stored_conjugate,       ///< as `conjugate_to_rounding`, and both are stored
+  equal_to_rounding,      ///< likewise
+  pattern,                ///< both are stored
 };
 
 struct Position {

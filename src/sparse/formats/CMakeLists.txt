@@ -1,6 +1,7 @@
 target_sources(treadle PRIVATE
   merge_csr.cpp
   dictionary.cpp
+  clusters.cpp cluster_layout.cpp
   bsr_candidates.cpp bsr_pattern.cpp symmetric_chunks.cpp nodes.cpp simd/bsr_kernel.cpp
   dia.cpp simd/dia_kernel.cpp
   panels.cpp panel_pattern.cpp

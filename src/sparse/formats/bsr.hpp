@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sparse/formats/entries.hpp"
+#include "sparse/formats/row_major.hpp"
 #include "sparse/formats/simd/bsr_kernel.hpp"
 #include "sparse/tuning.hpp"
 
@@ -24,12 +25,18 @@ class Bsr : public Format<T> {
     store(a, team);
   }
 
-  double multiply(const Operands<T>& operands, std::int64_t vectors,
-                  const Team& team) const override {
-    return sum_over_parts(strips(), operands, vectors, team,
-                          [this](std::int64_t s, const Operands<T>& one) {
-                            return multiply_strip(nodes(strips_[s], strips_[s + 1]), one);
-                          });
+  double multiply(const Operands<T>& operands, const Team& team) const override {
+    return sum_over_parts(strips(), operands, team, [this, operands](std::int64_t s) {
+      return multiply_strip(nodes(strips_[s], strips_[s + 1]), operands);
+    });
+  }
+
+  void multiply_block(const VectorBlock<T>& block, const Team& team) const override {
+    in_row_major_order(block, copies_, team, [&](const auto& lanes) {
+      team.for_each(strips(), [&](std::int64_t s) {
+        multiply_strip(nodes(strips_[s], strips_[s + 1]), lanes);
+      });
+    });
   }
 
   bool update_values(const Rows<T>& a, const Team& team) override { return store(a, team); }
@@ -42,19 +49,17 @@ class Bsr : public Format<T> {
                                });
   }
 
-  std::int64_t bytes() const override { return pattern_.bytes() + values_.bytes(); }
+  std::int64_t bytes() const override {
+    return pattern_.bytes() + values_.bytes() + copies_.bytes();
+  }
 
  protected:
   const BsrPattern& pattern() const { return pattern_; }
+  const Pool<T>& copies() const { return copies_; }
   std::int64_t rows() const { return pattern_.first_rows[pattern_.nodes()]; }
 
   BsrStrip<T> nodes(std::int64_t first, std::int64_t end) const {
     return {&pattern_, values_.data(), first, end};
-  }
-
-  /// Where the strip that holds `node` ends.
-  std::int64_t strip_end(std::int64_t node) const {
-    return *std::ranges::upper_bound(strips_, node);
   }
 
   template <class Emit>
@@ -114,6 +119,7 @@ class Bsr : public Format<T> {
   BsrPattern pattern_;
   Buffer<T> values_;
   std::vector<std::int64_t> strips_;
+  Pool<T> copies_;
 };
 
 }  // namespace treadle::detail

@@ -16,8 +16,9 @@ struct Candidate {
   std::string finding;            ///< why the format suits: a clause for `explain`
   double bytes = 0;               ///< that a product reads of the matrix
   double cycles = 0;              ///< that a product takes on one core if everything is in cache
+  double extra_build_cycles = 0;  ///< beyond the few passes that any format takes
   bool needs_symmetry = false;    ///< stores one triangle, so A must equal A^T
-  bool reads_x_in_order = false;  ///< however the columns are scattered
+  bool reads_x_in_order = false;  ///< or gathers it, however the columns are scattered
   /// Borrows the matrix that the estimate was made for.
   std::function<std::unique_ptr<Format<T>>(const Team&)> build;
 };

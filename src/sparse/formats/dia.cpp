@@ -115,11 +115,20 @@ class Dia final : public Format<T> {
     store(a, team);
   }
 
-  double multiply(const Operands<T>& operands, std::int64_t vectors,
-                  const Team& team) const override {
-    return sum_over_parts(
-        strips_, operands, vectors, team,
-        [this](std::int64_t s, const Operands<T>& one) { return multiply_strip(strip(s), one); });
+  double multiply(const Operands<T>& operands, const Team& team) const override {
+    return sum_over_parts(strips_, operands, team, [this, operands](std::int64_t s) {
+      return multiply_strip(strip(s), operands);
+    });
+  }
+
+  void multiply_block(const VectorBlock<T>& block, const Team& team) const override {
+    team.for_each(strips_, [&](std::int64_t s) {
+      if (block.is_row_major) {
+        multiply_strip(strip(s), block.flattened(), block.vectors);
+      } else {
+        for (std::int64_t v = 0; v < block.vectors; ++v) multiply_strip(strip(s), block.vector(v));
+      }
+    });
   }
 
   // The masks are made anew, so the pattern may change within the diagonals.

@@ -22,17 +22,19 @@ PathPoint merge_path_search(const Pattern& a, std::int64_t steps) {
   return {row, steps - row};
 }
 
-// Two accumulators, to hide the latency of an addition.
-template <Scalar T>
-T sum_entries(const Rows<T>& a, std::int64_t k, std::int64_t end, const T* x) {
-  T even{};
-  T odd{};
-  for (; k + 1 < end; k += 2) {
-    even += a.values[k] * x[a.columns[k]];
-    odd += a.values[k + 1] * x[a.columns[k + 1]];
+// A single vector gets two accumulators, to hide the latency of an addition.
+template <Scalar T, int K>
+[[gnu::always_inline]] inline Lanes<T, K> sum_entries(const Rows<T>& a, std::int64_t k,
+                                                      std::int64_t end,
+                                                      const LaneOperands<T, K>& operands) {
+  Lanes<T, K> even;
+  Lanes<T, K> odd;
+  for (; K == 1 && k + 1 < end; k += 2) {
+    even += a.values[k] * operands.x_at(a.columns[k]);
+    odd += a.values[k + 1] * operands.x_at(a.columns[k + 1]);
   }
-  if (k < end) even += a.values[k] * x[a.columns[k]];
-  return even + odd;
+  for (; k < end; ++k) even += a.values[k] * operands.x_at(a.columns[k]);
+  return even += odd;
 }
 
 template <Scalar T>
@@ -47,20 +49,12 @@ class MergeCsr final : public Format<T> {
     cuts_.push_back({csr_.rows(), csr_.nonzeros()});
   }
 
-  Wide<T> multiply(const Operands<T>& operands, std::int64_t vectors,
-                   const Team& team) const override {
-    const std::int64_t parts = std::ssize(cuts_) - 1;
-    std::vector<PartialRows> ends(parts * vectors);
-    Wide<T> dot = team.sum(parts, [&](std::int64_t p) {
-      Wide<T> part_dot{};
-      for (std::int64_t v = 0; v < vectors; ++v) {
-        part_dot += multiply_part(cuts_[p], cuts_[p + 1], operands.vector(v), ends[v * parts + p]);
-      }
-      return part_dot;
-    });
-    for (std::int64_t v = 0; v < vectors; ++v)
-      dot += fix_up(ends.data() + v * parts, operands.vector(v));
-    return dot;
+  Wide<T> multiply(const Operands<T>& operands, const Team& team) const override {
+    return multiply_lanes(as_lane(operands), team);
+  }
+
+  void multiply_block(const VectorBlock<T>& block, const Team& team) const override {
+    block.for_lanes([&](const auto& lanes) { multiply_lanes(lanes, team); });
   }
 
   bool update_values(const Rows<T>& a, const Team& team) override {
@@ -84,36 +78,45 @@ class MergeCsr final : public Format<T> {
 
  private:
   /// A part's partial sums of its first and last row, which its neighbours may share.
+  template <int K>
   struct PartialRows {
-    T head;
-    T tail;
+    Lanes<T, K> head;
+    Lanes<T, K> tail;
   };
 
-  Wide<T> multiply_part(PathPoint from, PathPoint to, const Operands<T> operands,
-                        PartialRows& ends) const {
-    const Rows<T> a = rows_of(csr_);
-    Wide<T> dot{};
-    if (from.row < to.row) {
-      ends.head = sum_entries(a, from.entry, a.offsets[from.row + 1], operands.x);
-      for (std::int64_t row = from.row + 1; row < to.row; ++row) {
-        dot += operands.finish(row, sum_entries(a, a.offsets[row], a.offsets[row + 1], operands.x));
-      }
-      from.entry = a.offsets[to.row];
-    }
-    ends.tail = sum_entries(a, from.entry, to.entry, operands.x);
-    return dot;
-  }
-
-  Wide<T> fix_up(const PartialRows* ends, const Operands<T>& operands) const {
-    Wide<T> dot{};
-    T carry{};
-    for (std::size_t p = 0; p + 1 < cuts_.size(); ++p) {
+  template <int K>
+  Wide<T> multiply_lanes(const LaneOperands<T, K>& operands, const Team& team) const {
+    std::vector<PartialRows<K>> ends(cuts_.size() - 1);
+    Wide<T> dot = team.sum(std::ssize(ends), [&](std::int64_t p) {
+      return multiply_part(cuts_[p], cuts_[p + 1], operands, ends[p]);
+    });
+    Lanes<T, K> carry;
+    for (std::size_t p = 0; p < ends.size(); ++p) {
       if (cuts_[p].row < cuts_[p + 1].row) {
-        dot += operands.finish(cuts_[p].row, std::exchange(carry, T{}) + ends[p].head);
+        dot += operands.finish(cuts_[p].row, std::exchange(carry, {}) += ends[p].head);
       }
       carry += ends[p].tail;
     }
     return dot;
+  }
+
+  template <int K>
+  Wide<T> multiply_part(PathPoint from, PathPoint to, const LaneOperands<T, K> operands,
+                        PartialRows<K>& ends) const {
+    const Rows<T> a = rows_of(csr_);
+    Wide<T> dot{};
+    for (std::int64_t row = from.row, k = from.entry;; k = a.offsets[++row]) {
+      const auto sum = sum_entries(a, k, row < to.row ? a.offsets[row + 1] : to.entry, operands);
+      if (row == to.row) {
+        ends.tail = sum;
+        return dot;
+      }
+      if (row == from.row) {
+        ends.head = sum;
+      } else {
+        dot += operands.finish(row, sum);
+      }
+    }
   }
 
   Csr<T> csr_;

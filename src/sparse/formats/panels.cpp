@@ -10,15 +10,25 @@ namespace {
 constexpr std::int64_t kEntriesPerLine = 8;
 
 // An entry moves 12 bytes in double precision, as in CSR, but causes no cache miss on x.
-template <class T, class Values>
+template <int K, class T, class Values>
 void add_tile(std::span<const PanelEntry> entries, Values values, const T* x, T* sums) {
   const PanelEntry* entry = entries.data();
   const PanelEntry* const end = entry + entries.size();
-  const auto add = [&](std::int64_t k) { sums[entry[k].slot] += values[k] * x[entry[k].column]; };
+  const auto add = [&](std::int64_t k) {
+    (values[k] * Lanes<T, K>::load(x + K * entry[k].column)).add_to(sums + K * entry[k].slot);
+  };
   for (; end - entry >= kEntriesPerLine; entry += kEntriesPerLine, values += kEntriesPerLine) {
-    prefetch<2 * kCacheLine>(x + entry->column, tuning::kPanelXBytesAhead);
     prefetch(entry, tuning::kPanelEntriesAhead * sizeof(PanelEntry));
     values.template prefetch<kEntriesPerLine>(tuning::kPanelEntriesAhead);
+    if constexpr (K == 1) {
+      prefetch<2 * kCacheLine>(x + entry->column, tuning::kPanelXBytesAhead);
+    } else if (end - entry >= tuning::kPanelLanesAhead + kEntriesPerLine) {
+      // A panel skips most lines of a block's X, and its sums outgrow L2.
+      for (const PanelEntry later : std::span(entry + tuning::kPanelLanesAhead, kEntriesPerLine)) {
+        prefetch(x + K * later.column, 0);
+        prefetch(sums + K * later.slot, 0);
+      }
+    }
     for (std::int64_t k = 0; k < kEntriesPerLine; ++k) add(k);
   }
   for (std::int64_t k = 0; k < end - entry; ++k) add(k);
@@ -39,19 +49,12 @@ class Panels final : public Format<T> {
     });
   }
 
-  double multiply(const Operands<T>& operands, std::int64_t vectors,
-                  const Team& team) const override {
-    auto x = permuted_x_.borrow(numbering_.used_columns +
-                                ceil_div(operands.cols, kTileColumns) * kEntriesPerLine);
-    double dot = 0;
-    for (std::int64_t v = 0; v < vectors; ++v) {
-      const Operands<T> one = operands.vector(v);
-      permute(one.x, x.data(), team);
-      dot += team.sum(panels(), [&](std::int64_t p) {
-        return multiply_panel(numbering_.panels[p], x.data(), one);
-      });
-    }
-    return dot;
+  double multiply(const Operands<T>& operands, const Team& team) const override {
+    return multiply_lanes(as_lane(operands), team);
+  }
+
+  void multiply_block(const VectorBlock<T>& block, const Team& team) const override {
+    block.for_lanes([&](const auto& lanes) { multiply_lanes(lanes, team); });
   }
 
   bool update_values(const Rows<T>& a, const Team& team) override {
@@ -90,13 +93,25 @@ class Panels final : public Format<T> {
 
   std::int64_t bytes() const override {
     return entries_.bytes() + values_.bytes() + numbering_.new_columns.bytes() +
-           numbering_.slots.bytes() + numbering_.used_columns * std::int64_t{sizeof(T)};
+           numbering_.slots.bytes() +
+           std::max(permuted_x_.bytes(), numbering_.used_columns * std::int64_t{sizeof(T)});
   }
 
  private:
   std::int64_t panels() const { return std::ssize(numbering_.panels); }
 
-  void permute(const T* x, T* permuted, const Team& team) const {
+  template <int K>
+  double multiply_lanes(const LaneOperands<T, K>& operands, const Team& team) const {
+    const std::int64_t tiles = ceil_div(numbering_.new_columns.size(), kTileColumns);
+    auto x = permuted_x_.borrow(K * (numbering_.used_columns + tiles * kEntriesPerLine));
+    permute(operands, x.data(), team);
+    return team.sum(panels(), [&](std::int64_t p) {
+      return multiply_panel(numbering_.panels[p], x.data(), operands);
+    });
+  }
+
+  template <int K>
+  void permute(const LaneOperands<T, K> operands, T* permuted, const Team& team) const {
     const std::int64_t used = numbering_.used_columns;
     const std::int32_t* const numbers = numbering_.new_columns.data();
     team.for_ranges(
@@ -104,26 +119,29 @@ class Panels final : public Format<T> {
           // Empty columns are written to a dummy slot, since a branch on them would be
           // unpredictable.
           const auto dump = static_cast<std::uint32_t>(used + j / kTileColumns * kEntriesPerLine);
-          for (; j < end; ++j) {
-            prefetch(x + j, tuning::kPanelXBytesAhead);
-            permuted[std::min(static_cast<std::uint32_t>(numbers[j]), dump)] = x[j];
+          for (const LaneOperands<T, K> from = operands; j < end; ++j) {
+            prefetch(from.x_row(j), tuning::kPanelXBytesAhead);
+            const std::int64_t to = std::min(static_cast<std::uint32_t>(numbers[j]), dump);
+            from.x_at(j).store(permuted + K * to);
           }
         });
   }
 
-  double multiply_panel(const Panel& panel, const T* x, const Operands<T> operands) const {
-    auto loan = sums_.borrow(panel.slots);
-    T* const sums = loan.data();
-    std::fill_n(sums, panel.slots, 0);
+  template <int K>
+  double multiply_panel(const Panel& panel, const T* x, const LaneOperands<T, K> operands) const {
+    auto work = sums_.borrow(K * panel.slots);
+    T* const sums = work.data();
+    std::fill_n(sums, K * panel.slots, 0);
     for (std::size_t t = 0; t + 1 < panel.tile_starts.size(); ++t) {
       const std::span tile(entries_.data() + panel.tile_starts[t],
                            entries_.data() + panel.tile_starts[t + 1]);
-      std::visit([&](auto values) { add_tile(tile, values, x + t * kTileColumns, sums); },
+      std::visit([&](auto values) { add_tile<K>(tile, values, x + K * t * kTileColumns, sums); },
                  values_.from(panel.tile_starts[t]));
     }
+    const std::uint16_t* const slots = numbering_.slots.data();
     double dot = 0;
-    for (std::int64_t row = panel.first_row; row < panel.end_row; ++row) {
-      dot += operands.finish(row, sums[numbering_.slots[row]]);
+    for (std::int64_t row = panel.first_row, end = panel.end_row; row < end; ++row) {
+      dot += operands.finish(row, Lanes<T, K>::load(sums + K * slots[row]));
     }
     return dot;
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "sparse/formats/entries.hpp"
+#include "sparse/formats/sell_lanes.hpp"
 #include "sparse/formats/sell_layout.hpp"
 #include "sparse/formats/simd/sell_kernel.hpp"
 
@@ -67,11 +68,21 @@ class Sell final : public Format<T> {
     });
   }
 
-  double multiply(const Operands<T>& operands, std::int64_t vectors,
-                  const Team& team) const override {
-    return sum_over_parts(
-        windows(), operands, vectors, team,
-        [this](std::int64_t w, const Operands<T>& one) { return multiply_window(window(w), one); });
+  double multiply(const Operands<T>& operands, const Team& team) const override {
+    return sum_over_parts(windows(), operands, team, [this, operands](std::int64_t w) {
+      return multiply_window(window(w), operands);
+    });
+  }
+
+  void multiply_block(const VectorBlock<T>& block, const Team& team) const override {
+    team.for_each(windows(), [&](std::int64_t w) {
+      if (block.is_row_major) {
+        block.for_lanes([&](const auto& lanes) { multiply_window(window(w), lanes); });
+      } else {
+        for (std::int64_t v = 0; v < block.vectors; ++v)
+          multiply_window(window(w), block.vector(v));
+      }
+    });
   }
 
   bool update_values(const Rows<T>& a, const Team& team) override {

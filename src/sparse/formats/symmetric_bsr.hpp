@@ -20,19 +20,15 @@ class SymmetricBsr final : public Bsr<T> {
                const Team& team)
       : Bsr<T>(a, blocking, team), chunks_(std::move(chunks)) {}
 
-  double multiply(const Operands<T>& operands, std::int64_t vectors,
-                  const Team& team) const override {
-    auto buffers = buffers_.borrow(vectors * buffered_rows());
-    team.for_each(std::ssize(chunks_), [&](std::int64_t c) {
-      multiply_chunk(chunks_[c], operands, vectors, buffers.data());
-    });
-    const std::int64_t touched = vectors * buffered_rows() + (operands.dot ? operands.rows : 0);
-    return team.sized_for(2 * touched).sum(std::ssize(chunks_), [&](std::int64_t c) {
-      for (std::int64_t v = 0; v < vectors; ++v) {
-        add_buffers(c, buffers.data() + v * buffered_rows(), operands.vector(v).y);
-      }
-      return operands.dot ? dot_of(chunks_[c], operands) : 0;
-    });
+  double multiply(const Operands<T>& operands, const Team& team) const override {
+    Operands<T> without_dot = operands;  // a chunk's rows are not final yet
+    without_dot.dot = false;
+    return multiply_chunks(without_dot, as_lane(operands), team);
+  }
+
+  void multiply_block(const VectorBlock<T>& block, const Team& team) const override {
+    in_row_major_order(block, this->copies(), team,
+                       [&](const auto& lanes) { multiply_chunks(lanes, lanes, team); });
   }
 
   bool update_values(const Rows<T>& a, const Team& team) override {
@@ -54,43 +50,44 @@ class SymmetricBsr final : public Bsr<T> {
   }
 
   std::int64_t bytes() const override {
-    return Bsr<T>::bytes() + buffered_rows() * std::int64_t{sizeof(T)};
+    return Bsr<T>::bytes() + std::max(buffers_.bytes(), buffered_rows() * std::int64_t{sizeof(T)});
   }
 
  private:
   std::int64_t buffered_rows() const { return chunks_.back().buffer_end(); }
 
-  void multiply_chunk(const SymmetricChunk& chunk, Operands<T> operands, std::int64_t vectors,
-                      T* buffers) const {
-    operands.dot = false;  // the rows are not final yet
-    for (std::int64_t v = 0; v < vectors; ++v) {
-      std::fill(buffers + v * buffered_rows() + chunk.buffer_start,
-                buffers + v * buffered_rows() + chunk.buffer_end(), 0);
-    }
-    for (std::int64_t node = chunk.first_node; node < chunk.end_node;) {
-      BsrStrip<T> strip = this->nodes(node, std::min(chunk.end_node, this->strip_end(node)));
+  /// The kernel takes `for_kernel`, and the reduction the same vectors as `lanes`.
+  template <class ForKernel, int K>
+  double multiply_chunks(const ForKernel& for_kernel, const LaneOperands<T, K>& lanes,
+                         const Team& team) const {
+    auto buffers = buffers_.borrow(K * buffered_rows());
+    team.for_each(std::ssize(chunks_), [&](std::int64_t c) {
+      const SymmetricChunk& chunk = chunks_[c];
+      std::fill(buffers.data() + K * chunk.buffer_start, buffers.data() + K * chunk.buffer_end(),
+                0);
+      BsrStrip<T> strip = this->nodes(chunk.first_node, chunk.end_node);
       strip.first_own = chunk.first_row;
-      for (std::int64_t v = 0; v < vectors; ++v) {
-        strip.buffer = buffers + v * buffered_rows() + chunk.buffer_start +
-                       (chunk.first_row - chunk.first_buffered);
-        multiply_strip(strip, operands.vector(v));
-      }
-      node = strip.end_node;
-    }
+      strip.buffer = buffers.data() + K * chunk.place_of(chunk.first_row);
+      multiply_strip(strip, for_kernel);
+    });
+    const std::int64_t touched = K * buffered_rows() + (lanes.dot ? this->rows() : 0);
+    return team.sized_for(2 * touched).sum(std::ssize(chunks_), [&](std::int64_t c) {
+      add_buffers(c, buffers.data(), lanes);
+      const SymmetricChunk& chunk = chunks_[c];
+      if (!lanes.dot) return 0.0;
+      return std::transform_reduce(lanes.x + chunk.first_row, lanes.x + chunk.end_row,
+                                   lanes.y + chunk.first_row, 0.0);
+    });
   }
 
-  void add_buffers(std::int64_t c, const T* buffers, T* y) const {
+  template <int K>
+  void add_buffers(std::int64_t c, const T* buffers, const LaneOperands<T, K> lanes) const {
     for (const SymmetricChunk from : std::span(chunks_).subspan(c)) {
       const std::int64_t end = std::min(chunks_[c].end_row, from.end_buffered);
       for (auto row = std::max(chunks_[c].first_row, from.first_buffered); row < end; ++row) {
-        y[row] += buffers[from.buffer_start + row - from.first_buffered];
+        Lanes<T, K>::load(buffers + K * from.place_of(row)).add_to(lanes.y_row(row));
       }
     }
-  }
-
-  static double dot_of(const SymmetricChunk& chunk, const Operands<T>& operands) {
-    return std::transform_reduce(operands.x + chunk.first_row, operands.x + chunk.end_row,
-                                 operands.y + chunk.first_row, 0.0);
   }
 
   std::vector<SymmetricChunk> chunks_;

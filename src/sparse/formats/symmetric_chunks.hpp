@@ -23,7 +23,8 @@ struct SymmetricChunk {
   std::int64_t end_buffered;
   std::int64_t buffer_start;  ///< its offset among all the buffers
 
-  std::int64_t buffer_end() const { return buffer_start + end_buffered - first_buffered; }
+  std::int64_t place_of(std::int64_t row) const { return buffer_start + row - first_buffered; }
+  std::int64_t buffer_end() const { return place_of(end_buffered); }
 };
 
 /// The envelope of the lower triangle: the lowest column in each of some row ranges of equal work.

@@ -4,7 +4,6 @@
 #include <metis.h>
 
 #include <algorithm>
-#include <array>
 #include <new>
 #include <numeric>
 
@@ -14,45 +13,11 @@
 static_assert(std::is_same_v<idx_t, int>, "METIS must be built with 32-bit indices");
 
 namespace treadle::detail {
-namespace {
-
-int call_metis(const Graph& graph, std::vector<int>& order) {
-  int nodes = graph.nodes();
-  std::vector<int> weights(nodes < graph.rows() ? nodes : 0);
-  for (int node = 0; node < std::ssize(weights); ++node) weights[node] = graph.weight(node);
-  std::vector<int> places(nodes);
-  std::array<int, METIS_NOPTIONS> options{};
-  METIS_SetDefaultOptions(options.data());
-  // METIS's own graph compression would drop the weights.
-  options[METIS_OPTION_COMPRESS] = weights.empty() ? 1 : 0;
-  const MetisLock lock;
-  return METIS_NodeND(
-      &nodes, const_cast<int*>(graph.offsets().data()), const_cast<int*>(graph.edges().data()),
-      weights.empty() ? nullptr : weights.data(), options.data(), order.data(), places.data());
-}
-
-Graph graph_of_sum(const Pattern& a, const Pattern& b, const Team& team) {
-  std::vector<std::int64_t> offsets(a.rows + 1);
-  Buffer<std::int32_t> columns(a.nonzeros() + b.nonzeros());
-  for (std::int64_t i = 0; i < a.rows; ++i) {
-    offsets[i + 1] =
-        std::ranges::set_union(a.columns_of(i), b.columns_of(i), columns.begin() + offsets[i]).out -
-        columns.begin();
-  }
-  return {{a.rows, a.cols, offsets.data(), columns.data()}, team};
-}
-
-std::vector<int> natural_order(const Graph& graph) {
-  std::vector<int> order(graph.nodes());
-  std::iota(order.begin(), order.end(), 0);
-  return order;
-}
-
-}  // namespace
 
 // amd_order would check the graph and form A + A', which takes a third as long as ordering it.
 std::vector<int> minimum_degree(const Graph& graph) {
-  std::vector<int> order = natural_order(graph);
+  std::vector<int> order(graph.nodes());
+  std::iota(order.begin(), order.end(), 0);
   if (graph.edges().empty()) return order;
   const std::int64_t nodes = graph.nodes();
   const auto edges = static_cast<int>(graph.edges().size());
@@ -69,16 +34,9 @@ std::vector<int> minimum_degree(const Graph& graph) {
   return order;
 }
 
-std::vector<int> nested_dissection(const Graph& graph) {
-  std::vector<int> order = natural_order(graph);
-  if (graph.edges().empty()) return order;
-  if (call_metis(graph, order) != METIS_OK) throw std::bad_alloc();
-  return order;
-}
-
 std::vector<int> partition(const Pattern& a, const Pattern& transposed, int parts,
                            const Team& team) {
-  const Graph graph = graph_of_sum(a, transposed, team);
+  const Graph graph = Graph::of_sum(a, transposed, team);
   int nodes = graph.nodes();
   std::vector<int> of_rows(graph.rows());
   if (parts == 1 || nodes / parts < tuning::kMetisMinNodesPerPart || graph.edges().empty()) {
@@ -101,19 +59,9 @@ std::vector<int> partition(const Pattern& a, const Pattern& transposed, int part
                           &parts, nullptr, nullptr, nullptr, &cut, of_nodes.data());
   if (status != METIS_OK) throw std::bad_alloc();
   for (int node = 0; node < nodes; ++node) {
-    std::fill_n(of_rows.begin() + graph.first_row(node), graph.weight(node), of_nodes[node]);
+    for (const int row : graph.rows_of(node)) of_rows[row] = of_nodes[node];
   }
   return of_rows;
-}
-
-double dissection_cycles(const Graph& graph) {
-  return tuning::kMetisCyclesPerEdge * static_cast<double>(graph.edges().size()) +
-         tuning::kMetisCyclesPerNode * graph.nodes();
-}
-
-std::int64_t dissection_bytes(const Graph& graph) {
-  return tuning::kMetisBytesPerEdge * std::ssize(graph.edges()) +
-         tuning::kMetisBytesPerNode * graph.nodes();
 }
 
 }  // namespace treadle::detail

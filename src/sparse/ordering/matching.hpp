@@ -1,7 +1,6 @@
 // Maximum product matching, and the scaling from its dual variables (Duff and Koster; MC64).
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "core/scalar.hpp"
@@ -9,16 +8,18 @@
 
 namespace treadle::detail {
 
-/// Scaled by 2^(row + column exponent), the matched entries are 1 and no other is larger. Unlike an
-/// equilibration by largest entries, that holds whatever units the rows and columns came in.
+/// Scaled by 2^(row + column exponent), the matched entries are at least 1, and all are under 2.
+/// Unlike an equilibration by largest entries, that holds whatever units the rows and columns came
+/// in.
 struct Matching {
   std::vector<int> columns;  ///< of each row
-  std::vector<double> row_exponents;
-  std::vector<double> column_exponents;
+  std::vector<int> row_exponents;
+  std::vector<int> column_exponents;
 };
 
-/// For a square matrix of finite entries. None if its nonzeros hold no perfect matching.
+/// For a square matrix of finite entries. If its nonzeros hold no perfect matching, as many rows as
+/// can be are matched, and the others take the columns that are left; the scales are then rough.
 template <Scalar T>
-std::optional<Matching> heaviest_matching(const Rows<T>& a);
+Matching heaviest_matching(const Rows<T>& a);
 
 }  // namespace treadle::detail

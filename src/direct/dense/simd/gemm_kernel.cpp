@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <tuple>
 
 #include <treadle/core/buffer.hpp>
 
@@ -38,116 +39,86 @@ struct MicroPanels {
   std::int64_t row_step;
   std::int64_t depth_step;
   std::int64_t start_step;  // the micro-panel from row i on is at i * start_step
-};
 
-/// Where entry (i, j) of a real product goes.
-template <class R>
-struct Destination {
-  R* data;
-  std::int64_t stride;
-  ScatterIndices scatter;
-
-  R* column(int j) const { return data + (scatter.cols ? scatter.cols[j] : j) * stride; }
-
-  Destination from(int i, int j) const {
-    return {data + (scatter.rows ? 0 : i) + (scatter.cols ? 0 : j * stride),
-            stride,
-            {scatter.rows ? scatter.rows + i : nullptr, scatter.cols ? scatter.cols + j : nullptr}};
+  MicroPanels from(int i) const {
+    return {data + i * start_step, rows - i, row_step, depth_step, start_step};
   }
 };
 
 template <class R>
-struct MicroTile {
-  int rows;
-  int cols;
-  HWY_ALIGN R sums[kNr][kMr<R>];  // NOLINT(*-avoid-c-arrays)
-};
+HWY_INLINE void add_or_store(hn::Vec<hn::ScalableTag<R>> sum, Beta beta, R* to) {
+  const hn::ScalableTag<R> d;
+  hn::StoreU(beta == Beta::one ? hn::Add(hn::LoadU(d, to), sum) : sum, d, to);
+}
 
-template <int kVectors, int kCols, class R>
-HWY_INLINE void micro_kernel(const R* a, std::int64_t a_step, const R* b,
-                             const MicroPanels<R>& of_b, int depth, MicroTile<R>& tile) {
+/// For the first `kVectors` vectors of rows and `kCols` columns, of which the last may be short.
+template <bool kPacked, int kVectors, int kCols, class R>
+HWY_INLINE void micro_kernel(const MicroPanels<R>& a, const MicroPanels<R>& b, int depth, R* c,
+                             std::int64_t stride, Beta beta) {
   const hn::ScalableTag<R> d;
   hn::Vec<decltype(d)> sums[kCols][kVectors];  // NOLINT(*-avoid-c-arrays)
   std::array<std::int64_t, kCols> offsets{};
   for (int j = 0; j < kCols; ++j) {
-    offsets[j] = std::min(j, tile.cols - 1) * of_b.row_step;
+    offsets[j] = kPacked ? j : std::min(j, b.rows - 1) * b.row_step;
     for (auto& sum : sums[j]) sum = hn::Zero(d);
+    if (kPacked) prefetch<sizeof(R) * kMr<R> + kCacheLine>(c, j * stride * sizeof(R));
   }
-  for (int p = 0; p < depth; ++p, a += a_step, b += of_b.depth_step) {
+  const R* left = a.data;
+  const R* right = b.data;
+#pragma GCC unroll 2
+  for (int p = 0; p < depth; ++p) {
     hn::Vec<decltype(d)> column[kVectors];  // NOLINT(*-avoid-c-arrays)
-    for (int v = 0; v < kVectors; ++v) column[v] = hn::LoadU(d, a + v * kLanes<R>);
+    for (int v = 0; v < kVectors; ++v) column[v] = hn::LoadU(d, left + v * kLanes<R>);
     for (int j = 0; j < kCols; ++j) {
-      const auto factor = hn::Set(d, b[offsets[j]]);
-      for (int v = 0; v < kVectors; ++v) sums[j][v] = hn::MulAdd(column[v], factor, sums[j][v]);
+      const auto factor = hn::Set(d, right[offsets[j]]);
+      for (int v = 0; v < kVectors; ++v) sums[j][v] = hn::NegMulAdd(column[v], factor, sums[j][v]);
     }
+    left += kPacked ? kMr<R> : a.depth_step;
+    right += kPacked ? kNr : b.depth_step;
   }
+  const auto last = hn::FirstN(d, std::min(kLanes<R>, a.rows - (kVectors - 1) * kLanes<R>));
+  const int cols = b.rows;
+#pragma GCC unroll 8
   for (int j = 0; j < kCols; ++j) {
-    for (int v = 0; v < kVectors; ++v) hn::Store(sums[j][v], d, tile.sums[j] + v * kLanes<R>);
+    if (j == cols) break;
+    sums[j][kVectors - 1] = hn::IfThenElseZero(last, sums[j][kVectors - 1]);
+    for (int v = 0; v < kVectors; ++v) {
+      add_or_store(sums[j][v], beta, c + j * stride + v * kLanes<R>);
+    }
   }
 }
 
 /// Picks the smallest micro-kernel that covers the tile.
-template <int kVectors = kMrVectors, int kCols = kNr, class R>
-HWY_INLINE void multiply_tile(const R* a, std::int64_t a_step, const R* b,
-                              const MicroPanels<R>& of_b, int depth, MicroTile<R>& tile) {
+template <bool kPacked, int kVectors = kMrVectors, int kCols = kNr, class R>
+HWY_INLINE void multiply_tile(const MicroPanels<R>& a, const MicroPanels<R>& b, int depth, R* c,
+                              std::int64_t stride, Beta beta) {
   if constexpr (kVectors > 1) {
-    if (tile.rows <= (kVectors - 1) * kLanes<R>) {
-      return multiply_tile<kVectors - 1, kCols>(a, a_step, b, of_b, depth, tile);
+    if (a.rows <= (kVectors - 1) * kLanes<R>) {
+      return multiply_tile<kPacked, kVectors - 1, kCols>(a, b, depth, c, stride, beta);
     }
   }
-  if constexpr (kCols > 2) {
-    if (tile.cols <= kCols / 2) {
-      return multiply_tile<kVectors, kCols / 2>(a, a_step, b, of_b, depth, tile);
+  if constexpr (kCols > 4) {
+    if (b.rows <= kCols / 2) {
+      return multiply_tile<kPacked, kVectors, kCols / 2>(a, b, depth, c, stride, beta);
     }
   }
-  micro_kernel<kVectors, kCols>(a, a_step, b, of_b, depth, tile);
+  micro_kernel<kPacked, kVectors, kCols>(a, b, depth, c, stride, beta);
 }
 
-template <class R>
-HWY_INLINE void subtract_tile(const MicroTile<R>& tile, R* const* columns, int top,
-                              const int* rows) {
-  const hn::ScalableTag<R> d;
-  const auto row_of = [&](int i) { return rows ? rows[top + i] : top + i; };
-  for (int i = 0; i < tile.rows; i += kLanes<R>) {
-    const int first = row_of(i);
-    const int end = std::min(i + kLanes<R>, tile.rows);
-    if (end - i == kLanes<R> && row_of(end - 1) - first == kLanes<R> - 1) {
-      for (int j = 0; j < tile.cols; ++j) {
-        R* const to = columns[j] + first;
-        hn::StoreU(hn::Sub(hn::LoadU(d, to), hn::Load(d, tile.sums[j] + i)), d, to);
-      }
-      continue;
-    }
-    for (int lane = i; lane < end; ++lane) {
-      const int row = row_of(lane);
-      for (int j = 0; j < tile.cols; ++j) columns[j][row] -= tile.sums[j][lane];
-    }
-  }
-}
-
-/// Column j is needed from row `first + j * slope` on, which lets syrk skip the upper triangle.
+/// Column j is needed from row `first + j * slope` on, which skips an upper triangle.
 struct Diagonal {
   int first;
   int slope;
 };
 
-template <class R>
-HWY_NOINLINE void macro_kernel(const MicroPanels<R>& a, const MicroPanels<R>& b, int depth,
-                               Diagonal diagonal, const Destination<R>& c) {
-  MicroTile<R> tile;  // NOLINT(*-member-init)
-  std::array<R*, kNr> columns{};
-  // Packed micro-panels start at multiples of MR.
-  const int granule = a.start_step == 1 ? 1 : kMr<R>;
+template <bool kPacked, class R>
+HWY_NOINLINE void macro_kernel(const MicroPanels<R> a, const MicroPanels<R> b, int depth,
+                               Diagonal diagonal, const Block<R> c, Beta beta) {
+  constexpr int kGranule = kPacked ? kMr<R> : kLanes<R>;
   for (int j = 0; j < b.rows; j += kNr) {
-    tile.cols = std::min(kNr, b.rows - j);
-    for (int at = 0; at < tile.cols; ++at) columns[at] = c.column(j + at);
-    int i = std::max(0, diagonal.first + j * diagonal.slope);
-    if (granule > 1) i -= i % kMr<R>;
-    for (; i < a.rows; i += kMr<R>) {
-      tile.rows = std::min(kMr<R>, a.rows - i);
-      multiply_tile(a.data + i * a.start_step, a.depth_step, b.data + j * b.start_step, b, depth,
-                    tile);
-      subtract_tile(tile, columns.data(), i, c.scatter.rows);
+    const int top = std::max(0, diagonal.first + j * diagonal.slope) / kGranule * kGranule;
+    for (int i = top; i < a.rows; i += kMr<R>) {
+      multiply_tile<kPacked>(a.from(i), b.from(j), depth, &c(i, j), c.stride, beta);
     }
   }
 }
@@ -159,19 +130,23 @@ constexpr int kParts = kIsComplex<T> ? 2 : 1;
 template <class T, class R = Real<T>>
 MicroPanels<R> pack_a(const Block<const T>& a, R* packed) {
   constexpr int kHeight = kMr<R>;
+  constexpr int kColumnsAhead = 4;
+  const hn::ScalableTag<R> d;
   const int rows = kParts<T> * a.rows;
   const std::int64_t depth = kParts<T> * a.cols;
   for (int p = 0; p < a.cols; ++p) {
     const R* const from = reinterpret_cast<const R*>(a.column(p));
     for (int top = 0; top < rows; top += kHeight) {
+      prefetch<kHeight * sizeof(R)>(from + top, kColumnsAhead * a.stride * sizeof(T));
       R* const to = packed + top * depth + kParts<T> * p * kHeight;
-      const int height = std::min(kHeight, rows - top);
-      for (int i = 0; i < height; i += kLanes<R>) {
-        hn::Store(hn::LoadU(hn::ScalableTag<R>(), from + top + i), hn::ScalableTag<R>(), to + i);
-      }
-      for (int i = 0; kIsComplex<T> && i < height; i += 2) {
-        to[kHeight + i] = -from[top + i + 1];
-        to[kHeight + i + 1] = from[top + i];
+      for (int i = 0; i < kHeight && top + i < rows; i += kLanes<R>) {
+        const auto values = hn::LoadU(d, from + top + i);
+        hn::Store(values, d, to + i);
+        if constexpr (kIsComplex<T> && kLanes<R> == 1) {
+          to[kHeight + (i ^ 1)] = i % 2 == 0 ? to[i] : -to[i];
+        } else if constexpr (kIsComplex<T>) {
+          hn::Store(Reverse2(d, hn::OddEven(hn::Neg(values), values)), d, to + kHeight + i);
+        }
       }
     }
   }
@@ -181,33 +156,27 @@ MicroPanels<R> pack_a(const Block<const T>& a, R* packed) {
 /// A complex entry b becomes Re b and Im b, which multiply a and i a.
 template <class T, class R = Real<T>>
 MicroPanels<R> pack_b(const Block<const T>& b, Trans trans, R* packed) {
-  const bool adjoint = trans == Trans::adjoint;
-  const int rows = adjoint ? b.rows : b.cols;
-  const int columns = adjoint ? b.cols : b.rows;
+  const bool transposed = trans == Trans::transpose;
+  const int rows = transposed ? b.rows : b.cols;
+  const int columns = transposed ? b.cols : b.rows;
   const std::int64_t depth = kParts<T> * columns;
-  for (int p = 0; p < columns; ++p) {
-    for (int top = 0; top < rows; top += kNr) {
-      R* const to = packed + top * depth + kParts<T> * p * kNr;
-      if (!kIsComplex<T> && adjoint) {
-        std::memcpy(to, &b(top, p), kNr * sizeof(R));
-        continue;
-      }
-      for (int j = 0; j < std::min(kNr, rows - top); ++j) {
-        const T factor = adjoint ? conjugate(b(top + j, p)) : b(p, top + j);
-        to[j] = std::real(factor);
-        if constexpr (kIsComplex<T>) to[kNr + j] = factor.imag();
-      }
+  const auto pack = [&](int top, int p, const auto& entry) {
+    R* const to = packed + top * depth + kParts<T> * p * kNr;
+    std::array<T, kNr> values;  // NOLINT(*-member-init)
+    for (int j = 0; j < kNr; ++j) values[j] = entry(j);
+    for (int j = 0; j < kNr; ++j) {
+      to[j] = std::real(values[j]);
+      if constexpr (kIsComplex<T>) to[kNr + j] = values[j].imag();
     }
+  };
+  for (int p = 0; transposed && p < columns; ++p) {
+    for (int top = 0; top < rows; top += kNr) pack(top, p, [&](int j) { return b(top + j, p); });
+  }
+  for (int top = 0; !transposed && top < rows; top += kNr) {
+    for (int p = 0; p < columns; ++p)
+      pack(top, p, [&](int j) { return b(p, std::min(top + j, rows - 1)); });
   }
   return {packed, rows, 1, kNr, depth};
-}
-
-/// Rows [top, top + rows) of C, viewed as real rows. `spare` may receive their scatter indices.
-template <class T, class R = Real<T>>
-Destination<R> real_rows(const Destination<R>& c, int top, int rows, int* spare) {
-  if (!kIsComplex<T> || !c.scatter.rows) return c.from(kParts<T> * top, 0);
-  for (int i = 0; i < 2 * rows; ++i) spare[i] = 2 * c.scatter.rows[top + i / 2] + i % 2;
-  return {c.data, c.stride, {spare, c.scatter.cols}};
 }
 
 template <class R>
@@ -217,68 +186,65 @@ R* packing_space() {
 }
 
 template <class T, class R = Real<T>>
-void gemm_packed(const GemmOperands<T>& product, const Destination<R>& c) {
-  constexpr int kDepth = tuning::kGemmKc / kParts<T>;
+void gemm_packed(const GemmOperands<T>& product, const Block<R>& c, Beta beta) {
   constexpr int kRows = tuning::kGemmMc / kParts<T>;
+  const auto steps = static_cast<int>(ceil_div(product.depth(), tuning::kGemmKc / kParts<T>));
   R* const left = packing_space<R>();
   R* const right = left + tuning::kGemmKc * tuning::kGemmMc;
-  std::array<int, tuning::kGemmMc> spare;  // NOLINT(*-member-init)
   const int slope = product.uplo == Uplo::lower ? 1 : 0;
   for (int j = 0; j < product.cols(); j += tuning::kGemmNc) {
     const int j_end = std::min(j + tuning::kGemmNc, product.cols());
-    for (int p = 0; p < product.depth(); p += kDepth) {
-      const int p_end = std::min(p + kDepth, product.depth());
+    for (int step = 0, p = 0; step < steps; ++step) {
+      const int p_end = p + (product.depth() - p) / (steps - step);
       const MicroPanels<R> b =
-          pack_b(product.trans == Trans::adjoint ? product.b.rows_in(j, j_end).cols_in(p, p_end)
-                                                 : product.b.cols_in(j, j_end).rows_in(p, p_end),
+          pack_b(product.trans == Trans::transpose ? product.b.rows_in(j, j_end).cols_in(p, p_end)
+                                                   : product.b.cols_in(j, j_end).rows_in(p, p_end),
                  product.trans, right);
       for (int i = slope * j; i < product.rows(); i += kRows) {
         const auto a = product.a.rows_in(i, std::min(i + kRows, product.rows())).cols_in(p, p_end);
-        macro_kernel(pack_a(a, left), b, kParts<T> * a.cols,
-                     {kParts<T> * (slope * j - i), kParts<T> * slope},
-                     real_rows<T>(c, i, a.rows, spare.data()).from(0, j));
+        macro_kernel<true>(pack_a(a, left), b, kParts<T> * a.cols,
+                           {kParts<T> * (slope * j - i), kParts<T> * slope},
+                           c.rows_from(kParts<T> * i).cols_from(j), step == 0 ? beta : Beta::one);
       }
+      p = p_end;
     }
   }
 }
 
 template <class R>
-void gemm_unpacked(const GemmOperands<R>& product, const Destination<R>& c) {
+void gemm_unpacked(const GemmOperands<R>& product, const Block<R>& c, Beta beta) {
   constexpr int kDepth = tuning::kGemmUnpackedKc;
-  const bool adjoint = product.trans == Trans::adjoint;
-  const std::int64_t row_step = adjoint ? 1 : product.b.stride;
-  const std::int64_t depth_step = adjoint ? product.b.stride : 1;
-  const int step = product.depth() > 4 * kDepth && !c.scatter.rows ? kDepth : product.depth();
+  const bool transposed = product.trans == Trans::transpose;
+  const std::int64_t row_step = transposed ? 1 : product.b.stride;
+  const std::int64_t depth_step = transposed ? product.b.stride : 1;
+  const int step = product.depth() > 4 * kDepth ? kDepth : product.depth();
   for (int p = 0; p < product.depth(); p += step) {
-    macro_kernel<R>(
+    macro_kernel<false, R>(
         {product.a.column(p), product.rows(), 1, product.a.stride, 1},
         {product.b.data + p * depth_step, product.cols(), row_step, depth_step, row_step},
-        std::min(step, product.depth() - p), {0, product.uplo == Uplo::lower ? 1 : 0}, c);
+        std::min(step, product.depth() - p), {0, product.uplo == Uplo::lower ? 1 : 0}, c,
+        p == 0 ? beta : Beta::one);
   }
 }
 
 template <class T>
-HWY_INLINE void gemm_any(const GemmOperands<T>& product, const Block<T>& c,
-                         const ScatterIndices& scatter) {
-  const Destination<Real<T>> to{reinterpret_cast<Real<T>*>(c.data), kParts<T> * c.stride, scatter};
+void gemm_any(const GemmOperands<T>& product, const Block<T>& c, Beta beta) {
+  const Block<Real<T>> to{reinterpret_cast<Real<T>*>(c.data), kParts<T> * c.rows, c.cols,
+                          kParts<T> * c.stride};
   if constexpr (!kIsComplex<T>) {
     if (std::min(product.rows(), product.cols()) < tuning::kGemmMinPackedSide ||
         product.depth() < tuning::kGemmMinPackedDepth) {
-      return gemm_unpacked(product, to);
+      return gemm_unpacked(product, to, beta);
     }
   }
-  gemm_packed(product, to);
+  gemm_packed(product, to, beta);
 }
 
-#define TREADLE_ENTRY(name, T)                                                                  \
-  void name(const GemmOperands<T>& product, const Block<T>& c, const ScatterIndices& scatter) { \
-    gemm_any(product, c, scatter);                                                              \
-  }
-TREADLE_ENTRY(gemm_float, float)
-TREADLE_ENTRY(gemm_double, double)
-TREADLE_ENTRY(gemm_complex_float, std::complex<float>)
-TREADLE_ENTRY(gemm_complex_double, std::complex<double>)
-#undef TREADLE_ENTRY
+auto gemm_kernels() {
+  static constexpr std::tuple kAll{&gemm_any<float>, &gemm_any<double>,
+                                   &gemm_any<std::complex<float>>, &gemm_any<std::complex<double>>};
+  return &kAll;
+}
 
 }  // namespace
 }  // namespace treadle::detail::HWY_NAMESPACE
@@ -287,16 +253,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace treadle::detail {
 
-#define TREADLE_DISPATCH(name, T)                                                               \
-  HWY_EXPORT(name);                                                                             \
-  template <>                                                                                   \
-  void gemm(const GemmOperands<T>& product, const Block<T>& c, const ScatterIndices& scatter) { \
-    HWY_DYNAMIC_DISPATCH(name)(product, c, scatter);                                            \
+HWY_EXPORT(gemm_kernels);
+
+template <Scalar T>
+void gemm(const GemmOperands<T>& product, const Block<T>& c, Beta beta) {
+  for (int j = 0; product.depth() == 0 && beta == Beta::zero && j < c.cols; ++j) {
+    std::fill_n(c.column(j), c.rows, T{});
   }
-TREADLE_DISPATCH(gemm_float, float)
-TREADLE_DISPATCH(gemm_double, double)
-TREADLE_DISPATCH(gemm_complex_float, std::complex<float>)
-TREADLE_DISPATCH(gemm_complex_double, std::complex<double>)
+  std::get<decltype(&gemm<T>)> (*HWY_DYNAMIC_DISPATCH(gemm_kernels)())(product, c, beta);
+}
+
+TREADLE_INSTANTIATE_FUNCTION(gemm);
 
 }  // namespace treadle::detail
 #endif

@@ -8,6 +8,7 @@
 
 #include <treadle/core/prefetch.hpp>
 
+#include "sparse/formats/bsr_entries.hpp"
 #include "sparse/tuning.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -68,13 +69,19 @@ struct ShortVec<T, 0> {
   HWY_INLINE T plus_lanes(T sum) const { return sum; }
 };
 
+// On Arm, GCC does not compile an implicit constructor for the vectors' instruction set.
+template <class Vec, std::size_t... kIndex>
+HWY_INLINE std::array<Vec, sizeof...(kIndex)> zeros(std::index_sequence<kIndex...> /*each*/) {
+  return {(void(kIndex), Vec::all(0))...};
+}
+
 /// The products of one node's rows.
 template <class T, int B>
 class NodeSums {
  public:
   using Row = ShortVec<T, B>;
 
-  HWY_INLINE NodeSums() : NodeSums(std::make_index_sequence<B>()) {}
+  HWY_INLINE NodeSums() : sums_(zeros<Row>(std::make_index_sequence<B>())) {}
 
   /// sums += block x
   HWY_INLINE void add(const T* block, const T* x) {
@@ -98,11 +105,6 @@ class NodeSums {
   }
 
  private:
-  // On Arm, GCC does not compile Row's implicit constructor for the vectors' instruction set.
-  template <std::size_t... kRow>
-  HWY_INLINE explicit NodeSums(std::index_sequence<kRow...>)
-      : sums_{(void(kRow), Row::all(0))...} {}
-
   std::array<Row, B> sums_;
 };
 
@@ -111,41 +113,18 @@ HWY_INLINE bool all_finite(const std::array<T, B>& values) {
   return std::isfinite(std::accumulate(values.begin() + 1, values.end(), values[0]));
 }
 
-// Padding times an infinity is NaN, so rows that meet one are done entry by entry instead.
-
-template <class T>
-HWY_NOINLINE T sum_entries(const BsrStrip<T>& strip, std::int64_t node, int r, const T* x) {
-  const BsrPattern& pattern = *strip.pattern;
-  const int size = pattern.size;
-  T sum = 0;
-  for (std::int64_t b = pattern.offsets[node]; b < pattern.offsets[node + 1]; ++b) {
-    const T* const values = strip.values + (b * size + r) * size;
-    for (int c = 0; c < size; ++c) {
-      if (pattern.has_entry(b, r, c)) sum += values[c] * x[pattern.columns[b] + c];
-    }
-  }
-  return sum;
-}
-
-template <class T>
-HWY_NOINLINE void add_transposed_entries(const BsrStrip<T>& strip, std::int64_t node, int r, T own,
-                                         T* y) {
-  const BsrPattern& pattern = *strip.pattern;
-  const int size = pattern.size;
-  for (std::int64_t b = pattern.offsets[node]; b < pattern.offsets[node + 1] - 1; ++b) {
-    const std::int64_t j = pattern.columns[b];
-    T* const to = j < strip.first_own ? strip.buffer + (j - strip.first_own) : y + j;
-    for (int c = 0; c < size; ++c) {
-      if (pattern.has_entry(b, r, c)) to[c] += strip.values[(b * size + r) * size + c] * own;
-    }
-  }
+template <class T, int N, std::size_t B>
+HWY_INLINE bool all_finite(const std::array<ShortVec<T, N>, B>& values) {
+  auto total = values[0];
+  for (std::size_t r = 1; r < B; ++r) total.add_product(values[r], ShortVec<T, N>::all(1));
+  return std::isfinite(total.plus_lanes(0));
 }
 
 /// Adds a node's blocks left of the diagonal to `sums`, and their transposes to earlier rows.
-/// Returns the first block that it has not added.
+/// Does nothing, and returns false, if the node's x is not finite.
 template <class T, int B>
-HWY_INLINE std::int64_t add_lower_blocks(const BsrStrip<T>& strip, std::int64_t node,
-                                         const Operands<T>& operands, NodeSums<T, B>& sums) {
+HWY_INLINE bool add_lower_blocks(const BsrStrip<T>& strip, std::int64_t node,
+                                 const Operands<T>& operands, NodeSums<T, B>& sums) {
   const std::int32_t* const columns = strip.pattern->columns.data();
   const T* const values = strip.values;
   const T* const x = operands.x;
@@ -155,10 +134,7 @@ HWY_INLINE std::int64_t add_lower_blocks(const BsrStrip<T>& strip, std::int64_t 
   std::int64_t b = strip.pattern->offsets[node];
   std::array<T, B> own{};
   for (int r = 0; r < B; ++r) own[r] = operands.alpha * x[top + r];
-  if (HWY_UNLIKELY(!all_finite(own))) {
-    for (int r = 0; r < B; ++r) add_transposed_entries(strip, node, r, own[r], operands.y);
-    return b;
-  }
+  if (HWY_UNLIKELY(!all_finite(own))) return false;
   for (; b < diagonal && columns[b] < first_own; ++b) {
     sums.add_symmetric(values + b * B * B, x + columns[b], own,
                        strip.buffer + (columns[b] - first_own));
@@ -167,7 +143,7 @@ HWY_INLINE std::int64_t add_lower_blocks(const BsrStrip<T>& strip, std::int64_t 
     sums.add_symmetric(values + b * B * B, x + columns[b], own, operands.y + columns[b]);
   }
   sums.add(values + b * B * B, x + top);
-  return b + 1;
+  return true;
 }
 
 template <class T, int B, bool kSymmetric>
@@ -184,11 +160,16 @@ HWY_NOINLINE double multiply_nodes(const BsrStrip<T> strip, const Operands<T> op
     const std::int64_t end = offsets[node + 1];
     const std::int64_t top = first_rows[node + 1] - B;
     prefetch(columns + b, tuning::kBsrBytesAhead / 4);
-    if constexpr (kSymmetric) b = add_lower_blocks(strip, node, operands, sums);
-    for (; b < end; ++b) sums.add(values + b * B * B, x + columns[b]);
+    if constexpr (!kSymmetric) {
+      for (; b < end; ++b) sums.add(values + b * B * B, x + columns[b]);
+    } else if (!add_lower_blocks(strip, node, operands, sums)) {
+      multiply_entries(strip, node, as_lane(operands));
+      continue;
+    }
     std::array<T, B> totals = sums.totals();
     if (HWY_UNLIKELY(!all_finite(totals))) {
-      for (int r = 0; r < B; ++r) totals[r] = sum_entries(strip, node, r, x);
+      for (int r = 0; r < B; ++r)
+        block_row_times<false>(strip, node, r, as_lane(operands)).store(&totals[r]);
     }
     for (int r = 0; r < B; ++r) {
       if (top + r >= first_rows[node]) dot += operands.finish(top + r, totals[r]);
@@ -197,13 +178,88 @@ HWY_NOINLINE double multiply_nodes(const BsrStrip<T> strip, const Operands<T> op
   return dot;
 }
 
-template <class T, int B = kMaxBlockSize>
-HWY_INLINE double multiply(const BsrStrip<T>& strip, const Operands<T>& operands) {
-  if constexpr (B > 2) {
-    if (strip.pattern->size < B) return multiply<T, B - 1>(strip, operands);
+/// For four vectors, sums += block X and Y += transpose(block) own, with the block at column j.
+template <class T, class Four, std::size_t B>
+HWY_INLINE void add_symmetric_block(const BsrStrip<T>& strip, const T* block, std::int64_t j,
+                                    const LaneOperands<T, 4>& operands,
+                                    const std::array<Four, B>& own, std::array<Four, B>& sums) {
+  prefetch<sizeof(T) * B * B>(block, tuning::kBsrBytesAhead);
+  for (int c = 0; c < int{B}; ++c) {
+    T* const y = strip.mirror_of(j, c, operands);
+    const Four x = Four::load(operands.x_row(j + c));
+    Four total = Four::load(y);
+    for (int r = 0; r < int{B}; ++r) {
+      const Four value = Four::all(block[r * B + c]);
+      sums[r].add_product(value, x);
+      total.add_product(value, own[r]);
+    }
+    total.store(y);
   }
-  return strip.pattern->symmetric ? multiply_nodes<T, B, true>(strip, operands)
-                                  : multiply_nodes<T, B, false>(strip, operands);
+}
+
+/// One node times four vectors, which take the lanes.
+template <class T, int B>
+HWY_INLINE void multiply_four(const BsrStrip<T>& strip, std::int64_t node,
+                              const LaneOperands<T, 4>& operands) {
+  using Four = ShortVec<T, 4>;
+  const BsrPattern& pattern = *strip.pattern;
+  const std::int32_t* const columns = pattern.columns.data();
+  const std::int64_t top = pattern.top(node);
+  const std::int64_t end = pattern.offsets[node + 1];
+  std::int64_t b = pattern.offsets[node];
+  auto sums = zeros<Four>(std::make_index_sequence<B>());
+  if (pattern.symmetric) {
+    auto own = sums;
+    for (int r = 0; r < B; ++r) {
+      own[r].add_product(Four::all(operands.alpha), Four::load(operands.x_row(top + r)));
+    }
+    if (HWY_UNLIKELY(!all_finite(own))) return multiply_entries(strip, node, operands);
+    for (; b + 1 < end; ++b) {
+      add_symmetric_block(strip, strip.values + b * B * B, columns[b], operands, own, sums);
+    }
+  }
+  for (; b < end; ++b) {
+    const T* const block = strip.values + b * B * B;
+    prefetch<sizeof(T) * B * B>(block, tuning::kBsrBytesAhead);
+    for (int c = 0; c < B; ++c) {
+      const Four x = Four::load(operands.x_row(columns[b] + c));
+      for (int r = 0; r < B; ++r) sums[r].add_product(Four::all(block[r * B + c]), x);
+    }
+  }
+  const bool is_finite = all_finite(sums);
+  std::array<T, 4 * B> totals{};
+  for (int r = 0; r < B; ++r) sums[r].store(&totals[4 * r]);
+  for (auto r = static_cast<int>(pattern.first_rows[node] - top); r < B; ++r) {
+    prefetch(operands.x_row(top + r), tuning::kBlockBytesAhead);
+    prefetch(operands.y_row(top + r), tuning::kBlockBytesAhead);
+    operands.finish(top + r, is_finite ? Lanes<T, 4>::load(&totals[4 * r])
+                                       : block_row_times<false>(strip, node, r, operands));
+  }
+}
+
+template <class T, int B>
+HWY_NOINLINE void multiply_nodes(const BsrStrip<T> strip, const LaneOperands<T, 4> first) {
+  for (std::int64_t node = strip.first_node; node < strip.end_node; ++node) {
+    for (int v = 0; v < strip.vectors; v += 4) {
+      BsrStrip<T> part = strip;
+      if (part.buffer != nullptr) part.buffer += v;
+      multiply_four<T, B>(
+          part, node, {first.x + v, first.y + v, first.alpha, first.beta, false, first.row_stride});
+    }
+  }
+}
+
+template <class T, class AnyOperands, int B = kMaxBlockSize>
+HWY_INLINE auto multiply(const BsrStrip<T>& strip, const AnyOperands& operands) {
+  if constexpr (B > 2) {
+    if (strip.pattern->size < B) return multiply<T, AnyOperands, B - 1>(strip, operands);
+  }
+  if constexpr (std::same_as<AnyOperands, Operands<T>>) {
+    return strip.pattern->symmetric ? multiply_nodes<T, B, true>(strip, operands)
+                                    : multiply_nodes<T, B, false>(strip, operands);
+  } else {
+    return multiply_nodes<T, B>(strip, operands);
+  }
 }
 
 double bsr_float(const BsrStrip<float>& strip, const Operands<float>& operands) {
@@ -211,6 +267,12 @@ double bsr_float(const BsrStrip<float>& strip, const Operands<float>& operands) 
 }
 double bsr_double(const BsrStrip<double>& strip, const Operands<double>& operands) {
   return multiply(strip, operands);
+}
+void bsr_floats(const BsrStrip<float>& strip, const LaneOperands<float, 4>& first) {
+  multiply(strip, first);
+}
+void bsr_doubles(const BsrStrip<double>& strip, const LaneOperands<double, 4>& first) {
+  multiply(strip, first);
 }
 
 }  // namespace
@@ -222,12 +284,20 @@ namespace treadle::detail {
 
 HWY_EXPORT(bsr_float);
 HWY_EXPORT(bsr_double);
+HWY_EXPORT(bsr_floats);
+HWY_EXPORT(bsr_doubles);
 
 double multiply_strip(const BsrStrip<float>& strip, const Operands<float>& operands) {
   return HWY_DYNAMIC_DISPATCH(bsr_float)(strip, operands);
 }
 double multiply_strip(const BsrStrip<double>& strip, const Operands<double>& operands) {
   return HWY_DYNAMIC_DISPATCH(bsr_double)(strip, operands);
+}
+void multiply_by_fours(const BsrStrip<float>& strip, const LaneOperands<float, 4>& first) {
+  HWY_DYNAMIC_DISPATCH(bsr_floats)(strip, first);
+}
+void multiply_by_fours(const BsrStrip<double>& strip, const LaneOperands<double, 4>& first) {
+  HWY_DYNAMIC_DISPATCH(bsr_doubles)(strip, first);
 }
 
 }  // namespace treadle::detail

@@ -15,6 +15,7 @@
 #include <hwy/highway.h>
 
 #include "sparse/formats/simd/epilogue-inl.hpp"
+#include "sparse/formats/simd/spread-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace treadle::detail::HWY_NAMESPACE {
@@ -38,15 +39,16 @@ HWY_INLINE const T* clipped(const Operands<T>& operands, std::int64_t column, Ti
 template <class T>
 class TileSums {
  public:
-  using D = hn::CappedTag<T, kTileRows>;
+  using D = TileTag<T>;
 
   HWY_INLINE TileSums() {
     for (auto& sum : sums_) sum = hn::Zero(D());
   }
 
   /// x is zeroed where there is no entry, because 0 times an infinity there would be NaN.
-  template <bool kMasked>
-  HWY_INLINE void add(const Diagonal<T>& diagonal, std::int64_t row, const T* x, TileMask mask) {
+  template <bool kMasked, class Spread>
+  HWY_INLINE void add(const Diagonal<T>& diagonal, std::int64_t row, const Spread& spread,
+                      const T* x, TileMask mask) {
     if (diagonal.values == nullptr) {
       const auto constant = hn::Set(D(), diagonal.constant);
       for (int v = 0; v < kVectors; ++v) {
@@ -56,8 +58,7 @@ class TileSums {
       const T* const values = diagonal.values + (row + diagonal.shift);
       prefetch<sizeof(Tile<T>)>(values, tuning::kDiaBytesAhead);
       for (int v = 0; v < kVectors; ++v) {
-        sums_[v] =
-            hn::MulAdd(hn::LoadU(D(), values + v * kLanes), load<kMasked>(x, mask, v), sums_[v]);
+        sums_[v] = hn::MulAdd(spread.values(values, v), load<kMasked>(x, mask, v), sums_[v]);
       }
     }
   }
@@ -83,46 +84,67 @@ class TileSums {
   hn::Vec<D> sums_[kVectors];  // NOLINT(*-avoid-c-arrays): std::array would drop the alignment
 };
 
-template <class T>
-HWY_INLINE double multiply(const DiaStrip<T>& strip, const Operands<T> operands) {
+/// The tile of y from `first` on, which belongs to the tile of rows from `row` on.
+template <class T, class Spread>
+HWY_INLINE double multiply_tile(const DiaStrip<T>& strip, const TileMask* masks, std::int64_t row,
+                                std::int64_t first, const Spread& spread,
+                                const Operands<T>& operands, Tile<T>& spare) {
+  TileSums<T> tile;
+  for (const Diagonal<T>& diagonal : strip.diagonals) {
+    const TileMask rows = *masks++;
+    if (rows == 0) continue;
+    const TileMask mask = spread.mask(rows);
+    const std::int64_t column = first + diagonal.offset * spread.vectors();
+    const bool inside = column >= 0 && column + kTileRows <= operands.cols;
+    const T* const x = HWY_LIKELY(inside) ? operands.x + column : clipped(operands, column, spare);
+    if (diagonal.prefetches_x) prefetch<sizeof(Tile<T>)>(x, tuning::kDiaBytesAhead);
+    if (kMasksAreFree || mask != ~TileMask{0}) {
+      tile.template add<true>(diagonal, row, spread, x, mask);
+    } else {
+      tile.template add<false>(diagonal, row, spread, x, mask);
+    }
+  }
+  prefetch<sizeof(Tile<T>)>(operands.y + first, tuning::kDiaBytesAhead);
+  const std::int64_t end = strip.end_row * spread.vectors();
+  if (first + kTileRows <= end) {
+    T* const sums = sums_destination(operands, first, spare.data());
+    tile.store(sums);
+    return finish_rows(TileTag<T>(), operands, first, kTileRows, sums);
+  }
+  tile.store(spare.data());
+  double dot = 0;
+  for (std::int64_t i = first; i < end; ++i) dot += operands.finish(i, spare[i - first]);
+  return dot;
+}
+
+template <class Spread, class T>
+HWY_NOINLINE double multiply_tiles(const DiaStrip<T> strip, const Operands<T> operands,
+                                   std::int64_t vectors) {
+  Spread spread(vectors);
   const TileMask* masks = strip.masks;
   Tile<T> spare{};
   double dot = 0;
   for (std::int64_t row = strip.first_row; row < strip.end_row; row += kTileRows) {
-    TileSums<T> tile;
     prefetch(masks, tuning::kDiaBytesAhead);
-    for (const Diagonal<T>& diagonal : strip.diagonals) {
-      const TileMask mask = *masks++;
-      if (mask == 0) continue;
-      const std::int64_t column = row + diagonal.offset;
-      const bool inside = column >= 0 && column + kTileRows <= operands.cols;
-      const T* const x =
-          HWY_LIKELY(inside) ? operands.x + column : clipped(operands, column, spare);
-      if (diagonal.prefetches_x) prefetch<sizeof(Tile<T>)>(x, tuning::kDiaBytesAhead);
-      if (kMasksAreFree || mask != ~TileMask{0}) {
-        tile.template add<true>(diagonal, row, x, mask);
-      } else {
-        tile.template add<false>(diagonal, row, x, mask);
-      }
+    for (std::int64_t part = 0; part < spread.vectors(); ++part) {
+      spread.go_to(part);
+      dot += multiply_tile(strip, masks, row, row * spread.vectors() + part * kTileRows, spread,
+                           operands, spare);
     }
-    prefetch<sizeof(Tile<T>)>(operands.y + row, tuning::kDiaBytesAhead);
-    if (row + kTileRows <= strip.end_row) {
-      T* const sums = sums_destination(operands, row, spare.data());
-      tile.store(sums);
-      dot += finish_rows(typename TileSums<T>::D(), operands, row, kTileRows, sums);
-    } else {
-      tile.store(spare.data());
-      for (std::int64_t r = row; r < strip.end_row; ++r) dot += operands.finish(r, spare[r - row]);
-    }
+    masks += strip.diagonals.size();
   }
   return dot;
 }
 
-double dia_float(const DiaStrip<float>& strip, const Operands<float>& operands) {
-  return multiply(strip, operands);
+double dia_float(const DiaStrip<float>& strip, const Operands<float>& operands,
+                 std::int64_t vectors) {
+  return (vectors == 1 ? multiply_tiles<OneToOne<float>, float>
+                       : multiply_tiles<OneToMany<float>, float>)(strip, operands, vectors);
 }
-double dia_double(const DiaStrip<double>& strip, const Operands<double>& operands) {
-  return multiply(strip, operands);
+double dia_double(const DiaStrip<double>& strip, const Operands<double>& operands,
+                  std::int64_t vectors) {
+  return (vectors == 1 ? multiply_tiles<OneToOne<double>, double>
+                       : multiply_tiles<OneToMany<double>, double>)(strip, operands, vectors);
 }
 
 }  // namespace
@@ -135,11 +157,13 @@ namespace treadle::detail {
 HWY_EXPORT(dia_float);
 HWY_EXPORT(dia_double);
 
-double multiply_strip(const DiaStrip<float>& strip, const Operands<float>& operands) {
-  return HWY_DYNAMIC_DISPATCH(dia_float)(strip, operands);
+double multiply_strip(const DiaStrip<float>& strip, const Operands<float>& operands,
+                      std::int64_t vectors) {
+  return HWY_DYNAMIC_DISPATCH(dia_float)(strip, operands, vectors);
 }
-double multiply_strip(const DiaStrip<double>& strip, const Operands<double>& operands) {
-  return HWY_DYNAMIC_DISPATCH(dia_double)(strip, operands);
+double multiply_strip(const DiaStrip<double>& strip, const Operands<double>& operands,
+                      std::int64_t vectors) {
+  return HWY_DYNAMIC_DISPATCH(dia_double)(strip, operands, vectors);
 }
 
 }  // namespace treadle::detail

@@ -31,8 +31,11 @@ struct DiaStrip {
   const TileMask* masks;
 };
 
-/// Finishes the strip's rows of y, and returns their part of the dot product.
-double multiply_strip(const DiaStrip<float>& strip, const Operands<float>& operands);
-double multiply_strip(const DiaStrip<double>& strip, const Operands<double>& operands);
+/// Finishes the strip's rows of y, and returns their part of the dot product. A row-major
+/// block of several `vectors` comes flattened.
+double multiply_strip(const DiaStrip<float>& strip, const Operands<float>& operands,
+                      std::int64_t vectors = 1);
+double multiply_strip(const DiaStrip<double>& strip, const Operands<double>& operands,
+                      std::int64_t vectors = 1);
 
 }  // namespace treadle::detail
