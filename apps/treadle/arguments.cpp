@@ -169,6 +169,9 @@ void check_combinations(const CLI::App& app, Arguments& arguments) {
   if (arguments.device == Device::cuda && !arguments.near_null.empty()) {
     throw Error("--near-null is not taken on a GPU, where multigrid uses the constants");
   }
+  if (arguments.device == Device::cuda && !arguments.coordinates.empty()) {
+    throw Error("--coordinates is not taken on a GPU, where multigrid uses the constants");
+  }
   const ClosedForms& forms = arguments.forms;
   if (arguments.command == Command::plan && arguments.matrix.empty() &&
       std::min({forms.rows, forms.per_column, forms.flops, forms.bandwidth}) == 0) {
@@ -207,6 +210,9 @@ void add_solve(CLI::App& app, Arguments& arguments) {
              "Restart GMRES after N (default: 30, and more if progress is poor)");
   add_file(command, "--near-null", arguments.near_null,
            "For multigrid, a vector that A nearly annihilates; may be repeated");
+  add_file(command, "--coordinates", arguments.coordinates,
+           "For multigrid on a solid, a row of coordinates for each node")
+      ->excludes("--near-null");
   add_rank_options(command, arguments);
 }
 
@@ -230,7 +236,8 @@ void add_convert(CLI::App& app, Arguments& arguments) {
 }
 
 void resolve_standard_streams(Arguments& arguments) {
-  for (std::string* const input : {&arguments.matrix, &arguments.x, &arguments.b, &arguments.x0}) {
+  for (std::string* const input :
+       {&arguments.matrix, &arguments.x, &arguments.b, &arguments.x0, &arguments.coordinates}) {
     if (*input == "-") *input = "/dev/stdin";
   }
   std::ranges::replace(arguments.near_null, "-", "/dev/stdin");

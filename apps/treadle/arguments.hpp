@@ -47,6 +47,7 @@ struct Arguments {
   std::string b;
   std::string x0;
   std::vector<std::string> near_null;
+  std::string coordinates;
   bool keep_unsolved = false;
   SolverOptions solver;
 

@@ -20,7 +20,8 @@ using Limit = std::optional<std::int64_t>;
 void make_solver(AnySolver* self, const Sparse& a, std::string_view method,
                  std::string_view preconditioner, std::optional<double> rtol, double atol,
                  Limit max_iterations, Limit max_memory, std::optional<int> restart,
-                 std::int64_t expected_solves, const Input& near_null, int threads) {
+                 std::int64_t expected_solves, const Input& near_null, const Input& points,
+                 int dimensions, int threads) {
   const SolverOptions options{
       .method = detail::named("method", method, methods()),
       .preconditioner = detail::named("preconditioner", preconditioner, preconditioners()),
@@ -32,7 +33,8 @@ void make_solver(AnySolver* self, const Sparse& a, std::string_view method,
       .expected_solves = expected_solves,
       .threads = threads};
   new (self) AnySolver(a, options, [&]<Scalar T>(T) {
-    return SolverHints<T>{.near_null = elements<const T>(near_null)};
+    return SolverHints<T>{.near_null = elements<const T>(near_null),
+                          .coordinates = {elements<const double>(points), dimensions}};
   });
 }
 
@@ -43,8 +45,8 @@ nb::object fields_of(Report report) {
     choices.append(dict("method"_a = name(step.method),
                         "preconditioner"_a = name(step.preconditioner), "skipped"_a = step.skipped,
                         "reason"_a = name(step.reason), "iterations"_a = step.iterations,
-                        "residual"_a = step.residual, "why"_a = step.why,
-                        "detail"_a = step.detail));
+                        "residual"_a = step.residual, "why"_a = step.why, "detail"_a = step.detail,
+                        "seconds"_a = step.seconds));
   }
   const nb::object inertia =
       report.inertia
@@ -118,7 +120,7 @@ void bind_solvers(nb::module_& core) {
   nb::class_<AnySolver>(core, "Solver")
       .def("__init__", make_solver, "a"_a, "method"_a, "preconditioner"_a, "rtol"_a.none(),
            "atol"_a, "max_iterations"_a.none(), "max_memory"_a.none(), "restart"_a.none(),
-           "expected_solves"_a, "near_null"_a, "threads"_a)
+           "expected_solves"_a, "near_null"_a, "points"_a, "dimensions"_a, "threads"_a)
       .def("solve", solve)
       .def("precondition", precondition)
       .def("update", &AnySolver::update);

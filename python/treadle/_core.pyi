@@ -51,6 +51,8 @@ class Solver:
         restart: int | None,
         expected_solves: int,
         near_null: Array,
+        points: Array,
+        dimensions: int,
         threads: int,
     ) -> None: ...
     def solve(self, b: Array, x: Array, x_is_guess: bool, /) -> dict[str, Any]: ...

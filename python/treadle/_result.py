@@ -23,6 +23,8 @@ class Choice:
     """Why it was chosen."""
     detail: str
     """What its set-up came to, or would have taken. It may be empty."""
+    seconds: float = field(default=0.0, compare=False)
+    """On the clock, with its set-up unless an earlier solve has counted that."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -61,6 +61,9 @@ class Solver:
         About how many right-hand sides will come. The more, the longer a set-up is worth.
     near_null
         For multigrid: columns that A nearly annihilates, such as the rigid motions of a solid.
+    coordinates
+        In place of `near_null`: a row of up to 3 coordinates for each node of a solid, or for each
+        unknown. Multigrid makes the rigid motions from them.
     dtype
         The type to compute in, which b must fit. By default that of `a`, or float64 for integers.
     threads
@@ -87,6 +90,7 @@ class Solver:
         restart: int | None = None,
         expected_solves: int = 1,
         near_null: ArrayLike | None = None,
+        coordinates: ArrayLike | None = None,
         dtype: DTypeLike | None = None,
         threads: int = 0,
     ) -> None:
@@ -100,6 +104,7 @@ class Solver:
         if near_null is not None:
             given = vectors("near_null", near_null, self.shape[1])
             modes = by_columns(given.astype(self.dtype, casting="same_kind"), self.dtype, threads)
+        points = _points(coordinates)
         self._core = _core.Solver(
             entries.lend(self.dtype),
             str(method),
@@ -111,6 +116,8 @@ class Solver:
             whole_or_none("restart", restart),
             whole("expected_solves", expected_solves),
             modes,
+            points.ravel(),
+            points.shape[1],
             threads,
         )
 
@@ -155,6 +162,17 @@ class Solver:
     def _precondition(self, r: Array) -> Array:
         r = vectors("r", r, self.shape[0])
         return apply_map(self._core.precondition, r, self.shape[1], self.dtype, self._threads)
+
+
+def _points(coordinates: ArrayLike | None) -> Array:
+    if coordinates is None:
+        return np.empty((0, 3))
+    points = numbers("coordinates", coordinates)
+    if points.ndim != 2 or points.shape[1] > 3 or points.size == 0:
+        raise ValueError(
+            f"coordinates has shape {points.shape}, but needs a row of up to 3 for each point"
+        )
+    return points.astype(np.float64, order="C", casting="same_kind")
 
 
 def _vector(name: str, given: ArrayLike, length: int) -> Array:

@@ -4,8 +4,8 @@ treadle_add_joined(fronts
   multifrontal/substitution.cpp multifrontal/worker.cpp)
 
 treadle_add_joined(direct
-  symbolic/analysis.cpp symbolic/assembly_tree.cpp symbolic/elimination.cpp symbolic/groups.cpp
-  symbolic/supernodes.cpp simplicial/cholesky.cpp simplicial/lu.cpp
+  symbolic/analysis.cpp symbolic/assembly_tree.cpp symbolic/elimination.cpp symbolic/forecast.cpp
+  symbolic/groups.cpp symbolic/supernodes.cpp simplicial/cholesky.cpp simplicial/lu.cpp
   dense/inverse.cpp dense/qr_triangle.cpp
   block_triangular.cpp cost.cpp decomposition.cpp probe.cpp scaling.cpp structure.cpp)
 

@@ -36,11 +36,8 @@ struct TooMuchFill : std::exception {};
 /// Returns the pivot to use in a definite matrix, whose A(j, j) was `entry`. Throws BadPivot.
 template <std::floating_point R>
 R checked_pivot(R pivot, R entry, int row, IfNegligible remedy) {
-  const double epsilons = remedy == IfNegligible::refuse ? tuning::kZeroPivotEpsilons
-                                                         : tuning::kSemidefinitePivotEpsilons;
-  const double negligible = epsilons * kEpsilon<R> * std::abs(entry);
-  if (pivot > negligible) return pivot;
-  if (remedy == IfNegligible::restore && pivot >= -negligible) return entry > 0 ? entry : 1;
+  if (pivot > tuning::kZeroPivotEpsilons * kEpsilon<R> * std::abs(entry)) return pivot;
+  if (remedy == IfNegligible::restore) return entry > 0 ? entry : 1;
   throw BadPivot(row, pivot);
 }
 

@@ -11,7 +11,8 @@ enum class Rank : std::uint8_t {
   deficient,  ///< some are lost in the rounding, and far below all the others
 };
 
-/// What to do with a pivot of a definite matrix that is zero to within the rounding of A(j, j).
+/// What to do with a pivot of a definite matrix that is negative, or zero to within the rounding
+/// of A(j, j).
 enum class IfNegligible : std::uint8_t {
   refuse,
   restore,  ///< use A(j, j), which solves the consistent systems of a semidefinite matrix

@@ -22,8 +22,6 @@ inline constexpr double kFlopsPerAmdCycle = 600;
 inline constexpr double kMinSupernodalFlopsPerEntry = 16;
 /// What dissection leaves of minimum degree's flops on a large solid, where it does best.
 inline constexpr double kDissectedFlops = 0.15;
-/// Under a budget, dissection comes first only if it takes at most this share of it.
-inline constexpr double kFirstDissectionShare = 0.1;
 /// A factor more than this times too large under one ordering will not fit under the other either.
 inline constexpr double kMostOrderingGain = 3;
 /// Diagonal blocks up to this size are not worth an ordering.
@@ -107,8 +105,6 @@ inline constexpr double kMostFirstResidual = 1;  ///< as a root mean square
 
 // Cholesky's pivots, in units of epsilon times the diagonal entry of A.
 inline constexpr double kZeroPivotEpsilons = 8;  ///< the rounding of the pivot's own sum
-/// The errors of the whole elimination accumulate in the zero pivots of a semidefinite matrix.
-inline constexpr double kSemidefinitePivotEpsilons = 5e4;
 /// An eigenvalue below this, with the diagonal scaled to 1, is within the rounding of the entries.
 inline constexpr double kZeroEigenvalueEpsilons = 4;
 
@@ -155,6 +151,17 @@ inline constexpr CyclesPer kSolveCycles{4, 50};
 inline constexpr double kResidualCycles = 3;       // for each entry of A
 inline constexpr double kScalarFlopsPerCycle = 1;  // without supernodes, and of QR
 
+// The forecast from balls, fitted to finite elements and grids in two and three dimensions.
+inline constexpr std::int64_t kFewestParts = 8;  ///< larger ones are mostly bounded by the mesh
+inline constexpr std::int64_t kLeastBall = 10;
+inline constexpr double kLargestBall = 40'000;      ///< that is searched
+inline constexpr double kEntriesPerSurface = 0.27;  ///< squared
+inline constexpr double kFlopsPerSurface = 0.27;    ///< cubed
+/// Single precision may or may not serve.
+inline constexpr double kForecastFlopCycles = (1 + kSingleTime) / 2 / kGemmFlopsPerCycle;
+inline constexpr CyclesPer kForecastCycles{20, 150};
+inline constexpr CyclesPer kMinimumDegreeCycles{60, 400};  ///< for an entry of A
+
 // The rank.
 // An x that is this much larger than b, or than the x that b came from, is made of rounding errors.
 inline constexpr double kSingularGrowth = 1e14;
@@ -197,5 +204,8 @@ inline constexpr double kMostProductRow = 2000;
 // Of an augmented system: a little above the square root of epsilon, so that its square still
 // counts beside 1.
 inline constexpr double kDamping = 0x1p-23;
+// In its place for a tall matrix of full rank. The eigenvalues nearest zero are this, and the
+// square of the least singular value over it, so it sets how small that may be (Björck).
+inline constexpr double kResidualScale = 0x1p-31;
 
 }  // namespace treadle::detail::tuning

@@ -19,6 +19,8 @@ class MatrixOperator : public Operator<T> {
   /// What this rank's share of a product takes on one core, roughly; 0 on a device.
   virtual double cycles() const { return 0; }
   virtual const MatrixOperator& diagonal_block() const { return *this; }
+  /// Says that many products will follow.
+  virtual void tune() const {}
   /// Takes a matrix of the same size in place, and returns false if it cannot.
   virtual bool update(const DistCsr<T>& /*a*/) { return false; }
 

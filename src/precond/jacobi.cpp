@@ -83,10 +83,7 @@ template <Scalar T>
 Buffer<T> inverse_diagonal(const Rows<T>& a, const Team& team) {
   Buffer<T> inverses(a.rows);
   for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
-    for (; i < end; ++i) {
-      const T diagonal = value_at(a, i, i);
-      inverses[i] = inverse_or_zero(diagonal != T{} ? diagonal : T{largest_in_row(a, i)});
-    }
+    for (; i < end; ++i) inverses[i] = inverse_diagonal_at(a, i);
   });
   return inverses;
 }

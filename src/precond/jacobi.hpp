@@ -42,6 +42,12 @@ DiagonalFactors<Real<T>> normal_factors(const DistCsr<T>& a, const PrecondOption
 /// 1 / a(i, i), with its sign or phase. A row without a diagonal gives its largest entry instead,
 /// and an empty one gets 0.
 template <Scalar T>
+T inverse_diagonal_at(const Rows<T>& a, std::int64_t i) {
+  const T diagonal = value_at(a, i, i);
+  return inverse_or_zero(diagonal != T{} ? diagonal : T{largest_in_row(a, i)});
+}
+
+template <Scalar T>
 Buffer<T> inverse_diagonal(const Rows<T>& a, const Team& team);
 
 /// z[i] = m[i] r[i], with factors of type F.

@@ -9,8 +9,8 @@
 #include "direct/dense/inverse.hpp"
 #include "precond/jacobi.hpp"
 #include "precond/tuning.hpp"
-#include "sparse/csr/block_size.hpp"
 #include "sparse/csr/build_rows.hpp"
+#include "sparse/csr/node_layout.hpp"
 #include "sparse/matrix_access.hpp"
 
 namespace treadle::detail {

@@ -5,6 +5,8 @@
 #include <span>
 #include <string>
 
+#include <treadle/solve/solver.hpp>
+
 #include "krylov/host.hpp"
 
 namespace treadle::detail {
@@ -42,6 +44,8 @@ struct PrecondOptions {
   double rtol = 0;    ///< of the method
   /// Vectors that A nearly annihilates, one after another.
   std::span<const T> near_null = {};
+  Coordinates coordinates = {};
+  bool is_lean = false;  ///< there is no room for the spare matrices of its traits
   /// Of a matrix that is not square, as `weigh_columns` gives them.
   std::span<const Real<T>> column_weights = {};
   typename ShellOperator<T>::Function callers = nullptr;

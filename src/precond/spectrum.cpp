@@ -79,19 +79,10 @@ Tridiagonal lanczos(const Operator<T>& a, const T* m, const HostSpace<T>& space)
   return t;
 }
 
+/// Where Gershgorin's bound is poor.
 template <Scalar T>
-double spectral_radius(const PrecondMatrix<T>& a, T* m, const Host& host) {
+double spectral_radius(const PrecondMatrix<T>& a, T* m, const Bounds& bounds, const Host& host) {
   const Rows<T>& rows = a.csr.local;
-  const Bounds own = sum_over_rows(rows, host.team, [&](std::int64_t i, std::int64_t end) {
-    Bounds found;
-    for (; i < end; ++i) {
-      const double bound = gershgorin_bound(rows, m, i);
-      found = found + Bounds{bound, bound > tuning::kGoodGershgorinBound ? 1 : 0};
-    }
-    return found;
-  });
-  const Bounds bounds = a.csr.comm().reduce(own);
-  if (bounds.poor == 0) return bounds.largest;
   if (a.hermitian && bounds.poor > tuning::kFewPoorRows * a.csr.row_map.global_size()) {
     AnyMatrix<T> made;
     const Operator<T>& op = a.op ? *a.op : *store(a.csr, made, host);
@@ -110,8 +101,21 @@ double spectral_radius(const PrecondMatrix<T>& a, T* m, const Host& host) {
 
 template <Scalar T>
 Spectrum<T> estimate_spectrum(const PrecondMatrix<T>& a, const Host& host) {
-  Spectrum<T> found{inverse_diagonal(a.csr.local, host.team)};
-  found.radius = spectral_radius(a, found.inverse_diagonal.data(), host);
+  const Rows<T>& rows = a.csr.local;
+  Spectrum<T> found{Buffer<T>(rows.rows)};
+  T* const m = found.inverse_diagonal.data();
+  const Bounds own = sum_over_rows(rows, host.team, [&](std::int64_t i, std::int64_t end) {
+    Bounds seen;
+    for (; i < end; ++i) {
+      m[i] = inverse_diagonal_at(rows, i);
+      const double bound = gershgorin_bound(rows, m, i);
+      seen = seen + Bounds{bound, bound > tuning::kGoodGershgorinBound ? 1 : 0};
+    }
+    return seen;
+  });
+  const Bounds bounds = a.csr.comm().reduce(own);
+  found.is_dominant = bounds.poor == 0;
+  found.radius = found.is_dominant ? bounds.largest : spectral_radius(a, m, bounds, host);
   return found;
 }
 

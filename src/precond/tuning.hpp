@@ -43,25 +43,46 @@ inline constexpr double kDependentVector = 1e-8;
 // Over the spectral radius. The textbook's 4/3 is for an exact one, and ours is an upper bound.
 inline constexpr double kProlongatorDamping = 1.4;
 // Smoothing the prolongator of a finest level this large costs more than the iterations it saves.
-inline constexpr std::int64_t kLeastUnsmoothedRows = 50'000;
+inline constexpr std::int64_t kLeastUnsmoothedRows = 20'000;
 // A piecewise constant has more energy than the slope that it stands for, so its coarse correction
 // comes out too short.
 inline constexpr double kOvercorrection = 1.75;
 
+// Classical interpolation.
+
+// It is taken from this `opposing_share` on.
+inline constexpr double kLeastClassicalOpposing = 0.15;
+// The strength threshold, over a row's largest connection.
+inline constexpr double kClassicalShare = 0.25;
+// More weights in a row of P make denser levels, for hardly fewer iterations.
+inline constexpr std::size_t kMostWeights = 4;
+// Threads split runs of this many points. Where runs meet, more points are coarse.
+inline constexpr std::int64_t kPointsPerRun = 1 << 16;
+
 // The levels and the cycle.
 
+// A hub has more entries than the first, and than the second times the mean.
+inline constexpr std::int64_t kLeastHubLength = 100;
+inline constexpr std::int64_t kHubRatio = 10;
+// A level may have so many times the entries of the one above, as a sample of rows shows.
+inline constexpr double kMostGrowth = 1.5;
+inline constexpr std::int64_t kGrowthSamples = 32;
+// A lean set-up allows less.
+inline constexpr double kMostLeanGrowth = 0.5;
+// The rounding of a row, in epsilons of the entries, and in squared epsilons of the levels.
+inline constexpr double kEntryRoundings = 4;
+inline constexpr double kProlongatorRoundings = 8;
+// A level is factored if that takes at most so many cycles for each entry of the finest.
+inline constexpr double kCoarsestCycles = 10;
 // A level with more rows than this share of the one above is not worth having.
 inline constexpr double kLeastShrink = 0.8;
 // Coarsening ends at so many rows, where a dense inverse is cheap. Its smaller pivots are taken for
 // the null space.
 inline constexpr std::int64_t kMostDenseRows = 120;
 inline constexpr double kNullCoarsePivot = 1e-11;
-// A level at which coarsening has stalled is factored if that is about as cheap as smoothing it.
-inline constexpr std::int64_t kMostCoarsestRows = 5000;
-inline constexpr double kMostCoarsestFill = 4;
 // A level is visited twice if the one above has this many times its entries. That keeps the number
 // of iterations from growing with the depth.
-inline constexpr std::int64_t kCheapLevel = 4;
+inline constexpr double kCheapLevel = 4;
 // Single precision halves the bytes of a cycle, but loses a weak link beside a coupling that is
 // much more than this times stronger.
 inline constexpr double kWidestSingleRange = 1e6;

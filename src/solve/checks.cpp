@@ -11,6 +11,7 @@
 
 #include "core/scalar.hpp"
 #include "solve/traits.hpp"
+#include "sparse/formats/nodes.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -23,6 +24,24 @@ void check_tolerance(std::string_view option, double value) {
 void check_at_least(std::string_view option, std::optional<std::int64_t> value, int least) {
   if (!value || *value >= least) return;
   throw Error(fmt::format("{} must be at least {}, but is {}", option, least, *value));
+}
+
+void check_coordinates(const Coordinates& given, std::int64_t unknowns) {
+  const auto& [values, dimensions] = given;
+  if (dimensions < 1 || dimensions > 3)
+    throw Error(fmt::format("a point has 1, 2 or 3 coordinates, but these have {}", dimensions));
+  if (std::ssize(values) % dimensions != 0) {
+    throw Error(fmt::format("{} coordinates are no whole number of points with {} each",
+                            values.size(), dimensions));
+  }
+  const std::int64_t points = std::ssize(values) / dimensions;
+  if (points > unknowns || unknowns % points != 0 || unknowns / points > kMaxBlockSize) {
+    throw Error(fmt::format(
+        "there are coordinates of {} points for {} unknowns, but each point needs the same number "
+        "of them, up to {}; leave out the points whose unknowns were eliminated",
+        points, unknowns, kMaxBlockSize));
+  }
+  check_finite("coordinates", values);
 }
 
 }  // namespace
@@ -96,7 +115,10 @@ void check_hints(const SolverHints<T>& hints, std::int64_t cols, const SolverOpt
                                   name(options.preconditioner))
                     : "the options name a custom preconditioner, but the hints hold none");
   }
+  if (!hints.coordinates.values.empty()) check_coordinates(hints.coordinates, cols);
   if (hints.near_null.empty()) return;
+  if (!hints.coordinates.values.empty())
+    throw Error("give near_null or coordinates, from which such vectors are made, but not both");
   constexpr std::int64_t kMostVectors = 32;  // each adds a row and a column to every aggregate
   const std::int64_t values = std::ssize(hints.near_null);
   if (cols == 0 || values % cols != 0 || values / cols > kMostVectors) {

@@ -1,10 +1,13 @@
 // The cycles that methods take on one core. They choose between methods, so they never count
-// threads. A factorisation gives its own (see direct/methods/direct_solver.hpp).
+// threads. Once a factorisation is analysed it gives its own (see
+// direct/methods/direct_solver.hpp).
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
-#include "solve/strategy.hpp"
+#include "solve/properties.hpp"
+#include "solve/traits.hpp"
 #include "solve/tuning.hpp"
 
 namespace treadle::detail {
@@ -21,23 +24,43 @@ class CostModel {
     return traits_of(method).products * (products + of(tuning::kVectorCycles));
   }
 
-  /// Refinement by factors has no limit, since they have been paid for.
-  double iterations_within(const Attempt& attempt) const {
-    return is_direct(attempt.method)
-               ? kNoLimit
-               : attempt.budget / iteration(attempt.method, attempt.preconditioner);
-  }
-
-  /// Its set-up and all solves, where it works as well as on diffusion.
-  double multigrid() const {
-    const double slowdown = a_.ranks > 1 ? tuning::kSlowdownOnBlocks : 1;
+  /// Its set-up and all solves, if each takes `slowdown` times as long as on diffusion.
+  double multigrid(double slowdown = 1) const {
+    if (a_.ranks > 1) slowdown *= tuning::kSlowdownOnBlocks;
     return tuning::kMultigridFixedCycles +
-           of(tuning::kMultigridCycles) *
+           (a_.complex ? 2 : 1) * of(tuning::kMultigridCycles) *
                (tuning::kSetUpShare + (1 - tuning::kSetUpShare) * slowdown * solves_);
   }
 
-  /// Ordering by minimum degree, and counting the fill.
-  double analysis() const { return of(tuning::kAnalysisCycles); }
+  /// The same for the two levels of a saddle point. A few constraints only border its leading
+  /// block.
+  double schur(double depth) const {
+    const SaddleSample sample = a_.forecast ? a_.forecast->saddle : SaddleSample{false};
+    if (sample.has_diagonal_leading_block) return multigrid(depth);
+    if (a_.constraints() <= tuning::kFewConstraints)
+      return multigrid(tuning::kBorderedSlowdown * depth);
+    const double entries = tuning::kEntriesPerTerm * sample.complement_terms;
+    return multigrid(tuning::kSchurSlowdown * depth) *
+           (1 + tuning::kMultigridCycles.entry * entries / of(tuning::kMultigridCycles));
+  }
+
+  /// The analysis, the factors and all solves. On ranks, where one would do the work of all, they
+  /// are never counted on.
+  double factors() const {
+    if (!a_.forecast) return HUGE_VAL;
+    const FactorCost& cost = a_.forecast->factors;
+    return a_.forecast->analysis + cost.cycles +
+           solves_ * (tuning::kSolveCyclesPerEntry * cost.entries + 2 * a_.product_cycles);
+  }
+
+  /// The shortcuts of a network swell the balls that the forecast rests on.
+  double factors_at_best() const {
+    const double as_a_mesh = factors();
+    if (!a_.forecast || !a_.is_square() || a_.nonzeros > tuning::kNetworkEntries * a_.rows)
+      return as_a_mesh;
+    return std::max(as_a_mesh / tuning::kNetworkDoubt,
+                    std::min(as_a_mesh, tuning::kNetworkAnalyses * a_.forecast->analysis));
+  }
 
  private:
   double of(const tuning::LinearCost& cost) const {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "solve/convergence_rate.hpp"
 #include "solve/system.hpp"
 
 namespace treadle::detail {
@@ -17,7 +18,7 @@ class Driver {
 
   /// Goes on from the x at hand, and leaves the best one. It gives up once the rest seems to need
   /// more iterations than are `allowed`.
-  virtual Reason run(const Setup<T>& setup, double allowed) = 0;
+  virtual Reason run(const Setup<T>& setup, const Allowance& allowed) = 0;
   /// Whether no other method would get further than this one, once it stagnates.
   virtual bool stagnation_is_final(Method method) const = 0;
   /// ln of the factor by which the residual has yet to fall.

@@ -10,6 +10,7 @@
 #include "precond/ic0.hpp"
 #include "precond/ilu0.hpp"
 #include "precond/point_block_jacobi.hpp"
+#include "precond/renumbered.hpp"
 #include "precond/schur/schur.hpp"
 #include "precond/sgs.hpp"
 #include "precond/shell.hpp"
@@ -38,16 +39,29 @@ Tables<Host, T> tables_for_host() {
   };
   const std::vector<PrecondRow<Host, T>> preconditioners{
       {{.id = P::block_jacobi, .name = "block-jacobi", .vectors = 6}, make_point_block_jacobi<T>},
-      {{.id = P::sgs, .name = "sgs", .vectors = 3, .matrices = 2, .products = 2}, make_sgs<T>},
+      {{.id = P::sgs,
+        .name = "sgs",
+        .vectors = 3,
+        .matrices = 2,
+        .spare_matrices = 2,
+        .products = 2},
+       with_renumbering<T, make_sgs<T>>},
       {{.id = P::ic0,
         .name = "ic0",
         .needs = Needs::hermitian,
         .form = Form::definite,
         .vectors = 3,
         .matrices = 2,
+        .spare_matrices = 2,
         .products = 2},
-       make_ic0<T>},
-      {{.id = P::ilu0, .name = "ilu0", .vectors = 3, .matrices = 2, .products = 2}, make_ilu0<T>},
+       with_renumbering<T, make_ic0<T>>},
+      {{.id = P::ilu0,
+        .name = "ilu0",
+        .vectors = 3,
+        .matrices = 2,
+        .spare_matrices = 2,
+        .products = 2},
+       with_renumbering<T, make_ilu0<T>>},
       {{.id = P::schur,
         .name = "schur",
         .needs = Needs::saddle_point,
@@ -55,6 +69,7 @@ Tables<Host, T> tables_for_host() {
         .form = Form::varying,
         .vectors = 8,
         .matrices = 3,
+        .spare_matrices = 6,
         .products = 8},
        make_schur<T>},
       {{.id = P::custom,

@@ -32,7 +32,7 @@ Iteration<T>::Iteration(const System<T>& system, const T* b, const Norms& b_norm
 }
 
 template <Scalar T>
-Reason Iteration<T>::run(const Setup<T>& setup, double allowed) {
+Reason Iteration<T>::run(const Setup<T>& setup, const Allowance& allowed) {
   std::optional<Reason> reason;
   for (int stalls = 0; !criterion_.tolerance.is_reached(now_, b_norms_);) {
     if (!reason && !this->has_iterations_left()) reason = Reason::max_iterations;
@@ -49,7 +49,8 @@ Reason Iteration<T>::run(const Setup<T>& setup, double allowed) {
 }
 
 template <Scalar T>
-std::optional<Reason> Iteration<T>::run_cycle(const Setup<T>& setup, double allowed, int& stalls) {
+std::optional<Reason> Iteration<T>::run_cycle(const Setup<T>& setup, const Allowance& allowed,
+                                              int& stalls) {
   const bool weighted =
       takes_weights(setup.method) && criterion_.tolerance.hides_rows(now_, b_norms_);
   const RowScaling scaling = weighted ? RowScaling::weighted : RowScaling::plain;

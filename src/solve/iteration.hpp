@@ -3,7 +3,6 @@
 
 #include <optional>
 
-#include "solve/convergence_rate.hpp"
 #include "solve/driver.hpp"
 
 namespace treadle::detail {
@@ -16,7 +15,7 @@ class Iteration final : public Driver<T> {
   Iteration(const System<T>& system, const T* b, const Norms& b_norms, T* x,
             const StoppingCriterion& criterion, const SolveOptions& options);
 
-  Reason run(const Setup<T>& setup, double allowed) override;
+  Reason run(const Setup<T>& setup, const Allowance& allowed) override;
   /// LSMR can stall well short of what factors reach.
   bool stagnation_is_final(Method method) const override { return method != Method::lsmr; }
   double digits_left() const override { return std::log(std::max(excess(now_), 2.0)); }
@@ -35,7 +34,7 @@ class Iteration final : public Driver<T> {
   using Driver<T>::criterion_;
   struct Watch;
 
-  std::optional<Reason> run_cycle(const Setup<T>& setup, double allowed, int& stalls);
+  std::optional<Reason> run_cycle(const Setup<T>& setup, const Allowance& allowed, int& stalls);
   bool goes_on(Watch& watch, double norm, double gradient);
   void accept_least_squares(Method method);
   Reason diagnosis(Reason symptom);

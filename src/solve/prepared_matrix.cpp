@@ -4,10 +4,12 @@
 #include <utility>
 
 #include "direct/not_definite.hpp"
+#include "direct/symbolic/forecast.hpp"
 #include "dist/algebra.hpp"
 #include "dist/faults.hpp"
 #include "solve/checks.hpp"
 #include "solve/traits.hpp"
+#include "sparse/ordering/locality.hpp"
 
 namespace treadle::detail {
 
@@ -30,6 +32,23 @@ PreparedMatrix<T>::PreparedMatrix(const DistCsr<T>& a, const SolverOptions& opti
   }
   properties.nonzeros = a.comm().total(reduced().local.nonzeros());
   check_suitable(properties, options);
+}
+
+template <Scalar T>
+void PreparedMatrix<T>::forecast(const Team& team) {
+  if (!given.is_whole()) return;
+  const Rows<T>& a = reduced().local;
+  if (!properties.is_square()) {
+    const auto side = static_cast<double>(std::min(a.rows, a.cols));
+    properties.forecast = {tuning::kNormalCycles.row * side +
+                           tuning::kNormalCycles.entry * a.nonzeros()};
+    return;
+  }
+  properties.forecast = {forecast_analysis(a),
+                         forecast_factors(a, properties.symmetric ? 1 : 2, kIsComplex<T>, team)};
+  properties.forecast->is_upwinded = !properties.symmetric && is_one_way(a);
+  if (properties.is_saddle_point())
+    properties.forecast->saddle = sample_saddle_point(a, properties.statistics.sign());
 }
 
 template <Scalar T>
@@ -69,12 +88,10 @@ void PreparedMatrix<T>::examine_square(const SolverOptions& options, const Team&
     refuse_asymmetry(square, fault, *needing);
   }
 
-  const double share =
-      properties.hermitian ? opposing_share(reduced().local, statistics.sign()) : skew_share(seen);
   const double weight =
       ratio(static_cast<double>(given.local.rows), static_cast<double>(properties.rows));
-  (properties.hermitian ? properties.opposing_share : properties.skew_share) =
-      comm.reduce(weight * share);
+  if (!properties.hermitian) properties.skew_share = comm.reduce(weight * skew_share(seen));
+  properties.opposing_share = comm.reduce(weight * opposing_share(reduced().local));
   if (as_given && given.is_whole()) check_diagonal(given.local);
 }
 

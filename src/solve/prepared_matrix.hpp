@@ -15,6 +15,9 @@ struct PreparedMatrix {
   /// Collective. Throws Error if `a` is not finite, or does not suit what the options name.
   PreparedMatrix(const DistCsr<T>& a, const SolverOptions& options, const Team& team);
 
+  /// Adds the properties that only the automatic choice needs.
+  void forecast(const Team& team);
+
   /// What the methods see.
   const DistCsr<T>& reduced() const { return eliminated ? *eliminated : given; }
 
@@ -24,6 +27,7 @@ struct PreparedMatrix {
   Buffer<Real<T>> row_weights;  ///< only for least squares with heavy rows
   std::vector<DirichletRow<T>> dirichlet;
   std::optional<DistCsr<T>> eliminated;  ///< where those rows spoil symmetry or signs
+  bool starts_with_factors = false;      ///< of a square matrix, in one process on the host
 
  private:
   void examine_square(const SolverOptions& options, const Team& team);

@@ -2,13 +2,22 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "direct/cost.hpp"
 #include "solve/tuning.hpp"
 #include "sparse/csr/row_statistics.hpp"
 
 namespace treadle::detail {
+
+struct Forecast {
+  double analysis;  ///< its cycles
+  FactorCost factors = {};
+  SaddleSample saddle = {};  ///< of a saddle point
+  bool is_upwinded = false;  ///< so that ILU(0) can follow the flow
+};
 
 /// Of the whole matrix that the methods see, which has its Dirichlet rows eliminated. They are the
 /// same on every rank, and so is every choice.
@@ -25,13 +34,15 @@ struct Properties {
   bool symmetric = false;    ///< or Hermitian
   RowStatistics statistics;  ///< of a square matrix with entries
   double skew_share = 0;
-  double opposing_share = 0;  ///< of a Hermitian matrix
+  double opposing_share = 0;
   std::int64_t dirichlet_rows = 0;
   bool is_reduced = false;  ///< whether those had to be eliminated
   /// How many of them that has made positive, less those that it has made negative.
   std::int64_t rows_made_positive = 0;
   double row_ratio = 1;       ///< the largest row over a typical one
   double product_cycles = 0;  ///< on one core, roughly
+  /// For the automatic choice, in one process.
+  std::optional<Forecast> forecast = std::nullopt;
 
   bool is_square() const { return rows == cols; }
   bool is_tall() const { return rows > cols; }

@@ -1,6 +1,9 @@
 #include "solve/run_attempts.hpp"
 
 #include <algorithm>
+
+#include "core/os/clock.hpp"
+
 namespace treadle::detail {
 namespace {
 
@@ -43,18 +46,22 @@ bool is_final(const std::vector<Choice>& steps, const Driver<T>& driver) {
 }
 
 template <Scalar T>
-Choice take(const Attempt& attempt, const Setup<T>& setup, double iterations, Driver<T>& driver) {
+Choice take(const Attempt& attempt, const Setup<T>& setup, const Allowance& allowed,
+            SetupCache<T>& cache, Driver<T>& driver) {
+  const double start = clock_seconds();
   const std::int64_t before = driver.iterations();
-  const Reason reason = setup.skipped ? *setup.skipped : driver.run(setup, iterations);
+  const Reason reason = setup.skipped ? *setup.skipped : driver.run(setup, allowed);
   if (!setup.skipped) driver.inertia = setup.rank().inertia;
-  return {.method = attempt.method,
-          .preconditioner = attempt.preconditioner,
-          .skipped = setup.skipped.has_value(),
-          .reason = reason,
-          .iterations = driver.iterations() - before,
-          .residual = driver.relative_residual(),
-          .why = attempt.why,
-          .detail = setup.detail};
+  return {
+      .method = attempt.method,
+      .preconditioner = attempt.preconditioner,
+      .skipped = setup.skipped.has_value(),
+      .reason = reason,
+      .iterations = driver.iterations() - before,
+      .residual = driver.relative_residual(),
+      .why = attempt.why,
+      .detail = setup.detail,
+      .seconds = cache.system().comm().max(cache.claim_seconds(setup) + clock_seconds() - start)};
 }
 
 }  // namespace
@@ -66,12 +73,11 @@ std::vector<Choice> run_attempts(SetupCache<T>& cache, Driver<T>& driver) {
   for (std::size_t index = cache.first(); index < cache.attempts().size(); ++index) {
     const Attempt& attempt = cache.attempts()[index];
     if (!is_worth_trying(attempt, steps)) continue;
-    const double iterations = cache.costs().iterations_within(attempt);
     double digits = driver.digits_left();
     auto setup = cache.at(index);
     if (setup->inherited) {
       const double allowed = cache.inherited_iterations(digits);
-      steps.push_back(take(attempt, *setup, allowed, driver));
+      steps.push_back(take(attempt, *setup, {allowed}, cache, driver));
       steps.back().why = "Its set-up was kept from before the update.";
       if (!is_final(steps, driver) || static_cast<double>(steps.back().iterations) > allowed) {
         cache.forget(index);
@@ -82,7 +88,8 @@ std::vector<Choice> run_attempts(SetupCache<T>& cache, Driver<T>& driver) {
         digits = driver.digits_left();
       }
     }
-    if (!setup->inherited) steps.push_back(take(attempt, *setup, iterations, driver));
+    if (!setup->inherited)
+      steps.push_back(take(attempt, *setup, cache.allowance_of(attempt), cache, driver));
 
     const Choice& step = steps.back();
     if (step.reason == Reason::converged && step.iterations > 0) {

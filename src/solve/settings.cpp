@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "precond/amg/nodes.hpp"
 #include "solve/checks.hpp"
 #include "solve/tuning.hpp"
 
@@ -21,12 +22,16 @@ Settings<T>::Settings(const IndexMap& rows, const IndexMap& columns, bool has_en
                 .refines = has_entries && names_no_tolerance(given)},
       preconditioner(hints.preconditioner),
       near_null(hints.near_null.begin(), hints.near_null.end()),
-      on_factoring(hints.on_factoring) {
+      on_factoring(hints.on_factoring),
+      points(hints.coordinates.values.begin(), hints.coordinates.values.end()),
+      dimensions(points.empty() ? 3 : hints.coordinates.dimensions) {
   if (preconditioner && options.preconditioner == Preconditioner::automatic)
     options.preconditioner = Preconditioner::custom;
   check_options(options);
   check_hints(hints, columns.owned(), options);
   check_same_options(options, rows.comm());
+  has_near_null =
+      rows.comm().any(!near_null.empty() || yield_rigid_motions(coordinates(), columns.owned()));
 }
 
 #define TREADLE_INSTANTIATE(T) template struct Settings<T>;

@@ -23,11 +23,16 @@ struct Settings {
   Settings(const IndexMap& rows, const IndexMap& columns, bool has_entries,
            const SolverOptions& given, const SolverHints<T>& hints);
 
+  Coordinates coordinates() const { return {points, dimensions}; }
+
   SolverOptions options;
   StoppingCriterion criterion;
   LinearMap<T> preconditioner;
   std::vector<T> near_null;
   std::function<void(double)> on_factoring;
+  std::vector<double> points;
+  int dimensions;
+  bool has_near_null = false;  ///< given or from points, on any rank: one may have no rows
 };
 
 }  // namespace treadle::detail

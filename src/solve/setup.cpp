@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "core/failures.hpp"
+#include "core/os/memory.hpp"
 #include "precond/block_jacobi.hpp"
 #include "solve/system.hpp"
 #include "solve/tuning.hpp"
@@ -16,11 +17,16 @@
 namespace treadle::detail {
 namespace {
 
+struct Fit {
+  Restart restart;
+  bool is_lean;
+};
+
 /// Throws Declined unless an iterative attempt fits on the fullest rank. The room that is left
-/// limits the restart of GMRES.
+/// goes to the preconditioner's spare matrices, a tuned copy of a deferred one, and GMRES's
+/// restart.
 template <Scalar T>
-Restart fit_in_memory(const Attempt& attempt, const System<T>& system,
-                      const SolverOptions& options) {
+Fit fit_in_memory(const Attempt& attempt, const System<T>& system, const SolverOptions& options) {
   const MethodTraits& method = traits_of(attempt.method);
   const PrecondTraits& precond = traits_of(attempt.preconditioner);
   const Communicator& comm = system.comm();
@@ -34,8 +40,9 @@ Restart fit_in_memory(const Attempt& attempt, const System<T>& system,
     return fixed +
            std::min<double>(options.restart.value_or(steps), system.properties().rows) * per_step;
   };
-  const double room =
-      -comm.max(-system.executor().room(needed(tuning::kLongestRestart), options.max_memory));
+  const double spare = (precond.spare_matrices + (system.is_deferred() ? 1 : 0)) * matrix;
+  const double wanted = needed(tuning::kLongestRestart) + spare;
+  const double room = -comm.max(-system.executor().room(wanted, options.max_memory));
   if (const double least = needed(tuning::kLeastRestart); least > room) {
     const std::string figures =
         fmt::format("it needs about {:.2f} MB, and {:.2f} MB are at hand", least / 1e6, room / 1e6);
@@ -43,21 +50,25 @@ Restart fit_in_memory(const Attempt& attempt, const System<T>& system,
       throw Declined(Declined::Cause::size, figures);
     throw Error(fmt::format("there is too little device memory for {}: {}", method.name, figures));
   }
-  const int longest = options.restart.value_or(
-      static_cast<int>(std::fmin(tuning::kLongestRestart, (room - fixed) / per_step)));
-  return {options.restart.value_or(std::min(tuning::kRestart, longest)), longest,
-          method.family == Family::flexible};
+  const bool has_spare = needed(tuning::kRestart) + spare <= room;
+  const int longest = options.restart.value_or(static_cast<int>(
+      std::fmin(tuning::kLongestRestart, (room - fixed - (has_spare ? spare : 0)) / per_step)));
+  return {{options.restart.value_or(std::min(tuning::kRestart, longest)), longest,
+           method.family == Family::flexible},
+          !has_spare};
 }
 
 template <Scalar T>
 AnyPrecond<T> make_precond(const Attempt& attempt, const System<T>& system,
-                           const Settings<T>& settings, const PrecondMatrix<T>& a) {
+                           const Settings<T>& settings, const PrecondMatrix<T>& a, bool is_lean) {
   const std::int64_t size = system.column_map().owned();
   const PrecondOptions<T> options{.family = traits_of(attempt.method).family,
                                   .sign = system.properties().statistics.sign(),
                                   .scale = system.scale(),
                                   .rtol = settings.criterion.tolerance.rtol,
                                   .near_null = settings.near_null,
+                                  .coordinates = settings.coordinates(),
+                                  .is_lean = is_lean,
                                   .column_weights = system.weights(),
                                   .callers = on_pointers(settings.preconditioner, size, size)};
   const auto make = [&](const PrecondMatrix<T>& part) {
@@ -91,13 +102,20 @@ DirectOptions direct_options(const Attempt& attempt, const System<T>& system,
 template <Scalar T>
 AnyDirectSolver<T> factorize(const Attempt& attempt, const System<T>& system,
                              const Settings<T>& settings, const DistCsr<T>* entries,
-                             FactorCost& least_cost) {
+                             FactorOutlook& outlook) {
   const DirectOptions options = direct_options(attempt, system, settings);
-  if (pivots(attempt.method)) check_affordable(least_cost, options.limits);
+  if (attempt.method != Method::qr) check_affordable(outlook.least, options.limits);
+  // An iteration gets all the time it needs, unless it is only time that keeps factors from it.
+  if (pivots(attempt.method)) outlook.cycles = HUGE_VAL;
   const DistCsr<T> a = system.matrix(entries).csr;
   AnyDirectSolver<T> factors = make_gathered(direct_factory<T>(attempt.method), a, options);
   const FactorCost cost = factors->analyse();
-  if (attempt.method != Method::qr && cost.cycles > attempt.budget) least_cost = at_best(cost);
+  if (attempt.method != Method::qr && cost.cycles > attempt.budget) {
+    const bool fits = cost.bytes <= room_for(cost.bytes, options.limits.max_memory);
+    outlook = {system.comm().all(fits) ? cost.cycles : HUGE_VAL, at_best(cost)};
+    // Only a larger budget could allow another ordering.
+    outlook.least.cycles = std::max(outlook.least.cycles, std::nextafter(attempt.budget, HUGE_VAL));
+  }
   check_affordable(cost, options.limits);
   factors->factor();
   return factors;
@@ -118,15 +136,18 @@ std::string as_sentence(const Error& error) {
 
 template <Scalar T>
 Setup<T> set_up(const Attempt& attempt, const System<T>& system, const Settings<T>& settings,
-                const DistCsr<T>* entries, FactorCost& least_cost) {
+                const DistCsr<T>* entries, FactorOutlook& outlook) {
   Setup<T> setup{attempt.method};
   const auto build = [&] {
     if (!is_direct(attempt.method)) {
-      setup.restart = fit_in_memory(attempt, system, settings.options);
-      setup.precond = make_precond(attempt, system, settings, system.matrix(entries));
+      const Fit fit = fit_in_memory(attempt, system, settings.options);
+      setup.restart = fit.restart;
+      const PrecondMatrix<T> a = system.matrix(entries);
+      if (a.op && !fit.is_lean) a.op->tune();
+      setup.precond = make_precond(attempt, system, settings, a, fit.is_lean);
       setup.detail = setup.precond->describe();
     } else if (std::min(system.properties().rows, system.properties().cols) > 0) {
-      setup.factors = factorize(attempt, system, settings, entries, least_cost);
+      setup.factors = factorize(attempt, system, settings, entries, outlook);
       setup.detail = setup.factors->describe();
     }
   };

@@ -35,17 +35,24 @@ struct Setup {
   AnyPrecond<T> precond = nullptr;
   AnyDirectSolver<T> factors = nullptr;
   Restart restart = {};
-  bool inherited = false;  ///< from the matrix before an update
+  bool inherited = false;      ///< from the matrix before an update
+  mutable double seconds = 0;  ///< that it took, until a report has counted them
+};
+
+/// What is known of the factors of a matrix, which each analysis adds to.
+struct FactorOutlook {
+  /// With all solves. It is the forecast at first, and has no limit if factors cannot serve.
+  double cycles = HUGE_VAL;
+  FactorCost least = {};  ///< that any ordering could make of them; it saves ordering again
 };
 
 template <Scalar T>
 class System;
 
 /// Collective. What is Declined, does not fit or proves indefinite is skipped, but a named Cholesky
-/// throws its refusal. `entries` are those of System::matrix. `least_cost` is the least that
-/// earlier analyses have shown factors to take, and saves ordering again.
+/// throws its refusal. `entries` are those of System::matrix.
 template <Scalar T>
 Setup<T> set_up(const Attempt& attempt, const System<T>& system, const Settings<T>& settings,
-                const DistCsr<T>* entries, FactorCost& least_cost);
+                const DistCsr<T>* entries, FactorOutlook& outlook);
 
 }  // namespace treadle::detail

@@ -1,4 +1,6 @@
 #include "solve/setup_cache.hpp"
+
+#include "core/os/clock.hpp"
 #include "solve/tuning.hpp"
 
 namespace treadle::detail {
@@ -8,15 +10,19 @@ SetupCache<T>::SetupCache(const System<T>& system, const Settings<T>& settings)
     : system_(system),
       settings_(settings),
       costs_(system.properties(), settings.options.expected_solves),
-      attempts_(plan_attempts(system.properties(), settings.options, settings.criterion)),
-      setups_(attempts_.size()) {}
+      attempts_(plan_attempts(system.properties(), settings.options, settings.criterion,
+                              settings.has_near_null)),
+      setups_(attempts_.size()),
+      outlook_{costs_.factors_at_best()} {}
 
 template <Scalar T>
 void SetupCache<T>::refresh(const PrecondMatrix<T>& a) {
   auto old = std::exchange(setups_, decltype(setups_)(attempts_.size()));
-  least_cost_ = {};
+  outlook_ = {costs_.factors_at_best()};
   for (std::size_t index = 0; index < old.size(); ++index) {
+    const double start = clock_seconds();
     if (!old[index] || !old[index]->refresh(a)) continue;
+    old[index]->seconds = clock_seconds() - start;
     old[index]->inherited = true;
     setups_[index] = old[index];
     first_ = index;
@@ -50,8 +56,10 @@ const std::shared_ptr<Setup<T>>& SetupCache<T>::cached(std::size_t index,
     if (other && other->preconditioner()) other.reset();
   }
   system_.range().trim();
-  setups_[index] = std::make_shared<Setup<T>>(
-      set_up(attempts_[index], system_, settings_, entries, least_cost_));
+  const double start = clock_seconds();
+  setups_[index] =
+      std::make_shared<Setup<T>>(set_up(attempts_[index], system_, settings_, entries, outlook_));
+  setups_[index]->seconds = clock_seconds() - start;
   return setups_[index];
 }
 
@@ -65,6 +73,24 @@ template <Scalar T>
 std::shared_ptr<const Setup<T>> SetupCache<T>::at(std::size_t index) {
   const std::scoped_lock lock(mutex_);
   return cached(index, nullptr);
+}
+
+template <Scalar T>
+Allowance SetupCache<T>::allowance_of(const Attempt& attempt) const {
+  if (is_direct(attempt.method)) return {};  // its factors have been paid for
+  const std::scoped_lock lock(mutex_);
+  const double iterations =
+      std::min(attempt.budget, attempt.patience * outlook_.cycles / costs_.solves()) /
+      costs_.iteration(attempt.method, attempt.preconditioner);
+  const bool has_rival = std::isfinite(outlook_.cycles);
+  return {iterations,
+          iterations * (has_rival ? tuning::kShareOnShortTrial : tuning::kShareOnTrial)};
+}
+
+template <Scalar T>
+double SetupCache<T>::claim_seconds(const Setup<T>& setup) {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(setup.seconds, 0);
 }
 
 template <Scalar T>

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <vector>
 
+#include "solve/convergence_rate.hpp"
 #include "solve/cost_model.hpp"
 #include "solve/system.hpp"
 
@@ -29,10 +30,12 @@ class SetupCache {
   const System<T>& system() const { return system_; }
   const Settings<T>& settings() const { return settings_; }
   const std::vector<Attempt>& attempts() const { return attempts_; }
-  /// As when the attempts were planned, so that an update leaves them their iterations.
-  const CostModel& costs() const { return costs_; }
   std::size_t first() const;
   std::shared_ptr<const Setup<T>> at(std::size_t index);
+
+  Allowance allowance_of(const Attempt& attempt) const;
+  /// Those that a set-up took, the first time that they are asked for.
+  double claim_seconds(const Setup<T>& setup);
 
   /// For an inherited set-up: the iterations beyond which a new set-up is due, if the residual must
   /// fall by e^digits.
@@ -47,13 +50,13 @@ class SetupCache {
 
   const System<T>& system_;
   const Settings<T>& settings_;
-  CostModel costs_;
+  CostModel costs_;  // as when the attempts were planned, so an update leaves them their iterations
   std::vector<Attempt> attempts_;
 
   mutable std::mutex mutex_;
   std::vector<std::shared_ptr<Setup<T>>> setups_;  // one for each attempt
   std::size_t first_ = 0;
-  FactorCost least_cost_;
+  FactorOutlook outlook_;
   double iterations_per_digit_ = 0;  // with a set-up that was new
 };
 

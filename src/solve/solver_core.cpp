@@ -10,6 +10,7 @@
 #include "solve/checks.hpp"
 #include "solve/solve_once.hpp"
 #include "sparse/csr/transpose.hpp"
+#include "sparse/plan.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -28,6 +29,18 @@ SolveOptions agreed(const SolveOptions& options, const Communicator& comm) {
           }};
 }
 
+/// By a plan for products in compressed rows, since no other format has been made yet.
+template <Scalar T>
+bool starts_with_factors(const PreparedMatrix<T>& a, const Settings<T>& settings) {
+  if (!a.given.is_whole() || !a.given.is_square()) return false;
+  Properties properties = a.properties;
+  properties.product_cycles = csr_product_cycles<T>(a.reduced().local);
+  return is_direct(
+      plan_attempts(properties, settings.options, settings.criterion, settings.has_near_null)
+          .front()
+          .method);
+}
+
 }  // namespace
 
 template <Scalar T>
@@ -36,6 +49,8 @@ SolverCore<T>::SolverCore(AnyExecutor<T> executor, const DistCsr<T>& a,
                           const ProductFactory<T>& lay_out)
     : settings_(a.row_map, a.column_map, /*has_entries=*/true, options, hints) {
   PreparedMatrix<T> prepared(a, settings_.options, executor->team());
+  if (may_factor(settings_.options)) prepared.forecast(executor->team());
+  prepared.starts_with_factors = executor->is_host() && starts_with_factors(prepared, settings_);
   system_ = std::make_unique<System<T>>(std::move(executor), prepared, settings_.criterion.refines,
                                         lay_out);
   plan_anew(&prepared.reduced());
@@ -58,6 +73,7 @@ SolverCore<T>::SolverCore(const DistCsr<T>& a, const SolverOptions& options,
     : settings_(a.row_map, a.column_map, /*has_entries=*/true, options, {}) {
   const Team team(options.threads);
   PreparedMatrix<T> prepared(a, settings_.options, team);
+  prepared.starts_with_factors = a.is_square();
   system_ = std::make_unique<System<T>>(host_executor<T>(a.row_map, a.column_map, team), prepared,
                                         settings_.criterion.refines, nullptr);
   cache_ = std::make_unique<SetupCache<T>>(*system_, settings_);
@@ -70,9 +86,9 @@ std::unique_ptr<SolverCore<T>> SolverCore<T>::for_adjoint() const {
   const Properties& properties = system_->properties();
   if (settings_.preconditioner && !properties.hermitian)
     throw Error("a preconditioner of the caller's own has no adjoint to solve with");
-  const SolverHints<T> hints{settings_.preconditioner,
-                             properties.is_square() ? settings_.near_null : std::span<const T>(),
-                             settings_.on_factoring};
+  const SolverHints<T> hints{
+      settings_.preconditioner, properties.is_square() ? settings_.near_null : std::span<const T>(),
+      settings_.on_factoring, properties.is_square() ? settings_.coordinates() : Coordinates()};
   if (!properties.has_entries)
     return std::make_unique<SolverCore>(system_->callers_adjoint(), settings_.options, hints);
 
@@ -98,10 +114,12 @@ void SolverCore<T>::update(const Rows<T>& a) {
                             before.rows, before.cols, a.rows, a.cols));
   }
   PreparedMatrix<T> prepared(DistCsr<T>(a), settings_.options, team());
-  const bool was_intact = std::exchange(is_intact_, false);
+  const bool keeps_plan = is_intact_ && before.is_like(prepared.properties);
+  if (!keeps_plan && may_factor(settings_.options)) prepared.forecast(team());
+  is_intact_ = false;
   system_->update(prepared, settings_.criterion.refines);
   is_intact_ = true;
-  if (was_intact && before.is_like(system_->properties())) {
+  if (keeps_plan) {
     cache_->refresh(system_->matrix(&prepared.reduced()));
   } else {
     plan_anew(&prepared.reduced());

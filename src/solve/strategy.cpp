@@ -13,12 +13,16 @@ namespace {
 
 using P = Preconditioner;
 
+constexpr const char* kGivenMoreTime = "It is the best that iterates, given more time.";
+
 class Strategy {
  public:
-  Strategy(const Properties& a, const SolverOptions& options, const StoppingCriterion& criterion)
+  Strategy(const Properties& a, const SolverOptions& options, const StoppingCriterion& criterion,
+           bool has_near_null)
       : a_(a),
         costs_(a, options.expected_solves),
         refines_(criterion.refines),
+        has_near_null_(has_near_null),
         method_(options.method),
         preconditioner_(a.has_entries || options.preconditioner != P::automatic
                             ? options.preconditioner
@@ -41,50 +45,72 @@ class Strategy {
     } else {
       general();
     }
-    add_pivoted(tuning::kLastFactor * fair_pivoted_cycles(), "Nothing else is left.");
+    add_pivoted(kNoLimit, "Nothing else is left.");
     return std::move(attempts_);
   }
 
  private:
   void definite() {
     const char* const gist = "Such a matrix is likely definite";
-    if (refines_ && costs_.analysis() <= tuning::kTrivialCycles / 2) {
+    if (refines_ && a_.nonzeros <= tuning::kTrivialEntries) {
       const char* const why = "The matrix is so small that factors cost next to nothing.";
       add_cholesky(costs_.solves() * tuning::kTrivialCycles, why);
       add_pivoted(tuning::kTrivialCycles, why);
     }
+    if (a_.statistics.has_negative_mass()) {
+      add_pivoted_if_sooner(gamble(Method::minres, P::jacobi));
+    }
+    // Edge elements and plates look diagonally dominant. If Jacobi shows that they are not, neither
+    // are the constants of use to multigrid.
+    const bool is_beyond_multigrid = may_factor() && prefers_jacobi() && is_unlike_diffusion() &&
+                                     !has_near_null_ &&
+                                     a_.statistics.least_eigenvalue() >= tuning::kLargeExcess;
     if (prefers_jacobi()) {
-      add_cholesky_before_jacobi();
-      add(Method::cg, P::jacobi, jacobi_iterations(),
+      add_definite_if_sooner(jacobi_forecast(Method::cg));
+      add(Method::cg, P::jacobi,
+          is_beyond_multigrid ? tuning::kCheapIterations : jacobi_iterations(),
           fmt::format("{}, and should be solved before multigrid has paid for its set-up.", gist));
     }
-    add_cholesky_before_multigrid();
-    add(Method::cg, P::amg, multigrid_iterations(),
-        prefers_jacobi() ? "Multigrid reaches the smooth errors that Jacobi leaves."
-                         : fmt::format("{}, and Jacobi would need some {:.0f} iterations.", gist,
-                                       jacobi_need()));
+    if (!is_beyond_multigrid) {
+      add_definite_if_sooner(multigrid_forecast());
+      add(Method::cg, P::amg, multigrid_iterations(),
+          prefers_jacobi() ? "Multigrid reaches the smooth errors that Jacobi leaves."
+                           : fmt::format("{}, and Jacobi would need some {:.0f} iterations.", gist,
+                                         jacobi_need()));
+    }
     if (!is_small()) add_after_indefinite(tuning::kCheapIterations);
-    add_cholesky(fair_cholesky_cycles(),
-                 "A factor costs more, but does not depend on convergence.");
+    add_cholesky(fair_cycles(), "A factor costs more, but does not depend on convergence.");
     add_fair_pivoted();
-    add(Method::cg, P::amg, last_iterations_, "It is the best that iterates, given more time.");
+    add(Method::cg, P::amg, last_iterations_, kGivenMoreTime);
     add(Method::cg, P::jacobi, last_iterations_, "It needs the least memory.");
     add_after_indefinite(last_iterations_);
-    add_cholesky(tuning::kLastFactor * fair_cholesky_cycles(), "Iterations have failed.");
+    add_cholesky(kNoLimit, "Iterations have failed.");
   }
 
   void indefinite() {
-    add_quick_pivoted();
-    if (a_.is_saddle_point() && !is_cg(method_)) add_schur();
+    const bool has_schur = a_.is_saddle_point() && !is_cg(method_);
+    add_pivoted_if_sooner(has_schur ? schur_forecast() : gamble(Method::minres, P::jacobi));
+    if (has_schur) add_schur(multigrid_iterations());
     add_fair_pivoted();
+    if (has_schur) add_schur(last_iterations_);
     add(Method::minres, P::jacobi, last_iterations_, "It takes any symmetric matrix.");
   }
 
   void general() {
     const bool one_sign = a_.statistics.has_one_sign();
-    if (!one_sign || a_.rows <= tuning::kTinyRows) add_quick_pivoted();
-    if (a_.is_saddle_point()) add_schur();
-    if (one_sign && a_.skew_share <= tuning::kMostSkewShare) {
+    const bool is_diffusive = one_sign && a_.skew_share <= tuning::kMostSkewShare;
+    const bool lacks_diagonal = 2 * a_.statistics.coupled.zero > a_.rows;
+    double forecast = gamble(Method::bicgstab, P::ilu0);
+    if (a_.is_saddle_point()) {
+      forecast = schur_forecast();
+    } else if (one_sign && !a_.statistics.has_negative_mass()) {
+      forecast = is_diffusive ? multigrid_forecast() : incomplete_forecast();
+      if (is_diffusive && prefers_jacobi()) forecast = jacobi_forecast(Method::bicgstab);
+    }
+    add_pivoted_if_sooner(forecast);
+
+    if (a_.is_saddle_point()) add_schur(multigrid_iterations());
+    if (is_diffusive) {
       if (prefers_jacobi()) {
         add(Method::bicgstab, P::jacobi, jacobi_iterations() / 2,
             "The diagonal is strong enough to finish before multigrid has paid for its set-up.");
@@ -92,12 +118,14 @@ class Strategy {
       add(Method::bicgstab, P::amg, multigrid_iterations() / 2,
           "The matrix is close to a symmetric one, as where diffusion outweighs convection.");
     }
-    const bool lacks_diagonal = 2 * a_.statistics.coupled.zero > a_.rows;
     if (lacks_diagonal)
-      add_pivoted(fair_pivoted_cycles(), "Iterations need a diagonal, and most of it is zero.");
+      add_pivoted(fair_cycles(), "Iterations need a diagonal, and most of it is zero.");
     add(Method::bicgstab, P::ilu0, tuning::kCheapIterations,
         "Incomplete factors follow a flow, and BiCGStab needs little memory.");
     if (!lacks_diagonal) add_fair_pivoted();
+    if (a_.is_saddle_point() && may_factor()) add_schur(last_iterations_);
+    if (is_diffusive && may_factor())
+      add(Method::bicgstab, P::amg, last_iterations_, kGivenMoreTime);
     add(Method::gmres, P::ilu0, last_iterations_, "GMRES never lets the residual grow.");
     add(Method::gmres, P::jacobi, last_iterations_, "Incomplete factors can be unstable.");
   }
@@ -114,13 +142,13 @@ class Strategy {
                     tuning::kQuickQrCyclesPerEntry * static_cast<double>(a_.nonzeros)),
            "One side of the matrix is short, and QR does not depend on convergence.");
     if ((!wide || refines_) && a_.has_heavy_rows()) {
-      add_pivoted(fair_pivoted_cycles(),
+      add_pivoted(fair_cycles(),
                   "Some rows far outweigh the others, which iterations would neglect.");
     }
     if (may_factor()) add(Method::lsmr, scaling, tuning::kCheapIterations, why);
     add_qr(tuning::kQuickLuCycles, "It costs more, but does not depend on convergence.");
     add_fair_pivoted();
-    add_qr(fair_pivoted_cycles(), "It needs little memory, and loses fewer digits than LU.");
+    add_qr(fair_cycles(), "It needs little memory, and loses fewer digits than LU.");
     add(Method::lsmr, scaling, may_factor() ? last_iterations_ : kNoLimit, why);
   }
 
@@ -145,8 +173,8 @@ class Strategy {
         "It takes any square matrix and any preconditioner.");
   }
 
-  void add_schur() {
-    add(Method::fgmres, P::schur, multigrid_iterations(),
+  void add_schur(double iterations) {
+    add(Method::fgmres, P::schur, iterations,
         fmt::format("The matrix is a saddle point with {} constraints.", a_.constraints()));
   }
 
@@ -156,30 +184,56 @@ class Strategy {
     attempts_.back().only_if_indefinite = true;
   }
 
-  void add_cholesky_before_jacobi() {
-    const double jacobi = costs_.solves() * jacobi_need() * costs_.iteration(Method::cg, P::jacobi);
-    if (costs_.analysis() <= tuning::kMostAnalysisShare * jacobi) add_quick_cholesky(jacobi);
-  }
-
-  void add_cholesky_before_multigrid() {
-    const double multigrid = costs_.multigrid();
-    const bool is_risky = a_.opposing_share >= tuning::kLeastOpposingShare ||
-                          static_cast<double>(a_.nonzeros) <=
-                              tuning::kMostNetworkEntriesPerRow * static_cast<double>(a_.rows);
-    const double cycles = is_risky ? tuning::kMultigridRisk * multigrid : multigrid;
-    if (costs_.analysis() <= tuning::kMostAnalysisShare * cycles ||
-        (is_risky && cycles <= tuning::kMostBetCycles)) {
-      add_quick_cholesky(cycles);
+  /// On ranks, where one would do the work of all, there is no forecast, and only a small matrix is
+  /// worth an analysis.
+  bool is_factored_sooner(double iterating) const {
+    if (!a_.forecast) {
+      return is_small() &&
+             tuning::kGuessedFactorMultiple * costs_.multigrid() <= iterating * a_.ranks;
     }
+    return iterates_reliably() ? costs_.factors() <= leeway().to_analyse * iterating
+                               : costs_.factors_at_best() <= leeway().to_analyse * iterating;
   }
 
-  void add_quick_cholesky(double cycles) {
-    if (a_.ranks > 1 && !is_small()) return;  // one rank would do the work of all
-    add_cholesky(
-        cycles,
-        fmt::format("Such a matrix is likely definite, and {} may cost less with a factor "
-                    "than by iterations.",
-                    costs_.solves() > 1 ? fmt::format("{} solves", costs_.solves()) : "a solve"));
+  tuning::Leeway leeway() const {
+    return iterates_reliably() ? tuning::kBesideReliable : tuning::kBesideDoubtful;
+  }
+
+  /// Whether the matrix, or its exact Schur complement, is one of diffusion or upwinded flow.
+  bool iterates_reliably() const {
+    if (!a_.forecast || !a_.is_square()) return false;
+    if (a_.is_saddle_point()) {
+      const SaddleSample& sample = a_.forecast->saddle;
+      return sample.has_diagonal_leading_block &&
+             sample.complement_terms <= tuning::kFluxTerms * static_cast<double>(a_.unknowns());
+    }
+    return a_.statistics.has_one_sign() && !a_.statistics.has_negative_mass() &&
+           (!is_unlike_diffusion() || a_.forecast->is_upwinded) &&
+           a_.nonzeros > tuning::kTreeLikeEntries * a_.rows;
+  }
+
+  std::string why_sooner() const {
+    return fmt::format("Factors are forecast to finish {} sooner than iterations.",
+                       costs_.solves() > 1 ? fmt::format("{} solves", costs_.solves()) : "a solve");
+  }
+
+  /// Cholesky may find only at its end that a matrix is indefinite. L D L' takes either kind, and
+  /// on a large matrix is as fast.
+  void add_definite_if_sooner(double iterating) {
+    if (!is_factored_sooner(iterating)) return;
+    const double budget = leeway().to_factor * iterating;
+    if (is_small() || !is_unlike_diffusion()) add_cholesky(budget, why_sooner());
+    add_pivoted(budget, why_sooner());
+  }
+
+  void add_pivoted_if_sooner(double iterating) {
+    const bool is_gamble = !a_.statistics.has_one_sign() && !iterates_reliably();
+    if (is_small() && (is_gamble || a_.rows <= tuning::kTinyRows)) {
+      add_pivoted(std::max(iterating, tuning::kQuickLuCycles),
+                  "The matrix is small, and iterations might not converge.");
+    } else if (is_factored_sooner(iterating)) {
+      add_pivoted(leeway().to_factor * iterating, why_sooner());
+    }
   }
 
   void add_cholesky(double cycles, std::string why) {
@@ -193,14 +247,8 @@ class Strategy {
     }
   }
 
-  void add_quick_pivoted() {
-    if (is_small())
-      add_pivoted(tuning::kQuickLuCycles,
-                  "The matrix is small, and iterations might not converge.");
-  }
-
   void add_fair_pivoted() {
-    add_pivoted(fair_pivoted_cycles(), "Factors cost more, but do not depend on convergence.");
+    add_pivoted(fair_cycles(), "Factors cost more, but do not depend on convergence.");
   }
 
   void add_pivoted(double cycles, std::string why) {
@@ -221,20 +269,45 @@ class Strategy {
       attempts_.back().budget = std::max(attempts_.back().budget, budget);
     } else {
       attempts_.push_back({method, preconditioner, budget, std::move(why)});
+      attempts_.back().patience = std::max(1.0, 1 / leeway().to_analyse);
     }
   }
 
   bool may_factor() const {
     return method_ == Method::automatic && preconditioner_ == P::automatic;
   }
-  double fair_pivoted_cycles() const {
-    return std::max(tuning::kFairLuCycles,
-                    tuning::kFairLuCyclesPerEntry * static_cast<double>(a_.nonzeros));
+
+  /// What factors may take once an iteration has been given up. Beyond it the others get a turn,
+  /// which they also deserve if the forecast that they lost to was far too low.
+  double fair_cycles() const {
+    const double fair = std::max(tuning::kFairCycles,
+                                 tuning::kFairCyclesPerEntry * static_cast<double>(a_.nonzeros));
+    return std::clamp(tuning::kWrongForecast * costs_.factors_at_best(), tuning::kQuickLuCycles,
+                      fair);
   }
-  double fair_cholesky_cycles() const {
-    return std::max(tuning::kFairCholeskyCycles,
-                    tuning::kFairCholeskyMultiple * costs_.multigrid());
+
+  bool is_unlike_diffusion() const { return a_.opposing_share >= tuning::kLeastOpposingShare; }
+  /// Accurate values of x take about twice the digits of the usual tolerance.
+  double depth() const { return refines_ ? tuning::kRefinedDepth : 1; }
+
+  double jacobi_forecast(Method method) const {
+    const double doubt = is_unlike_diffusion() ? tuning::kHintedSlowdown : 1;
+    return doubt * depth() * costs_.solves() * jacobi_need() * costs_.iteration(method, P::jacobi);
   }
+  double multigrid_forecast() const {
+    const double slowdown = has_near_null_ ? tuning::kHintedSlowdown : tuning::kDoubtfulSlowdown;
+    return costs_.multigrid(depth() * (is_unlike_diffusion() ? slowdown : 1));
+  }
+  double schur_forecast() const { return costs_.schur(depth()); }
+  double incomplete_forecast() const {
+    return depth() * costs_.solves() * std::min(jacobi_need(), tuning::kIncompleteIterations) *
+           costs_.iteration(Method::bicgstab, P::ilu0);
+  }
+  /// For a method of which nothing can be foreseen.
+  double gamble(Method method, P preconditioner) const {
+    return costs_.solves() * tuning::kCheapIterations * costs_.iteration(method, preconditioner);
+  }
+
   double multigrid_iterations() const {
     return a_.ranks > 1 ? tuning::kBlockMultigridIterations : tuning::kMultigridIterations;
   }
@@ -252,6 +325,7 @@ class Strategy {
   const Properties& a_;
   CostModel costs_;
   bool refines_;
+  bool has_near_null_;
   Method method_;
   P preconditioner_;
   double digits_;  // to base e
@@ -262,8 +336,8 @@ class Strategy {
 }  // namespace
 
 std::vector<Attempt> plan_attempts(const Properties& a, const SolverOptions& options,
-                                   const StoppingCriterion& criterion) {
-  return Strategy(a, options, criterion).build();
+                                   const StoppingCriterion& criterion, bool has_near_null) {
+  return Strategy(a, options, criterion, has_near_null).build();
 }
 
 }  // namespace treadle::detail

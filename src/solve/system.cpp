@@ -10,6 +10,8 @@
 
 #include <treadle/core/error.hpp>
 
+#include "solve/deferred_matrix.hpp"
+
 namespace treadle::detail {
 namespace {
 
@@ -45,7 +47,10 @@ Norms two_norms(const AnySpace<T>& space, const T* v,
 template <Scalar T>
 System<T>::System(AnyExecutor<T> executor, PreparedMatrix<T>& a, bool refines,
                   const ProductFactory<T>& lay_out)
-    : executor_(std::move(executor)), row_map_(a.given.row_map), column_map_(a.given.column_map) {
+    : executor_(std::move(executor)),
+      row_map_(a.given.row_map),
+      column_map_(a.given.column_map),
+      is_deferred_(a.starts_with_factors) {
   update(a, refines);
   if (!lay_out) return;
   shell_ = std::make_unique<ShellOperator<T>>(
@@ -78,12 +83,17 @@ System<T>::System(AnyExecutor<T> executor, const LinearOperator<T>& a)
 template <Scalar T>
 void System<T>::update(PreparedMatrix<T>& a, bool refines) {
   const Team& team = executor_->team();
-  store(a.reduced(), matrix_, *executor_);
+  if (!is_deferred_) store(a.reduced(), matrix_, *executor_);
   precise_.reset();
   wide_residual_ = nullptr;
   given_.reset();
   const bool needs_wide = kIsSingle<T> || a.eliminated;
-  if (needs_wide || refines) given_ = a.given.owning(team);
+  if (needs_wide || refines || is_deferred_) given_ = a.given.owning(team);
+  if (is_deferred_) {
+    const DistCsr<T>& reduced = a.eliminated ? *a.eliminated : *given_;
+    if (!matrix_ || !matrix_->update(reduced))
+      matrix_ = std::make_unique<DeferredMatrix<T>>(reduced, team);
+  }
   if (needs_wide) wide_residual_ = executor_->make_residual(*given_);
   if (refines) precise_ = std::make_unique<PreciseMatrix<T>>(*given_, a.properties, team);
   properties_ = a.properties;

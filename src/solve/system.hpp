@@ -49,6 +49,8 @@ class System {
   const Communicator& comm() const { return row_map_.comm(); }
 
   std::int64_t own_nonzeros() const { return matrix_ ? matrix_->nonzeros() : 0; }
+  /// Whether tuning the matrix makes a second copy (see deferred_matrix.hpp).
+  bool is_deferred() const { return is_deferred_; }
   /// Of the rows, or for least squares of the columns; on the host.
   std::span<const Real<T>> weights() const { return weights_.each; }
   /// A power of two near the largest entry.
@@ -100,6 +102,7 @@ class System {
   Properties properties_;
   IndexMap row_map_;
   IndexMap column_map_;
+  bool is_deferred_ = false;
   AnyMatrix<T> matrix_;              // null for the caller's operator
   AnyOperator<T> shell_;             // that operator, or the matrix in another layout
   std::optional<DistCsr<T>> given_;  // where `matrix_` differs, or its sums are not precise enough

@@ -100,7 +100,12 @@ Tables<Backend, T> tables_for_any_backend() {
                      .vectors = 6,
                      .products = 3},
        make_chebyshev<Backend, T>},
-      {PrecondTraits{.id = P::amg, .name = "amg", .vectors = 8, .matrices = 3, .products = 4},
+      {PrecondTraits{.id = P::amg,
+                     .name = "amg",
+                     .vectors = 8,
+                     .matrices = 3,
+                     .spare_matrices = 6,
+                     .products = 4},
        make_multigrid<Backend, T>},
   };
   return tables;

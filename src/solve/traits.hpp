@@ -56,9 +56,10 @@ struct PrecondTraits {
   Scope scope = Scope::local;
   Form form = Form::like_matrix;
   bool serves_least_squares = false;
-  int vectors = 0;   ///< at the peak of the set-up
-  int matrices = 0;  ///< likewise, of the size of A in compressed rows
-  int products = 0;  ///< the cost of applying it, in products with A
+  int vectors = 0;         ///< at the peak of the set-up
+  int matrices = 0;        ///< likewise, of the size of A in compressed rows
+  int spare_matrices = 0;  ///< that make it faster, if there is room for them
+  int products = 0;        ///< the cost of applying it, in products with A
 };
 
 /// Throws Error for a value that is no enumerator.

@@ -46,8 +46,16 @@ struct LinearCost {
   double fixed = 0;
 };
 inline constexpr LinearCost kVectorCycles{.row = 6, .fixed = 1};  // beside each product
-inline constexpr LinearCost kAnalysisCycles{.row = 400, .entry = 60};
+inline constexpr double kSolveCyclesPerEntry = 8;                 // of factors, with refinement
 inline constexpr LinearCost kMultigridCycles{.row = 900, .entry = 60};  // a set-up and one solve
+// Least squares by factors, where they are as sparse as those of a plane mesh.
+inline constexpr LinearCost kNormalCycles{.row = 10'000, .entry = 1000};
+// A network has at most so many entries a row. The forecast of its factors may be so many times too
+// high, and an analysis shows that for a small share of an iteration which takes so many times
+// more.
+inline constexpr double kNetworkEntries = 6;
+inline constexpr double kNetworkDoubt = 8;
+inline constexpr double kNetworkAnalyses = 3;
 inline constexpr double kMultigridFixedCycles = 1e6;
 inline constexpr double kSetUpShare = 0.4;
 // Multigrid on each rank's block takes about so many times the iterations.
@@ -56,7 +64,7 @@ inline constexpr double kSlowdownOnBlocks = 3;
 // The strategy.
 
 // Budgets, in iterations. Multigrid that needs more is failing, while the last resort may be slow.
-inline constexpr double kMultigridIterations = 200;
+inline constexpr double kMultigridIterations = 500;
 inline constexpr double kBlockMultigridIterations = 2000;
 inline constexpr double kCheapIterations = 500;
 inline constexpr double kLastIterations = 20'000;
@@ -64,33 +72,54 @@ inline constexpr double kLastIterations = 20'000;
 inline constexpr std::int64_t kTinyRows = 1000;
 inline constexpr std::int64_t kSmallEntries = 500'000;
 inline constexpr double kQuickLuCycles = 3e9;
-// Later it may cost as much as some thousands of iterations.
-inline constexpr double kFairLuCycles = 5e10;
-inline constexpr double kFairLuCyclesPerEntry = 2e4;
-// As a last resort it may take minutes, but hours only when it is asked for.
-inline constexpr double kLastFactor = 10;
+// Later factors may cost as much as some thousands of iterations, or this times their forecast.
+inline constexpr double kFairCycles = 5e10;
+inline constexpr double kFairCyclesPerEntry = 2e4;
+inline constexpr double kWrongForecast = 3;
 // Factors are the surest way to an accurate x, and come first if they take well under a
 // millisecond.
 inline constexpr double kTrivialCycles = 1e6;
+inline constexpr std::int64_t kTrivialEntries = 4000;
 // So does QR, or where it costs no more than some dozens of iterations.
 inline constexpr double kQuickQrCyclesPerEntry = 400;
-// An analysis that may prove wasted is risked if it costs at most this share of the iterations.
-inline constexpr double kMostAnalysisShare = 0.1;
-// Couplings of both signs, or very few, mark a solid or a network rather than diffusion. Multigrid
-// then takes several times its forecast, and up to a fraction of a second is bet on a factor.
-inline constexpr double kLeastOpposingShare = 0.1;
-inline constexpr double kMostNetworkEntriesPerRow = 4;
-inline constexpr double kMultigridRisk = 3;
-inline constexpr double kMostBetCycles = 5e8;
-// Once multigrid has failed, Cholesky may cost this many times as much, or about half a minute.
-inline constexpr double kFairCholeskyMultiple = 100;
-inline constexpr double kFairCholeskyCycles = 1e11;
+// Factors are analysed if their forecast is up to the first times that of an iteration, and then
+// made if they take up to the second times.
+struct Leeway {
+  double to_analyse;
+  double to_factor;
+};
+// They are sure to finish.
+inline constexpr Leeway kBesideDoubtful{.to_analyse = 1.5, .to_factor = 2};
+// So is an iteration on diffusion, which also gains more from threads and from a tuned format.
+inline constexpr Leeway kBesideReliable{.to_analyse = 0.5, .to_factor = 1};
+// A flux joins two cells, and adds so many terms to the Schur complement, with a little to spare.
+inline constexpr double kFluxTerms = 4.5;
+// With at most so many entries a row, a graph has next to no fill and coarsens poorly.
+inline constexpr double kTreeLikeEntries = 4;
+// Without a forecast, those of a small matrix are guessed to take this times multigrid.
+inline constexpr double kGuessedFactorMultiple = 5;
+inline constexpr double kRefinedDepth = 1.8;
+// Couplings of both signs mark a solid, a plate, or elements of higher order. Multigrid then takes
+// so many times the iterations of diffusion, with near-null vectors and without.
+inline constexpr double kLeastOpposingShare = 0.15;
+inline constexpr double kHintedSlowdown = 4;
+inline constexpr double kDoubtfulSlowdown = 14;
+// Likewise for a saddle point; the first if it has only a few constraints.
+inline constexpr double kBorderedSlowdown = 2;
+inline constexpr double kSchurSlowdown = 20;
+inline constexpr std::int64_t kFewConstraints = 20;
+inline constexpr double kEntriesPerTerm = 0.4;  // of the complement
+// With a larger guess at the least eigenvalue, the constants are no near-null vectors.
+inline constexpr double kLargeExcess = 0.1;
+// Of BiCGStab with ILU(0), on a flow.
+inline constexpr double kIncompleteIterations = 30;
 // Multigrid relies on diffusion outweighing convection.
 inline constexpr double kMostSkewShare = 0.3;
 // Krylov methods often start slowly, so their rate is not judged before so many iterations, and
-// this share of the budget.
+// this share of the budget; or the smaller share, while factors are there to take over.
 inline constexpr double kLeastTrialIterations = 10;
 inline constexpr double kShareOnTrial = 0.25;
+inline constexpr double kShareOnShortTrial = 0.05;
 // A set-up from before an update is kept while it needs at most this times the iterations that it
 // did, and a few more; or so many, if it has never been used.
 inline constexpr double kMostDegradation = 1.5;

@@ -76,9 +76,9 @@ double cost_of(const Candidate<T>& candidate, const Candidate<T>& csr, double mi
 
 template <Scalar T>
 Plan<T> stay_in_csr(const Pattern& a, const char* reason) {
-  const Candidate<T> csr = csr_candidate<T>(a);
-  return {
-      .cycles = static_cast<std::int64_t>(cost_of(csr, csr, 0)), .name = "csr", .reason = reason};
+  return {.cycles = static_cast<std::int64_t>(csr_product_cycles<T>(a)),
+          .name = "csr",
+          .reason = reason};
 }
 
 template <Scalar T>
@@ -148,6 +148,14 @@ Plan<T> make_plan(const Rows<T>& a, std::int64_t expected_products, const Team& 
     return cheapest(a, all_candidates(a, codings, analysts), expected_products, analysts);
   }
 }
+
+template <Scalar T>
+double csr_product_cycles(const Pattern& a) {
+  const Candidate<T> csr = csr_candidate<T>(a);
+  return cost_of(csr, csr, 0);
+}
+
+TREADLE_INSTANTIATE_FUNCTION(csr_product_cycles);
 
 #define TREADLE_INSTANTIATE_PLAN(T) \
   template Plan<T> make_plan(const Rows<T>&, std::int64_t, const Team&);

@@ -29,4 +29,8 @@ std::vector<Candidate<T>> all_candidates(const Rows<T>& a, const std::vector<Cod
 template <Scalar T>
 Plan<T> make_plan(const Rows<T>& a, std::int64_t expected_products, const Team& team);
 
+/// Of one product in compressed rows, on one core.
+template <Scalar T>
+double csr_product_cycles(const Pattern& a);
+
 }  // namespace treadle::detail

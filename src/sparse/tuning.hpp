@@ -133,6 +133,12 @@ inline constexpr std::int64_t kMinEntriesForClusters = 1 << 18;
 // Orderings.
 /// Graph growing does not follow the entries of a row this long.
 inline constexpr std::int64_t kHubLength = 1024;
+/// A numbering is scattered if runs of rows use less than this share of the cache lines that they
+/// read. Under so many rows, every vector stays in L2 all the same.
+inline constexpr double kLeastLineUse = 0.4;
+inline constexpr std::int64_t kLeastScatteredRows = 20'000;
+inline constexpr std::int64_t kLocalitySamples = 4;
+inline constexpr std::int64_t kLocalitySampleEntries = 4096;
 /// AMD ignores node weights, which costs some fill. Compression must shrink a graph this far.
 inline constexpr double kMaxCompressedNodesPerRow = 0.75;
 /// With fewer, METIS may meet an empty half, and print.

@@ -12,8 +12,10 @@ namespace {
 
 class UnderMpirun : public Program {
  protected:
+  /// Open MPI's launchers race for a shared folder, and may write to a rank that has just ended.
   std::string mpirun(int ranks) const {
-    return "env TMPDIR=" + path("") + " " TREADLE_MPIRUN " -n " + std::to_string(ranks);
+    return "env --ignore-signal=PIPE TMPDIR=" + path("") + " " TREADLE_MPIRUN " -n " +
+           std::to_string(ranks);
   }
 
   Result on_ranks(int ranks, const Words& arguments) const {

@@ -90,6 +90,20 @@ TEST_F(Program, NearNullVectorsReachMultigrid) {
   EXPECT_NE(hinted.text("choices/0/detail"), plain.text("choices/0/detail"));
 }
 
+TEST_F(Program, CoordinatesReachMultigrid) {
+  const auto solve_with = [&](const std::string& name, const std::string& points) {
+    return run({"solve", "poisson2d:2", "--precond", "amg", "--coordinates", write(name, points),
+                "--json"});
+  };
+  for (const Result& result :
+       {solve_with("plain.txt", "0 0\n2 0.5\n"), solve_with("named.csv", "x,y\n0,0\n2,0.5\n")}) {
+    EXPECT_THAT(result.text("choices/0/detail"), HasSubstr("2 unknowns a node and rigid motions"));
+    EXPECT_GE(result.number("choices/0/seconds"), 0);
+  }
+  EXPECT_THAT(solve_with("three.txt", "0 0\n2 0\n2 1\n").err, HasSubstr("3 points for 4 unknowns"));
+  EXPECT_THAT(solve_with("wide.txt", "5 0 0 0\n7 1 0 0\n").err, HasSubstr("up to 3 real"));
+}
+
 TEST_F(Program, MaxMemoryTakesUnits) {
   const auto with_memory = [&](const std::string& size) {
     return run({"solve", "poisson2d:60", "--method", "lu", "--max-memory", size, "--json"});

@@ -8,6 +8,7 @@
 #include <treadle/sparse/model_problems.hpp>
 
 #include "direct/symbolic/elimination.hpp"
+#include "direct/symbolic/forecast.hpp"
 #include "solve/systems.hpp"
 #include "sparse/ordering/dissection/dissection.hpp"
 #include "sparse/ordering/graph_orders.hpp"
@@ -36,6 +37,23 @@ TEST(Dissection, SavesFlopsOnASolidAndIsTheSameOnAnyTeam) {
   const std::vector<int> order =
       same_bits_on_any_team([&](int threads) { return nested_dissection(graph, Team(threads)); });
   EXPECT_LT(flops_of(graph, order), 0.7 * flops_of(graph, minimum_degree(graph)));
+}
+
+TEST(Forecast, IsNearTheFlopsOfDissectionInAnyNumbering) {
+  for (const Csr<double>& a :
+       {poisson(2, 150), poisson(3, 24), shuffled_unknowns(poisson(3, 24))}) {
+    const Graph graph(rows_of(a), Team());
+    const double ratio = detail::forecast_factors(rows_of(a), 1, false, Team()).operations /
+                         flops_of(graph, nested_dissection(graph, Team()));
+    EXPECT_THAT(ratio, testing::AllOf(testing::Gt(0.3), testing::Lt(3)));
+  }
+}
+
+TEST(Forecast, SeesThatATreeHasNoFill) {
+  constexpr int kSize = 20'000;
+  Entries<double> tree(kSize);
+  for (int i = 1; i < kSize; ++i) tree.join(i, (i - 1) / 3, 1);
+  EXPECT_LT(detail::forecast_factors(rows_of(tree.csr()), 1, false, Team()).operations, 20 * kSize);
 }
 
 TEST(Dissection, LeavesLittleFillInGraphsThatAreNoMeshes) {

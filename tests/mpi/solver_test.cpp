@@ -117,6 +117,21 @@ TEST(SolverOnRanks, TheSchurComplementSpansTheRanks) {
   expect_serial_solution(a, {M::gmres, P::ilu0});
 }
 
+TEST(SolverOnRanks, NearNullVectorsOfOneRankDecideForAll) {
+  // Its couplings have the diagonal's sign, so multigrid is planned only with such vectors.
+  Entries<double> chain(900);
+  for (int i = 0; i + 1 < 900; ++i) chain.join(i, i + 1, -1);
+  const Csr<double> a = chain.add(0, 0, 1).csr();
+  const OwnLines<double> own(a);
+  std::vector<double> mode(own.offsets.size() - 1, 1);
+  for (std::size_t i = 0; i < mode.size(); i += 2) mode[i] = -1;
+  if (uneven_share(900).begin > 0) mode.clear();
+  auto solver = own.solver_of_rows(by_residual(), {.near_null = mode});
+  auto b = random_vector<double>(900, 1);
+  std::vector<double> x(solver.x_segment().size());
+  EXPECT_TRUE(solver.solve(segment_of(b, solver.b_segment()), x).converged);
+}
+
 TEST(SolverOnRanks, TheFirstRankFactors) {
   const Report report = expect_serial_solution(diffusion<double>(9, 1).csr(), {M::cholesky}).shared;
   EXPECT_EQ(report.choices.back().detail.starts_with("The first rank"), rank_count() > 1);

@@ -32,8 +32,8 @@ W dot(const std::vector<W>& x, const std::vector<W>& y) {
 
 template <Scalar W>
 Levels<W> levels_of(const Csr<W>& a, NearNull<W> near_null = {}) {
-  return build_levels<W>({rows_of(a), true}, smoothed_aggregation<W>(std::move(near_null), Team()),
-                         Host());
+  return build_levels<W>({rows_of(a), true},
+                         smoothed_aggregation<W>(std::move(near_null), HUGE_VAL, Team()), Host());
 }
 
 Aggregates aggregates_of(const Csr<double>& a) {
@@ -41,8 +41,7 @@ Aggregates aggregates_of(const Csr<double>& a) {
 }
 
 template <Scalar W>
-void expect_galerkin_levels() {
-  const Levels<W> levels = levels_of(diffusion<W>(40, 0.01).csr());
+void expect_galerkin(const Levels<W>& levels) {
   ASSERT_GE(levels.size(), 3);
   for (std::size_t k = 0; k + 1 < levels.size(); ++k) {
     EXPECT_LT(galerkin_error(levels[k + 1].a->entries().local, levels[k].a->entries().local,
@@ -52,8 +51,11 @@ void expect_galerkin_levels() {
 }
 
 TEST(Amg, EachLevelIsRAPOfTheOneAbove) {
-  expect_galerkin_levels<double>();
-  expect_galerkin_levels<std::complex<double>>();
+  using Complex = std::complex<double>;
+  expect_galerkin(levels_of(diffusion<double>(40, 0.01).csr()));
+  expect_galerkin(levels_of(diffusion<Complex>(40, 0.01).csr()));
+  expect_galerkin(levels_of<Complex>(diffusion<Complex>(34, 0.01).csr(),
+                                     {1, random_vector<Complex>(2 * 34 * 34, 1)}));
 }
 
 TEST(Amg, UnsmoothedAggregationActsAsItsMatrixWould) {
@@ -86,14 +88,18 @@ TEST(Amg, TheTentativeProlongatorReproducesTheNearNullVectors) {
   }
 }
 
-TEST(Amg, SmoothingKeepsTheConstantsOfANeumannProblemOnEveryLevel) {
-  const Levels<double> levels = levels_of(diffusion<double>(40, 0).csr());
-  ASSERT_GE(levels.size(), 3);
-  for (std::size_t k = 0; k + 1 < levels.size(); ++k) {
-    const Prolongator<double>& p = *levels[k].transfer.p;
-    EXPECT_LT(largest_difference(applied<double>(p, std::vector<double>(p.cols(), 1)),
-                                 std::vector<double>(p.rows(), 1)),
-              1e-12);
+TEST(Amg, InterpolationKeepsTheConstantsOfANeumannProblemOnEveryLevel) {
+  const Csr<double> a = diffusion<double>(40, 0).csr();
+  for (const auto& coarsening :
+       {smoothed_aggregation<double>({}, HUGE_VAL, Team()), classical_coarsening<double>(Team())}) {
+    const Levels<double> levels = build_levels<double>({rows_of(a), true}, coarsening, Host());
+    ASSERT_GE(levels.size(), 3);
+    for (std::size_t k = 0; k + 1 < levels.size(); ++k) {
+      const Prolongator<double>& p = *levels[k].transfer.p;
+      EXPECT_LT(largest_difference(applied<double>(p, std::vector<double>(p.cols(), 1)),
+                                   std::vector<double>(p.rows(), 1)),
+                1e-12);
+    }
   }
 }
 
@@ -137,11 +143,11 @@ TEST(Amg, TakesAnotherCoarseningAndAnotherSmoother) {
     const auto size = static_cast<int>(fine.rows / 2);
     Entries<double> p(static_cast<int>(fine.rows), size);
     for (int j = 0; j < size; ++j) p.add(2 * j, j, 0.5).add(2 * j + 1, j, 1).add(2 * j + 2, j, 0.5);
-    return Transfer<double>{size < 7 ? nullptr : matrix_prolongator(p.csr(), Team())};
+    return Transfer<double>{size < 7 ? nullptr : matrix_prolongator(p.csr(), 1, Team())};
   };
   const Levels<double> levels =
       build_levels<double>({rows_of(a), true}, linear_interpolation, Host());
-  EXPECT_EQ(levels.size(), 8);
+  EXPECT_EQ(levels.size(), 5);  // 63 rows are few enough to factor
   const MultigridCycle<Host, double, JacobiSmoother> cycle(Host(), levels);
 
   const auto b = random_vector<double>(kSize, 1);

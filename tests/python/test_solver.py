@@ -74,7 +74,7 @@ def test_vectors_may_lie_in_memory_in_any_way():
 
 
 def test_the_guess_is_used_and_not_changed():
-    x0 = treadle.solve(A, B, rtol=1e-6).x
+    x0 = treadle.solve(A, B, method="cg", rtol=1e-6).x
     before = x0.copy()
     options = {"method": "cg", "preconditioner": "jacobi", "rtol": 1e-8}
     warm, cold = treadle.solve(A, B, x0=x0, **options), treadle.solve(A, B, **options)
@@ -127,6 +127,13 @@ def test_options_reach_the_library():
     assert told < blind
 
 
+def test_coordinates_become_rigid_motions():
+    points = np.argwhere(np.ones((20, 20)))
+    solid = sp.kron(A, [[2, 1], [1, 2]])
+    result = treadle.Solver(solid, preconditioner="amg", coordinates=points).solve(np.tile(B, 2))
+    assert "2 unknowns a node and rigid motions" in result.choices[0].detail
+
+
 def test_solve_has_the_defaults_of_solver():
     of_solve, of_solver = (inspect.signature(f).parameters for f in (treadle.solve, treadle.Solver))
     assert [of_solve[name] for name in of_solve if name not in ("b", "x0")] == [
@@ -153,6 +160,8 @@ def test_solve_has_the_defaults_of_solver():
         (lambda: treadle.Solver(A.astype("f")).solve(B), TypeError, "would lose"),
         (lambda: treadle.Solver(A, dtype="f"), TypeError, "would lose"),
         (lambda: treadle.Solver(A, near_null=B[:5]), ValueError, "near_null has shape"),
+        (lambda: treadle.Solver(A, coordinates=B), ValueError, "coordinates has shape"),
+        (lambda: treadle.Solver(A, coordinates=np.ones((7, 2))), ValueError, "7 points"),
         (lambda: treadle.Solver(A).update(laplacian(3)), ValueError, "keep the shape"),
     ],
 )
@@ -202,6 +211,8 @@ def test_factors_precondition_exactly_and_follow_updates(method, dtype):
 def test_results_are_the_same_at_any_thread_count():
     a, b = laplacian(30, 3), dense(27_000)
     one, three = (dataclasses.asdict(treadle.solve(a, b, threads=count)) for count in (1, 3))
+    for step in (*one["choices"], *three["choices"]):
+        assert step.pop("seconds") > 0
     np.testing.assert_equal(one, three)
 
 

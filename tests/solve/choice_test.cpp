@@ -13,12 +13,13 @@ TEST(Choice, FollowsTheStructure) {
   EXPECT_EQ(steps(diffusion<double>(60, 2)), "cg jacobi converged");
   EXPECT_EQ(steps(diffusion<double>(60, 2).add(0, 1, 4e-15)), "cg jacobi converged");
   EXPECT_EQ(steps(diffusion<double>(60, 1e-5)), "cg amg converged");
-  EXPECT_EQ(steps(convection<double>(60, 2, 0.1)), "bicgstab jacobi converged");
+  EXPECT_EQ(steps(convection<double>(100, 2, 0.1)), "bicgstab jacobi converged");
   EXPECT_EQ(steps(convection<double>(60, 1e-3, 0.01)), "bicgstab amg converged");
-  EXPECT_EQ(steps(convection<double>(60, 1, 2)), "bicgstab ilu0 converged");
+  EXPECT_EQ(steps(convection<double>(150, 1, 2)), "bicgstab ilu0 converged");
   EXPECT_EQ(steps(convection<double>(10, 1, 2)), "lu none converged");
   EXPECT_EQ(steps(saddle_point<double>(10, 1, 0)), "ldlt none converged");
-  EXPECT_EQ(steps(saddle_point<double>(230, 1, 0)), "fgmres schur converged");
+  EXPECT_EQ(steps(saddle_point<double>(100, 1, 0)), "fgmres schur converged");
+  EXPECT_EQ(steps(saddle_point<double>(40, 1e-3, 1)), "ldlt none converged");
   EXPECT_EQ(steps(rectangular<double>(90, 40)), "qr none converged");
   EXPECT_EQ(steps(rectangular<double>(900, 400)), "lsmr jacobi converged");
 }
@@ -33,9 +34,10 @@ TEST(Choice, SaysWhatItFoundAndWhy) {
 }
 
 TEST(Choice, EscalatesOnceAndThenRemembers) {
-  const Csr<double> a = diffusion<double>(20, -0.7).csr();
-  const auto b = random_vector<double>(400, 1);
-  std::vector<double> x(400);
+  // One row makes it indefinite, which the sums of all rows do not show.
+  const Csr<double> a = diffusion<double>(60, 0.01).add(1830, 1830, -3).csr();
+  const auto b = random_vector<double>(3600, 1);
+  std::vector<double> x(3600);
   const Solver<double> solver(a, by_residual());
   const Report first = solver.solve(b, x);
   EXPECT_THAT(steps_of(first), testing::MatchesRegex("cg [a-z]+ indefinite, ldlt none converged"));
@@ -44,12 +46,20 @@ TEST(Choice, EscalatesOnceAndThenRemembers) {
   EXPECT_LE(true_residual(a, b, x), 1e-8);
 }
 
+TEST(Choice, FactorsAWaveAtOnce) {
+  EXPECT_EQ(steps_of(checked_report(diffusion<double>(60, -0.7).csr())), "ldlt none converged");
+}
+
 TEST(Choice, LeavesJacobiWhenItIsSlowerThanForeseen) {
   // Flipping the signs of every other unknown makes the row sums look like a large mass term.
-  Entries<double> chain(4000);
-  for (int i = 0; i + 1 < 4000; ++i) chain.join(i, i + 1, -1);
-  const Report report = checked_report(chain.add(0, 0, 1).csr());
-  EXPECT_THAT(steps_of(report), testing::StartsWith("cg jacobi too-slow"));
+  constexpr int kSide = 150;
+  Entries<double> grid(kSide * kSide);
+  for (int i = 0; i < kSide * kSide; ++i) {
+    if ((i + 1) % kSide != 0) grid.join(i, i + 1, -1);
+    if (i + kSide < kSide * kSide) grid.join(i, i + kSide, -1);
+  }
+  const Report report = checked_report(grid.add(0, 0, 1).csr());
+  EXPECT_EQ(steps_of(report), "cg jacobi too-slow, cholesky none converged");
   EXPECT_LT(report.iterations, 600);
 }
 
@@ -71,6 +81,13 @@ TEST(Choice, FallsBackOnMinresWhereFactorsDoNotFit) {
   const Report report = checked_report(diffusion<double>(20, -0.7).csr(), {.max_memory = 50'000});
   EXPECT_THAT(steps_of(report), testing::AllOf(HasSubstr("ldlt none out-of-memory"),
                                                testing::EndsWith("minres jacobi converged")));
+}
+
+TEST(Choice, IteratesInCompressedRowsWhereNeitherFactorsNorACopyFit) {
+  const Report report =
+      checked_report(diffusion<double>(25, 0.01).csr(), by_residual({.max_memory = 50'000}));
+  EXPECT_THAT(steps_of(report), testing::AllOf(testing::StartsWith("cholesky none out-of-memory"),
+                                               testing::EndsWith("cg jacobi converged")));
 }
 
 TEST(Choice, NeverReplacesWhatIsNamed) {

@@ -53,11 +53,8 @@ TEST(CholeskyChoice, IsMadeForDiffusionOnlyIfManySolvesRepayIt) {
 
 TEST(CholeskyChoice, GivesWayWhereTheMatrixIsNotDefinite) {
   const Report report = checked_report(plate(30, -0.01));
-  EXPECT_THAT(
-      steps_of(report),
-      testing::EndsWith("cholesky none indefinite, cg amg indefinite, ldlt none converged"));
-  EXPECT_THAT(report.choices.rbegin()[2].detail,
-              HasSubstr("not positive definite: the pivot of row"));
+  EXPECT_EQ(steps_of(report), "cholesky none indefinite, ldlt none converged");
+  EXPECT_THAT(report.choices.at(0).detail, HasSubstr("not positive definite: the pivot of row"));
 }
 
 TEST(CholeskyChoice, RefusesWhatItCannotFactorWhenNamed) {

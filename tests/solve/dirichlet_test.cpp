@@ -6,7 +6,7 @@
 namespace treadle::test {
 namespace {
 
-constexpr int kGridSide = 36;
+constexpr int kGridSide = 60;
 constexpr int kGridRows = kGridSide * kGridSide;
 
 /// The first line of the grid is held at `held`.
@@ -66,7 +66,7 @@ TEST(Dirichlet, EnforcedRowsStillGetConjugateGradients) {
     for (const std::optional<double> zeros : {std::optional(0.0), std::optional<double>()}) {
       const Report report = problem.expect_solved(1, zeros);
       EXPECT_EQ(report.method, Method::cg) << steps_of(report);
-      EXPECT_THAT(report.findings.at(0), testing::HasSubstr("eliminated first: 36 of 1296"));
+      EXPECT_THAT(report.findings.at(0), testing::HasSubstr("eliminated first: 60 of 3600"));
     }
     problem.expect_solved(1e30, 0, {.method = Method::cg, .preconditioner = Preconditioner::ic0});
   }

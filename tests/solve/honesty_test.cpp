@@ -75,7 +75,7 @@ TEST(Honesty, SaysWhenOnlyThePlainResidualIsSmall) {
 
 TEST(Honesty, OrdinarySystemsStopAsSoonAsThePlainResidualIsSmall) {
   const Csr<double> a = diffusion<double>(30, 0.01).csr();
-  const Report report = solved(a, random_vector<double>(900, 3), by_residual()).report;
+  const Report report = solved(a, random_vector<double>(900, 3), by_residual({Method::cg})).report;
   EXPECT_EQ(std::ranges::count_if(report.history, [](double r) { return r <= 1e-8; }), 1);
 }
 
@@ -84,7 +84,8 @@ TEST(Honesty, RestartsWhenTheRecurrenceHasDrifted) {
   const auto b = random_vector<double>(225, 4);
   auto x = random_vector<double>(225, 5);
   for (double& value : x) value *= 1e12;
-  const Report report = Solver<double>(a, by_residual()).solve(b, x, {.x_is_guess = true});
+  const Report report =
+      Solver<double>(a, by_residual({Method::cg})).solve(b, x, {.x_is_guess = true});
   EXPECT_GT(std::ranges::count_if(report.history, [](double r) { return r <= 1e-8; }), 1);
   EXPECT_TRUE(report.converged);
   EXPECT_LE(true_residual(a, b, x), 1e-8);

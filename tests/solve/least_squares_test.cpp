@@ -88,6 +88,20 @@ TEST(LeastSquares, FactorsKeepSmallSingularValues) {
   EXPECT_LT(solved(adjoint_of(tall), exact, {.method = Method::lu}).report.residual, 1e-6);
 }
 
+TEST(LeastSquares, ATallMatrixKeepsItsRankAtAConditionOfATrillion) {
+  constexpr int kSize = 40;  // each unknown is twice the next, and one equation is repeated
+  Entries<double> entries(kSize + 1, kSize);
+  std::vector<double> exact(kSize);
+  for (int i = 0; i < kSize; ++i) {
+    exact[i] = 1 + i % 7;
+    entries.add(i, i, 1);
+    if (i > 0) entries.add(i - 1, i, -2);
+  }
+  const Csr<double> tall = entries.add(kSize, 9, 1).add(kSize, 10, -2).csr();
+  const auto x = solved(tall, product(tall, exact), {.method = Method::lu}).x;
+  EXPECT_LT(largest_difference(x, exact), 1e-8);
+}
+
 TEST(LeastSquares, ZeroSolvesWhereNoColumnHelps) {
   for (const Method method : {Method::automatic, Method::lu}) {
     const auto [x, report] =

@@ -11,7 +11,7 @@ constexpr SolverOptions kMultigrid = by_residual({.preconditioner = Precondition
 
 TEST(Multigrid, IterationsHardlyGrowWithTheMesh) {
   EXPECT_LE(checked_report(poisson(2, 30), kMultigrid).iterations, 11);
-  EXPECT_LE(checked_report(poisson(2, 150), kMultigrid).iterations, 12);
+  EXPECT_LE(checked_report(poisson(2, 150), kMultigrid).iterations, 14);  // unsmoothed
   EXPECT_LE(checked_report(poisson(3, 40), kMultigrid).iterations, 18);
 }
 
@@ -55,38 +55,158 @@ TEST(Multigrid, CoarseLevelsWithstandAWind) {
   EXPECT_LT(checked_report(convection<double>(120, 0.01, 0.4).csr(), kMultigrid).iterations, 25);
 }
 
-TEST(Multigrid, FindsBlocksAndTakesRigidMotions) {
-  // A long, braced strip of springs, held at one end.
-  constexpr int kLength = 200;
-  constexpr int kWidth = 8;
-  constexpr int kRows = 2 * kLength * kWidth;
-  Entries<double> entries(kRows);
-  std::vector<double> motions(3 * kRows);
-  for (int node = 0; node < kRows / 2; ++node) {
-    const int x = node / kWidth;
-    const int y = node % kWidth;
-    for (const auto& along : {std::array{1, 0}, {0, 1}, {1, 1}, {1, -1}}) {
-      if (x + along[0] == kLength || y + along[1] < 0 || y + along[1] == kWidth) continue;
-      const int other = node + along[0] * kWidth + along[1];
-      for (int k = 0; k < 4; ++k) {
-        const auto [i, j] = std::div(k, 2);
-        const double stiffness = along[i] * along[j];
-        entries.add(2 * node + i, 2 * node + j, stiffness)
-            .add(2 * other + i, 2 * other + j, stiffness);
-        entries.add(2 * node + i, 2 * other + j, -stiffness)
-            .add(2 * other + i, 2 * node + j, -stiffness);
+/// A long, braced strip of springs, held at one end.
+struct Truss {
+  static constexpr int kLength = 200;
+  static constexpr int kWidth = 8;
+  static constexpr int kNodes = kLength * kWidth;
+
+  Truss() {
+    Entries<double> entries(2 * kNodes);
+    for (int node = 0; node < kNodes; ++node) {
+      const int x = node / kWidth;
+      const int y = node % kWidth;
+      for (const auto& along : {std::array{1, 0}, {0, 1}, {1, 1}, {1, -1}}) {
+        if (x + along[0] == kLength || y + along[1] < 0 || y + along[1] == kWidth) continue;
+        const int other = node + along[0] * kWidth + along[1];
+        for (int k = 0; k < 4; ++k) {
+          const auto [i, j] = std::div(k, 2);
+          const double stiffness = along[i] * along[j];
+          entries.add(2 * node + i, 2 * node + j, stiffness)
+              .add(2 * other + i, 2 * other + j, stiffness);
+          entries.add(2 * node + i, 2 * other + j, -stiffness)
+              .add(2 * other + i, 2 * node + j, -stiffness);
+        }
       }
+      if (x == 0) entries.add(2 * node, 2 * node, 1).add(2 * node + 1, 2 * node + 1, 1);
+      points.insert(points.end(), {1.0 * x, 1.0 * y});
     }
-    if (x == 0) entries.add(2 * node, 2 * node, 1).add(2 * node + 1, 2 * node + 1, 1);
-    motions[2 * node] = motions[kRows + 2 * node + 1] = 1;
-    motions[2 * kRows + 2 * node] = -y;
-    motions[2 * kRows + 2 * node + 1] = x;
+    a = entries.csr();
   }
-  const Report plain = checked_report(entries.csr(), kMultigrid);
-  const Report helped = checked_report<double>(entries.csr(), kMultigrid, {.near_null = motions});
+
+  Csr<double> a;
+  std::vector<double> points;
+};
+
+TEST(Multigrid, FindsBlocksAndTakesRigidMotions) {
+  const Truss truss;
+  constexpr int kRows = 2 * Truss::kNodes;
+  std::vector<double> motions(3 * kRows);
+  for (int i = 0; i < kRows; i += 2) {
+    motions[i] = motions[kRows + i + 1] = 1;
+    motions[2 * kRows + i] = -truss.points[i + 1];
+    motions[2 * kRows + i + 1] = truss.points[i];
+  }
+  const Report plain = checked_report(truss.a, kMultigrid);
+  const Report helped = checked_report<double>(truss.a, kMultigrid, {.near_null = motions});
   EXPECT_THAT(plain.choices.at(0).detail, testing::HasSubstr("2 unknowns a node"));
   EXPECT_LT(helped.iterations, 25);
   EXPECT_LT(helped.iterations, plain.iterations);
+}
+
+TEST(Multigrid, MakesRigidMotionsFromCoordinatesInEitherLayout) {
+  const Truss truss;
+  const Csr<double> by_component =
+      renamed(truss.a, [](int i) { return i % 2 * Truss::kNodes + i / 2; });
+  std::vector<double> twice = truss.points;  // a point for each unknown
+  twice.insert(twice.end(), truss.points.begin(), truss.points.end());
+  const auto expect_helped = [](const Csr<double>& a, std::span<const double> points) {
+    const Report report = checked_report<double>(a, kMultigrid, {.coordinates = {points, 2}});
+    EXPECT_THAT(report.choices.at(0).detail, testing::HasSubstr("2 unknowns a node and rigid"));
+    EXPECT_LT(report.iterations, 25);
+  };
+  expect_helped(truss.a, truss.points);
+  expect_helped(by_component, truss.points);
+  expect_helped(by_component, twice);
+  EXPECT_THAT(checked_report(by_component, kMultigrid).choices.at(0).detail,
+              testing::HasSubstr("2 unknowns a node"));
+}
+
+TEST(Multigrid, RefusesCoordinatesThatDoNotFit) {
+  using testing::HasSubstr;
+  const auto refusal = [](const std::vector<double>& points, int dimensions) {
+    return refusal_of(
+        [&] { return Solver<double>(poisson(2, 2), {}, {.coordinates = {points, dimensions}}); });
+  };
+  EXPECT_THAT(refusal({0, 1, 2}, 1), HasSubstr("3 points for 4 unknowns"));
+  EXPECT_THAT(refusal({0, 1, 2}, 2), HasSubstr("no whole number of points"));
+  EXPECT_THAT(refusal({0, 1, 2, 3}, 4), HasSubstr("1, 2 or 3 coordinates"));
+  EXPECT_THAT(refusal({0, NAN}, 1), HasSubstr("NaN"));
+}
+
+TEST(Multigrid, InterpolatesClassicallyUnderRotatedAnisotropy) {
+  // Conduction along a direction that no line of the grid follows, by linear elements.
+  constexpr int kSide = 120;
+  constexpr double kSlope = 0.4;
+  Entries<double> entries(kSide * kSide);
+  const auto conduct = [&](int i, int j, double weight) {
+    entries.add(i, i, weight).add(j, j, weight).add(i, j, -weight).add(j, i, -weight);
+  };
+  for (int i = 0; i < kSide * kSide; ++i) {
+    if (i < kSide || i % kSide == 0) entries.add(i, i, 3);
+    if ((i + 1) % kSide == 0 || i + kSide >= kSide * kSide) continue;
+    for (const int corner : {i, i + kSide + 1}) {
+      const bool is_lower = corner == i;
+      conduct(corner, is_lower ? i + 1 : i + kSide, 1 + kSlope + 1e-3);
+      conduct(corner, is_lower ? i + kSide : i + 1, kSlope * kSlope + kSlope + 1e-3);
+      conduct(i + 1, i + kSide, -kSlope);
+    }
+  }
+  const Report report = checked_report(entries.csr(), kMultigrid);
+  EXPECT_THAT(report.choices.at(0).detail, testing::HasSubstr("classical interpolation"));
+  EXPECT_LT(report.iterations, 30);
+}
+
+TEST(Multigrid, SolvesSingularLaplaciansOfAnyNumberOfComponents) {
+  constexpr int kSize = 6000;
+  for (const int component : {2, 7, 300, kSize}) {
+    for (const double contrast : {1.0, 1e4}) {
+      SCOPED_TRACE(testing::Message() << component << " nodes each, contrast " << contrast);
+      std::mt19937 random(component);
+      Entries<double> forest(kSize);
+      for (int i = 0; i < kSize; ++i) {
+        const int reach = std::min(i % component, 5);
+        const double weight = std::pow(contrast, std::uniform_real_distribution()(random));
+        if (reach > 0) forest.join(i, i - 1 - static_cast<int>(random() % reach), weight);
+      }
+      const Report report = checked_report(forest.csr(), kMultigrid);
+      EXPECT_LT(report.iterations, 150);
+      EXPECT_EQ(checked_report(scaled(forest.csr(), -1.0), kMultigrid).choices.at(0).detail,
+                report.choices.at(0).detail);
+    }
+  }
+}
+
+TEST(Multigrid, AHubFillsNoLevel) {
+  constexpr int kSide = 130;
+  Entries<double> entries = diffusion<double>(kSide, 0);
+  for (int i = 1; i < kSide * kSide; ++i) entries.join(0, i, 1e-4);
+  SolverOptions options = kMultigrid;
+  options.max_memory = 1000 * kSide * kSide;
+  EXPECT_LT(checked_report(entries.add(0, 0, 1).csr(), options).iterations, 25);
+}
+
+TEST(Multigrid, AScatteredNumberingCostsNoIterations) {
+  const Csr<double> a = diffusion<double>(145, 1e-3).csr();
+  const Csr<double> scattered = shuffled_unknowns(a);
+  for (const Preconditioner m : {Preconditioner::amg, Preconditioner::ic0}) {
+    const SolverOptions options = by_residual({.preconditioner = m});
+    EXPECT_LE(checked_report(scattered, options).iterations,
+              1.25 * checked_report(a, options).iterations);
+  }
+}
+
+TEST(Multigrid, KeepsItsNumberingThroughAnUpdate) {
+  const auto scattered = [](unsigned seed) {
+    return shuffled_unknowns(diffusion<double>(145, 1e-3, seed).csr());
+  };
+  Solver<double> solver(scattered(1), kMultigrid);
+  solver.update(scattered(2));
+  const auto b = random_vector<double>(145 * 145, 1);
+  std::vector<double> x(b.size());
+  EXPECT_THAT(solver.solve(b, x).choices,
+              testing::ElementsAre(testing::Field(&Choice::why, testing::HasSubstr("kept"))));
+  EXPECT_LT(true_residual(scattered(2), b, x), 1e-8);
 }
 
 }  // namespace

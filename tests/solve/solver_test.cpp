@@ -123,7 +123,7 @@ TEST(Solver, StartsFromTheGuess) {
 TEST(Solver, StopsAtTheAbsoluteTolerance) {
   const Csr<double> a = diffusion<double>(20, 0.1).csr();
   const std::vector<double> b = random_vector<double>(400, 4);  // |b| is about 42
-  const auto [x, report] = solved(a, b, {.rtol = 0, .atol = 0.042});
+  const auto [x, report] = solved(a, b, {.method = Method::cg, .rtol = 0, .atol = 0.042});
   EXPECT_TRUE(report.converged);
   EXPECT_THAT(true_residual(a, b, x), testing::AllOf(testing::Gt(5e-4), testing::Lt(1.05e-3)));
 }

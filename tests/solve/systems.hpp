@@ -3,9 +3,11 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <cstdint>
+#include <numeric>
 #include <random>
 #include <string>
 #include <vector>
@@ -125,6 +127,25 @@ template <Scalar T>
 Csr<T> scaled(Csr<T> a, detail::Real<T> factor) {
   for (T& value : a.values()) value *= factor;
   return a;
+}
+
+/// The same system with unknown i renamed `number(i)`.
+template <Scalar T, class Number>
+Csr<T> renamed(const Csr<T>& a, const Number& number) {
+  Entries<T> entries(static_cast<int>(a.rows()));
+  for (int i = 0; i < a.rows(); ++i) {
+    for (auto k = a.offsets()[i]; k < a.offsets()[i + 1]; ++k)
+      entries.add(number(i), number(a.columns()[k]), a.values()[k]);
+  }
+  return entries.csr();
+}
+
+template <Scalar T>
+Csr<T> shuffled_unknowns(const Csr<T>& a) {
+  std::vector<int> numbers(a.rows());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::shuffle(numbers, std::mt19937(1));
+  return renamed(a, [&](int i) { return numbers[i]; });
 }
 
 template <Scalar T>

@@ -43,7 +43,7 @@ TEST(Update, RebuildsWhenIterationsDegrade) {
     }
     return entries.add(0, 0, 1).csr();
   };
-  Solver<double> solver(layered(1, 1e-4));
+  Solver<double> solver(layered(1, 1e-4), {.preconditioner = Preconditioner::amg});
   solve_after(solver, layered(1, 1e-4));
   const Csr<double> turned = layered(1e-4, 1);
   const Report report = solve_after(solver, turned);
@@ -52,9 +52,9 @@ TEST(Update, RebuildsWhenIterationsDegrade) {
 }
 
 TEST(Update, FollowsAChangeOfKind) {
-  Solver<double> solver(diffusion<double>(36, 1e-4).csr());
-  EXPECT_EQ(solve_after(solver, convection<double>(36, 1, 2).csr()).method, Method::bicgstab);
-  EXPECT_EQ(solve_after(solver, scaled(diffusion<double>(36, 1e-4).csr(), -1.0)).method,
+  Solver<double> solver(diffusion<double>(100, 1e-4).csr());
+  EXPECT_EQ(solve_after(solver, convection<double>(100, 1, 2).csr()).method, Method::bicgstab);
+  EXPECT_EQ(solve_after(solver, scaled(diffusion<double>(100, 1e-4).csr(), -1.0)).method,
             Method::cg);
 }
 

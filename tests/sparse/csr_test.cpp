@@ -127,6 +127,17 @@ TEST(Symmetry, CountsAnAbsentEntryAsZeroExceptForStorage) {
   }
 }
 
+TEST(Symmetry, FindsALoneEntryAboveTheDiagonalInAnyRow) {
+  constexpr int kSize = 1000;
+  for (int row = 0; row + 1 < kSize; row += 51) {
+    // The stored zero below the diagonal must not be taken for its mirror image.
+    const auto a = Csr<double>::from_triplets(kSize, kSize, Narrow{row, kSize - 1},
+                                              Narrow{kSize - 1, row + 1}, Doubles{1, 0});
+    const auto found = find_asymmetry(detail::rows_of(a), Mirror::equal, detail::Team(2));
+    EXPECT_EQ(found.value_or(detail::Position{-1, -1}).row, row);
+  }
+}
+
 TEST(Symmetry, TellsHermitianFromSymmetric) {
   using Complex = std::complex<double>;
   const auto make = [](const std::vector<Complex>& values) {
@@ -138,6 +149,7 @@ TEST(Symmetry, TellsHermitianFromSymmetric) {
   EXPECT_TRUE(has_symmetry(make({1, {2, 3}, {2, 3}}), symmetric));
   EXPECT_FALSE(has_symmetry(make({1, {2, 3}, {2, 3}}), hermitian));
   EXPECT_FALSE(has_symmetry(make({{1, 1}, 2, 2}), hermitian));
+  EXPECT_FALSE(has_symmetry(make({1, {2, NAN}, 2}), hermitian));
   EXPECT_FALSE(has_symmetry(make({1, 2, 2 + 1e-15}), hermitian));
   EXPECT_TRUE(has_symmetry(make({1, 2, 2 + 1e-15}), hermitian_to_rounding));
   EXPECT_FALSE(has_symmetry(make({1, 2, 2 + 1e-12}), hermitian_to_rounding));

@@ -18,10 +18,11 @@ WorstColumn set_up_and_solve(EitherCsr<double> matrix, SolveVectors given, Buffe
   SolverOptions options = arguments.solver;
   options.expected_solves = columns;
   options.threads = threads;
-  const SolveFunction<T> solver = prepare_solve<T>(
-      a, options, {.near_null = given.take_near_null<T>(), .on_factoring = [&](double share) {
-                     monitor.show_factoring(share);
-                   }});
+  const SolveFunction<T> solver =
+      prepare_solve<T>(a, options,
+                       {.near_null = given.take_near_null<T>(),
+                        .on_factoring = [&](double share) { monitor.show_factoring(share); },
+                        .coordinates = {given.points, given.dimensions}});
   if (!given.b) given.b = {times_ones(a, threads)};
   const std::int64_t cols = a.cols();
   a = {};  // the solver has its own copy

@@ -50,6 +50,20 @@ void add_worst_column(WorstColumn& worst, Summary& summary) {
       fmt::format("column {} of {}: {}", worst.column + 1, worst.columns, worst.report.message);
 }
 
+void read_points(const Arguments& arguments, SolveVectors& given) {
+  const Vectors table = vector_operand(arguments.coordinates, {.several_columns = true}, arguments);
+  if (!table || is_complex(table) || table->count > 3 || table->length() == 0) {
+    throw Error(arguments.coordinates +
+                ": each row must be a point, with up to 3 real coordinates");
+  }
+  const auto& by_axis = std::get<std::vector<double>>(table->values);
+  given.dimensions = static_cast<int>(table->count);
+  for (std::int64_t point = 0; point < table->length(); ++point) {
+    for (int axis = 0; axis < given.dimensions; ++axis)
+      given.points.push_back(by_axis[axis * table->length() + point]);
+  }
+}
+
 std::string x_text(bool converged, const Arguments& arguments) {
   if (arguments.output.empty()) return converged ? "not written; -o FILE writes it" : "not written";
   if (converged) return "written to " + arguments.output;
@@ -96,6 +110,7 @@ SolveVectors read_solve_vectors(Vectors own_b, const MatrixSize& a, const Argume
   for (const std::string& path : arguments.near_null) {
     given.near_null.push_back(vector_operand(path, {.length = a.cols}, arguments));
   }
+  if (!arguments.coordinates.empty()) read_points(arguments, given);
   return given;
 }
 

@@ -17,6 +17,8 @@ struct SolveVectors {
   Vectors x0;
   std::vector<Vectors> near_null;
   std::string b_source;
+  std::vector<double> points;  ///< one after another
+  int dimensions = 0;
 
   std::int64_t columns() const { return b ? b->count : 1; }
   bool has_complex() const;

@@ -115,6 +115,8 @@ void multiply_as(mpi::MatrixShare matrix, Vectors given_x, const Arguments& argu
 template <Scalar T>
 Status solve_as(mpi::MatrixShare matrix, SolveVectors given, const Arguments& arguments,
                 Summary& summary) {
+  if (!arguments.coordinates.empty())
+    throw Error("--coordinates is not taken under mpirun; give the rigid motions with --near-null");
   const Stopwatch clock;
   const std::int64_t columns = of_first_rank(given.columns());
   const MatrixSize size = size_of(matrix);

@@ -65,7 +65,8 @@ void check_same_file(const std::string& path) {
 void check_same_job(const std::optional<Arguments>& arguments) {
   check_same_words(arguments ? arguments->canonical_text : "--help");
   if (!arguments) return;
-  for (const std::string& path : {arguments->matrix, arguments->b, arguments->x, arguments->x0})
+  for (const std::string& path :
+       {arguments->matrix, arguments->b, arguments->x, arguments->x0, arguments->coordinates})
     check_same_file(path);
   for (const std::string& path : arguments->near_null) check_same_file(path);
 }

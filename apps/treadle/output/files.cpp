@@ -28,6 +28,7 @@ std::vector<Input> inputs_of(const Arguments& arguments) {
                             {"--x0", arguments.x0, true},
                             {"-x", arguments.x},
                             {"-b", arguments.b},
+                            {"--coordinates", arguments.coordinates},
                             {"--by", arguments.keys},
                             {"--machine", arguments.machine}};
   for (const std::string& path : arguments.near_null) inputs.push_back({"--near-null", path});

@@ -29,6 +29,19 @@ std::string ending_text(Reason reason, std::int64_t iterations) {
   return fmt::format("{} after {}", name(reason), count_text(iterations, "iteration"));
 }
 
+bool factors(Method method) {
+  return method == Method::cholesky || method == Method::ldlt || method == Method::lu ||
+         method == Method::qr;
+}
+
+/// With factors, an iteration is one solve with them.
+std::string ending_text(const Choice& step) {
+  if (!factors(step.method) || step.iterations == 0)
+    return ending_text(step.reason, step.iterations);
+  return fmt::format("{} after {} with the factors", name(step.reason),
+                     count_text(step.iterations, "solve"));
+}
+
 Summary::Record record_of(const Choice& choice) {
   return {{"method", std::string(name(choice.method))},
           {"preconditioner", std::string(name(choice.preconditioner))},
@@ -37,7 +50,8 @@ Summary::Record record_of(const Choice& choice) {
           {"iterations", choice.iterations},
           {"residual", choice.residual},
           {"why", choice.why},
-          {"detail", choice.detail}};
+          {"detail", choice.detail},
+          {"seconds", choice.seconds}};
 }
 
 void add_choices(const Report& report, Summary& summary) {
@@ -52,6 +66,7 @@ void add_choices(const Report& report, Summary& summary) {
     summary.paragraph(
         report.choices.size() == 1 ? "method" : fmt::format("step {}", records.size()), "",
         step_text(choice) + (fell_short ? fmt::format(", residual {:.2g}", choice.residual) : ""));
+    summary.paragraph("", "  time:   ", seconds_text(choice.seconds));
     summary.paragraph("", "  why:    ", choice.why);
     summary.paragraph("", "  detail: ", choice.detail);
   }
@@ -114,13 +129,21 @@ void add_products(TimedProducts timed, const Arguments& arguments, Summary& summ
 }
 
 std::string step_text(const Choice& choice) {
-  return fmt::format("{}: {}", method_text(choice.method, choice.preconditioner),
-                     choice.skipped ? fmt::format("skipped, {}", name(choice.reason))
-                                    : ending_text(choice.reason, choice.iterations));
+  return fmt::format(
+      "{}: {}", method_text(choice.method, choice.preconditioner),
+      choice.skipped ? fmt::format("skipped, {}", name(choice.reason)) : ending_text(choice));
 }
 
 std::string result_text(const Report& report) {
-  return (report.converged ? "" : "not solved: ") + ending_text(report.reason, report.iterations);
+  if (!report.converged || report.choices.empty())
+    return (report.converged ? "" : "not solved: ") + ending_text(report.reason, report.iterations);
+  const auto ran_last =
+      std::ranges::find(report.choices.rbegin(), report.choices.rend(), false, &Choice::skipped);
+  if (ran_last == report.choices.rend()) return ending_text(report.reason, report.iterations);
+  const std::int64_t earlier = report.iterations - ran_last->iterations;
+  return ending_text(*ran_last) +
+         (earlier > 0 ? fmt::format(", and {} in earlier steps", count_text(earlier, "iteration"))
+                      : "");
 }
 
 void add_report(const Report& report, const SolveTimes& times, Summary& summary) {

@@ -36,7 +36,7 @@ enum class Preconditioner : std::uint8_t {
   sgs,           ///< symmetric Gauss-Seidel
   ic0,           ///< incomplete Cholesky factors
   ilu0,          ///< incomplete LU factors
-  amg,           ///< smoothed-aggregation multigrid
+  amg,           ///< algebraic multigrid
   schur,         ///< block elimination, for saddle points
   custom,        ///< the caller's own
 };
@@ -74,6 +74,7 @@ struct Choice {
   double residual = 0;  ///< as in the Report, when the step ended
   std::string why;      ///< it was chosen
   std::string detail;   ///< what its set-up came to, or would have taken; may be empty
+  double seconds = 0;   ///< on the clock, with its set-up unless an earlier solve has counted that
 };
 
 /// Its sentences are for people, and a later release may word them differently.

@@ -50,6 +50,12 @@ struct LinearOperator {
   bool hermitian = false;          ///< or symmetric, if T is real
 };
 
+/// The points of a mesh, one after another: one for each node, or for each unknown.
+struct Coordinates {
+  std::span<const double> values = {};
+  int dimensions = 3;
+};
+
 /// What the caller knows beyond the matrix, and functions of its own.
 template <Scalar T>
 struct SolverHints {
@@ -62,6 +68,9 @@ struct SolverHints {
   /// Gets the share of a factorisation that is done, on the thread that sets up or solves. What it
   /// throws ends the factorisation, and reaches the caller.
   std::function<void(double)> on_factoring = nullptr;
+  /// In place of `near_null`, for a solid or a shell: multigrid makes its rigid motions from them.
+  /// The unknowns may be stored node by node, or component by component. They are copied.
+  Coordinates coordinates = {};
 };
 
 struct SolveProgress {

@@ -18,13 +18,19 @@
 namespace treadle::detail {
 namespace {
 
+/// The diagonal of the upper block.
+double upper_damping(const Pattern& a, Damping damping) {
+  if (damping == Damping::small) return tuning::kDamping;
+  return a.rows > a.cols ? tuning::kResidualScale : 0;
+}
+
 template <Scalar W>
 Csr<W> augmented(const Rows<W>& a, Damping damping, const std::vector<double>& column_scales,
                  const Team& team) {
   const Csr<W> transposed = adjoint(a, team);
   const Rows<W> below = rows_of(transposed);
   const std::int64_t size = a.rows + a.cols;
-  const double d = damping == Damping::small || a.rows > a.cols ? tuning::kDamping : 0;
+  const double d = upper_damping(a, damping);
   const double e = damping == Damping::small || a.rows < a.cols ? tuning::kDamping : 0;
   return build_rows<W>({size, size, 2 * a.nonzeros() + size}, team, [&] {
     return [&](std::int64_t i, RowWriter<W>& out) {
@@ -85,7 +91,8 @@ class AugmentedSolver final : public DirectSolver<T> {
   // Eliminating the upper block leaves -C A' A C / d in the lower.
   void solve_normal(const T* g, T* x) const override {
     std::vector<W> work(a_.rows + a_.cols);
-    for (std::int64_t j = 0; j < a_.cols; ++j) work[a_.rows + j] = W(g[j]) / -tuning::kDamping;
+    const double d = upper_damping(a_, damping_);
+    for (std::int64_t j = 0; j < a_.cols; ++j) work[a_.rows + j] = W(g[j]) / -d;
     solve_in(std::move(work), x);
   }
 

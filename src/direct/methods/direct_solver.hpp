@@ -25,7 +25,6 @@ struct DirectOptions {
 
   // For Cholesky: see DecompositionOptions.
   int sign = 1;
-  IfNegligible remedy = IfNegligible::refuse;
   double rounding = 0;  ///< epsilon of the entries, if they come from a lower precision
 
   // For the others.

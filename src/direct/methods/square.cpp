@@ -18,18 +18,15 @@ class SquareSolver final : public DirectSolver<T> {
 
   FactorCost analyse() override {
     const bool is_definite = symmetry_ == Symmetry::definite;
-    const bool restores = options_.remedy == IfNegligible::restore;
     factors_ = std::make_shared<Decomposition<W>>(
         Converted<W>(a_, options_.team).rows(),
         DecompositionOptions{
             .team = options_.team,
             .blueprint = {.symmetry = symmetry_},
-            .precision = restores ? std::optional(Precision::wide) : std::nullopt,
             .limits = options_.limits,
             .epsilon = is_definite ? std::max(kEpsilon<W>, options_.rounding) : kEpsilon<T>,
             .on_progress = options_.on_progress,
-            .sign = options_.sign,
-            .remedy = options_.remedy});
+            .sign = options_.sign});
     return factors_->cost();
   }
 

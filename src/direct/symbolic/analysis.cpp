@@ -43,8 +43,7 @@ Analysis analyse(const Graph& graph, const OrderingOptions& options, const Team&
   };
   if (wanted == amd || wanted == metis) return by(wanted);
   const double cycles = dissection_cycles(graph);
-  const bool dissects = wanted == automatic && cycles < tuning::kFirstDissectionShare * budget &&
-                        is_like_a_mesh(graph);
+  const bool dissects = wanted == automatic && cycles < budget && is_like_a_mesh(graph);
   Analysis first = by(dissects ? metis : amd);
   const double flops = flop_weight * first.tree.flops;
   const bool may_pay =

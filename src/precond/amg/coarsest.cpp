@@ -9,9 +9,11 @@
 #include <treadle/core/error.hpp>
 
 #include "core/failures.hpp"
+#include "direct/decomposition.hpp"
 #include "direct/dense/inverse.hpp"
-#include "direct/methods/direct_solver.hpp"
+#include "direct/symbolic/forecast.hpp"
 #include "precond/tuning.hpp"
+#include "sparse/csr/build_rows.hpp"
 #include "sparse/csr/row_statistics.hpp"
 
 namespace treadle::detail {
@@ -32,18 +34,60 @@ Solve<W> dense_solve(const Rows<W>& a) {
   };
 }
 
-/// Null unless `a` is semidefinite and its factor is small.
+/// scale (A + shift rounding), with a diagonal in the rows that have none.
 template <Scalar W>
-Solve<W> cholesky_solve(const Rows<W>& a, const Team& team) try {
-  const std::shared_ptr factor = make_cholesky(
-      DistCsr<W>(a),
-      {.team = team, .sign = row_statistics(a, team).sign(), .remedy = IfNegligible::restore});
-  const double fill = factor->analyse().entries / static_cast<double>(a.nonzeros());
-  if (a.rows > tuning::kMostDenseRows && fill > tuning::kMostCoarsestFill) return nullptr;
-  factor->factor();
-  return [factor](const W* r, W* z) { factor->solve(r, z); };
+Csr<W> shifted(const Rows<W>& a, double scale, double shift, std::span<const double> rounding,
+               const Team& team) {
+  return build_rows<W>({a.rows, a.cols, a.nonzeros()}, team, [&] {
+    return [&](std::int64_t i, RowWriter<W>& out) {
+      if (largest_in_row(a, i) == 0) return out.add(i, 1);
+      for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k)
+        out.add(a.columns[k],
+                scale * (a.values[k] + (a.columns[k] == i ? shift * rounding[i] : 0)));
+    };
+  });
+}
+
+/// Null unless `a` is positive definite, or else the remedy serves.
+template <Scalar W>
+Solve<W> cholesky_solve(const Csr<W>& a, IfNegligible remedy, double budget, const Team& team) try {
+  const auto factors = std::make_shared<Decomposition<W>>(
+      rows_of(a), DecompositionOptions{.team = team,
+                                       .blueprint = {Symmetry::definite},
+                                       .precision = Precision::wide,
+                                       .limits = {.budget = budget},
+                                       .remedy = remedy});
+  factors->factor(rows_of(a));
+  return [factors](const W* r, W* z) { factors->solve(r, z, 1); };
 } catch (const NotPositiveDefinite&) {
   return nullptr;
+}
+
+bool is_cheap_to_factor(const Pattern& a, double budget, const Team& team) {
+  const double left = budget - forecast_analysis(a);
+  return left > 0 && forecast_factors(a, 1, false, team).cycles <= left;
+}
+
+/// Less its rounding, a semidefinite matrix has a negative pivot for each null vector.
+template <Scalar W>
+Solve<W> semidefinite_solve(const Rows<W>& a, double scale, std::span<const double> rounding,
+                            double budget, const Team& team) try {
+  const int sign = row_statistics(a, team).sign();
+  const auto factored = [&](int shift, IfNegligible remedy) {
+    return cholesky_solve(shifted(a, sign * scale, sign * shift, rounding, team), remedy, budget,
+                          team);
+  };
+  Solve<W> solve;
+  if (factored(-1, IfNegligible::refuse)) {
+    solve = factored(0, IfNegligible::refuse);  // the shift would overcorrect a small eigenvalue
+  } else if (factored(1, IfNegligible::refuse)) {
+    solve = factored(-1, IfNegligible::restore);
+  }
+  if (!solve || sign > 0) return solve;
+  return [solve, size = a.rows](const W* r, W* z) {
+    solve(r, z);
+    std::transform(z, z + size, z, std::negate());
+  };
 } catch (const Declined&) {
   return nullptr;
 }
@@ -51,14 +95,17 @@ Solve<W> cholesky_solve(const Rows<W>& a, const Team& team) try {
 }  // namespace
 
 template <Scalar L>
-AnyOperator<L> coarse_solver(const Rows<Wide<L>>& a, double scale, bool hermitian,
-                             const Team& team) {
+AnyOperator<L> coarse_solver(const LevelMatrix<L>& level, std::span<const double> rounding,
+                             std::int64_t finest_entries, const Team& team) {
   using W = Wide<L>;
-  if (a.rows > (hermitian ? tuning::kMostCoarsestRows : tuning::kMostDenseRows)) return nullptr;
-  const Converted<W> scaled(a, team, scale);
-  Solve<W> solve = hermitian ? cholesky_solve(scaled.rows(), team) : nullptr;
-  if (!solve && a.rows > tuning::kMostDenseRows) return nullptr;
-  if (!solve) solve = dense_solve(scaled.rows());
+  const Rows<W>& a = level.rows;
+  const bool is_small = a.rows <= tuning::kMostDenseRows;
+  const double budget = is_small ? HUGE_VAL : tuning::kCoarsestCycles * finest_entries;
+  Solve<W> solve;
+  if (level.hermitian && (is_small || is_cheap_to_factor(a, budget, team)))
+    solve = semidefinite_solve(a, level.scale, rounding, 2 * budget, team);
+  if (!solve && !is_small) return nullptr;
+  if (!solve) solve = dense_solve(Converted<W>(a, team, level.scale).rows());
   return std::make_unique<ShellOperator<L>>(
       a.rows, a.rows, [solve, size = a.rows](const L* r, L* z) {
         std::vector<W> work(2 * size);

@@ -1,13 +1,14 @@
 #pragma once
 
-#include "dist/operator.hpp"
-#include "sparse/csr/rows.hpp"
+#include "precond/amg/levels.hpp"
 
 namespace treadle::detail {
 
-/// The inverse of `scale` times the last level, which may be singular; null if it costs too much.
+/// The inverse of a level, if it is small, or if its factor costs little beside a finest level with
+/// so many entries; otherwise null. The level may be singular: an eigenvector whose energy is no
+/// more than that in the diagonal matrix `rounding` is grounded.
 template <Scalar L>
-AnyOperator<L> coarse_solver(const Rows<Wide<L>>& a, double scale, bool hermitian,
-                             const Team& team);
+AnyOperator<L> coarse_solver(const LevelMatrix<L>& a, std::span<const double> rounding,
+                             std::int64_t finest_entries, const Team& team);
 
 }  // namespace treadle::detail

@@ -14,7 +14,12 @@ class MultigridCycle final : public Operator<L> {
  public:
   MultigridCycle(const Backend& backend, const Levels<L>& levels)
       : Operator<L>(levels.front().a->rows(), levels.front().a->cols()) {
-    for (const Level<L>& level : levels) grids_.emplace_back(backend, level);
+    std::int64_t entries = levels.front().a->nonzeros();  // of the last level to double the visits
+    for (const Level<L>& level : levels) {
+      Grid& grid = grids_.emplace_back(backend, level);
+      grid.is_visited_twice = grid.p && tuning::kCheapLevel * level.a->nonzeros() <= entries;
+      if (grid.is_visited_twice) entries = level.a->nonzeros();
+    }
   }
 
   void apply(const L* r, L* x) const override { visit(0, r, x, Start::zero); }
@@ -38,6 +43,7 @@ class MultigridCycle final : public Operator<L> {
     Shared a;
     Shared p;
     Smoother smoother;
+    bool is_visited_twice = false;
   };
 
   /// The host borrows its own operator, and a device makes one from the entries.
@@ -57,10 +63,7 @@ class MultigridCycle final : public Operator<L> {
       auto coarse_x = coarse.space.vector();
       restrict_residual(fine, r, x, coarse_r.data());
       visit(depth + 1, coarse_r.data(), coarse_x.data(), Start::zero);
-      if (coarse.p &&
-          tuning::kCheapLevel * coarse.level.a->nonzeros() <= fine.level.a->nonzeros()) {
-        visit(depth + 1, coarse_r.data(), coarse_x.data(), Start::given);
-      }
+      if (coarse.is_visited_twice) visit(depth + 1, coarse_r.data(), coarse_x.data(), Start::given);
       fine.p->apply_add(fine.level.transfer.p->overcorrection() * fine.level.coarse_factor,
                         coarse_x.data(), x);
     }

@@ -7,6 +7,7 @@
 #include "precond/amg/patches.hpp"
 #include "precond/amg/prolongator.hpp"
 #include "precond/spectrum.hpp"
+#include "precond/tuning.hpp"
 
 namespace treadle::detail {
 
@@ -20,6 +21,10 @@ struct Transfer {
 /// Called for each level in turn, from the finest on. `radius` is that of D^-1 A.
 template <Scalar L>
 using Coarsening = std::function<Transfer<L>(const Rows<Wide<L>>& a, double radius)>;
+
+inline bool shrinks_enough(std::int64_t rows, std::int64_t coarse_rows) {
+  return coarse_rows > 0 && coarse_rows <= tuning::kLeastShrink * static_cast<double>(rows);
+}
 
 /// Plain data on the host, in the scalar type L.
 template <Scalar L>
@@ -43,6 +48,7 @@ struct LevelMatrix {
   bool hermitian;
   double scale = 1;                       ///< the levels hold A times this
   const MatrixOperator<L>* op = nullptr;  ///< A in L on the host, if that exists
+  double epsilon = kEpsilon<double>;      ///< of the type that the entries came in
 };
 
 template <Scalar L>

@@ -8,13 +8,15 @@
 
 namespace treadle::detail {
 
-std::string describe_levels(std::span<const std::int64_t> rows, bool is_single, int block) {
-  const char* const precision = is_single ? "single" : "double";
-  const std::string nodes = block > 1 ? fmt::format(", with {} unknowns a node", block) : "";
-  if (rows.size() == 1)
-    return fmt::format("Multigrid has one level, in {} precision{}.", precision, nodes);
-  return fmt::format("Multigrid has {} levels in {} precision, of {} rows{}.", rows.size(),
-                     precision, fmt::join(rows, ", "), nodes);
+std::string describe_levels(const HierarchyFacts& facts) {
+  const char* const precision = facts.is_single ? "single" : "double";
+  std::string how = facts.is_classical ? ", by classical interpolation" : "";
+  if (facts.block > 1) how = fmt::format(", with {} unknowns a node", facts.block);
+  if (facts.has_rigid_motions) how += " and rigid motions";
+  if (facts.rows.size() == 1)
+    return fmt::format("Multigrid has one level, in {} precision{}.", precision, how);
+  return fmt::format("Multigrid has {} levels in {} precision, of {} rows{}.", facts.rows.size(),
+                     precision, fmt::join(facts.rows, ", "), how);
 }
 
 #define TREADLE_INSTANTIATE(T)                                                \

@@ -4,10 +4,12 @@
 
 #include "dist/algebra.hpp"
 #include "krylov/host.hpp"
+#include "precond/amg/block_products.hpp"
 #include "precond/tuning.hpp"
 #include "sparse/csr/build_rows.hpp"
 #include "sparse/csr/galerkin.hpp"
 #include "sparse/csr/row_sum.hpp"
+#include "sparse/formats/candidate.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -15,9 +17,10 @@ namespace {
 template <Scalar L>
 class MatrixProlongator final : public Prolongator<L> {
  public:
-  MatrixProlongator(Csr<L> p, const Team& team)
+  MatrixProlongator(Csr<L> p, int width, const Team& team)
       : Prolongator<L>(p.rows(), p.cols()),
         team_(team),
+        width_(width),
         p_(std::move(p)),
         r_(assembled(adjoint(p_, team), team)),
         up_(make_host_matrix(p_, team)),
@@ -30,13 +33,55 @@ class MatrixProlongator final : public Prolongator<L> {
   void apply_adjoint(const L* x, L* coarse) const override { down_->apply(x, coarse); }
 
   DistCsr<Wide<L>> galerkin_product(const DistCsr<Wide<L>>& a) const override {
-    return detail::galerkin_product(r_, a, p_, team_);
+    if (width_ == 1) return detail::galerkin_product(r_, a, p_, team_);
+    return DistCsr<Wide<L>>(galerkin_in_blocks(r_.local, a.local, p_.local, width_, team_));
+  }
+
+  double growth(const Pattern& a) const override {
+    const std::int64_t samples = std::min(tuning::kGrowthSamples, this->cols() / width_ / 8);
+    if (samples < 2) return 0;
+    RowSum<float> r_a(a.cols);
+    RowSum<float> r_a_p(this->cols());
+    double entries = 0;
+    double longest = 0;  // which is left out, since a few hubs do no harm
+    for (std::int64_t s = 0; s < samples; ++s) {
+      for (const std::int32_t i : r_.local.columns_of(sample_at(s, samples, this->cols()))) {
+        for (const std::int32_t j : a.columns_of(i)) r_a.add(j, 0);
+      }
+      r_a.drain([&](std::int32_t j, float) {
+        for (const std::int32_t column : p_.local.columns_of(j)) r_a_p.add(column, 0);
+      });
+      double length = 0;
+      r_a_p.drain([&](std::int32_t, float) { ++length; });
+      entries += length;
+      longest = std::max(longest, length);
+    }
+    return (entries - longest) * this->cols() / static_cast<double>((samples - 1) * a.nonzeros());
+  }
+
+  Buffer<double> lumped(std::span<const double> masses) const override {
+    const auto times_sizes = [&](const Rows<L>& m, const auto& value, const auto& factor) {
+      Buffer<double> sums(m.rows);
+      for_rows(m, team_, [&](std::int64_t i, std::int64_t end) {
+        for (; i < end; ++i) {
+          double sum = 0;
+          for (auto k = m.offsets[i]; k < m.offsets[i + 1]; ++k)
+            sum += max_norm(m.values[k]) * value(m.columns[k]);
+          sums[i] = sum * factor(i);
+        }
+      });
+      return sums;
+    };
+    const auto one = [](std::int64_t) { return 1.0; };
+    const Buffer<double> fine = times_sizes(p_.local, one, [&](auto i) { return masses[i]; });
+    return times_sizes(r_.local, [&](auto i) { return fine[i]; }, one);
   }
 
   DistCsr<L> entries() const override { return p_; }
 
  private:
   Team team_;
+  int width_;
   DistCsr<L> p_;
   DistCsr<L> r_;
   AnyOperator<L> up_;
@@ -85,6 +130,13 @@ class PiecewiseConstant final : public Prolongator<L> {
     });
   }
 
+  Buffer<double> lumped(std::span<const double> masses) const override {
+    Buffer<double> sums(size_ + 1, 0);
+    for (std::int64_t i = 0; i < this->rows(); ++i) sums[owners_[i]] += masses[i];
+    sums.truncate(size_);
+    return sums;
+  }
+
   Real<L> overcorrection() const override { return tuning::kOvercorrection; }
 
   DistCsr<L> entries() const override {
@@ -131,8 +183,8 @@ class PiecewiseConstant final : public Prolongator<L> {
 }  // namespace
 
 template <Scalar L>
-AnyProlongator<L> matrix_prolongator(Csr<L> p, const Team& team) {
-  return std::make_unique<MatrixProlongator<L>>(std::move(p), team);
+AnyProlongator<L> matrix_prolongator(Csr<L> p, int width, const Team& team) {
+  return std::make_unique<MatrixProlongator<L>>(std::move(p), width, team);
 }
 
 template <Scalar L>

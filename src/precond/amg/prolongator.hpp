@@ -17,6 +17,12 @@ class Prolongator : public Operator<L> {
 
   virtual DistCsr<L> entries() const = 0;
 
+  /// The entries of R A P over those of A, from a sample; or 1 if they can be no more.
+  virtual double growth(const Pattern& /*a*/) const { return 1; }
+
+  /// The row sums of |R| M |P|, for a diagonal M.
+  virtual Buffer<double> lumped(std::span<const double> masses) const = 0;
+
   /// The factor by which the coarse correction is best stretched.
   virtual Real<L> overcorrection() const { return 1; }
 
@@ -27,8 +33,9 @@ class Prolongator : public Operator<L> {
 template <Scalar L>
 using AnyProlongator = std::unique_ptr<Prolongator<L>>;
 
+/// The columns of P come in full blocks of this width.
 template <Scalar L>
-AnyProlongator<L> matrix_prolongator(Csr<L> p, const Team& team);
+AnyProlongator<L> matrix_prolongator(Csr<L> p, int width, const Team& team);
 
 /// Unsmoothed aggregation: P copies each unknown of an aggregate to its nodes. That doubles the
 /// iterations at most, and needs neither a matrix nor a product of matrices.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "precond/amg/block_products.hpp"
 #include "precond/amg/strength.hpp"
 #include "precond/tuning.hpp"
 #include "sparse/csr/build_rows.hpp"
@@ -10,23 +11,17 @@
 namespace treadle::detail {
 namespace {
 
-struct Smoothing {
-  double damping;
-  /// Connections under this share of their row's largest are lumped into the diagonal, which keeps
-  /// constants exact and P sparse. With 0, A is taken as it is.
-  double least_share;
-};
-
-/// Adds row i of (I - damping D^-1 A) tentative to `sum`, with the weak connections lumped.
+/// Adds row i of (I - damping D^-1 A) tentative to `sum`, with the weak connections lumped
+/// into the diagonal, which keeps constants exact and P sparse.
 template <Scalar W>
-void add_filtered_row(const Rows<W>& a, const Rows<W>& tentative, const Smoothing& smoothing,
-                      std::int64_t i, RowSum<W>& sum) {
+void add_filtered_row(const Rows<W>& a, const Rows<W>& tentative, double damping, std::int64_t i,
+                      RowSum<W>& sum) {
   const W inverse = inverse_or_zero(value_at(a, i, i));
   double peak = 0;
   for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
     peak = std::max(peak, attraction(a.values[k], inverse));
   }
-  const auto is_kept = [&, least = smoothing.least_share * peak](std::int64_t k) {
+  const auto is_kept = [&, least = tuning::kSmoothedShare * peak](std::int64_t k) {
     return attraction(a.values[k], inverse) > least;
   };
   W lumped{};  // the diagonal, with all that is not kept
@@ -36,67 +31,76 @@ void add_filtered_row(const Rows<W>& a, const Rows<W>& tentative, const Smoothin
     lumped += is_kept(k) ? W{} : entry;
     kept += is_kept(k) ? std::abs(entry) : 0;
   }
-  const double step = smoothing.damping * inverse_or_zero(std::max(std::abs(lumped), kept));
+  const double step = damping * inverse_or_zero(std::max(std::abs(lumped), kept));
   sum.add_row(tentative, i, 1.0 - step * lumped);
   for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
     if (is_kept(k)) sum.add_row(tentative, a.columns[k], -step * (a.values[k] * inverse));
   }
 }
 
-template <Scalar W>
-void add_whole_row(const Rows<W>& a, const Rows<W>& tentative, const Smoothing& smoothing,
-                   std::int64_t i, RowSum<W>& sum) {
-  const W step = smoothing.damping * inverse_or_zero(value_at(a, i, i));
-  sum.add_row(tentative, i, 1);
-  for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-    sum.add_row(tentative, a.columns[k], -step * a.values[k]);
-  }
-}
-
-/// P = (I - damping D^-1 A) tentative. Sums are in double precision, whatever L is.
+/// P = (I - damping D^-1 A) tentative, for one unknown a node. The rows of hubs stay as they are.
 template <Scalar L>
-Csr<L> smoothed_prolongator(const Rows<Wide<L>>& a, const Rows<Wide<L>>& tentative,
-                            const Smoothing& smoothing, const Team& team) {
+Csr<L> smoothed_with_filter(const Rows<Wide<L>>& a, const Rows<Wide<L>>& tentative, double damping,
+                            const Team& team) {
   using W = Wide<L>;
+  const std::int64_t hub = hub_length(a);
   return build_rows<L>({a.rows, tentative.cols, a.nonzeros()}, team, [&] {
     return [&, sum = RowSum<W>(tentative.cols)](std::int64_t i, RowWriter<L>& out) mutable {
-      if (smoothing.least_share > 0) {
-        add_filtered_row(a, tentative, smoothing, i, sum);
-      } else {
-        add_whole_row(a, tentative, smoothing, i, sum);
-      }
+      a.length(i) > hub ? sum.add_row(tentative, i, 1)
+                        : add_filtered_row(a, tentative, damping, i, sum);
       sum.sort();
       sum.drain([&](std::int32_t column, W value) { out.add(column, static_cast<L>(value)); });
     };
   });
 }
 
+template <Scalar L>
+class SmoothedAggregation {
+ public:
+  using W = Wide<L>;
+
+  SmoothedAggregation(NearNull<W> near_null, double most_growth, const Team& team)
+      : near_null_(std::move(near_null)), most_growth_(most_growth), team_(team) {}
+
+  Transfer<L> operator()(const Rows<W>& a, double radius) {
+    const bool constants = near_null_.vectors.empty();
+    const int block = near_null_.block;
+    const Aggregates aggregates =
+        aggregate(strength_of(a, block, team_), tuning::kStrongShare, team_);
+    const int width = constants ? block : static_cast<int>(near_null_.vectors.size() / a.rows);
+    if (!shrinks_enough(a.rows, aggregates.count * width)) return {};
+    const auto unsmoothed = [&] {
+      return Transfer<L>{piecewise_constant_prolongator<L>(aggregates, block, team_), width};
+    };
+    if (std::exchange(is_finest_, false) && constants && a.rows >= tuning::kLeastUnsmoothedRows)
+      return unsmoothed();
+
+    const Csr<W> held = tentative_prolongator(aggregates, near_null_, team_);
+    const Rows<W> tentative = rows_of(held);
+    const double damping = tuning::kProlongatorDamping / radius;
+    AnyProlongator<L> p = matrix_prolongator(
+        constants && block == 1 ? smoothed_with_filter<L>(a, tentative, damping, team_)
+                                : smoothed_in_blocks<L>(a, tentative, width, damping, team_),
+        width, team_);
+    if (p->growth(a) <= most_growth_) return {std::move(p), width};
+    if (constants) return unsmoothed();
+    return {matrix_prolongator(copy_of(Converted<L>(tentative, team_).rows(), team_), width, team_),
+            width};
+  }
+
+ private:
+  NearNull<W> near_null_;
+  double most_growth_;
+  Team team_;
+  bool is_finest_ = true;
+};
+
 }  // namespace
 
 template <Scalar L>
-Coarsening<L> smoothed_aggregation(NearNull<Wide<L>> near_null, const Team& team) {
-  return [near_null = std::move(near_null), team, depth = 0](const Rows<Wide<L>>& a,
-                                                             double radius) mutable -> Transfer<L> {
-    if (a.rows <= tuning::kMostDenseRows) return {};
-    const bool constants = near_null.vectors.empty();
-    const int block = near_null.block;
-    const Aggregates aggregates =
-        aggregate(strength_of(a, block, team), tuning::kStrongShare, team);
-    const int coarse_block =
-        constants ? block : static_cast<int>(near_null.vectors.size() / a.rows);
-    const auto coarse_rows = static_cast<double>(aggregates.count * coarse_block);
-    if (coarse_rows == 0 || coarse_rows > tuning::kLeastShrink * static_cast<double>(a.rows))
-      return {};
-    if (depth++ == 0 && constants && a.rows >= tuning::kLeastUnsmoothedRows) {
-      return {piecewise_constant_prolongator<L>(aggregates, block, team), coarse_block};
-    }
-    const Smoothing smoothing{.damping = tuning::kProlongatorDamping / radius,
-                              .least_share = constants && block == 1 ? tuning::kSmoothedShare : 0};
-    const Csr<Wide<L>> tentative = tentative_prolongator(aggregates, near_null, team);
-    return {
-        matrix_prolongator(smoothed_prolongator<L>(a, rows_of(tentative), smoothing, team), team),
-        coarse_block};
-  };
+Coarsening<L> smoothed_aggregation(NearNull<Wide<L>> near_null, double most_growth,
+                                   const Team& team) {
+  return SmoothedAggregation<L>(std::move(near_null), most_growth, team);
 }
 
 TREADLE_INSTANTIATE_FUNCTION(smoothed_aggregation);

@@ -5,8 +5,10 @@
 
 namespace treadle::detail {
 
-/// Coarsening by smoothed aggregation (Vanek, Mandel and Brezina), for one set-up.
+/// Coarsening by smoothed aggregation (Vanek, Mandel and Brezina), for one set-up. A prolongator
+/// is left unsmoothed if the next level would have over `most_growth` times the entries.
 template <Scalar L>
-Coarsening<L> smoothed_aggregation(NearNull<Wide<L>> near_null, const Team& team);
+Coarsening<L> smoothed_aggregation(NearNull<Wide<L>> near_null, double most_growth,
+                                   const Team& team);
 
 }  // namespace treadle::detail

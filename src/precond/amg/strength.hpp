@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/scalar.hpp"
+#include "precond/tuning.hpp"
 #include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
@@ -18,6 +19,11 @@ struct Strength {
 template <Scalar W>
 double attraction(W entry, W inverse_diagonal) {
   return -std::real(entry * inverse_diagonal);
+}
+
+/// A longer row is a hub. Interpolating through one would make the next level dense.
+inline std::int64_t hub_length(const Pattern& a) {
+  return std::max(tuning::kLeastHubLength, tuning::kHubRatio * a.nonzeros() / a.rows);
 }
 
 template <Scalar W>

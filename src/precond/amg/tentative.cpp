@@ -9,15 +9,16 @@
 namespace treadle::detail {
 namespace {
 
-/// A 1 in the column of each row's aggregate and unknown.
+/// A row of the identity in the block of each row's aggregate.
 template <Scalar W>
 Csr<W> indicators(const Aggregates& aggregates, int block, const Team& team) {
   const std::int64_t rows = aggregates.of_node.size() * block;
-  return build_rows<W>({rows, aggregates.count * block, rows}, team, [&] {
+  return build_rows<W>({rows, aggregates.count * block, rows * block}, team, [&] {
     return [&](std::int64_t i, RowWriter<W>& out) {
       const auto row = static_cast<std::int32_t>(i);
       const std::int64_t group = aggregates.of_node[row / block];
-      if (group != Aggregates::kNone) out.add(group * block + row % block, 1);
+      if (group == Aggregates::kNone) return;
+      for (int d = 0; d < block; ++d) out.add(group * block + d, d == row % block ? 1 : 0);
     };
   });
 }
@@ -35,9 +36,12 @@ void orthonormalise(std::span<const std::int32_t> nodes, std::int64_t group, std
     }
   };
   const auto norm = [&](int vector) {
-    double length = 0;
-    for_rows_of(vector, [&](const W* v) { length = std::hypot(length, std::abs(*v)); });
-    return length;
+    double largest = 0;
+    for_rows_of(vector, [&](const W* v) { largest = std::max(largest, max_norm(*v)); });
+    const double factor = inverse_or_zero(largest);
+    double sum = 0;
+    for_rows_of(vector, [&](const W* v) { sum += squared(*v, factor); });
+    return largest * std::sqrt(sum);
   };
   for (int j = 0; j < count; ++j) {
     W* const r = &coarse.vectors[j * coarse.vectors.size() / count + group * count];

@@ -104,7 +104,28 @@ class SaddleSplit {
     });
   }
 
-  /// The same into the pattern of an earlier `s`. False, with its values spoilt, if that differs.
+  /// The same with only the diagonal of the product.
+  Csr<T> lumped_complement(const Rows<T>& a, const T* inverse_diagonal, const Team& team) const {
+    const std::int64_t cols = complement_map.size();
+    return build_rows<T>({constraints.size(), cols, a.nonzeros()}, team, [&] {
+      return [&, sum = RowSum<T>(cols)](std::int64_t row, RowWriter<T>& out) mutable {
+        const std::int64_t i = constraints[row];
+        for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+          const std::int32_t j = a.columns[k];
+          if (places_[j] >= 0) {
+            sum.add(~places_[i], -a.values[k] * inverse_diagonal[j] * value_at(a, j, i));
+          } else if (a.values[k] != T{}) {
+            sum.add(~places_[j], a.values[k]);
+          }
+        }
+        sum.sort();
+        sum.drain([&](std::int32_t column, T value) { out.add(column, value); });
+      };
+    });
+  }
+
+  /// The complement into the pattern of an earlier `s`. False, with its values spoilt, if that
+  /// differs.
   bool refill_complement(const Rows<T>& a, const T* inverse_diagonal, Csr<T>& s,
                          const Team& team) const {
     const Pattern pattern = rows_of(s);

@@ -20,7 +20,7 @@ namespace {
 enum class Leading : std::uint8_t {
   diagonal,  ///< S is exact, and one outer iteration will do
   mass,      ///< S is near the complement, and a polynomial inverts K
-  stiff,     ///< as in Stokes flow: K needs multigrid, and the complement is near the diagonal of S
+  stiff,     ///< as in Stokes flow: K needs multigrid, and a lumped S is near the complement
 };
 
 template <Scalar T>
@@ -35,6 +35,7 @@ class Schur final : public Precond<T> {
         sign_(options.sign),
         rtol_(std::max(options.rtol, std::pow(kEpsilon<T>, tuning::kLeastInnerRtolPower))),
         hermitian_(a.hermitian),
+        is_lean_(options.is_lean),
         a_(*a.op),
         split_(overlapped.own_rows().local, overlapped.column_map, sign_, host.team),
         whole_(a.csr.row_map, host),
@@ -81,7 +82,7 @@ class Schur final : public Precond<T> {
     return fmt::format("{} unknowns and {} constraints{}. {} {}", comm.total(upper_.size()),
                        comm.total(lower_.size()),
                        comm.size() > 1 ? ", whose complement spans the ranks" : "",
-                       stiff ? "The first block gets multigrid, and the complement its diagonal."
+                       stiff ? "The first block gets multigrid, and the complement is lumped."
                              : "The complement gets multigrid.",
                        (stiff ? k_inverse_ : s_inverse_)->describe());
   }
@@ -104,20 +105,16 @@ class Schur final : public Precond<T> {
         k_inverse_ = make_chebyshev(host_, leading, {});
       }
     }
-    if (s_entries_.rows() == 0 ||
-        !split_.refill_complement(a, inverse_diagonal_.data(), s_entries_, team)) {
+    if (leading_ == Leading::stiff) {
+      s_entries_ = split_.lumped_complement(overlapped.local, inverse_diagonal_.data(), team);
+    } else if (s_entries_.rows() == 0 ||
+               !split_.refill_complement(a, inverse_diagonal_.data(), s_entries_, team)) {
       const double most =
           kSurelyFits + tuning::kDensestComplement * static_cast<double>(comm.total(a.nonzeros()));
       s_entries_ =
           split_.approximate_complement(overlapped.local, inverse_diagonal_.data(), most, team);
     }
-    const IndexMap& map = split_.complement_map;
-    if (leading_ == Leading::stiff) {
-      s_inverse_ =
-          make_jacobi<Host, T>(host_, {{rows_of(s_entries_), map, map}, nullptr, hermitian_}, {});
-    } else {
-      set_up_multigrid(s_inverse_, stored(s_entries_, map, s_));
-    }
+    set_up_multigrid(s_inverse_, stored(s_entries_, split_.complement_map, s_));
   }
 
   PrecondMatrix<T> stored(const Csr<T>& block, const IndexMap& map, AnyMatrix<T>& slot) const {
@@ -127,8 +124,9 @@ class Schur final : public Precond<T> {
 
   void set_up_multigrid(AnyPrecond<T>& precond, const PrecondMatrix<T>& block) const {
     if (precond && precond->refresh(block)) return;
-    precond = make_block_jacobi<T>(block, host_.team,
-                                   [&](const auto& own) { return make_multigrid(host_, own, {}); });
+    precond = make_block_jacobi<T>(block, host_.team, [&](const auto& own) {
+      return make_multigrid(host_, own, {.is_lean = is_lean_});
+    });
   }
 
   /// z = K^-1 (r - y), in the rows of K.
@@ -169,6 +167,7 @@ class Schur final : public Precond<T> {
   int sign_;  // of the diagonal of K
   double rtol_;
   bool hermitian_;
+  bool is_lean_;
   const Operator<T>& a_;
   SaddleSplit<T> split_;
   Leading leading_ = Leading::diagonal;

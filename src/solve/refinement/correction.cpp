@@ -1,6 +1,5 @@
 #include "solve/refinement/correction.hpp"
 
-#include "solve/convergence_rate.hpp"
 #include "solve/driver.hpp"
 
 namespace treadle::detail {

@@ -4,15 +4,16 @@
 #include <functional>
 #include <optional>
 
+#include "solve/convergence_rate.hpp"
 #include "solve/refinement/precise_iterate.hpp"
 #include "solve/system.hpp"
 
 namespace treadle::detail {
 
 struct CorrectionLimits {
-  double depth;    ///< the factor by which the backward error is to fall
-  double allowed;  ///< iterations, see ConvergenceRate
-  bool is_first;   ///< for this method
+  double depth;       ///< the factor by which the backward error is to fall
+  Allowance allowed;  ///< iterations, see ConvergenceRate
+  bool is_first;      ///< for this method
   /// Gets the share of the residual that an iteration has left, and says whether one more may
   /// follow.
   std::function<bool(double share)> goes_on;

@@ -37,7 +37,7 @@ Refinement<T>::Refinement(const System<T>& system, const T* b, const Norms& b_no
 }
 
 template <Scalar T>
-Reason Refinement<T>::run(const Setup<T>& setup, double allowed) {
+Reason Refinement<T>::run(const Setup<T>& setup, const Allowance& allowed) {
   if (is_direct(setup.method)) has_null_space_ = setup.rank().rank == Rank::deficient;
   // No correction could take out what an earlier method has left in the null space.
   if (system_.properties().is_wide() && this->iterations() > 0) start_anew();
@@ -75,11 +75,15 @@ Reason Refinement<T>::run(const Setup<T>& setup, double allowed) {
 
 /// One round. Returns why it failed, if it did.
 template <Scalar T>
-std::optional<Reason> Refinement<T>::refine(const Setup<T>& setup, double allowed, double depth) {
+std::optional<Reason> Refinement<T>::refine(const Setup<T>& setup, const Allowance& allowed,
+                                            double depth) {
   const double before = backward_error();
   const std::int64_t begun = this->iterations();
   const double residual = begun == 0 ? this->history_.front() : relative_residual();
-  const CorrectionLimits limits{depth, allowed, std::isinf(change_), [&](double share) {
+  // Later rounds need their part of the allowance.
+  const Allowance own{allowed.iterations * std::min(1.0, -std::log(depth) / digits_left()),
+                      allowed.trial};
+  const CorrectionLimits limits{depth, own, std::isinf(change_), [&](double share) {
                                   is_stopped_ = !this->record(residual * share);
                                   return !is_stopped_ && this->has_iterations_left();
                                 }};

@@ -29,7 +29,7 @@ class Refinement final : public Driver<T> {
   Refinement(const System<T>& system, const T* b, const Norms& b_norms, T* x,
              const StoppingCriterion& criterion, const SolveOptions& options);
 
-  Reason run(const Setup<T>& setup, double allowed) override;
+  Reason run(const Setup<T>& setup, const Allowance& allowed) override;
   bool stagnation_is_final(Method method) const override {
     return pivots(method) || method == Method::qr;
   }
@@ -44,7 +44,7 @@ class Refinement final : public Driver<T> {
  private:
   using Driver<T>::system_;
 
-  std::optional<Reason> refine(const Setup<T>& setup, double allowed, double depth);
+  std::optional<Reason> refine(const Setup<T>& setup, const Allowance& allowed, double depth);
   double predicted_error() const;
   double aim() const;
   double next_depth() const;

@@ -23,6 +23,12 @@ class RowWriter {
     values_[size_++] = value;
   }
 
+  /// The same without a branch, where no processor could guess it.
+  void add_if(bool wanted, std::int64_t column, T value) {
+    add(column, value);
+    size_ -= wanted ? 0 : 1;
+  }
+
   std::int64_t size() const { return size_; }
 
   void copy_to(std::int32_t* columns, T* values) const {

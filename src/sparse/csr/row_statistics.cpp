@@ -5,6 +5,8 @@
 namespace treadle::detail {
 namespace {
 
+constexpr std::int64_t kSampledRows = 256;
+
 RowCount operator+(const RowCount& a, const RowCount& b) {
   return {a.positive + b.positive, a.negative + b.negative, a.zero + b.zero};
 }
@@ -36,12 +38,13 @@ void add_row(const Rows<T>& a, std::int64_t i, RowStatistics& survey) {
   const double excess = std::min(1.0, std::abs(sum) / size);
   survey.excess += excess;
   survey.squared_excess += excess * excess;
+  survey.deficit += sign * std::real(sum) < 0 ? excess : 0;
 }
 
 /// The mean over a sample of rows of part / whole, each summed off the diagonal.
 template <Scalar T, class PartAndWhole>
 double sampled_share(const Rows<T>& a, const PartAndWhole& weigh) {
-  const std::int64_t samples = std::min<std::int64_t>(256, a.rows);
+  const std::int64_t samples = std::min(kSampledRows, a.rows);
   double shares = 0;
   for (std::int64_t s = 0; s < samples; ++s) {
     const std::int64_t i = sample_at(s, samples, a.rows);
@@ -61,11 +64,9 @@ double sampled_share(const Rows<T>& a, const PartAndWhole& weigh) {
 }  // namespace
 
 RowStatistics operator+(const RowStatistics& a, const RowStatistics& b) {
-  return {a.coupled + b.coupled,
-          a.lone + b.lone,
-          a.excess + b.excess,
-          a.squared_excess + b.squared_excess,
-          a.rows_cancel && b.rows_cancel,
+  return {a.coupled + b.coupled, a.lone + b.lone,
+          a.excess + b.excess,   a.squared_excess + b.squared_excess,
+          a.deficit + b.deficit, a.rows_cancel && b.rows_cancel,
           a.finite && b.finite};
 }
 
@@ -95,13 +96,30 @@ double skew_share(const Rows<T>& a) {
 }
 
 template <Scalar T>
-double opposing_share(const Rows<T>& a, int sign) {
-  return sampled_share(a, [&](std::int64_t, std::int64_t, T value) {
-    return std::pair(sign_of(value) == sign ? std::abs(value) : 0, std::abs(value));
+double opposing_share(const Rows<T>& a) {
+  return sampled_share(a, [&](std::int64_t i, std::int64_t, T value) {
+    const bool opposes = sign_of(value) == sign_of(value_at(a, i, i));
+    return std::pair(opposes ? std::abs(value) : 0, std::abs(value));
   });
 }
 
+template <Scalar T>
+SaddleSample sample_saddle_point(const Rows<T>& a, int sign) {
+  const auto leads = [&](std::int64_t i) { return sign_of(value_at(a, i, i)) == sign; };
+  const std::int64_t samples = std::min(kSampledRows, a.rows);
+  SaddleSample found;
+  for (std::int64_t s = 0; s < samples; ++s) {
+    const std::int64_t i = sample_at(s, samples, a.rows);
+    if (!leads(i)) continue;
+    const std::int64_t in_k = std::ranges::count_if(a.columns_of(i), leads);
+    found.has_diagonal_leading_block &= in_k == 1;
+    found.complement_terms += std::pow(a.length(i) - in_k, 2) * a.rows / samples;
+  }
+  return found;
+}
+
 TREADLE_INSTANTIATE_FUNCTION(row_statistics);
+TREADLE_INSTANTIATE_FUNCTION(sample_saddle_point);
 TREADLE_INSTANTIATE_FUNCTION(skew_share);
 TREADLE_INSTANTIATE_FUNCTION(opposing_share);
 

@@ -39,6 +39,7 @@ struct RowStatistics {
   /// to 1.
   double excess = 0;
   double squared_excess = 0;
+  double deficit = 0;       ///< the part of `excess` from sums whose sign is not the diagonal's
   bool rows_cancel = true;  ///< each sums to zero but for rounding, as in a Neumann problem
   bool finite = true;
 
@@ -49,6 +50,9 @@ struct RowStatistics {
   }
   /// Whether the diagonal is that of a definite or semidefinite matrix.
   bool has_one_sign() const { return coupled.with(sign()) == coupled.all(); }
+
+  /// Whether the rows fall short of a balance, as a wave's do. Such a matrix is not definite.
+  bool has_negative_mass() const { return !rows_cancel && deficit > 0.75 * excess; }
 
   /// A guess at the least eigenvalue of D^-1 A, if A is like diffusion. An excess in every row is a
   /// mass term, and is that eigenvalue. One in a share f of the rows is a boundary about 1 / f rows
@@ -79,9 +83,18 @@ std::vector<T> row_sums(const Rows<T>& rows, const Team& team) {
 template <Scalar T>
 double skew_share(const Rows<T>& a);
 
-/// From the same sample: how much of the couplings has the `sign` of the diagonal. Diffusion has
+/// From the same sample: how much of the couplings has the sign of the diagonal. Diffusion has
 /// none, and solids and shells have a third or more.
 template <Scalar T>
-double opposing_share(const Rows<T>& a, int sign);
+double opposing_share(const Rows<T>& a);
+
+/// Of a saddle point [K G; H C], whose K has the rows with a diagonal of this `sign`.
+struct SaddleSample {
+  bool has_diagonal_leading_block = true;
+  double complement_terms = 0;  ///< in H G
+};
+
+template <Scalar T>
+SaddleSample sample_saddle_point(const Rows<T>& a, int sign);
 
 }  // namespace treadle::detail

@@ -5,13 +5,12 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <limits>
 #include <memory>
 #include <new>
-#include <numeric>
 #include <span>
 #include <utility>
 
+#include "sparse/csr/places.hpp"
 #include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
@@ -52,25 +51,9 @@ class RowSum {
 
   T operator[](std::int64_t column) const { return sums_[column]; }
 
-  /// A short row counts each column's place in vector lanes, which no branch can mispredict.
   void sort() {
-    constexpr int kShort = 64;
-    constexpr int kLanes = 8;
-    if (count_ > kShort) {
-      std::sort(columns_.data(), columns_.data() + count_);
-      return;
-    }
-    std::array<std::int32_t, kShort + kLanes> unsorted;  // NOLINT(*-member-init): filled as needed
-    for (std::int64_t k = 0; k < count_; ++k) unsorted[k] = columns_[k];
-    std::fill_n(&unsorted[count_], kLanes, std::numeric_limits<std::int32_t>::max());
-    for (std::int64_t k = 0; k < count_; ++k) {
-      std::array<std::int32_t, kLanes> below{};
-      for (std::int64_t j = 0; j < count_; j += kLanes) {
-        for (int lane = 0; lane < kLanes; ++lane)
-          below[lane] += unsorted[j + lane] < unsorted[k] ? 1 : 0;
-      }
-      columns_[std::reduce(below.begin(), below.end())] = unsorted[k];
-    }
+    places_.find(count_, [&](std::int64_t k) { return columns_[k]; });
+    for (std::int64_t k = 0; k < count_; ++k) columns_[places_[k]] = places_.key(k);
   }
 
   /// Calls `take(column, sum)` for each column, and leaves the sum empty.
@@ -111,6 +94,7 @@ class RowSum {
   std::unique_ptr<bool[], Free> seen_;
   Buffer<std::int32_t> columns_;
   std::int64_t count_ = 0;
+  Places places_;
 };
 
 /// The next sums of a product will want the rows just after this one, in more places at once than

@@ -1,7 +1,9 @@
 #include "sparse/csr/symmetry.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
+#include <functional>
 #include <limits>
 #include <mutex>
 #include <vector>
@@ -41,62 +43,95 @@ class MirrorFinder {
     return values + at;
   }
 
+  /// Asks for the mirror images of the lower part of row i, unless the row starts as the one before
+  /// it does. In a stencil or within a node, they follow those of that row.
+  template <class T>
+  [[gnu::always_inline]] void prefetch_mirrors(std::int64_t i, const T* values) const {
+    if (a_.length(i) == 0) return;
+    const std::uint32_t step = a_.columns[a_.offsets[i]] - a_.columns[a_.offsets[i - 1]];
+    if (step <= 1) return;
+    for (const std::int32_t j : a_.columns_of(i)) {
+      if (j >= i) return;
+      const std::int64_t at = a_.offsets[j] + hints_[j & mask_];
+      prefetch(a_.columns, at * sizeof(std::int32_t));
+      prefetch(values, at * sizeof(T));
+    }
+  }
+
  private:
-  static constexpr std::int64_t kMaxHints = 1 << 17;
+  static constexpr std::int64_t kMaxHints = 1 << 20;
 
   Pattern a_;
   std::uint64_t mask_;
   std::vector<std::uint32_t> hints_;
 };
 
+constexpr std::int64_t kRowsPerBand = 256;
+
 struct Tally {
   std::optional<Position> fault;
-  std::int64_t unvisited = 0;  // entries above the diagonal that no lower entry led to
+  /// In each band of rows, the entries above the diagonal that no lower entry led to.
+  std::vector<std::int64_t> unvisited = {};
 
-  friend Tally operator+(const Tally& a, const Tally& b) {
-    return {a.fault ? a.fault : b.fault, a.unvisited + b.unvisited};
+  friend Tally operator+(Tally a, const Tally& b) {
+    a.unvisited.resize(std::max(a.unvisited.size(), b.unvisited.size()));
+    std::ranges::transform(b.unvisited, a.unvisited, a.unvisited.begin(), std::plus());
+    return {a.fault ? a.fault : b.fault, std::move(a.unvisited)};
   }
 };
 
-enum class Triangle : std::uint8_t { lower, both };
-
 /// `agrees(i, j, value, mirror)` gets a null mirror where a(j, i) is not stored.
 template <Scalar T, class Agrees>
-Tally compare(const Rows<T>& whole, Triangle triangle, const Team& whole_team,
-              const Agrees& agrees) {
+Tally compare_lower(const Rows<T>& whole, const Team& team, const Agrees& agrees) {
+  constexpr std::int64_t kRowsAhead = 3;
   // The hints pay only on long runs of rows. The first fault is the same however they are cut.
-  const Team team = team_for(whole, whole_team);
   const auto bounds = split_rows(whole, 1, team.size());
   std::atomic<std::int64_t> faulty_row = whole.rows;
   return team.sum(team.size(), [&](std::int64_t run) {
     const Rows<T> a = whole;
-    Tally tally;
+    std::vector<std::int64_t> unvisited(bounds[run + 1] / kRowsPerBand + 1);
     MirrorFinder finder(a);
     for (std::int64_t i = bounds[run]; i < bounds[run + 1] && faulty_row > i; ++i) {
-      const std::int64_t last_column = triangle == Triangle::lower ? i : a.cols;
       std::int64_t k = a.offsets[i];
       prefetch_entries(a, i, i + 1);
-      for (; k < a.offsets[i + 1] && a.columns[k] <= last_column; ++k) {
-        const std::int64_t j = a.columns[k];
+      if (i + kRowsAhead < a.rows) finder.prefetch_mirrors(i + kRowsAhead, a.values);
+      for (; k < a.offsets[i + 1] && a.columns[k] <= i; ++k) {
+        const std::int32_t j = a.columns[k];
         const T* const mirror = j == i ? a.values + k : finder.find(i, j, a.values);
         if (!agrees(i, j, a.values[k], mirror)) {
           faulty_row = i;
           return Tally{Position{i, j}};
         }
-        if (mirror && j != i) --tally.unvisited;
+        if (mirror && j != i) --unvisited[j / kRowsPerBand];
       }
       finder.expect(i, k);
-      tally.unvisited += a.offsets[i + 1] - k;
+      unvisited[i / kRowsPerBand] += a.offsets[i + 1] - k;
     }
-    return tally;
+    return Tally{std::nullopt, std::move(unvisited)};
   });
 }
 
 template <Scalar T, class Agrees>
-std::optional<Position> first_fault(const Rows<T>& a, const Team& team, const Agrees& agrees) {
-  const Tally lower = compare(a, Triangle::lower, team, agrees);
-  if (lower.fault || lower.unvisited == 0) return lower.fault;
-  return compare(a, Triangle::both, team, agrees).fault;
+Tally compare_upper(const Rows<T>& a, std::int64_t band, const Agrees& agrees) {
+  for (auto i = band * kRowsPerBand; i < std::min(a.rows, (band + 1) * kRowsPerBand); ++i) {
+    for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
+      const std::int32_t j = a.columns[k];
+      if (j > i && !agrees(i, j, a.values[k], find_entry(a, j, i))) return {Position{i, j}};
+    }
+  }
+  return {};
+}
+
+template <Scalar T, class Agrees>
+std::optional<Position> first_fault(const Rows<T>& a, const Team& whole_team,
+                                    const Agrees& agrees) {
+  const Team team = team_for(a, whole_team);
+  const Tally lower = compare_lower(a, team, agrees);
+  if (lower.fault || std::ranges::max(lower.unvisited) == 0) return lower.fault;
+  const auto check_band = [&](std::int64_t band) {
+    return lower.unvisited[band] > 0 ? compare_upper(a, band, agrees) : Tally();
+  };
+  return team.sum(std::ssize(lower.unvisited), check_band).fault;
 }
 
 }  // namespace
@@ -111,6 +146,8 @@ std::optional<Position> find_asymmetry(const Rows<T>& a, Mirror mirror, const Te
   if (mirror == Mirror::pattern) {
     return first_fault(a, team, [](auto, auto, T, const T* other) { return other != nullptr; });
   }
+  const bool is_exact = mirror == Mirror::equal || mirror == Mirror::conjugate;
+  const Real<T> slack = is_exact ? 0 : kRoundings * std::numeric_limits<Real<T>>::epsilon();
   // Most matrices are symmetric exactly, or far from it, and never need their diagonal.
   std::once_flag once;
   std::atomic<const Real<T>*> roots = nullptr;
@@ -124,11 +161,13 @@ std::optional<Position> find_asymmetry(const Rows<T>& a, Mirror mirror, const Te
     const T stored = other ? *other : T{};
     const T image =
         mirror == Mirror::equal || mirror == Mirror::equal_to_rounding ? stored : conjugate(stored);
-    if (value == image || same_bits(value, image)) return true;
-    if (mirror == Mirror::equal || mirror == Mirror::conjugate) return false;
+    // One test for equal and nearly equal, which no processor could tell apart beforehand.
+    const Real<T> gap = std::abs(std::real(value - image)) + std::abs(std::imag(value - image));
+    if (gap <= slack / 2 * max_norm(value) || same_bits(value, image)) return true;
+    if (slack == 0) return false;
     if (!roots) std::call_once(once, find_roots);
     const Real<T> scale = std::max(roots[i] * roots[j], std::abs(value));
-    return std::abs(value - image) <= kRoundings * std::numeric_limits<Real<T>>::epsilon() * scale;
+    return std::abs(value - image) <= slack * scale;
   });
 }
 

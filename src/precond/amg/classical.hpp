@@ -1,0 +1,16 @@
+// Classical multigrid: some points become the next level, and the others interpolate from them.
+// Its levels shrink less than those of aggregation, but they follow a mesh that is not aligned
+// with an anisotropy, and elements of higher order.
+#pragma once
+
+#include "core/scalar.hpp"
+#include "sparse/csr/rows.hpp"
+
+namespace treadle::detail {
+
+/// By extended+i interpolation (De Sterck, Falgout, Nolting and Yang), with each row cut to its
+/// largest weights.
+template <Scalar L>
+Csr<L> classical_prolongator(const Rows<Wide<L>>& a, const Team& team);
+
+}  // namespace treadle::detail
