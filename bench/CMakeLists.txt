@@ -25,6 +25,7 @@ target_link_libraries(bench_harness PUBLIC treadle::treadle treadle_internal fmt
 add_executable(treadle_bench main.cpp
   peers/absent.cpp peers/klu.cpp peers/mumps.cpp peers/pardiso.cpp peers/petsc_best.cpp
   peers/plain.cpp peers/scans.cpp
+  sections/automatic.cpp sections/multigrid.cpp
   sections/cg.cpp sections/factor.cpp sections/files.cpp sections/iterations.cpp sections/matrix.cpp
   sections/product.cpp sections/ranks.cpp sections/scaling.cpp sections/scan_uses.cpp
   sections/scans.cpp sections/solve.cpp)

@@ -13,6 +13,12 @@ constexpr const char* kUsage = R"(usage: treadle_bench [-r ROUNDS] [-t THREADS] 
   block       eight vectors at once, in either order
   cg          a Jacobi-CG iteration against PETSc's
   solve       set-up and solve with no options against PETSc's best; their peak memory
+  automatic   the same to an accurate x, against PARDISO and the best method that can be named
+  small-automatic
+              the same for small matrices, against PARDISO
+  multigrid   by name, against hypre, GAMG and PyAMG (the python3 on PATH)
+  multigrid-growth
+              its iterations, for pairs of a small and a large file
   factor      a solve by factors against PARDISO and MUMPS; new values; peak memory
   small-factors
               the same against SciPy's splu (the python3 on PATH), and new values against KLU
@@ -54,6 +60,10 @@ int main(int argc, char** argv) {
                                  {"block", bench::block},
                                  {"cg", bench::cg},
                                  {"solve", bench::solve},
+                                 {"automatic", bench::automatic},
+                                 {"small-automatic", bench::small_automatic},
+                                 {"multigrid", bench::multigrid},
+                                 {"multigrid-growth", bench::multigrid_growth},
                                  {"factor", bench::factor},
                                  {"small-factors", bench::small_factors},
                                  {"least-squares", bench::least_squares},

@@ -7,6 +7,7 @@ examples:
   ./dev bench assembled complex         products on systems as applications assemble them
   ./dev bench scipy at-once             threads that share the machine
   ./dev bench solve update growth       what Solver costs with its own choice
+  ./dev bench automatic multigrid       the same against PARDISO; multigrid against hypre
   ./dev bench factor small-factors      factorisations against PARDISO, MUMPS, splu and KLU
   ./dev bench cholesky refactor dense   Cholesky against CHOLMOD and LAPACK
   ./dev bench plan simulated            treadle plan against real and simulated ranks
@@ -57,6 +58,9 @@ REAL_SYSTEMS = (
 )
 SQUARE_SYSTEMS = (*REAL_SYSTEMS, "helmholtz")
 SYSTEMS = (*SQUARE_SYSTEMS, "adjustment")
+MULTIGRID_SYSTEMS = ("heat_tets", "anisotropic", "graph", "bracket")
+FURTHER_SYSTEMS = ("topology", "interior_penalty", "consolidation", "kriging")
+SOLIDS = ("bracket",)  # whose points are written too
 
 # The sections that drive other programs from Python. Each takes files, and returns conclusions.
 SCRIPTED_SECTIONS = {
@@ -109,6 +113,11 @@ RUNS = (
     Run("update", "large", SOLVABLE, rounds=3),
     Run("growth", "large", ("reservoir7",), rounds=3, sizes=(0.2, 2)),
     Run("iterations", "in cache", rounds=1, graphs=False),
+    Run("automatic", "systems", SYSTEMS, rounds=1),
+    Run("automatic", "further", FURTHER_SYSTEMS, rounds=1),
+    Run("small-automatic", "in cache", graphs=False, square=True),
+    Run("multigrid", "systems", MULTIGRID_SYSTEMS, rounds=3),
+    Run("multigrid-growth", "systems", MULTIGRID_SYSTEMS, sizes=(0.25, 2)),
     Run("factor", "systems", SQUARE_SYSTEMS, rounds=1),
     Run("least-squares", "systems", ("adjustment",), rounds=3),
     Run("small-factors", "in cache", graphs=False, square=True),
@@ -187,11 +196,13 @@ def generated(name: str, suffix: str, size: float, args: argparse.Namespace) -> 
             write_jacobian(name, Path(scratch, path.name))
         else:
             script = MAKE_SYSTEMS if name in SYSTEMS else ROOT / "bench/make_matrices.py"
+            script = ROOT / "bench/further_systems.py" if name in FURTHER_SYSTEMS else script
             options = [f"--seed={args.seed}", f"--scale={scale}"]
             options += ["--raw"] if name in SYSTEMS else []
-            subprocess.run([sys.executable, script, scratch, name, *options], check=True)
-        for right_side in Path(scratch).glob("*.rhs.npy"):
-            shutil.move(right_side, folder / right_side.name)
+            wrapper = [ROOT / "bench/coordinates.py"] if name in SOLIDS else []
+            subprocess.run([sys.executable, *wrapper, script, scratch, name, *options], check=True)
+        for vectors in Path(scratch).glob("*.npy"):
+            shutil.move(vectors, folder / vectors.name)
         shutil.move(Path(scratch, path.name), path)
     return path
 
@@ -252,7 +263,7 @@ def parse_arguments() -> argparse.Namespace:
         nargs="*",
         metavar="SECTION|MATRIX",
         help=f"sections: {' '.join(SECTIONS)}\nmatrices: {' '.join((*LARGE, *GRIDS))},\n"
-        f"{' '.join(SYSTEMS)},\n"
+        f"{' '.join(SYSTEMS)},\n{' '.join(FURTHER_SYSTEMS)},\n"
         "the name of a small matrix, or a file",
     )
     parser.add_argument("--seed", type=int, default=1, help="of the large matrices")
@@ -266,6 +277,7 @@ def parse_arguments() -> argparse.Namespace:
         *LARGE,
         *GRIDS,
         *SYSTEMS,
+        *FURTHER_SYSTEMS,
         *JACOBIANS,
         *small_files(),
         *small_files(square=True),

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sparse/csr/block_size.hpp"
+#include "sparse/csr/node_layout.hpp"
 
 namespace bench {
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include <treadle/io/files.hpp>
+#include <treadle/io/load.hpp>
 #include <treadle/sparse/model_problems.hpp>
 #include <treadle/sparse/operations.hpp>
 
@@ -96,8 +97,26 @@ double Problem::residual(std::span<const double> b, std::span<const double> x) c
   return std::sqrt(r_squared / b_squared);
 }
 
-void Problem::check_solution(std::span<const double> b, std::span<const double> x) const {
-  if (const double left = residual(b, x); !(left <= kSolvedAt)) {
+std::vector<double> Problem::own_rhs() const {
+  const auto values =
+      treadle::read_vector<double>(std::filesystem::path(file).replace_extension(".rhs.npy"));
+  return {values.begin(), values.end()};
+}
+
+std::vector<double> Problem::points() const {
+  const auto path = std::filesystem::path(file).replace_extension(".points.npy");
+  if (!exists(path)) return {};
+  const auto columns = treadle::load_vectors(path, {.several_columns = true});
+  const auto& by_axis = std::get<std::vector<double>>(columns.values);
+  std::vector<double> by_node(by_axis.size());
+  for (std::size_t k = 0; k < by_node.size(); ++k)
+    by_node[k] = by_axis[k % 3 * columns.length() + k / 3];
+  return by_node;
+}
+
+void Problem::check_solution(std::span<const double> b, std::span<const double> x,
+                             double rtol) const {
+  if (const double left = residual(b, x); !(left <= rtol)) {
     throw std::runtime_error(fmt::format("{}: called solved at a residual of {}", file, left));
   }
 }

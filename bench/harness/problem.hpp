@@ -39,14 +39,20 @@ struct Problem {
   /// Normally distributed, and the same at every call.
   std::vector<double> random_rhs() const;
 
+  /// From NAME.rhs.npy beside NAME.npz.
+  std::vector<double> own_rhs() const;
+  /// From NAME.points.npy, if there is one: three coordinates for each node in turn.
+  std::vector<double> points() const;
+
   /// A times ones.
   std::vector<double> row_sums() const;
 
   /// |b - A x| / |b|, by a plain serial loop.
   double residual(std::span<const double> b, std::span<const double> x) const;
 
-  /// Throws unless that residual is at most kSolvedAt.
-  void check_solution(std::span<const double> b, std::span<const double> x) const;
+  /// Throws unless that residual is at most `rtol`.
+  void check_solution(std::span<const double> b, std::span<const double> x,
+                      double rtol = kSolvedAt) const;
 
   std::string file;
   treadle::Csr<double> csr;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -45,17 +47,23 @@ class Petsc {
     return contenders;
   }
 
+  /// `b` is "random", "ones" or "own"; see petsc_ranks.cpp.
+  void pose(int ranks, const std::string& file, const std::string& b, double rtol = kSolvedAt) {
+    job(ranks).ask(fmt::format("system {} {} {}", b, rtol_ = rtol, file));
+  }
+
   /// Solves the job's `system` as PETSc's options say. Returns nothing if the true residual is too
   /// large at the end, or when `most_seconds` are over.
   std::optional<Solved> solve(int ranks, const std::string& options,
                               double most_seconds = kPatience) {
     const auto answer = job(ranks).ask("solve " + std::to_string(most_seconds) + " " + options);
-    if (answer.at(1) > kSolvedAt) return std::nullopt;
+    if (answer.at(1) > rtol_) return std::nullopt;
     return Solved{answer[0], static_cast<std::int64_t>(answer.at(2))};
   }
 
  private:
   std::map<int, Child> jobs_;
+  double rtol_ = kSolvedAt;
 };
 
 }  // namespace bench

@@ -1,5 +1,6 @@
 #include "peers/petsc_best.hpp"
 
+#include <algorithm>
 #include <sstream>
 #include <stdexcept>
 
@@ -11,12 +12,14 @@ struct Candidate {
   std::string options;
 };
 
+// Hypre's own defaults for 3D. Those that PETSc gives it are older, and take twice as long.
+constexpr const char* kHypre =
+    "-pc_type hypre -pc_hypre_boomeramg_coarsen_type HMIS -pc_hypre_boomeramg_interp_type ext+i "
+    "-pc_hypre_boomeramg_P_max 4";
+
 /// The likely best come first, because their time cuts the others short.
 std::vector<Candidate> petsc_preconditioners(bool symmetric) {
-  // Hypre's own defaults for 3D. Those that PETSc gives it are older, and take twice as long.
-  std::string hypre =
-      "-pc_type hypre -pc_hypre_boomeramg_coarsen_type HMIS -pc_hypre_boomeramg_interp_type ext+i "
-      "-pc_hypre_boomeramg_P_max 4";
+  std::string hypre = kHypre;
   std::string gamg = "-pc_type gamg";
   if (symmetric) {  // half the sweeps of PETSc's smoother, which convection needs in full
     hypre +=
@@ -67,14 +70,36 @@ std::vector<Candidate> candidates_for(const Problem& problem) {
   return all;
 }
 
-}  // namespace
+std::vector<Candidate> multigrid_candidates(bool is_solid) {
+  std::vector<Candidate> all;
+  for (const auto& [name, preconditioner] : petsc_preconditioners(true)) {
+    const std::string options = "-ksp_type cg " + preconditioner;
+    if (name == "gamg") {
+      all.insert(all.begin(),
+                 {{name, options}, {"gamg, threshold", options + " -pc_gamg_threshold 0.02"}});
+    } else if (name.ends_with("hypre")) {
+      all.push_back({name, options});
+      all.push_back(
+          {name + ", strength 0.5", options + " -pc_hypre_boomeramg_strong_threshold 0.5"});
+    }
+  }
+  if (is_solid) {  // with the rigid motions, hypre refuses its own smoother
+    all.push_back(
+        {"nodal hypre", std::string("-ksp_type cg ") + kHypre +
+                            " -pc_hypre_boomeramg_nodal_coarsen 6"
+                            " -pc_hypre_boomeramg_vec_interp_variant 2"
+                            " -pc_hypre_boomeramg_vec_interp_qmax 4"
+                            " -pc_hypre_boomeramg_relax_type_coarse symmetric-SOR/Jacobi"});
+  }
+  if (!is_solid) std::ranges::rotate(all, all.begin() + 2);
+  return all;
+}
 
-std::optional<Contender> fastest_petsc_solver(Petsc& petsc, const Problem& problem, int ranks) {
-  if (!Petsc::installed()) return std::nullopt;
-  petsc.job(ranks).ask("system random " + problem.file);
+std::optional<Contender> fastest_of(const std::vector<Candidate>& candidates, Petsc& petsc,
+                                    int ranks) {
   std::optional<Contender> fastest;
   double to_beat = Petsc::kPatience;
-  for (const Candidate& candidate : candidates_for(problem)) {
+  for (const Candidate& candidate : candidates) {
     const auto solved = petsc.solve(ranks, candidate.options, to_beat);
     if (!solved || solved->seconds >= to_beat) continue;
     to_beat = solved->seconds;
@@ -86,6 +111,21 @@ std::optional<Contender> fastest_petsc_solver(Petsc& petsc, const Problem& probl
                         }};
   }
   return fastest;
+}
+
+}  // namespace
+
+std::optional<Contender> fastest_petsc_solver(Petsc& petsc, const Problem& problem, int ranks) {
+  if (!Petsc::installed()) return std::nullopt;
+  petsc.pose(ranks, problem.file, "random");
+  return fastest_of(candidates_for(problem), petsc, ranks);
+}
+
+std::optional<Contender> fastest_petsc_multigrid(Petsc& petsc, const Problem& problem, int ranks,
+                                                 double rtol) {
+  if (!Petsc::installed()) return std::nullopt;
+  petsc.pose(ranks, problem.file, "own", rtol);
+  return fastest_of(multigrid_candidates(!problem.points().empty()), petsc, ranks);
 }
 
 }  // namespace bench

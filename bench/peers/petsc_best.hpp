@@ -10,4 +10,8 @@ namespace bench {
 /// fastest under its name. Returns nothing where PETSc is absent, or none converges.
 std::optional<Contender> fastest_petsc_solver(Petsc& petsc, const Problem& problem, int ranks);
 
+/// The same for CG with hypre or GAMG, on a definite problem with its own b.
+std::optional<Contender> fastest_petsc_multigrid(Petsc& petsc, const Problem& problem, int ranks,
+                                                 double rtol);
+
 }  // namespace bench

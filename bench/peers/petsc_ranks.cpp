@@ -2,7 +2,8 @@
 //   load FILE      the number of rows
 //   multiply       seconds a product, over one turn
 //   cg ITERATIONS  seconds for the whole Jacobi-CG solve, and its true relative residual
-//   system B FILE  the number of rows; b for `solve` is `random`, or A times `ones`
+//   system B RTOL FILE
+//                  the number of rows; b for `solve` is `random`, A times `ones`, or its `own`
 //   solve SECONDS OPTIONS
 //                  seconds for set-up and solve, the true relative residual and the iterations
 #include <fmt/format.h>
@@ -11,6 +12,7 @@
 #include <cstdio>
 #include <iostream>
 #include <memory>
+#include <sstream>
 
 #include "harness/operands.hpp"
 #include "harness/problem.hpp"
@@ -129,6 +131,11 @@ class System {
   KSP solver_ = nullptr;
 };
 
+std::vector<double> right_side(const Problem& problem, const std::string& kind) {
+  if (kind == "own") return problem.own_rhs();
+  return kind == "ones" ? problem.row_sums() : problem.random_rhs();
+}
+
 void serve() {
   const World world;
   std::unique_ptr<System> system;
@@ -145,9 +152,13 @@ void serve() {
       const double seconds = system->cg(std::stoi(argument));
       answer = fmt::format("{} {}", seconds, system->residual());
     } else if (request.starts_with("system ")) {
-      const Problem problem(argument.substr(argument.find(' ') + 1));
-      solves = std::make_unique<PetscSolves>(
-          problem, argument.starts_with("ones ") ? problem.row_sums() : problem.random_rhs());
+      std::istringstream words(argument);
+      std::string kind;
+      std::string file;
+      double rtol = 0;
+      std::getline(words >> kind >> rtol >> std::ws, file);
+      const Problem problem(file);
+      solves = std::make_unique<PetscSolves>(problem, right_side(problem, kind), rtol);
       answer = std::to_string(problem.csr.rows());
     } else if (solves && request.starts_with("solve ")) {
       const auto [seconds, residual, iterations] =

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "sparse/csr/block_size.hpp"
+#include "sparse/csr/node_layout.hpp"
 
 namespace bench {
 namespace {
@@ -52,7 +52,8 @@ PetscErrorCode judge(KSP solver, int, double norm, KSPConvergedReason* reason, v
 
 }  // namespace
 
-PetscSolves::PetscSolves(const Problem& problem, std::span<const double> b) {
+PetscSolves::PetscSolves(const Problem& problem, std::span<const double> b, double rtol)
+    : rtol_(rtol) {
   const World world;
   const Rows<double> a = treadle::detail::rows_of(problem.csr);
   const int block = block_size_of(a);
@@ -80,10 +81,20 @@ PetscSolves::PetscSolves(const Problem& problem, std::span<const double> b) {
   MatMPIAIJSetPreallocationCSR(a_, starts.data(), columns.data(), values.data());
   MatCreateVecs(a_, &x_, &b_);
 
-  double* local = nullptr;
-  VecGetArray(b_, &local);
-  std::ranges::transform(order, local, [&](int i) { return b[i]; });
-  VecRestoreArray(b_, &local);
+  const auto fill = [&](Vec vector, std::span<const double> whole) {
+    double* local = nullptr;
+    VecGetArray(vector, &local);
+    std::ranges::transform(order, local, [&](int i) { return whole[i]; });
+    VecRestoreArray(vector, &local);
+  };
+  fill(b_, b);
+  if (const std::vector<double> points = problem.points(); !points.empty()) {
+    MatNullSpace motions = nullptr;
+    fill(x_, points);
+    MatNullSpaceCreateRigidBody(x_, &motions);
+    MatSetNearNullSpace(a_, motions);
+    MatNullSpaceDestroy(&motions);
+  }
 }
 
 PetscSolves::~PetscSolves() {
@@ -98,7 +109,7 @@ PetscSolves::Result PetscSolves::solve(const std::string& options, double most_s
   PetscOptionsInsertString(nullptr, options.c_str());
   double b_norm = 0;
   VecNorm(b_, NORM_2, &b_norm);
-  Goal goal{MPI_Wtime() + most_seconds, kSolvedAt * b_norm};
+  Goal goal{MPI_Wtime() + most_seconds, rtol_ * b_norm};
 
   KSP solver = nullptr;
   KSPCreate(PETSC_COMM_WORLD, &solver);
@@ -111,7 +122,7 @@ PetscSolves::Result PetscSolves::solve(const std::string& options, double most_s
   // Where the recurrence has drifted from the true residual, a second run makes up for it.
   Result result;
   KSPConvergedReason reason = KSP_CONVERGED_RTOL;
-  for (int run = 0; run < 2 && reason > 0 && result.residual > kSolvedAt; ++run) {
+  for (int run = 0; run < 2 && reason > 0 && result.residual > rtol_; ++run) {
     result.seconds += seconds_on_all_ranks([&] { KSPSolve(solver, b_, x_); });
     result.residual = relative_residual(a_, b_, x_);
     KSPGetConvergedReason(solver, &reason);

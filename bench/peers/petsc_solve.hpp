@@ -9,7 +9,8 @@
 namespace bench {
 
 /// A x = b, laid out as a PETSc user who knew the matrix would: with
-/// its block size, and with a share of both fields of a saddle point on each rank.
+/// its block size and any rigid motions, and with a share of both fields of a saddle point on each
+/// rank.
 class PetscSolves {
  public:
   struct Result {
@@ -19,7 +20,7 @@ class PetscSolves {
   };
 
   /// Every rank passes the whole system.
-  PetscSolves(const Problem& problem, std::span<const double> b);
+  PetscSolves(const Problem& problem, std::span<const double> b, double rtol);
   PetscSolves(const PetscSolves&) = delete;
   PetscSolves& operator=(const PetscSolves&) = delete;
   ~PetscSolves();
@@ -28,6 +29,7 @@ class PetscSolves {
   Result solve(const std::string& options, double most_seconds);
 
  private:
+  double rtol_;
   Mat a_ = nullptr;
   Vec b_ = nullptr;
   Vec x_ = nullptr;

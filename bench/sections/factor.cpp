@@ -2,36 +2,20 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <optional>
-#include <random>
 
-#include <treadle/direct/factorization.hpp>
 #include <treadle/io/files.hpp>
-#include <treadle/io/load.hpp>
 #include <treadle/solve/solver.hpp>
-#include <treadle/sparse/operations.hpp>
 
 #include "bench_paths.hpp"
-#include "direct/checks.hpp"
-#include "direct/methods/normal_equations.hpp"
 #include "harness/child.hpp"
 #include "harness/peak.hpp"
-#include "harness/table.hpp"
-#include "harness/timing.hpp"
-#include "peers/direct.hpp"
+#include "sections/direct_case.hpp"
 #include "sections/sections.hpp"
 
 namespace bench {
 namespace {
-
-using treadle::Csr;
-using treadle::FactorKind;
-
-constexpr double kMostError = 1e-10;
-/// A peer that perturbs pivots may fall short of that backward error, and its time still counts.
-constexpr double kMostPeerError = 1e-8;
 
 template <class T>
 class Ours final : public DirectPeer<T> {
@@ -50,78 +34,6 @@ class Ours final : public DirectPeer<T> {
   treadle::FactorizationOptions options_;
   const Csr<T>* a_ = nullptr;
   std::unique_ptr<treadle::Factorization<T>> factors_;
-};
-
-/// NAME.rhs.npy if that lies beside NAME.npz, and otherwise A times ones.
-template <class T>
-std::vector<T> right_side_of(const std::string& file, const Csr<T>& a) {
-  const auto path = std::filesystem::path(file).replace_extension(".rhs.npy");
-  if (!exists(path)) return treadle::row_sums(a);
-  const auto values = treadle::read_vector<T>(path);
-  return {values.begin(), values.end()};
-}
-
-/// A square system, the same with new values, and what each solver is told of it.
-template <class T>
-struct Case {
-  Case(Csr<T> matrix, std::vector<T> right_side, int threads)
-      : a(std::move(matrix)),
-        changed(a),
-        b(std::move(right_side)),
-        x(b.size()),
-        options{.threads = threads} {
-    using treadle::detail::Symmetry;
-    std::mt19937 random(1);
-    std::vector<double> scales(a.rows());
-    for (double& scale : scales) scale = std::uniform_real_distribution(0.8, 1.25)(random);
-    const auto rows = treadle::detail::rows_of(a);
-    for (int i = 0; i < a.rows(); ++i) {
-      kind.is_saddle_point |= std::real(value_at(rows, i, i)) <= 0;
-      for (auto k = a.offsets()[i]; k < a.offsets()[i + 1]; ++k)
-        changed.values()[k] *= scales[i] * scales[a.columns()[k]];
-    }
-    const Symmetry symmetry = checked_symmetry(rows, Symmetry::none, "", treadle::detail::Team());
-    const treadle::Factorization<T> trial(a, options);
-    options.kind = trial.kind();
-    is_single = trial.cost().is_single_precision;
-    kind.is_symmetric =
-        symmetry == (std::same_as<T, double> ? Symmetry::hermitian : Symmetry::symmetric);
-    kind.is_definite = options.kind == FactorKind::cholesky;
-    kind.is_saddle_point &= kind.is_symmetric && std::same_as<T, double>;
-  }
-
-  /// Throws unless |b - A x| is small beside |A| |x| + |b|, in the maximum norm.
-  void check(const std::string& who, const Csr<T>& matrix) {
-    double residual = 0;
-    double size = 0;
-    for (int i = 0; i < matrix.rows(); ++i) {
-      T rest = b[i];
-      double terms = std::abs(rest);
-      for (auto k = matrix.offsets()[i]; k < matrix.offsets()[i + 1]; ++k) {
-        rest -= matrix.values()[k] * x[matrix.columns()[k]];
-        terms += std::abs(matrix.values()[k] * x[matrix.columns()[k]]);
-      }
-      residual = std::max(residual, std::min(HUGE_VAL, std::abs(rest)));
-      size = std::max(size, terms);
-    }
-    if (!(residual <= (who == "Treadle" ? kMostError : kMostPeerError) * size))
-      throw std::runtime_error(
-          fmt::format("{} has a backward error of {:.0e}", who, residual / size));
-    std::ranges::fill(x, T{});
-  }
-
-  std::string name_of_kind() const {
-    return std::array{"", "cholesky", "ldlt", "lu"}[static_cast<int>(options.kind)] +
-           std::string(is_single ? ", single" : "");
-  }
-
-  Csr<T> a;
-  Csr<T> changed;
-  std::vector<T> b;
-  std::vector<T> x;
-  treadle::FactorizationOptions options;
-  MatrixKind kind;
-  bool is_single = false;
 };
 
 /// A solver's turns on a large system. Each gives the time of a first solve, and notes the others.
@@ -227,17 +139,9 @@ std::vector<Cell> race_small(Case<T> system, const Settings& settings, Child& sc
 
 template <class Race>
 Table table_of(const Settings& settings, const Race& race_on) {
-  Table table;
-  for (const std::string& file : settings.files) {
-    treadle::MatrixFile<double> loaded = treadle::load_matrix(file);
-    std::visit(
-        [&]<class T>(Csr<T>& a) {
-          std::vector<T> b = right_side_of(file, a);
-          table.add(file, race_on(Case<T>(std::move(a), std::move(b), settings.threads)));
-        },
-        loaded.csr);
-  }
-  return table;
+  return table_of_systems(settings, [&]<class T>(const Csr<T>& a, const std::vector<T>& b) {
+    return race_on(Case<T>(a, b, settings.threads));
+  });
 }
 
 }  // namespace
@@ -264,18 +168,13 @@ void small_factors(const Settings& settings) {
 }
 
 void least_squares(const Settings& settings) {
-  using namespace treadle::detail;
   fmt::print(
       "Seconds for least squares by factors. PARDISO is given the normal equations, formed\n");
   Table table;
   for (const std::string& file : settings.files) {
     const Csr<double> a = treadle::read_matrix<double>(file);
     const std::vector<double> b = right_side_of(file, a);
-    std::vector<double> gradient(a.cols());
-    treadle::Matrix<double>(a).multiply(b, gradient, {.operation = treadle::Operation::transpose});
-    Case<double> normal(
-        normal_matrix<double>(rows_of(a), std::vector<double>(a.cols(), 1), {}, Team()), gradient,
-        settings.threads);
+    Case<double> normal = normal_case(a, b, settings.threads);
     std::vector<Contender> contenders{
         {"Treadle", [&] {
            const double seconds = seconds_of([&] {

@@ -66,7 +66,7 @@ class Counterparts {
       return scipy_.ask(fmt::format("{} {} {}", kMostIterations, name(preconditioner), file))[0];
     }
     if (!Petsc::installed()) return std::nullopt;
-    if (std::exchange(loaded_, file) != file) petsc_.job(1).ask("system ones " + file);
+    if (std::exchange(loaded_, file) != file) petsc_.pose(1, file, "ones");
     const auto solved = petsc_.solve(1, counterpart(method, preconditioner));
     return solved ? solved->iterations : 0;
   }

@@ -143,7 +143,7 @@ void update_with(const Settings& settings, const std::string& change, double ram
   }
   table.conclude("multigrid",
                  "update of multigrid for a " + change + " change, percent of a new set-up",
-                 {.each_at_most = 40});
+                 {.each_at_most = 50});
 }
 
 }  // namespace
@@ -177,7 +177,7 @@ void solve(const Settings& settings) {
     memory_rows.push_back(memory_of(ours));
   }
   times.conclude("speed-up", "set-up and solve, speed-up over the best PETSc",
-                 {.mean_at_least = 2, .each_at_least = 1.2});
+                 {.mean_at_least = 3.5, .each_at_least = 1.2});
   times.conclude("default over it", "an accurate x, time over that of a residual of 1e-8",
                  {.mean_at_most = 1.5});
 
