@@ -18,9 +18,9 @@ namespace bench {
 namespace {
 
 template <class T>
-class Ours final : public DirectPeer<T> {
+class OurFactors final : public DirectPeer<T> {
  public:
-  explicit Ours(treadle::FactorizationOptions options) : options_(std::move(options)) {}
+  explicit OurFactors(treadle::FactorizationOptions options) : options_(std::move(options)) {}
 
   void take(const Csr<T>& a) override { a_ = &a; }
   void analyse() override {}
@@ -70,7 +70,7 @@ std::vector<Cell> race_large(Case<T> system, const Settings& settings) {
   std::map<std::string, Record> records;
   std::vector<Contender> contenders;
   enter(contenders, "Treadle", system, records["Treadle"],
-        [&] { return std::make_unique<Ours<T>>(system.options); });
+        [&] { return std::make_unique<OurFactors<T>>(system.options); });
   enter(contenders, "PARDISO", system, records["PARDISO"],
         [&] { return make_pardiso<T>(system.kind, settings.threads); });
   enter(contenders, "MUMPS", system, records["MUMPS"], [&] { return make_mumps<T>(system.kind); });
@@ -121,7 +121,7 @@ std::vector<Cell> race_small(Case<T> system, const Settings& settings, Child& sc
                             return seconds;
                           }});
   };
-  enter_refactor("Treadle", std::make_unique<Ours<T>>(system.options));
+  enter_refactor("Treadle", std::make_unique<OurFactors<T>>(system.options));
   if constexpr (std::same_as<T, double>) {
     if (system.options.kind == FactorKind::lu) enter_refactor("KLU", make_klu());
   }

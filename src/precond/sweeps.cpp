@@ -4,9 +4,9 @@ namespace treadle::detail {
 namespace {
 
 template <Scalar T>
-class Sweeps final : public Precond<T> {
+class TriangularSolves final : public Precond<T> {
  public:
-  explicit Sweeps(SweepFactors<T> factors)
+  explicit TriangularSolves(SweepFactors<T> factors)
       : Precond<T>(factors.inverse_pivots.size()), f_(std::move(factors)) {}
 
   // Each row ends with its nearest entry, which waits for the row just done.
@@ -39,7 +39,7 @@ class Sweeps final : public Precond<T> {
 
 template <Scalar T>
 AnyPrecond<T> make_sweeps(SweepFactors<T> factors) {
-  return std::make_unique<Sweeps<T>>(std::move(factors));
+  return std::make_unique<TriangularSolves<T>>(std::move(factors));
 }
 
 TREADLE_INSTANTIATE_FUNCTION(make_sweeps);

@@ -52,7 +52,7 @@ struct LinearOperator {
 
 /// The points of a mesh, one after another: one for each node, or for each unknown.
 struct Coordinates {
-  std::span<const double> values = {};
+  std::span<const double> values;
   int dimensions = 3;
 };
 

@@ -93,7 +93,8 @@ class Interpolator {
     std::size_t count = 0;
     for (auto at = a_.offsets[k]; at < a_.offsets[k + 1]; ++at) {
       shares_[count] = {slots_[a_.columns[at]], attraction(a_.values[at], inverses_[k])};
-      count += static_cast<int>(shares_[count].first != kOther) & (shares_[count].second > 0);
+      count += static_cast<int>(shares_[count].first != kOther) &
+               static_cast<int>(shares_[count].second > 0);
     }
     const std::span shares(shares_.data(), count);
     double whole = 0;

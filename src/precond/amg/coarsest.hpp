@@ -8,7 +8,7 @@ namespace treadle::detail {
 /// so many entries; otherwise null. The level may be singular: an eigenvector whose energy is no
 /// more than that in the diagonal matrix `rounding` is grounded.
 template <Scalar L>
-AnyOperator<L> coarse_solver(const LevelMatrix<L>& a, std::span<const double> rounding,
+AnyOperator<L> coarse_solver(const LevelMatrix<L>& level, std::span<const double> rounding,
                              std::int64_t finest_entries, const Team& team);
 
 }  // namespace treadle::detail

@@ -71,7 +71,7 @@ constexpr std::int64_t kRowsPerBand = 256;
 struct Tally {
   std::optional<Position> fault;
   /// In each band of rows, the entries above the diagonal that no lower entry led to.
-  std::vector<std::int64_t> unvisited = {};
+  std::vector<std::int64_t> unvisited;
 
   friend Tally operator+(Tally a, const Tally& b) {
     a.unvisited.resize(std::max(a.unvisited.size(), b.unvisited.size()));
@@ -100,7 +100,7 @@ Tally compare_lower(const Rows<T>& whole, const Team& team, const Agrees& agrees
         const T* const mirror = j == i ? a.values + k : finder.find(i, j, a.values);
         if (!agrees(i, j, a.values[k], mirror)) {
           faulty_row = i;
-          return Tally{Position{i, j}};
+          return Tally{Position{i, j}, {}};
         }
         if (mirror && j != i) --unvisited[j / kRowsPerBand];
       }
@@ -116,7 +116,7 @@ Tally compare_upper(const Rows<T>& a, std::int64_t band, const Agrees& agrees) {
   for (auto i = band * kRowsPerBand; i < std::min(a.rows, (band + 1) * kRowsPerBand); ++i) {
     for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
       const std::int32_t j = a.columns[k];
-      if (j > i && !agrees(i, j, a.values[k], find_entry(a, j, i))) return {Position{i, j}};
+      if (j > i && !agrees(i, j, a.values[k], find_entry(a, j, i))) return {Position{i, j}, {}};
     }
   }
   return {};
