@@ -26,10 +26,11 @@ TEST_F(Program, CtrlCStopsAnIterationAndSaysHowFarItGot) {
   EXPECT_THAT(read("p.svg"), HasSubstr("stopped after"));
 }
 
+// The factors must take far longer than the second that the program waits.
 TEST_F(Program, CtrlCAbandonsAFactorisationAndWritesNothing) {
   if (!std::filesystem::exists("/proc/self/status")) GTEST_SKIP() << "needs /proc";
   const Result result =
-      interrupt_at_once({"solve", "poisson3d:45", "--method", "lu", "--json", "--keep-unsolved",
+      interrupt_at_once({"solve", "poisson3d:70", "--method", "lu", "--json", "--keep-unsolved",
                          "-o", path("x.npy"), "--plot", path("p.svg")});
   EXPECT_EQ(result.status, 1);
   EXPECT_FALSE(result.flag("converged"));
