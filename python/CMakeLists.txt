@@ -1,8 +1,7 @@
 find_package(nanobind CONFIG REQUIRED HINTS ${Python_SITELIB}/nanobind/cmake)
 
-set(bindings extension/arrays.cpp extension/call.cpp extension/files.cpp extension/matrix.cpp
-    extension/module.cpp extension/plan.cpp extension/solvers.cpp extension/lock.cpp)
-nanobind_add_module(treadle_python NOMINSIZE NB_SUPPRESS_WARNINGS ${bindings} extension/scans.cpp)
+include(extension/sources.cmake)
+nanobind_add_module(treadle_python NOMINSIZE NB_SUPPRESS_WARNINGS ${bindings} ${scans})
 target_link_libraries(treadle_python PRIVATE treadle::treadle treadle_internal fmt::fmt)
 target_compile_definitions(treadle_python PRIVATE TREADLE_VERSION="${PROJECT_VERSION}")
 # As in the library, for the same bits at any thread count.
