@@ -1,4 +1,4 @@
-"""The Python package against SciPy, NumPy, and the same product in C++."""
+"""The Python package against SciPy, NumPy, pandas, and the same product in C++."""
 
 import json
 import statistics
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import scipy.sparse
 import treadle
 from numpy.typing import NDArray
@@ -138,3 +139,40 @@ def scans(_files: list[str]) -> list[str]:
         cells = {name: 1e3 * each for name, each in seconds.items()}
         show(case, cells | {"speed-up": gains[-1]}, len(gains) == 1)
     return [f"cumsum, speed-up over NumPy: {gains[0]:.2f}; {judged('at least 2', gains[0] >= 2)}"]
+
+
+def totals_by_pandas(values: NDArray[Any], keys: pd.Series) -> NDArray[Any]:
+    series = pd.Series(values, copy=False)
+    return np.asarray(series.groupby(keys, sort=False, observed=True).cumsum())
+
+
+def groups(_files: list[str]) -> list[str]:
+    print("Milliseconds a cumsum of 10^7 doubles by group, with keys in random order")
+    random = np.random.default_rng(1)
+    values = random.random(10**7)
+    gains: list[float] = []
+    for count in 10, 10**4, 10**6:
+        labels = random.integers(count, size=len(values))
+        names = np.array([f"customer {label}" for label in range(count)], object)
+        kinds = {
+            "integers": labels,
+            "far apart": random.integers(2**62, size=count)[labels],
+            "reals": labels / 7,
+            "strings": names[labels],
+            "categories": pd.Categorical.from_codes(labels, names),
+        }
+        for kind, given in kinds.items():
+            keys = pd.Series(given)
+            ours = partial(treadle.cumsum, values, groups=keys)
+            theirs = partial(totals_by_pandas, values, keys)
+            check_close(ours(), theirs())
+            seconds = race(
+                {"Treadle": timed(ours, batches=1), "pandas": timed(theirs, batches=1)}, 3
+            )
+            gains.append(seconds["pandas"] / seconds["Treadle"])
+            cells = {name: 1e3 * each for name, each in seconds.items()}
+            show(f"{count:,} {kind}", cells | {"speed-up": gains[-1]}, len(gains) == 1)
+    return [
+        f"totals by group, speed-up over pandas: {min(gains):.2f} to {max(gains):.2f}; "
+        + judged("none under 1", min(gains) >= 1)
+    ]

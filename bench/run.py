@@ -13,6 +13,7 @@ examples:
   ./dev bench plan simulated            treadle plan against real and simulated ranks
   ./dev bench scan sort                 two sections that need no matrix
   ./dev bench python python-scan        the Python package against SciPy and NumPy
+  ./dev bench clients python-groups     scikit-fem and pandapower; totals by group against pandas
   ./dev bench cached setup my.mtx       two sections on a file of your own
 """
 
@@ -26,6 +27,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import clients
 import from_python
 import scipy.io
 import scipy.sparse
@@ -72,6 +74,8 @@ SCRIPTED_SECTIONS = {
     "python": from_python.products,
     "python-small": from_python.small_calls,
     "python-scan": from_python.scans,
+    "python-groups": from_python.groups,
+    "clients": clients.compare,
     "scipy": shared_cores.inside_scipy,
     "at-once": shared_cores.at_once,
     "loops": kernels.compare,
@@ -149,6 +153,8 @@ RUNS = (
     Run("python", "large", LARGE),
     Run("python-small", "10 x 10", takes_matrices=False),
     Run("python-scan", "large", takes_matrices=False),
+    Run("python-groups", "large", takes_matrices=False),
+    Run("clients", "examples", takes_matrices=False),
     Run("scipy", "grids", takes_matrices=False),
     Run("at-once", "2 sizes", ("reservoir7", "convection"), sizes=(0.03, 0.2)),
     Run("product-scaling", "large", LARGE),

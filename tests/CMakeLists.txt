@@ -28,7 +28,8 @@ treadle_add_tests(direct direct/cholesky_test.cpp direct/dense_test.cpp direct/f
 target_link_libraries(direct_tests PRIVATE LAPACK::LAPACK)
 add_subdirectory(solve)
 treadle_add_tests(model model/planner_test.cpp)
-treadle_add_tests(interfaces interfaces/c_test.cpp interfaces/eigen_test.cpp)
+treadle_add_tests(interfaces interfaces/c_test.cpp interfaces/eigen_test.cpp
+                  interfaces/printing_test.cpp)
 target_link_libraries(interfaces_tests PRIVATE treadle::c treadle::eigen)
 target_compile_options(interfaces_tests PRIVATE -O0)
 if(MPI_FOUND)

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <treadle/core/buffer.hpp>
+#include <treadle/core/enumerations.hpp>
 #include <treadle/core/error.hpp>
 #include <treadle/core/monoid.hpp>
+#include <treadle/core/numbering.hpp>
 #include <treadle/core/threads.hpp>
 #include <treadle/direct/cholesky.hpp>
 #include <treadle/direct/factorization.hpp>

@@ -6,7 +6,9 @@
 namespace treadle::python {
 
 void bind_arrays(nanobind::module_& core);
+void bind_factors(nanobind::module_& core);
 void bind_files(nanobind::module_& core);
+void bind_groups(nanobind::module_& core);
 void bind_matrix(nanobind::module_& core);
 void bind_plan(nanobind::module_& core);
 void bind_scans(nanobind::module_& core);

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
+#include <optional>
 
+#include "core/function_ref.hpp"
 #include "core/supervision.hpp"
 #include "gil.hpp"
 #include "lock.hpp"
@@ -18,17 +21,41 @@ struct Threads {
   int limit_now() const;
 };
 
-/// While it lives the GIL is free, and Ctrl-C ends the work at its next checkpoint.
+/// How far a call has come.
+struct Stage {
+  const char* name = "setting up";
+  double share = 0;
+  std::int64_t iterations = 0;
+  double residual = 0;
+};
+
+/// While it lives the GIL is free, Ctrl-C ends the work at its next checkpoint, and the progress
+/// bar of `treadle.progress`, if there is one, is kept up to date.
 class Call {
  public:
   explicit Call(Threads threads);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call();
+
+  /// These three are for the thread of a call. `call_back` runs the user's Python code, which may
+  /// use Treadle in its turn.
+  static void reach(const Stage& stage);
+  static void reach_factoring(double share) { reach({.name = "factoring", .share = share}); }
+  static void call_back(detail::FunctionRef<void()> work);
+
+  /// Gives the module its context variable `bar`.
+  static void register_with_module(nanobind::module_& core);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  void poll_signals();
+  void poll();
 
-  WithoutGil released_;
+  Call* outer_;
+  Stage stage_;
+  nanobind::object bar_;  // once it has been drawn
+  std::optional<WithoutGil> released_;
   Clock::time_point last_poll_ = Clock::now();
   detail::Supervision supervision_;
 };
@@ -45,7 +72,7 @@ class ForkGuard {
   static void register_with_interpreter();
 
  private:
-  Lock lock_;
+  std::optional<Lock> lock_;  // a call from a callback is under the lock of the outer one
 };
 
 }  // namespace treadle::python

@@ -2,6 +2,7 @@
 
 #include <nanobind/nanobind.h>
 #include <unistd.h>
+#include <exception>
 
 namespace treadle::python {
 
@@ -16,19 +17,30 @@ class WithoutGil {
   WithoutGil& operator=(const WithoutGil&) = delete;
   ~WithoutGil() { take(); }
 
-  /// Runs the handlers of any signals that have come, such as that of Ctrl-C.
-  void handle_signals() {
+  /// Takes the GIL back for `work`.
+  template <class Work>
+  void with_gil(const Work& work) {
     take();
-    const bool raised = PyErr_CheckSignals() != 0;
+    std::exception_ptr thrown;
+    try {
+      work();
+    } catch (...) {
+      thrown = std::current_exception();
+      if (!thrown) sleep_for_ever();
+    }
     state_ = PyEval_SaveThread();
-    if (raised) throw Interrupted();
+    if (thrown) std::rethrow_exception(thrown);
   }
 
  private:
-  // An interpreter that is ending unwinds each daemon thread that asks for the GIL, which in a
-  // destructor would abort the process. Such a thread sleeps instead, as it does from Python 3.14.
-  void take() const noexcept try { PyEval_RestoreThread(state_); } catch (...) {
+  // An interpreter that is ending unwinds each daemon thread that asks for the GIL, which in the
+  // library would abort the process. Such a thread sleeps instead, as it does from Python 3.14.
+  [[noreturn]] static void sleep_for_ever() {
     for (;;) pause();
+  }
+
+  void take() const noexcept try { PyEval_RestoreThread(state_); } catch (...) {
+    sleep_for_ever();
   }
 
   PyThreadState* state_ = PyEval_SaveThread();

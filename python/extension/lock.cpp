@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <stdexcept>
 #include <thread>
 
 #include "gil.hpp"
@@ -12,6 +13,8 @@ namespace treadle::python {
 
 Lock::Lock(LockQueue& queue, LockMode mode) : queue_(queue), mode_(mode) {
   constexpr std::chrono::microseconds kPollInterval(200);
+  if (std::ranges::count(queue_, owner_, &Lock::owner_) > 0)
+    throw std::runtime_error("a callback cannot use the solver that is calling it");
   queue_.push_back(this);
   while (!is_granted()) {
     if (mode_ != LockMode::fork && PyErr_CheckSignals() != 0) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <thread>
 #include <vector>
 
 namespace treadle::python {
@@ -17,7 +18,7 @@ class Lock;
 using LockQueue = std::vector<const Lock*>;
 
 /// Holds the lock while it lives. It is made and destroyed under the GIL, which it releases to
-/// wait.
+/// wait. It throws if this thread holds it already.
 class Lock {
  public:
   Lock(LockQueue& queue, LockMode mode);
@@ -30,6 +31,7 @@ class Lock {
 
   LockQueue& queue_;
   LockMode mode_;
+  std::thread::id owner_ = std::this_thread::get_id();
 };
 
 }  // namespace treadle::python

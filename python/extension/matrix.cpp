@@ -42,10 +42,8 @@ void multiply(const AnyMatrix& self, const Input& x, const Output& y, bool is_ro
 }
 
 nb::object entries(const AnyMatrix& self) {
-  auto any = self.use([]<Scalar T>(const Matrix<T>& a) -> detail::OfAnyScalar<Csr> {
-    return detail::MatrixAccess<T>::entries(a);
-  });
-  return std::visit([](auto& csr) { return to_python(std::move(csr)); }, any);
+  return self.entries(
+      []<Scalar T>(const Matrix<T>& a) { return detail::MatrixAccess<T>::entries(a); });
 }
 
 std::int64_t nonzeros(const AnyMatrix& self) {

@@ -7,15 +7,15 @@
 
 namespace treadle::python {
 
-/// A Matrix, Solver or Cholesky of any scalar type, which Python threads may share. Calls run
+/// A matrix, a solver or factors of any scalar type, which Python threads may share. Calls run
 /// without the GIL under a shared lock, and an update under an exclusive one.
 template <template <class> class Of>
 class Shared {
  public:
-  /// As ForeignMatrix::make.
-  template <class Options, class... Hints>
-  Shared(const Sparse& a, const Options& options, const Hints&... hints_for)
-      : threads_{options.threads}, held_(made(a, options, hints_for...)) {}
+  /// As ForeignMatrix::make, which `source` has too.
+  template <class Source, class Options, class... Hints>
+  Shared(const Source& source, const Options& options, const Hints&... hints_for)
+      : threads_{options.threads}, held_(made(source, options, hints_for...)) {}
 
   template <class Work>
   auto use(const Work& work) const {
@@ -32,27 +32,30 @@ class Shared {
     const Call call(threads_);
     std::visit(
         [&]<Scalar T>(Of<T>& held) {
-          a->lend<T>(threads_.asked, [&](const auto& csr) { renew(held, csr); });
+          a->lend<T>(threads_.asked, [&](const auto& csr) { held.update(csr); });
         },
         held_);
   }
 
+  /// The Csr that `copy(held)` returns, as the parts of a SciPy matrix.
+  template <class Copy>
+  nb::object entries(const Copy& copy) const {
+    auto any = use([&](const auto& held) -> detail::OfAnyScalar<Csr> { return copy(held); });
+    return std::visit([](auto& csr) { return to_python(std::move(csr)); }, any);
+  }
+
+  nb::object matrix() const {
+    return entries([](const auto& held) { return held.matrix(); });
+  }
+
  private:
-  template <class Options, class... Hints>
-  detail::OfAnyScalar<Of> made(const Sparse& a, Options options, const Hints&... hints_for) const {
+  template <class Source, class Options, class... Hints>
+  detail::OfAnyScalar<Of> made(const Source& source, Options options,
+                               const Hints&... hints_for) const {
     const ForkGuard guard;
     const Call call(threads_);
     options.threads = threads_.to_build_for();
-    return a->make<Of>(options, hints_for...);
-  }
-
-  template <class Held, class Given>
-  static void renew(Held& held, const Given& a) {
-    if constexpr (requires { held.factor(a); }) {
-      held.factor(a);
-    } else {
-      held.update(a);
-    }
+    return source->template make<Of>(options, hints_for...);
   }
 
   Threads threads_;

@@ -3,26 +3,28 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include <cmath>
+
 #include <treadle/solve/solver.hpp>
 
 #include "bindings.hpp"
+#include "callbacks.hpp"
 #include "core/named.hpp"
 #include "shared.hpp"
+#include "solve/solver_core.hpp"
 
 namespace treadle::python {
 namespace {
 
 using namespace nb::literals;
 using AnySolver = Shared<Solver>;
-using AnyCholesky = Shared<Cholesky>;
 using Limit = std::optional<std::int64_t>;
+using Tolerance = std::optional<double>;
 
-void make_solver(AnySolver* self, const Sparse& a, std::string_view method,
-                 std::string_view preconditioner, std::optional<double> rtol, double atol,
-                 Limit max_iterations, Limit max_memory, std::optional<int> restart,
-                 std::int64_t expected_solves, const Input& near_null, const Input& points,
-                 int dimensions, int threads) {
-  const SolverOptions options{
+void make_options(SolverOptions* self, std::string_view method, std::string_view preconditioner,
+                  Tolerance rtol, double atol, Limit max_iterations, Limit max_memory,
+                  std::optional<int> restart, std::int64_t expected_solves, int threads) {
+  new (self) SolverOptions{
       .method = detail::named("method", method, methods()),
       .preconditioner = detail::named("preconditioner", preconditioner, preconditioners()),
       .rtol = rtol,
@@ -32,10 +34,30 @@ void make_solver(AnySolver* self, const Sparse& a, std::string_view method,
       .restart = restart,
       .expected_solves = expected_solves,
       .threads = threads};
+}
+
+template <class Source>
+void make_solver(AnySolver* self, const Source& a, const SolverOptions& options,
+                 nb::handle preconditioner, nb::handle its_adjoint, const Input& near_null,
+                 const Input& points, int dimensions) {
   new (self) AnySolver(a, options, [&]<Scalar T>(T) {
-    return SolverHints<T>{.near_null = elements<const T>(near_null),
-                          .coordinates = {elements<const double>(points), dimensions}};
+    return SolverHints<T>{.preconditioner = linear_map<T>(preconditioner),
+                          .near_null = elements<const T>(near_null),
+                          .on_factoring = Call::reach_factoring,
+                          .coordinates = {elements<const double>(points), dimensions},
+                          .adjoint_preconditioner = linear_map<T>(its_adjoint)};
   });
+}
+
+bool would_factor(const Sparse& a, std::int64_t solves, int threads) {
+  const Call call({threads});
+  return std::visit(
+      [&]<Scalar T>(detail::ValueSpan<T>) {
+        const Csr<T> csr = a->copy<T>(threads);
+        return detail::would_factor(detail::rows_of(csr),
+                                    {.expected_solves = solves, .threads = threads});
+      },
+      a->values);
 }
 
 nb::object fields_of(Report report) {
@@ -59,17 +81,28 @@ nb::object fields_of(Report report) {
               "error_estimate"_a = report.error_estimate,
               "history"_a = to_python(std::move(report.history)), "method"_a = name(report.method),
               "preconditioner"_a = name(report.preconditioner), "findings"_a = report.findings,
-              "choices"_a = choices, "inertia"_a = inertia, "message"_a = report.message);
+              "choices"_a = choices, "inertia"_a = inertia, "message"_a = report.message,
+              "rank_deficient"_a = report.rank_deficient);
 }
 
-nb::object solve(const AnySolver& self, const Input& b, const Output& x, bool x_is_guess) {
-  const auto look_in = [](const SolveProgress&) {
+/// `goes_on` is None, or gets the iterations and the residual. `aim` is only for the progress bar.
+nb::list solve(const AnySolver& self, const Input& b, const Output& x, bool x_is_guess,
+               int operation, Tolerance rtol, Tolerance atol, double aim, nb::handle goes_on) {
+  const auto look_in = [&](const SolveProgress& now) {
+    Call::reach({"solving", std::log(now.residual) / std::log(aim), now.iterations, now.residual});
     detail::Supervision::checkpoint();
-    return true;
+    bool wanted = true;
+    if (!goes_on.is_none())
+      Call::call_back([&] { wanted = nb::cast<bool>(goes_on(now.iterations, now.residual)); });
+    return wanted;
   };
-  return fields_of(self.use([&]<Scalar T>(const Solver<T>& solver) {
-    return solver.solve(elements<const T>(b), elements<T>(x), {x_is_guess, look_in});
-  }));
+  std::vector<Report> reports = self.use([&]<Scalar T>(const Solver<T>& solver) {
+    return solver.solve_block(elements<const T>(b), elements<T>(x), vectors_in(b),
+                              static_cast<Operation>(operation), {x_is_guess, look_in, rtol, atol});
+  });
+  nb::list columns;
+  for (Report& report : reports) columns.append(fields_of(std::move(report)));
+  return columns;
 }
 
 void precondition(const AnySolver& self, const Input& r, const Output& z) {
@@ -85,50 +118,26 @@ void precondition(const AnySolver& self, const Input& r, const Output& z) {
   });
 }
 
-struct NamedOrdering {
-  std::string_view text;
-  CholeskyOrdering ordering;
-
-  friend std::string_view name(const NamedOrdering& choice) { return choice.text; }
-};
-
-constexpr std::array<NamedOrdering, 4> kOrderings{{{"auto", CholeskyOrdering::automatic},
-                                                   {"least-fill", CholeskyOrdering::least_fill},
-                                                   {"amd", CholeskyOrdering::amd},
-                                                   {"metis", CholeskyOrdering::metis}}};
-
-void make_cholesky(AnyCholesky* self, const Sparse& a, std::string_view ordering, Limit max_memory,
-                   int threads) {
-  new (self)
-      AnyCholesky(a, CholeskyOptions{detail::named("ordering", ordering, kOrderings).ordering,
-                                     max_memory, threads});
-}
-
-void substitute(const AnyCholesky& self, const Input& b, const Output& x) {
-  self.use([&]<Scalar T>(const Cholesky<T>& factor) {
-    factor.solve(elements<const T>(b), elements<T>(x), vectors_in(b));
-  });
-}
-
-double log_determinant(const AnyCholesky& self) {
-  return self.use([](const auto& factor) { return factor.log_determinant(); });
-}
-
 }  // namespace
 
 void bind_solvers(nb::module_& core) {
+  const nb::arg any;
+  const auto or_none = nb::arg().none();
+  nb::class_<SolverOptions>(core, "SolverOptions")
+      .def("__init__", make_options, "method"_a, "preconditioner"_a, "rtol"_a.none(), "atol"_a,
+           "max_iterations"_a.none(), "max_memory"_a.none(), "restart"_a.none(),
+           "expected_solves"_a, "threads"_a);
+  nb::class_<Operator>(core, "Operator")
+      .def(nb::init<std::int64_t, std::int64_t, nb::handle, nb::handle, Input>(), any, any, any,
+           or_none, any);
   nb::class_<AnySolver>(core, "Solver")
-      .def("__init__", make_solver, "a"_a, "method"_a, "preconditioner"_a, "rtol"_a.none(),
-           "atol"_a, "max_iterations"_a.none(), "max_memory"_a.none(), "restart"_a.none(),
-           "expected_solves"_a, "near_null"_a, "points"_a, "dimensions"_a, "threads"_a)
-      .def("solve", solve)
+      .def("__init__", make_solver<Sparse>, any, any, or_none, or_none, any, any, any)
+      .def("__init__", make_solver<Operator>, any, any, or_none, or_none, any, any, any)
+      .def("solve", solve, any, any, any, any, or_none, or_none, any, or_none)
       .def("precondition", precondition)
+      .def("matrix", &AnySolver::matrix)
       .def("update", &AnySolver::update);
-  nb::class_<AnyCholesky>(core, "Cholesky")
-      .def("__init__", make_cholesky, "a"_a, "ordering"_a, "max_memory"_a.none(), "threads"_a)
-      .def("solve", substitute)
-      .def("log_determinant", log_determinant)
-      .def("update", &AnyCholesky::update);
+  core.def("would_factor", would_factor);
 }
 
 }  // namespace treadle::python

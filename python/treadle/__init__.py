@@ -2,10 +2,10 @@
 
 >>> import numpy as np, scipy.sparse, treadle
 >>> a = scipy.sparse.diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=(4, 4))
+>>> treadle.spsolve(a, [1, 0, 0, 1])
+array([1., 1., 1., 1.])
 >>> treadle.Matrix(a) @ np.ones(4)
 array([1., 0., 0., 1.])
->>> treadle.solve(a, [1, 0, 0, 1]).x
-array([1., 1., 1., 1.])
 
 Bad input raises TypeError or ValueError. Wherever there is a ``threads`` argument, its default of 0
 means all that the process may use, within ``OMP_NUM_THREADS`` and the limits of threadpoolctl.
@@ -13,33 +13,43 @@ Results have the same bits at any thread count.
 """
 
 from . import _core
-from ._cholesky import Cholesky, NotPositiveDefinite
+from ._cholesky import Cholesky
+from ._errors import NotPositiveDefinite, SingularMatrix
+from ._factorization import Factorization, factorize
 from ._files import read, write
 from ._matrix import Matrix
 from ._plan import Plan, Prediction, plan
-from ._result import Choice, NotSolved, Result
+from ._progress import progress
+from ._result import Choice, Iteration, NotSolved, Result
 from ._scans import cummax, cummin, cumprod, cumsum, linear_recurrence
 from ._solver import Solver, solve
+from ._spsolve import spsolve
 
 __version__ = _core.version
 __all__ = [
     "Choice",
     "Cholesky",
+    "Factorization",
+    "Iteration",
     "Matrix",
     "NotPositiveDefinite",
     "NotSolved",
     "Plan",
     "Prediction",
     "Result",
+    "SingularMatrix",
     "Solver",
     "cummax",
     "cummin",
     "cumprod",
     "cumsum",
+    "factorize",
     "linear_recurrence",
     "plan",
+    "progress",
     "read",
     "solve",
+    "spsolve",
     "write",
 ]
 

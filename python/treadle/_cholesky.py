@@ -1,30 +1,22 @@
 """Sparse Cholesky factors."""
 
-from typing import NoReturn
+from __future__ import annotations
 
-import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse.linalg import LinearOperator
 
 from . import _core
-from ._arrays import Array, DType, apply_map, check_lossless, vectors, whole, whole_or_none
+from ._arrays import Array, whole, whole_or_none
+from ._factors import Factors
+from ._inverse import Inverse, Trans
 from ._sparse import Entries, Sparse
 
 
-class NotPositiveDefinite(np.linalg.LinAlgError):
-    """A pivot was negative, zero or lost in rounding. `row` is its row, counted from 0."""
+class Cholesky(Factors[_core.Cholesky]):
+    """``A = G G'``, for a symmetric or Hermitian positive definite matrix.
 
-    def __init__(self, message: str, row: int) -> None:
-        super().__init__(message, row)
-        self.row = row
-
-    def __str__(self) -> str:
-        return str(self.args[0])
-
-
-class Cholesky:
-    """The factor of a symmetric or Hermitian positive definite matrix, for many right-hand sides.
-
-    Raises NotPositiveDefinite if the matrix is not. Threads may share a factor.
+    Raises NotPositiveDefinite if the matrix is not. Solutions are not refined, as those of
+    `factorize` are. Threads may share a factor, and a pickle holds its matrix and options.
 
     Parameters
     ----------
@@ -48,30 +40,32 @@ class Cholesky:
         self, a: Sparse, *, ordering: str = "auto", max_memory: int | None = None, threads: int = 0
     ) -> None:
         entries = Entries(a)
-        self.shape: tuple[int, int] = entries.shape
-        self.dtype: DType = entries.dtype
-        self._threads = threads = whole("threads", threads)
         max_memory = whole_or_none("max_memory", max_memory)
-        self._core = _core.Cholesky(entries.lend(self.dtype), ordering, max_memory, threads)
+        super().__init__(
+            entries, whole("threads", threads), ordering=ordering, max_memory=max_memory
+        )
+        self._core = _core.Cholesky(entries.lend(self.dtype), ordering, max_memory, self._threads)
 
     def solve(self, b: ArrayLike) -> Array:
         """The x of ``A x = b``, for a vector or for each column of a block."""
-        b = vectors("b", b, self.shape[0])
-        check_lossless("b", b.real.dtype, self.dtype)
-        return apply_map(self._core.solve, b, self.shape[0], self.dtype, self._threads)
+        return self._substitute(self._core.solve, b)
 
-    def update(self, a: Sparse) -> None:
-        """Factors a sparse matrix of the same shape. The same pattern keeps its ordering.
+    def solve_lower(self, b: ArrayLike) -> Array:
+        """The x of ``G x = b``, which whitens a b whose covariance is A."""
+        return self._substitute(self._core.solve_lower, b)
 
-        After NotPositiveDefinite or Ctrl-C, there is no factor until the next update.
-        """
-        entries = Entries(a)
-        entries.check_shape(self.shape)
-        self._core.update(entries.lend(self.dtype))
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a Cholesky cannot be copied or pickled; make another from the matrix")
+    def solve_upper(self, b: ArrayLike) -> Array:
+        """The x of ``G' x = b``. For standard normal b, its covariance is the inverse of A."""
+        return self._substitute(self._core.solve_upper, b)
 
     def log_determinant(self) -> float:
         """The natural logarithm of the determinant of the matrix."""
         return self._core.log_determinant()
+
+    @property
+    def inverse(self) -> LinearOperator:
+        """The inverse of A, as an operator that follows updates."""
+        return Inverse(self._solve_either_way, self.shape, self.dtype)
+
+    def _solve_either_way(self, b: Array, _trans: Trans) -> Array:
+        return self.solve(b)

@@ -1,5 +1,7 @@
 """Sparse products."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeGuard, overload
@@ -159,12 +161,12 @@ class Matrix(LinearOperator):  # type: ignore[misc]
         return self._storage.core.explain()
 
     @property
-    def T(self) -> "Matrix":
+    def T(self) -> Matrix:
         """The transpose, as a view. Its first product builds it, unless the matrix is symmetric."""
         return self._transpose()
 
     @property
-    def H(self) -> "Matrix":
+    def H(self) -> Matrix:
         """The conjugate transpose, likewise."""
         return self._adjoint()
 
@@ -178,7 +180,7 @@ class Matrix(LinearOperator):  # type: ignore[misc]
         """The memory of the storage format, and of any transpose that has been built."""
         return self._storage.core.bytes()
 
-    def __reduce__(self) -> tuple[Callable[..., "Matrix"], tuple[Any, ...]]:
+    def __reduce__(self) -> tuple[Callable[..., Matrix], tuple[Any, ...]]:
         return partial(Matrix, threads=self._storage.threads), (self.tocsr(),)
 
     def _is_native(self, array: object, length: int) -> TypeGuard[Array]:
@@ -226,7 +228,7 @@ class Matrix(LinearOperator):  # type: ignore[misc]
         self._multiply_into(self._storage.in_type(dtype), x, y)
         return y
 
-    def _viewed(self, change: int) -> "Matrix":
+    def _viewed(self, change: int) -> Matrix:
         other: Matrix = object.__new__(type(self))
         other.__dict__ = self.__dict__.copy()
         other._view ^= change if self.dtype.kind == "c" else change & _TRANSPOSE
@@ -242,8 +244,8 @@ class Matrix(LinearOperator):  # type: ignore[misc]
     def _matmat(self, x: Array) -> Array:
         return self @ x
 
-    def _transpose(self) -> "Matrix":
+    def _transpose(self) -> Matrix:
         return self._viewed(_TRANSPOSE)
 
-    def _adjoint(self) -> "Matrix":
+    def _adjoint(self) -> Matrix:
         return self._viewed(_ADJOINT)

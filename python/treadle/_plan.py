@@ -1,5 +1,7 @@
 """How many MPI ranks a product should have."""
 
+from __future__ import annotations
+
 import os
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -1,5 +1,7 @@
 """Running totals."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,13 +13,14 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
 from ._arrays import Array, DType, by_columns, check_out, numbers, scalar_type, whole
+from ._groups import marks_of
 
 _Order = Literal["C", "F"]
 
 
 @dataclass(frozen=True)
 class _Operation:
-    kernel: Callable[[Array, Array, Array | None, bool, int], None]
+    kernel: Callable[[Array, Array, Array | None, int, bool, int], None]
     compares: bool
 
     def result_type(self, values: Array, dtype: DTypeLike | None, out: Array | None) -> DType:
@@ -46,6 +49,7 @@ class _Operation:
         out: Array | None,
         exclusive: bool,
         segments: ArrayLike | None,
+        groups: ArrayLike | None,
         threads: int,
     ) -> Array:
         values = np.atleast_1d(numbers("a", a))
@@ -56,7 +60,8 @@ class _Operation:
             check_out(out, values.shape)
         result = self.result_type(values, dtype, out)
         lanes = self.lane_type(result)
-        heads = None if segments is None else _heads(segments, values.shape[axis])
+        threads = whole("threads", threads)
+        marks = marks_of(segments, groups, values.shape[axis], threads)
 
         order: _Order = "F" if values.flags.fnc else "C"
         source = np.require(values.astype(result, copy=False), lanes, ["A", order])
@@ -68,9 +73,9 @@ class _Operation:
         self.kernel(
             self._grid(source, axis, order),
             self._grid(totals, axis, order),
-            heads,
+            *marks,
             bool(exclusive),
-            whole("threads", threads),
+            threads,
         )
 
         if self.compares and exclusive and result.kind == "i" and lanes != result:
@@ -97,17 +102,6 @@ def _can_receive(out: Array, source: Array, order: _Order) -> bool:
     return not np.may_share_memory(out, source) or out.ctypes.data == source.ctypes.data
 
 
-def _heads(segments: ArrayLike, length: int) -> Array:
-    if np.ma.is_masked(segments):
-        raise TypeError("segments has masked keys")
-    keys = np.asarray(segments)
-    if keys.shape != (length,):
-        raise ValueError(f"segments has shape {keys.shape}, but the axis needs ({length},)")
-    heads = np.ones(length, bool)
-    heads[1:] = keys[1:] != keys[:-1]
-    return heads.view(np.uint8)
-
-
 _SUM = _Operation(_core.cumsum, compares=False)
 _PRODUCT = _Operation(_core.cumprod, compares=False)
 _MIN = _Operation(_core.cummin, compares=True)
@@ -122,6 +116,7 @@ def cumsum(
     *,
     exclusive: bool = False,
     segments: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
     threads: int = 0,
 ) -> Array:
     """Running sums, as ``numpy.cumsum`` gives them.
@@ -144,6 +139,9 @@ def cumsum(
     segments
         A key of any type for each place along the axis. Totals restart wherever the key changes,
         also to one that was seen before.
+    groups
+        Likewise, but each key has one total, wherever its places are, as in pandas' ``groupby``.
+        Missing keys are a group like any other.
     threads
         0 is as many as the process may use.
 
@@ -153,8 +151,10 @@ def cumsum(
     array([ 1,  3,  6, 10])
     >>> cumsum([1, 2, 3, 4], segments=["a", "a", "b", "b"], exclusive=True)
     array([0, 1, 0, 3])
+    >>> cumsum([1, 2, 3, 4], groups=["a", "b", "a", "b"])
+    array([1, 2, 4, 6])
     """
-    return _SUM.scan(a, axis, dtype, out, exclusive, segments, threads)
+    return _SUM.scan(a, axis, dtype, out, exclusive, segments, groups, threads)
 
 
 def cumprod(
@@ -165,13 +165,14 @@ def cumprod(
     *,
     exclusive: bool = False,
     segments: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
     threads: int = 0,
 ) -> Array:
     """Running products, as ``numpy.cumprod`` gives them, with the arguments of `cumsum`.
 
     An exclusive scan starts from 1.
     """
-    return _PRODUCT.scan(a, axis, dtype, out, exclusive, segments, threads)
+    return _PRODUCT.scan(a, axis, dtype, out, exclusive, segments, groups, threads)
 
 
 def cummin(
@@ -182,13 +183,14 @@ def cummin(
     *,
     exclusive: bool = False,
     segments: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
     threads: int = 0,
 ) -> Array:
     """Running minima, with the arguments of `cumsum`. The type stays, and a NaN is passed on.
 
     An exclusive scan starts from the greatest value of the type.
     """
-    return _MIN.scan(a, axis, dtype, out, exclusive, segments, threads)
+    return _MIN.scan(a, axis, dtype, out, exclusive, segments, groups, threads)
 
 
 def cummax(
@@ -199,13 +201,14 @@ def cummax(
     *,
     exclusive: bool = False,
     segments: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
     threads: int = 0,
 ) -> Array:
     """Running maxima, with the arguments of `cumsum`. The type stays, and a NaN is passed on.
 
     An exclusive scan starts from the least value of the type.
     """
-    return _MAX.scan(a, axis, dtype, out, exclusive, segments, threads)
+    return _MAX.scan(a, axis, dtype, out, exclusive, segments, groups, threads)
 
 
 def linear_recurrence(

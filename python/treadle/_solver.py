@@ -1,7 +1,11 @@
 """Sparse solves that choose their own method."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import NoReturn
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -21,8 +25,14 @@ from ._arrays import (
     whole,
     whole_or_none,
 )
-from ._result import Choice, NotSolved, Result
-from ._sparse import Entries, Sparse
+from ._inverse import Inverse, Trans, operation
+from ._result import Choice, Iteration, NotSolved, Result, of_block
+from ._shells import Product, Shell, lacks_entries, preconditioning
+from ._sparse import Entries, Sparse, csr_array_of, entries_of
+
+Callback: TypeAlias = Callable[[Iteration], object]
+
+_NEEDING_SYMMETRY = ("cg", "pipelined-cg", "pipelined_cg", "minres")
 
 
 class Solver:
@@ -33,19 +43,21 @@ class Solver:
     system to 1e-9 of its largest value (1e-4 in single precision), or else as far as its
     conditioning allows. With one, it has when ``|b - A x| <= max(rtol |b|, atol)``.
 
-    Threads may share a solver, but it cannot be copied or pickled.
+    Threads may share a solver, and a pickle holds its matrix and options.
     If "cholesky" is named, it may raise NotPositiveDefinite.
 
     Parameters
     ----------
     a
-        A SciPy sparse array or matrix, or a Matrix. It is copied, and not changed.
+        A SciPy sparse array or matrix, or a Matrix. It is copied, and not changed. Any other
+        LinearOperator is only applied, and its test is the residual.
     method
         "auto", "cg", "pipelined-cg", "minres", "gmres", "fgmres", "bicgstab", "lsmr", "cholesky",
         "ldlt", "lu" or "qr". One that is named is never replaced.
     preconditioner
         "auto", "none", "jacobi", "block-jacobi", "chebyshev", "sgs", "ic0", "ilu0", "amg" or
-        "schur". Likewise.
+        "schur". Likewise. Or your own approximate inverse of A: a function of a vector, or what
+        SciPy takes as ``M``.
     rtol
         Makes the residual the test. Beside `atol` it is by default 1e-8, or 1e-4 in single
         precision.
@@ -64,6 +76,8 @@ class Solver:
     coordinates
         In place of `near_null`: a row of up to 3 coordinates for each node of a solid, or for each
         unknown. Multigrid makes the rigid motions from them.
+    hermitian
+        Says that an operator is symmetric or Hermitian, as naming "cg" or "minres" does too.
     dtype
         The type to compute in, which b must fit. By default that of `a`, or float64 for integers.
     threads
@@ -79,10 +93,10 @@ class Solver:
 
     def __init__(
         self,
-        a: Sparse,
+        a: Sparse | LinearOperator,
         *,
         method: str = "auto",
-        preconditioner: str = "auto",
+        preconditioner: str | Product | Sparse = "auto",
         rtol: float | None = None,
         atol: float = 0.0,
         max_iterations: int | None = None,
@@ -91,50 +105,85 @@ class Solver:
         expected_solves: int = 1,
         near_null: ArrayLike | None = None,
         coordinates: ArrayLike | None = None,
+        hermitian: bool = False,
         dtype: DTypeLike | None = None,
         threads: int = 0,
     ) -> None:
-        entries = Entries(a)
-        self.shape: tuple[int, int] = entries.shape
-        self.dtype: DType = (
-            entries.dtype if dtype is None else scalar_type("dtype", np.dtype(dtype))
-        )
-        self._threads = threads = whole("threads", threads)
-        modes = np.empty(0, self.dtype)
-        if near_null is not None:
-            given = vectors("near_null", near_null, self.shape[1])
-            modes = by_columns(given.astype(self.dtype, casting="same_kind"), self.dtype, threads)
-        points = _points(coordinates)
+        hermitian = bool(hermitian) or method in _NEEDING_SYMMETRY
+        self._shell = Shell(a, hermitian) if lacks_entries(a) else None
+        source = self._shell or entries_of(a)
+        self.shape: tuple[int, int] = source.shape
+        self.dtype: DType = source.dtype if dtype is None else scalar_type("dtype", np.dtype(dtype))
+        self._threads = whole("threads", threads)
+        self._options: dict[str, Any] = {
+            "method": str(method),
+            "preconditioner": preconditioner if isinstance(preconditioner, str) else "auto",
+            "rtol": rtol,
+            "atol": atol,
+            "max_iterations": whole_or_none("max_iterations", max_iterations),
+            "max_memory": whole_or_none("max_memory", max_memory),
+            "restart": whole_or_none("restart", restart),
+            "expected_solves": whole("expected_solves", expected_solves),
+            "threads": self._threads,
+        }
+        modes, points = self._modes(near_null), _points(coordinates)
+        self._preconditioning = preconditioning(preconditioner, self.shape[1], self.dtype)
         self._core = _core.Solver(
-            entries.lend(self.dtype),
-            str(method),
-            str(preconditioner),
-            rtol,
-            atol,
-            whole_or_none("max_iterations", max_iterations),
-            whole_or_none("max_memory", max_memory),
-            whole_or_none("restart", restart),
-            whole("expected_solves", expected_solves),
+            source.lend(self.dtype),
+            _core.SolverOptions(**self._options),
+            *self._preconditioning,
             modes,
             points.ravel(),
             points.shape[1],
-            threads,
+        )
+        self._options.update(
+            preconditioner=preconditioner,
+            near_null=None if near_null is None else modes,
+            coordinates=None if coordinates is None else points,
+            hermitian=hermitian,
+            dtype=self.dtype,
         )
 
-    def solve(self, b: ArrayLike, x0: ArrayLike | None = None) -> Result:
-        """Solves for one vector `b`, from the guess `x0` or from zero. Neither is changed.
+    def solve(
+        self,
+        b: ArrayLike,
+        x0: ArrayLike | None = None,
+        *,
+        trans: Trans = "N",
+        rtol: float | None = None,
+        atol: float | None = None,
+        callback: Callback | None = None,
+    ) -> Result:
+        """Solves for a vector `b`, or for each column of a block, from the guess `x0` or from zero.
 
         Raises NotSolved, which carries the result, if x is not good enough.
+
+        Parameters
+        ----------
+        trans
+            "T" for the transpose of A, and "H" for its conjugate transpose. Factors serve both
+            ways, and so does the preconditioner of a symmetric matrix.
+        rtol, atol
+            Replace the solver's own for this call.
+        callback
+            Gets an Iteration after each. It may raise StopIteration to end the solve.
         """
-        b = _vector("b", b, self.shape[0])
+        side = operation(trans)
+        rows, cols = self.shape if trans == "N" else self.shape[::-1]
+        b = vectors("b", b, rows)
         check_lossless("b", b.dtype, self.dtype)
-        if x0 is None:
-            x = np.empty(self.shape[1], self.dtype)
+        x = self._start(x0, (cols, *b.shape[1:]))
+        if x.shape[1:] == (0,):  # no column has a report to give
+            nothing = self.solve(np.zeros(rows, self.dtype), trans=trans)
+            return replace(nothing, x=x)
+        aim = rtol or self._options["rtol"] or np.finfo(self.dtype).eps
+        goes_on = None if callback is None else partial(_goes_on, callback)
+        b = by_columns(b, self.dtype, self._threads)
+        reports = self._core.solve(b, x, x0 is not None, side, rtol, atol, aim, goes_on)
+        if x.shape[1:] in ((), (1,)):
+            result = _result(x, reports[0])
         else:
-            x = _vector("x0", x0, self.shape[1]).ravel().astype(self.dtype, casting="same_kind")
-        fields = self._core.solve(by_columns(b, self.dtype), x, x0 is not None)
-        fields["choices"] = [Choice(**step) for step in fields["choices"]]
-        result = Result(x=x.reshape(len(x), *b.shape[1:]), **fields)
+            result = of_block(x, [_result(x[:, j], report) for j, report in enumerate(reports)])
         if not result.converged:
             raise NotSolved(result)
         return result
@@ -156,8 +205,45 @@ class Solver:
         matvec = partial(as_matvec, self._precondition, shape)
         return LinearOperator(shape, matvec=matvec, matmat=self._precondition, dtype=self.dtype)
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a Solver cannot be copied or pickled; make another from the matrix")
+    @property
+    def inverse(self) -> LinearOperator:
+        """The inverse or pseudoinverse of A, for ``OPinv`` and ``Minv``. Each product is a solve.
+
+        It has an adjoint, and follows updates.
+        """
+        return Inverse(self._solution, self.shape, self.dtype)
+
+    def __repr__(self) -> str:
+        kind = "operator" if self._shell else "matrix"
+        return f"<Solver for a {self.shape[0]}x{self.shape[1]} {self.dtype} {kind}>"
+
+    def __reduce__(self) -> tuple[Callable[..., Self], tuple[Sparse | LinearOperator]]:
+        a = self._shell.operator if self._shell else csr_array_of(self._core.matrix())
+        return partial(type(self), **self._options), (a,)
+
+    def _modes(self, near_null: ArrayLike | None) -> Array:
+        if near_null is None:
+            return np.empty(0, self.dtype)
+        given = vectors("near_null", near_null, self.shape[1])
+        return given.astype(self.dtype, order="F", casting="same_kind")
+
+    def _start(self, x0: ArrayLike | None, shape: tuple[int, ...]) -> Array:
+        if x0 is None:
+            # A callback may stop a block before all of its columns are written.
+            return (
+                np.empty(shape, self.dtype) if len(shape) == 1 else np.zeros(shape, self.dtype, "F")
+            )
+        guess = vectors("x0", x0, shape[0])
+        if (guess.shape[1:] or (1,)) != (shape[1:] or (1,)):
+            raise ValueError(f"x0 has shape {guess.shape}, but x has shape {shape}")
+        return guess.reshape(shape).astype(self.dtype, order="F", casting="same_kind")
+
+    def _solution(self, b: Array, trans: Trans) -> Array:
+        def solve_into(part: Array, x: Array) -> None:
+            x[...] = self.solve(part, trans=trans).x
+
+        check_lossless("b", b.real.dtype, self.dtype)
+        return apply_map(solve_into, b, self.shape[trans == "N"], self.dtype, self._threads)
 
     def _precondition(self, r: Array) -> Array:
         r = vectors("r", r, self.shape[0])
@@ -175,29 +261,39 @@ def _points(coordinates: ArrayLike | None) -> Array:
     return points.astype(np.float64, order="C", casting="same_kind")
 
 
-def _vector(name: str, given: ArrayLike, length: int) -> Array:
-    array = numbers(name, given)
-    if array.shape not in ((length,), (length, 1)):
-        raise ValueError(f"{name} has shape {array.shape}, but must be one vector of {length}")
-    return array
+def _goes_on(callback: Callback, iterations: int, residual: float) -> bool:
+    try:
+        callback(Iteration(iterations, residual))
+    except StopIteration:
+        return False
+    return True
+
+
+def _result(x: Array, report: dict[str, Any]) -> Result:
+    report["choices"] = [Choice(**step) for step in report["choices"]]
+    return Result(x=x, **report)
 
 
 def solve(
-    a: Sparse,
+    a: Sparse | LinearOperator,
     b: ArrayLike,
     x0: ArrayLike | None = None,
     *,
     method: str = "auto",
-    preconditioner: str = "auto",
+    preconditioner: str | Product | Sparse = "auto",
     rtol: float | None = None,
     atol: float = 0.0,
     max_iterations: int | None = None,
+    coordinates: ArrayLike | None = None,
+    hermitian: bool = False,
+    trans: Trans = "N",
+    callback: Callback | None = None,
     threads: int = 0,
 ) -> Result:
     """Solves ``a @ x = b``, by least squares if `a` is not square, from the guess `x0` or zero.
 
-    It computes in the wider of the types of `a` and `b`. Solver describes the options, has some
-    more, and keeps the set-up for further right-hand sides.
+    `b` is a vector or a block. It computes in the wider of the types of `a` and `b`. Solver
+    describes the options, has some more, and keeps the set-up for further right-hand sides.
 
     Raises NotSolved, which carries the result, if the tolerance is not met.
 
@@ -210,13 +306,23 @@ def solve(
     """
     b = numbers("b", b)
     dtype = scalar_type("a", getattr(a, "dtype", b.dtype))
+    source: Sparse | LinearOperator | Entries = a
+    if operation(trans) != 0 and isinstance(preconditioner, str) and not lacks_entries(a):
+        source = Entries(a)  # turned, so that A itself is not set up in vain
+        source.transpose()
+        if trans == "H":
+            source.conjugate()
+        trans = "N"
     return Solver(
-        a,
+        source,
         method=method,
         preconditioner=preconditioner,
         rtol=rtol,
         atol=atol,
         max_iterations=max_iterations,
+        expected_solves=max(b.shape[1], 1) if b.ndim == 2 else 1,
+        coordinates=coordinates,
+        hermitian=hermitian,
         dtype=scalar_type("b", np.promote_types(dtype, b.dtype)),
         threads=threads,
-    ).solve(b, x0)
+    ).solve(b, x0, trans=trans, callback=callback)

@@ -1,5 +1,7 @@
 """Lends SciPy's sparse arrays to the extension, and makes them from its own."""
 
+from __future__ import annotations
+
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -57,6 +59,9 @@ class Entries:
         if self.shape != shape:
             raise ValueError(f"an update must keep the shape {shape}, but a has {self.shape}")
 
+    def convert(self, dtype: DType) -> None:
+        self.values, self.dtype = by_columns(self.values, dtype), dtype
+
     def transpose(self) -> None:
         self.shape = self.shape[1], self.shape[0]
         if self._format == "coo":
@@ -66,6 +71,10 @@ class Entries:
 
     def conjugate(self) -> None:
         self.values = self.values.conj()
+
+
+def entries_of(a: Sparse | Entries) -> Entries:
+    return a if isinstance(a, Entries) else Entries(a)
 
 
 def _flat(name: str, given: Array) -> Array:
@@ -82,7 +91,7 @@ def _indices(given: Array) -> Array:
     return by_columns(array, np.dtype(np.int32 if np.can_cast(array.dtype, np.int32) else np.int64))
 
 
-def csr_array_of(parts: "_core.CsrParts") -> scipy.sparse.csr_array:
+def csr_array_of(parts: _core.CsrParts) -> scipy.sparse.csr_array:
     values, columns, offsets, shape = parts
     # Beside offsets of 64 bits, SciPy would widen the columns too.
     narrow = len(values) <= np.iinfo(np.int32).max

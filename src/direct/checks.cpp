@@ -8,6 +8,7 @@
 #include <treadle/core/error.hpp>
 #include <treadle/core/overlap.hpp>
 
+#include "core/numbering.hpp"
 #include "direct/factors.hpp"
 #include "dist/faults.hpp"
 
@@ -60,7 +61,7 @@ void check_block(std::string_view name, std::span<const T> block, std::int64_t v
   }
   if (!is_read || all_finite(block)) return;
   for (std::int64_t j = 0; j < vectors; ++j) {
-    check_finite(vectors == 1 ? std::string(name) : fmt::format("vector {} of {}", j + 1, name),
+    check_finite(vectors == 1 ? std::string(name) : fmt::format("vector {} of {}", shown(j), name),
                  block.subspan(j * rows, rows));
   }
 }
@@ -78,6 +79,11 @@ void check_in_range(std::span<const T> x) {
   if (all_finite(x)) return;
   throw Error(fmt::format("the solution is beyond the range of {} precision",
                           kIsSingle<T> ? "single" : "double"));
+}
+
+std::string singular_in_words(std::int64_t row) {
+  return fmt::format("singular to working precision: row {} {} is a combination of others",
+                     shown(row), how_counted());
 }
 
 void check_memory_limit(std::optional<std::int64_t> max_memory) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "direct/symmetry.hpp"
@@ -33,6 +34,9 @@ void check_columns(std::span<const T> b, std::span<const T> x, std::int64_t vect
 
 template <Scalar T>
 void check_in_range(std::span<const T> x);
+
+/// Completes "the matrix is".
+std::string singular_in_words(std::int64_t row);
 
 void check_memory_limit(std::optional<std::int64_t> max_memory);
 

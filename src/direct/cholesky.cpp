@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/named.hpp"
 #include "direct/checks.hpp"
 #include "direct/decomposition.hpp"
 #include "direct/not_definite.hpp"
@@ -12,6 +13,10 @@
 namespace treadle {
 
 using namespace detail;
+
+std::string_view name(CholeskyOrdering ordering) {
+  return name_among("ordering", ordering, {"auto", "least-fill", "amd", "metis"});
+}
 
 template <Scalar T>
 class Cholesky<T>::State {
@@ -23,7 +28,8 @@ class Cholesky<T>::State {
                  .blueprint = {.symmetry = Symmetry::definite, .ordering = options.ordering},
                  .precision = kIsSingle<T> ? Precision::single : Precision::wide,
                  .limits = {.max_memory = options.max_memory},
-                 .epsilon = kEpsilon<T>} {
+                 .epsilon = kEpsilon<T>,
+                 .on_progress = options.on_factoring} {
     if (options.ordering > CholeskyOrdering::metis) throw Error("no such ordering");
     check_memory_limit(options.max_memory);
     if (phase == Phase::factor) {

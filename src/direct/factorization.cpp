@@ -1,11 +1,10 @@
 #include <treadle/direct/factorization.hpp>
 
-#include <fmt/core.h>
-
 #include <array>
 #include <mutex>
 #include <utility>
 
+#include "core/named.hpp"
 #include "direct/block_refinement.hpp"
 #include "direct/checks.hpp"
 #include "sparse/csr/checked_rows.hpp"
@@ -33,6 +32,16 @@ std::vector<W> within_blocks(const Rows<W>& a) {
 
 }  // namespace
 
+std::string_view name(FactorKind kind) {
+  return name_among("kind of factorisation", kind, {"auto", "cholesky", "ldlt", "lu"});
+}
+
+std::span<const FactorKind> factor_kinds() {
+  using enum FactorKind;
+  static constexpr std::array kAll{automatic, cholesky, ldlt, lu};
+  return kAll;
+}
+
 template <Scalar T>
 class Factorization<T>::State {
  public:
@@ -40,7 +49,6 @@ class Factorization<T>::State {
 
   State(const Rows<T>& a, const FactorizationOptions& options, Phase phase)
       : options_(options), team_(options.threads) {
-    if (options.kind > FactorKind::lu) throw Error("no such kind of factorisation");
     if (options.expected_solves < 1) throw Error("expected_solves must be at least 1");
     check_memory_limit(options.max_memory);
     take(a);
@@ -139,19 +147,21 @@ class Factorization<T>::State {
     return rounded;
   }
 
+  Csr<T> matrix() const { return copy_of(Converted<T>(rows_of(a_), team_).rows(), team_); }
+
   const Team& team() const { return team_; }
 
  private:
   using W = Wide<T>;
 
   Symmetry checked(const Rows<T>& a) const {
-    constexpr std::array kNames{"a factorisation", "cholesky", "ldlt", "lu"};
-    const char* const name = kNames[static_cast<int>(options_.kind)];
-    check_factorable(a, name, team_);
+    const std::string_view needing =
+        options_.kind == FactorKind::automatic ? "a factorisation" : name(options_.kind);
+    check_factorable(a, needing, team_);
     if (options_.kind == FactorKind::lu) return Symmetry::none;
     constexpr std::array kNeeded{Symmetry::none, Symmetry::hermitian, Symmetry::symmetric};
     const Symmetry found =
-        checked_symmetry(a, kNeeded[static_cast<int>(options_.kind)], name, team_);
+        checked_symmetry(a, kNeeded[static_cast<int>(options_.kind)], needing, team_);
     return options_.kind == FactorKind::cholesky ? Symmetry::definite : found;
   }
 
@@ -169,12 +179,8 @@ class Factorization<T>::State {
   }
 
   static void check_regular(const Decomposition<W>& factors) {
-    const std::optional<std::int64_t> row = factors.singular_row();
-    if (!row) return;
-    throw SingularMatrix(fmt::format("the matrix is singular to working precision: row {} (counted "
-                                     "from 1) is a combination of others",
-                                     *row + 1),
-                         *row);
+    if (const std::optional<std::int64_t> row = factors.singular_row())
+      throw SingularMatrix("the matrix is " + singular_in_words(*row), *row);
   }
 
   const RefinedMatrix<W>& side(Operation operation) const {
@@ -257,6 +263,11 @@ template <Scalar T>
 void Factorization<T>::update(const CsrView<T>& a) {
   state_->take(CheckedRows<T>(a, state_->team()).rows());
   state_->factor();
+}
+
+template <Scalar T>
+Csr<T> Factorization<T>::matrix() const {
+  return state_->matrix();
 }
 
 template <Scalar T>

@@ -4,14 +4,15 @@
 
 #include <treadle/direct/cholesky.hpp>
 
+#include "core/numbering.hpp"
 #include "core/scalar.hpp"
 
 namespace treadle::detail {
 
 void refuse_pivot(std::string_view what, std::int64_t row, double value, int sign) {
   throw NotPositiveDefinite(
-      fmt::format("the matrix is not {} definite: the {} of row {} (counted from 1) is {:.3g}{}",
-                  sign > 0 ? "positive" : "negative", what, row + 1, value + 0.0,
+      fmt::format("the matrix is not {} definite: the {} of row {} {} is {:.3g}{}",
+                  sign > 0 ? "positive" : "negative", what, shown(row), how_counted(), value + 0.0,
                   sign * value > 0 ? ", which is zero but for rounding" : ""),
       row);
 }

@@ -12,6 +12,8 @@
 
 #include <treadle/core/error.hpp>
 
+#include "core/numbering.hpp"
+
 namespace treadle::detail {
 namespace {
 
@@ -49,8 +51,8 @@ template <Scalar T>
 std::string asymmetry_in_words(const Rows<T>& a, const Position& fault, const IndexMap& map,
                                std::string_view hint) {
   const auto entry = [&](std::int64_t i, std::int64_t j) {
-    return fmt::format("row {}, column {} holds {}", map.to_natural(i) + 1, map.to_natural(j) + 1,
-                       text_of(value_at(a, i, j)));
+    return fmt::format("row {}, column {} holds {}", shown(map.to_natural(i)),
+                       shown(map.to_natural(j)), text_of(value_at(a, i, j)));
   };
   const std::string mirror =
       fault.row == fault.column ? "which is not real" : "but " + entry(fault.column, fault.row);
@@ -58,7 +60,7 @@ std::string asymmetry_in_words(const Rows<T>& a, const Position& fault, const In
   const T value = value_at(a, fault.row, fault.column);
   const bool slight =
       std::abs(value - conjugate(value_at(a, fault.column, fault.row))) < kSlight * std::abs(value);
-  return fmt::format("{}, {} (counted from 1){}", entry(fault.row, fault.column), mirror,
+  return fmt::format("{}, {} {}{}", entry(fault.row, fault.column), mirror, how_counted(),
                      slight ? "; if that is rounding, solve with (A + A') / 2" : hint);
 }
 
@@ -82,17 +84,17 @@ void check_entries(const DistCsr<T>& matrix) {
   if (bad == last) return;
   const std::int64_t k = bad - a.values;
   const std::int64_t row = std::upper_bound(a.offsets, a.offsets + a.rows, k) - a.offsets - 1;
-  throw Error(fmt::format("the matrix holds {} at row {}, column {} (counted from 1)",
-                          name_of_non_finite(*bad), matrix.row_map.to_natural(row) + 1,
-                          matrix.column_map.to_natural(a.columns[k]) + 1));
+  throw Error(fmt::format("the matrix holds {} at row {}, column {} {}", name_of_non_finite(*bad),
+                          shown(matrix.row_map.to_natural(row)),
+                          shown(matrix.column_map.to_natural(a.columns[k])), how_counted()));
 }
 
 template <Scalar T>
 void check_finite(std::string_view vector_name, std::span<const T> vector, const IndexMap& map) {
   const auto bad = std::ranges::find_if(vector, [](T value) { return !is_finite(value); });
   if (bad == vector.end()) return;
-  throw Error(fmt::format("{} holds {} at row {} (counted from 1)", vector_name,
-                          name_of_non_finite(*bad), map.to_natural(bad - vector.begin()) + 1));
+  throw Error(fmt::format("{} holds {} at row {} {}", vector_name, name_of_non_finite(*bad),
+                          shown(map.to_natural(bad - vector.begin())), how_counted()));
 }
 
 TREADLE_INSTANTIATE_FUNCTION(refuse_asymmetry);

@@ -8,6 +8,8 @@
 
 #include <treadle/core/error.hpp>
 
+#include "core/named.hpp"
+
 namespace treadle::detail {
 namespace {
 
@@ -62,19 +64,15 @@ Grid::Grid(Layout layout, int ranks) : rows(ranks), cols(holds_columns(layout) ?
 namespace treadle {
 
 std::string_view name(Layout layout) {
-  constexpr std::array kNames{"rows",        "columns",        "grid",       "graph",
-                              "cyclic-rows", "cyclic-columns", "cyclic-grid"};
-  const auto index = static_cast<std::size_t>(layout);
-  if (index >= kNames.size()) throw Error("no such layout");
-  return kNames[index];
+  return detail::name_among(
+      "layout", layout,
+      {"rows", "columns", "grid", "graph", "cyclic-rows", "cyclic-columns", "cyclic-grid"});
 }
 
 std::string_view name(Exchange exchange) {
-  constexpr std::array kNames{"neighbours",  "overlapped", "synchronous",
-                              "alternating", "ring",       "allreduce"};
-  const auto index = static_cast<std::size_t>(exchange);
-  if (index >= kNames.size()) throw Error("no such exchange");
-  return kNames[index];
+  return detail::name_among(
+      "exchange", exchange,
+      {"neighbours", "overlapped", "synchronous", "alternating", "ring", "allreduce"});
 }
 
 std::span<const Layout> layouts() {

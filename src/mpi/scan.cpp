@@ -7,8 +7,13 @@
 #include <treadle/core/buffer.hpp>
 #include <treadle/core/error.hpp>
 
+#include "core/named.hpp"
 #include "model/scan_model.hpp"
 #include "mpi/mpi_communicator.hpp"
+
+std::string_view treadle::mpi::name(ElementScanAlgorithm algorithm) {
+  return detail::name_among("scan algorithm", algorithm, {"auto", "hypercube", "tree"});
+}
 
 namespace treadle::detail {
 namespace {

@@ -6,14 +6,7 @@
 #include <treadle/scan/scan.hpp>
 #include <treadle/scan/segmented.hpp>
 
-namespace treadle {
-
-std::string_view name(ScanOperation operation) {
-  constexpr std::array kNames{"sum", "product", "min", "max"};
-  return kNames.at(static_cast<std::size_t>(operation));
-}
-
-namespace detail {
+namespace treadle::detail {
 namespace {
 
 template <class T, class Op>
@@ -121,5 +114,4 @@ std::optional<std::int64_t> RunningTotals::scan(Numbers& values,
   });
 }
 
-}  // namespace detail
-}  // namespace treadle
+}  // namespace treadle::detail

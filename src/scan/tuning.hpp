@@ -17,6 +17,14 @@ inline constexpr std::int64_t kAxisLinesPerThread = 8;
 /// A page or two of each row, which the prefetcher follows, while the totals stay in L1.
 inline constexpr std::int64_t kAxisStripWidth = 1024;
 
+// Scans by group.
+/// How many elements ahead the total of a group, or the slot of a key, is fetched.
+inline constexpr std::int64_t kGroupsAhead = 16;
+/// A cache line or two of totals for each group.
+inline constexpr std::int64_t kGroupStripWidth = 8;
+/// Keys that a thread hashes at a time.
+inline constexpr std::int64_t kHashGrain = 1 << 14;
+
 // List ranking.
 /// Nodes that a thread takes at a time, which hold some 250 sublists to interleave.
 inline constexpr std::int64_t kListGrain = 1 << 15;

@@ -16,11 +16,6 @@
 namespace treadle::detail {
 namespace {
 
-void check_tolerance(std::string_view option, double value) {
-  if (std::isfinite(value) && value >= 0) return;
-  throw Error(fmt::format("{} must be finite and not negative, but is {}", option, value));
-}
-
 void check_at_least(std::string_view option, std::optional<std::int64_t> value, int least) {
   if (!value || *value >= least) return;
   throw Error(fmt::format("{} must be at least {}, but is {}", option, least, *value));
@@ -46,6 +41,11 @@ void check_coordinates(const Coordinates& given, std::int64_t unknowns) {
 
 }  // namespace
 
+void check_tolerance(std::string_view option, double value) {
+  if (std::isfinite(value) && value >= 0) return;
+  throw Error(fmt::format("{} must be finite and not negative, but is {}", option, value));
+}
+
 void check_options(const SolverOptions& options) {
   // Only enumerators have names.
   name(options.method);
@@ -64,7 +64,11 @@ void check_same_options(const SolverOptions& options, const Communicator& comm) 
                    {"max_iterations", options.max_iterations.value_or(-1)},
                    {"restart", options.restart.value_or(-1)},
                    {"expected_solves", options.expected_solves}});
-  const auto tolerances = comm.all_gather(std::array{options.rtol.value_or(-1), options.atol});
+  check_same_tolerances(options.rtol.value_or(-1), options.atol, comm);
+}
+
+void check_same_tolerances(double rtol, double atol, const Communicator& comm) {
+  const auto tolerances = comm.all_gather(std::array{rtol, atol});
   if (std::ranges::count(tolerances, tolerances.front()) < comm.size()) {
     throw Error("rtol and atol must be the same on every rank");
   }

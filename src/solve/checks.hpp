@@ -15,13 +15,15 @@ inline bool names_no_tolerance(const SolverOptions& options) {
   return !options.rtol && options.atol == 0;
 }
 
+void check_tolerance(std::string_view option, double value);
 void check_options(const SolverOptions& options);
 
 /// Checks that the method and the preconditioner can run on such a matrix.
 void check_suitable(const Properties& a, const SolverOptions& options);
 
-/// Collective. Checks that all ranks ask for the same.
+/// Collective. These check that all ranks ask for the same.
 void check_same_options(const SolverOptions& options, const Communicator& comm);
+void check_same_tolerances(double rtol, double atol, const Communicator& comm);
 
 /// The name of what needs a Hermitian matrix, if anything in the options does.
 std::optional<std::string_view> needing_symmetry(const SolverOptions& options);

@@ -101,10 +101,10 @@ std::string cause_and_advice(const Report& report, const Diagnostics& at) {
 
 }  // namespace
 
-std::vector<std::string> findings_of(const Diagnostics& diagnostics) {
+std::vector<std::string> findings_of(const Report& report, const Diagnostics& diagnostics) {
   const Properties& a = diagnostics.matrix;
   std::vector<std::string> findings = a.in_words(diagnostics.criterion.refines);
-  if (diagnostics.is_not_unique) {
+  if (report.rank_deficient) {
     findings.emplace_back(
         a.is_wide() ? "The rows are not independent, to working precision."
                     : "The columns are not independent, to working precision, so x is not unique.");

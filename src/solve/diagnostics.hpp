@@ -20,11 +20,10 @@ struct Diagnostics {
   double equilibrated_residual;
   std::optional<double> least_residual;  ///< that any x can have, where that is known
   double load = 1;                       ///< see Iteration
-  bool is_not_unique = false;
 };
 
 /// What is known of the matrix, and of how x is judged.
-std::vector<std::string> findings_of(const Diagnostics& diagnostics);
+std::vector<std::string> findings_of(const Report& report, const Diagnostics& diagnostics);
 
 /// How the solve ended and, if it failed, what to try.
 std::string describe(const Report& report, const Diagnostics& diagnostics);

@@ -1,13 +1,6 @@
 #include <treadle/solve/report.hpp>
 
-#include <array>
-#include <cstddef>
-#include <string_view>
-
-#include <fmt/core.h>
-
-#include <treadle/core/error.hpp>
-
+#include "core/named.hpp"
 #include "solve/traits.hpp"
 
 namespace treadle {
@@ -21,12 +14,9 @@ std::string_view name(Preconditioner preconditioner) {
 }
 
 std::string_view name(Reason reason) {
-  constexpr std::array kNames{"converged", "max-iterations", "stagnation", "indefinite",
-                              "singular",  "overflow",       "stopped",    "breakdown",
-                              "too-slow",  "out-of-memory"};
-  const auto index = static_cast<std::size_t>(reason);
-  if (index >= kNames.size()) throw Error(fmt::format("{} is not a reason", index));
-  return kNames[index];
+  return detail::name_among("reason", reason,
+                            {"converged", "max-iterations", "stagnation", "indefinite", "singular",
+                             "overflow", "stopped", "breakdown", "too-slow", "out-of-memory"});
 }
 
 }  // namespace treadle

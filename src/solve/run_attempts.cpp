@@ -52,16 +52,16 @@ Choice take(const Attempt& attempt, const Setup<T>& setup, const Allowance& allo
   const std::int64_t before = driver.iterations();
   const Reason reason = setup.skipped ? *setup.skipped : driver.run(setup, allowed);
   if (!setup.skipped) driver.inertia = setup.rank().inertia;
-  return {
-      .method = attempt.method,
-      .preconditioner = attempt.preconditioner,
-      .skipped = setup.skipped.has_value(),
-      .reason = reason,
-      .iterations = driver.iterations() - before,
-      .residual = driver.relative_residual(),
-      .why = attempt.why,
-      .detail = setup.detail,
-      .seconds = cache.system().comm().max(cache.claim_seconds(setup) + clock_seconds() - start)};
+  return {.method = attempt.method,
+          .preconditioner = attempt.preconditioner,
+          .skipped = setup.skipped.has_value(),
+          .reason = reason,
+          .iterations = driver.iterations() - before,
+          .residual = driver.relative_residual(),
+          .why = attempt.why,
+          .detail = setup.detail,
+          .seconds = cache.system().comm().max(SetupCache<T>::claim_seconds(setup) +
+                                               clock_seconds() - start)};
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ Settings<T>::Settings(const IndexMap& rows, const IndexMap& columns, bool has_en
                              tuning::kDefaultIterationsPerRow * rows.global_size())),
                 .refines = has_entries && names_no_tolerance(given)},
       preconditioner(hints.preconditioner),
+      adjoint_preconditioner(preconditioner ? hints.adjoint_preconditioner : nullptr),
       near_null(hints.near_null.begin(), hints.near_null.end()),
       on_factoring(hints.on_factoring),
       points(hints.coordinates.values.begin(), hints.coordinates.values.end()),
@@ -32,6 +33,15 @@ Settings<T>::Settings(const IndexMap& rows, const IndexMap& columns, bool has_en
   check_same_options(options, rows.comm());
   has_near_null =
       rows.comm().any(!near_null.empty() || yield_rigid_motions(coordinates(), columns.owned()));
+}
+
+template <Scalar T>
+StoppingCriterion Settings<T>::criterion_for(const SolveOptions& call) const {
+  StoppingCriterion own = criterion;
+  own.tolerance.rtol = call.rtol.value_or(own.tolerance.rtol);
+  own.tolerance.atol = call.atol.value_or(own.tolerance.atol);
+  own.refines = own.refines && !call.rtol && own.tolerance.atol == 0;
+  return own;
 }
 
 #define TREADLE_INSTANTIATE(T) template struct Settings<T>;

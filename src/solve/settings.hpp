@@ -25,9 +25,13 @@ struct Settings {
 
   Coordinates coordinates() const { return {points, dimensions}; }
 
+  /// With the tolerances that one call names.
+  StoppingCriterion criterion_for(const SolveOptions& call) const;
+
   SolverOptions options;
   StoppingCriterion criterion;
   LinearMap<T> preconditioner;
+  LinearMap<T> adjoint_preconditioner;
   std::vector<T> near_null;
   std::function<void(double)> on_factoring;
   std::vector<double> points;

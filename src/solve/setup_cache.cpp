@@ -1,5 +1,8 @@
 #include "solve/setup_cache.hpp"
 
+#include <algorithm>
+#include <atomic>
+
 #include "core/os/clock.hpp"
 #include "solve/tuning.hpp"
 
@@ -36,6 +39,22 @@ void SetupCache<T>::adopt(AnyDirectSolver<T> factors) {
   setups_.front() = std::make_shared<Setup<T>>(Setup<T>{.method = attempts_.front().method,
                                                         .detail = factors->describe(),
                                                         .factors = std::move(factors)});
+}
+
+template <Scalar T>
+void SetupCache<T>::share_preconditioner(const SetupCache& twin) {
+  const std::scoped_lock lock(twin.mutex_);
+  const auto kept =
+      std::ranges::find_if(twin.setups_, [](const auto& setup) { return setup && setup->precond; });
+  if (kept == twin.setups_.end()) return;
+  const Attempt& theirs = twin.attempts_[kept - twin.setups_.begin()];
+  const auto own = std::ranges::find_if(attempts_, [&](const Attempt& attempt) {
+    return attempt.method == theirs.method && attempt.preconditioner == theirs.preconditioner;
+  });
+  if (own == attempts_.end()) return;
+  first_ = own - attempts_.begin();
+  setups_[first_] = *kept;
+  iterations_per_digit_ = twin.iterations_per_digit_;
 }
 
 template <Scalar T>
@@ -89,8 +108,7 @@ Allowance SetupCache<T>::allowance_of(const Attempt& attempt) const {
 
 template <Scalar T>
 double SetupCache<T>::claim_seconds(const Setup<T>& setup) {
-  const std::scoped_lock lock(mutex_);
-  return std::exchange(setup.seconds, 0);
+  return std::atomic_ref(setup.seconds).exchange(0);
 }
 
 template <Scalar T>

@@ -27,6 +27,10 @@ class SetupCache {
   /// Has the first attempt start from these factors.
   void adopt(AnyDirectSolver<T> factors);
 
+  /// Takes the preconditioner of `twin`, whose matrix is the same but for rounding and outlives
+  /// this.
+  void share_preconditioner(const SetupCache& twin);
+
   const System<T>& system() const { return system_; }
   const Settings<T>& settings() const { return settings_; }
   const std::vector<Attempt>& attempts() const { return attempts_; }
@@ -35,7 +39,7 @@ class SetupCache {
 
   Allowance allowance_of(const Attempt& attempt) const;
   /// Those that a set-up took, the first time that they are asked for.
-  double claim_seconds(const Setup<T>& setup);
+  static double claim_seconds(const Setup<T>& setup);
 
   /// For an inherited set-up: the iterations beyond which a new set-up is due, if the residual must
   /// fall by e^digits.

@@ -68,12 +68,25 @@ Report iterate(SetupCache<T>& cache, const T* b, const Norms& b_norms, T* x,
   return report;
 }
 
+/// Such as that of an unused node, which an iteration passes over. The statistics alone cannot
+/// tell, since they count an imaginary diagonal entry as zero.
+template <Scalar T>
+bool has_zero_row(const System<T>& system) {
+  if (system.properties().statistics.lone.zero == 0) return false;
+  const DistCsr<T> given = system.given();
+  const Rows<T>& a = given.local;
+  const auto is_zero = [&](std::int64_t i) {
+    return std::count(a.values + a.offsets[i], a.values + a.offsets[i + 1], T{}) == a.length(i);
+  };
+  return system.comm().any(std::ranges::any_of(std::views::iota(std::int64_t{0}, a.rows), is_zero));
+}
+
 /// Until x is accurate.
 template <Scalar T>
 Report solve_accurately(SetupCache<T>& cache, const T* b, const Norms& b_norms, T* x,
-                        const SolveOptions& options, Diagnostics& diagnostics) {
+                        const StoppingCriterion& criterion, const SolveOptions& options) {
   const System<T>& system = cache.system();
-  Refinement<T> refinement(system, b, b_norms, x, cache.settings().criterion, options);
+  Refinement<T> refinement(system, b, b_norms, x, criterion, options);
   std::vector<Choice> choices = run_attempts(cache, refinement);
   Choice& last = last_run(choices);
   const auto r = system.range().vector();
@@ -82,20 +95,18 @@ Report solve_accurately(SetupCache<T>& cache, const T* b, const Norms& b_norms, 
   const Verdict verdict = refinement.finish(choices, last, residual);
   last.reason = verdict.reason;
   last.residual = residual.plain;
-  diagnostics.is_not_unique = verdict.is_not_unique;
   Report report = report_of(cache, refinement, std::move(choices), residual);
   report.error_estimate = verdict.error_estimate;
+  report.rank_deficient = verdict.is_not_unique || has_zero_row(system);
   if (report.reason == Reason::stagnation) report.backward_error = refinement.backward_error();
   return report;
 }
 
 /// The share of b in the null space of a Neumann problem, if that is beyond the tolerance.
 template <Scalar T>
-std::optional<double> unavoidable_residual(const SetupCache<T>& cache, const T* b,
-                                           const Norms& b_norms) {
-  const System<T>& system = cache.system();
+std::optional<double> unavoidable_residual(const System<T>& system, const T* b,
+                                           const Norms& b_norms, const Tolerance& tolerance) {
   if (!system.properties().is_neumann()) return std::nullopt;
-  const Tolerance& tolerance = cache.settings().criterion.tolerance;
   const double norm = std::abs(system.mean_of(b)) * std::sqrt(system.properties().rows);
   const double share = ratio(norm, b_norms.plain);
   const bool tolerable =
@@ -113,7 +124,7 @@ Report solve_projected(SetupCache<T>& cache, const T* b, const Norms& b_norms, T
   system.copy(b, rest);
   system.project_residual(rest);
   const Norms rest_norms = system.norms_of(rest);
-  StoppingCriterion criterion = cache.settings().criterion;
+  StoppingCriterion criterion = diagnostics.criterion;
   criterion.tolerance.atol =
       std::max(criterion.tolerance.atol, tuning::kMeanRoundings * kEpsilon<T> * b_norms.plain);
   Report report = iterate(cache, rest, rest_norms, x, criterion, options, diagnostics);
@@ -138,6 +149,7 @@ Report solve_once(SetupCache<T>& cache, std::span<const T> b, std::span<T> x,
                   const SolveOptions& options) {
   const System<T>& system = cache.system();
   const Settings<T>& settings = cache.settings();
+  const StoppingCriterion criterion = settings.criterion_for(options);
   check_vectors<T>(b, x, system.row_map().owned(), system.column_map().owned(), system.comm());
   Buffer<T> held;
   if (options.x_is_guess) {
@@ -152,17 +164,17 @@ Report solve_once(SetupCache<T>& cache, std::span<const T> b, std::span<T> x,
   }
   // A refusal that is left from an update must come before x is written.
   if (settings.options.method == Method::cholesky) cache.at(0);
-  Diagnostics diagnostics{system.properties(), settings.options, settings.criterion, 0,
-                          unavoidable_residual(cache, b.data(), b_norms)};
+  Diagnostics diagnostics{system.properties(), settings.options, criterion, 0,
+                          unavoidable_residual(system, b.data(), b_norms, criterion.tolerance)};
   Report report;
   if (diagnostics.least_residual) {
     report = solve_projected(cache, b.data(), b_norms, x.data(), options, diagnostics);
-  } else if (settings.criterion.refines) {
-    report = solve_accurately(cache, b.data(), b_norms, x.data(), options, diagnostics);
+  } else if (criterion.refines) {
+    report = solve_accurately(cache, b.data(), b_norms, x.data(), criterion, options);
   } else {
-    report = iterate(cache, b.data(), b_norms, x.data(), settings.criterion, options, diagnostics);
+    report = iterate(cache, b.data(), b_norms, x.data(), criterion, options, diagnostics);
   }
-  report.findings = findings_of(diagnostics);
+  report.findings = findings_of(report, diagnostics);
   report.message = describe(report, diagnostics);
   return report;
 }

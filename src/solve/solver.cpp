@@ -113,6 +113,11 @@ void Solver<T>::precondition(std::span<const T> r, std::span<T> z) const {
 }
 
 template <Scalar T>
+Csr<T> Solver<T>::matrix() const {
+  return state_->matrix();
+}
+
+template <Scalar T>
 void Solver<T>::update(const Csr<T>& a) {
   state_->take(rows_of(a));
 }

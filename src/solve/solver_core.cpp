@@ -9,6 +9,7 @@
 
 #include "solve/checks.hpp"
 #include "solve/solve_once.hpp"
+#include "sparse/csr/assemble.hpp"
 #include "sparse/csr/transpose.hpp"
 #include "sparse/plan.hpp"
 
@@ -20,13 +21,22 @@ IndexMap operator_side(std::int64_t size) {
   return IndexMap(size);
 }
 
-/// The options with a callback on every rank or none, by which any rank can stop all.
+/// The options, checked, and with a callback on every rank or none, by which any rank can stop all.
 SolveOptions agreed(const SolveOptions& options, const Communicator& comm) {
-  comm.check_same({{"x_is_guess", options.x_is_guess ? 1 : 0}});
-  if (!comm.any(options.progress != nullptr)) return options;
-  return {options.x_is_guess, [&](const SolveProgress& now) {
-            return comm.all(!options.progress || options.progress(now));
-          }};
+  check_tolerance("rtol", options.rtol.value_or(0));
+  check_tolerance("atol", options.atol.value_or(0));
+  const bool names_tolerance = options.rtol || options.atol;
+  comm.check_same({{"x_is_guess", options.x_is_guess ? 1 : 0},
+                   {"the naming of a tolerance", names_tolerance ? 1 : 0}});
+  if (names_tolerance)
+    check_same_tolerances(options.rtol.value_or(-1), options.atol.value_or(-1), comm);
+  SolveOptions same = options;
+  if (comm.any(options.progress != nullptr)) {
+    same.progress = [&](const SolveProgress& now) {
+      return comm.all(!options.progress || options.progress(now));
+    };
+  }
+  return same;
 }
 
 /// By a plan for products in compressed rows, since no other format has been made yet.
@@ -44,16 +54,26 @@ bool starts_with_factors(const PreparedMatrix<T>& a, const Settings<T>& settings
 }  // namespace
 
 template <Scalar T>
+bool would_factor(const Rows<T>& a, const SolverOptions& options) {
+  const DistCsr<T> whole(a);
+  const Team team(options.threads);
+  const Settings<T> settings(whole.row_map, whole.column_map, /*has_entries=*/true, options, {});
+  PreparedMatrix<T> prepared(whole, options, team);
+  prepared.forecast(team);
+  return starts_with_factors(prepared, settings);
+}
+
+template <Scalar T>
 SolverCore<T>::SolverCore(AnyExecutor<T> executor, const DistCsr<T>& a,
                           const SolverOptions& options, const SolverHints<T>& hints,
-                          const ProductFactory<T>& lay_out)
+                          const ProductFactory<T>& lay_out, const SetupCache<T>* twin)
     : settings_(a.row_map, a.column_map, /*has_entries=*/true, options, hints) {
   PreparedMatrix<T> prepared(a, settings_.options, executor->team());
   if (may_factor(settings_.options)) prepared.forecast(executor->team());
   prepared.starts_with_factors = executor->is_host() && starts_with_factors(prepared, settings_);
   system_ = std::make_unique<System<T>>(std::move(executor), prepared, settings_.criterion.refines,
                                         lay_out);
-  plan_anew(&prepared.reduced());
+  plan_anew(&prepared.reduced(), twin);
 }
 
 template <Scalar T>
@@ -84,10 +104,12 @@ template <Scalar T>
 std::unique_ptr<SolverCore<T>> SolverCore<T>::for_adjoint() const {
   check_intact();
   const Properties& properties = system_->properties();
-  if (settings_.preconditioner && !properties.hermitian)
-    throw Error("a preconditioner of the caller's own has no adjoint to solve with");
+  const LinearMap<T>& preconditioner =
+      properties.hermitian ? settings_.preconditioner : settings_.adjoint_preconditioner;
+  if (settings_.preconditioner && !preconditioner)
+    throw Error("a solve with the transpose or the adjoint needs the preconditioner's adjoint");
   const SolverHints<T> hints{
-      settings_.preconditioner, properties.is_square() ? settings_.near_null : std::span<const T>(),
+      preconditioner, properties.is_square() ? settings_.near_null : std::span<const T>(),
       settings_.on_factoring, properties.is_square() ? settings_.coordinates() : Coordinates()};
   if (!properties.has_entries)
     return std::make_unique<SolverCore>(system_->callers_adjoint(), settings_.options, hints);
@@ -97,12 +119,23 @@ std::unique_ptr<SolverCore<T>> SolverCore<T>::for_adjoint() const {
   // The factors of a reduced matrix lack the columns that its adjoint has for rows.
   auto factors =
       setup->factors && !properties.is_reduced ? setup->factors->for_adjoint(a) : nullptr;
-  if (!factors) return std::make_unique<SolverCore>(a, settings_.options, hints);
+  if (!factors) {
+    const bool is_own_adjoint = properties.hermitian && !properties.is_reduced;
+    return std::make_unique<SolverCore>(a, settings_.options, hints, nullptr,
+                                        is_own_adjoint ? cache_.get() : nullptr);
+  }
   SolverOptions options = settings_.options;
   // Cholesky, once it is named, refuses a negative definite matrix.
   const bool is_negated = setup->method == Method::cholesky && properties.statistics.sign() < 0;
   options.method = is_negated ? Method::ldlt : setup->method;
   return std::make_unique<SolverCore>(a, options, std::move(factors));
+}
+
+template <Scalar T>
+Csr<T> SolverCore<T>::matrix() const {
+  check_intact();
+  if (!system_->properties().has_entries) throw Error("a solver for an operator has no matrix");
+  return copy_of(system_->given().local, team());
 }
 
 template <Scalar T>
@@ -155,11 +188,13 @@ Report SolverCore<T>::solve(std::span<const T> b, std::span<T> x,
 
 /// The old set-ups go first, so that a set-up that throws leaves none that is stale.
 template <Scalar T>
-void SolverCore<T>::plan_anew(const DistCsr<T>* entries) {
+void SolverCore<T>::plan_anew(const DistCsr<T>* entries, const SetupCache<T>* twin) {
   cache_ = std::make_unique<SetupCache<T>>(*system_, settings_);
+  if (twin) cache_->share_preconditioner(*twin);
   cache_->first_usable(entries);
 }
 
+TREADLE_INSTANTIATE_FUNCTION(would_factor);
 TREADLE_INSTANTIATE_CLASS(SolverCore);
 
 }  // namespace treadle::detail

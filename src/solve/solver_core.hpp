@@ -9,25 +9,32 @@
 
 namespace treadle::detail {
 
+/// Whether a solver for `a`, in one process, would start with factors. It costs a few passes.
+template <Scalar T>
+bool would_factor(const Rows<T>& a, const SolverOptions& options);
+
 /// What a Solver holds and does: in one process, on each of several ranks, or for a GPU.
 template <Scalar T>
 class SolverCore {
  public:
-  /// Collective, and to be called within `together`. `a` has no ghost rows.
+  /// Collective, and to be called within `together`. `a` has no ghost rows. For `twin`, see
+  /// SetupCache::share_preconditioner.
   SolverCore(AnyExecutor<T> executor, const DistCsr<T>& a, const SolverOptions& options,
-             const SolverHints<T>& hints, const ProductFactory<T>& lay_out = nullptr);
+             const SolverHints<T>& hints, const ProductFactory<T>& lay_out = nullptr,
+             const SetupCache<T>* twin = nullptr);
   /// The same on the host.
   SolverCore(const DistCsr<T>& a, const SolverOptions& options, const SolverHints<T>& hints,
-             const ProductFactory<T>& lay_out = nullptr)
+             const ProductFactory<T>& lay_out = nullptr, const SetupCache<T>* twin = nullptr)
       : SolverCore(host_executor<T>(a.row_map, a.column_map, Team(options.threads)), a, options,
-                   hints, lay_out) {}
+                   hints, lay_out, twin) {}
   SolverCore(const LinearOperator<T>& a, const SolverOptions& options, const SolverHints<T>& hints);
   /// In one process on the host, with factors of `a` that have been made by the method of the
   /// options.
   SolverCore(const DistCsr<T>& a, const SolverOptions& options, AnyDirectSolver<T> factors);
 
-  /// These three only in one process, on the host.
+  /// These four only in one process, on the host.
   std::unique_ptr<SolverCore> for_adjoint() const;
+  Csr<T> matrix() const;
   void update(const Rows<T>& a);
   void precondition(std::span<const T> r, std::span<T> z) const;
 
@@ -42,7 +49,7 @@ class SolverCore {
     if (!is_intact_)
       throw Error("the last update was not finished; update again, or make a new solver");
   }
-  void plan_anew(const DistCsr<T>* entries);
+  void plan_anew(const DistCsr<T>* entries, const SetupCache<T>* twin = nullptr);
 
   Settings<T> settings_;
   std::unique_ptr<System<T>> system_;

@@ -10,6 +10,7 @@
 #include <treadle/core/error.hpp>
 #include <treadle/core/overlap.hpp>
 
+#include "core/named.hpp"
 #include "sparse/csr/assemble.hpp"
 #include "sparse/csr/checked_rows.hpp"
 #include "sparse/csr/symmetry.hpp"
@@ -23,6 +24,14 @@ namespace treadle {
 using detail::Plan;
 using detail::Rows;
 using detail::Team;
+
+std::string_view name(Operation operation) {
+  return detail::name_among("operation", operation, {"plain", "transpose", "adjoint"});
+}
+
+std::string_view name(Order order) {
+  return detail::name_among("order", order, {"column-major", "row-major"});
+}
 
 namespace {
 

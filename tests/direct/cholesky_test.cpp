@@ -271,9 +271,9 @@ TEST(Cholesky, ARefusedMatrixLeavesTheFactorUnlessItIsIndefinite) {
   const auto refusal = [&](const Entries<double>& other) {
     return refusal_of([&] { factor.factor(other.csr()); });
   };
-  EXPECT_THAT(refusal(diffusion<double>(5, 1).add(2, 3, NAN)), HasSubstr("NaN at row 3, column 4"));
+  EXPECT_THAT(refusal(diffusion<double>(5, 1).add(2, 3, NAN)), HasSubstr("NaN at row 2, column 3"));
   EXPECT_THAT(refusal(diffusion<double>(5, 1).add(9, 1, 0.5)),
-              HasSubstr("not symmetric, as Cholesky needs: row 10, column 2 holds 0.5"));
+              HasSubstr("not symmetric, as Cholesky needs: row 9, column 1 holds 0.5"));
   EXPECT_THAT(refusal(Entries<double>(2, 3)), HasSubstr("2 x 3"));
   EXPECT_THAT(refusal(diffusion<double>(30, 1)),
               testing::ContainsRegex("does not fit: it has [0-9]+ entries.* operations and .* MB"));
@@ -299,7 +299,7 @@ TEST(Cholesky, RefusesBadVectorsBeforeWritingX) {
   };
   EXPECT_THAT(refusal({1, 2, 3}, 2), HasSubstr("b has 3 values, but must hold 2 vectors of 2"));
   EXPECT_THAT(refusal({1, 2}, 1), HasSubstr("x has 4 values"));
-  EXPECT_THAT(refusal({1, 2, NAN, 4}, 2), HasSubstr("vector 2 of b holds NaN at row 1"));
+  EXPECT_THAT(refusal({1, 2, NAN, 4}, 2), HasSubstr("vector 1 of b holds NaN at row 0"));
   EXPECT_THAT(refusal_of([&] { factor.solve(std::span(x).first(2), std::span(x).subspan(1, 2)); }),
               HasSubstr("overlap"));
   EXPECT_THAT(x, testing::Each(7));

@@ -72,7 +72,7 @@ TEST(Factorization, RefusesBadInputAndKeepsItsFactors) {
     return refusal_of([&] { factors.update(other.csr()); });
   };
   EXPECT_THAT(refusal(Entries<double>(2, 3)), HasSubstr("2 x 3"));
-  EXPECT_THAT(refusal(diffusion<double>(5, 1).add(2, 3, NAN)), HasSubstr("NaN at row 3, column 4"));
+  EXPECT_THAT(refusal(diffusion<double>(5, 1).add(2, 3, NAN)), HasSubstr("NaN at row 2, column 3"));
   EXPECT_THAT(refusal(convection<double>(5, 1, 1)), HasSubstr("not symmetric, as ldlt needs"));
   std::vector<double> x(25, 7);
   EXPECT_THAT(refusal_of([&] { factors.solve(x, x, {.vectors = 2}); }),

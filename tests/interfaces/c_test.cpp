@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <treadle/treadle.h>
 
+#include <array>
+#include <cmath>
 #include <complex>
 #include <memory>
 #include <vector>
@@ -14,6 +16,8 @@ using testing::Pointwise;
 
 using MatrixHandle = std::unique_ptr<treadle_matrix, decltype(&treadle_matrix_destroy)>;
 using SolverHandle = std::unique_ptr<treadle_solver, decltype(&treadle_solver_destroy)>;
+using FactorHandle =
+    std::unique_ptr<treadle_factorization, decltype(&treadle_factorization_destroy)>;
 
 MatrixHandle matrix_of(const treadle_sparse& a) {
   treadle_matrix* made = nullptr;
@@ -25,6 +29,13 @@ SolverHandle solver_of(const treadle_sparse& a, const treadle_solver_options& op
   treadle_solver* made = nullptr;
   EXPECT_EQ(treadle_solver_create(&a, &options, &made), TREADLE_DONE) << treadle_message();
   return {made, treadle_solver_destroy};
+}
+
+FactorHandle factors_of(const treadle_sparse& a,
+                        const treadle_factorization_options* options = nullptr) {
+  treadle_factorization* made = nullptr;
+  EXPECT_EQ(treadle_factorization_create(&a, options, &made), TREADLE_DONE) << treadle_message();
+  return {made, treadle_factorization_destroy};
 }
 
 /// [4 1; 0 3; 0 2], or its first two rows.
@@ -134,6 +145,83 @@ TEST(C, SaysWhyASystemIsNotSolved) {
   EXPECT_STREQ(report.reason, "max-iterations");
   EXPECT_GT(report.residual, 0.01);
   EXPECT_THAT(treadle_message(), HasSubstr("iteration"));
+}
+
+TEST(C, SolvesWithTheTransposeOfATallMatrix) {
+  const SolverHandle solver = solver_of(Arrays<int>().described());
+  treadle_solve_options options{.size = sizeof options, .operation = TREADLE_TRANSPOSE};
+  const std::vector<double> b{4, 14};
+  std::vector<double> x(3);
+  EXPECT_EQ(treadle_solver_solve_with(solver.get(), &options, b.data(), nullptr, x.data(), nullptr),
+            0);
+  EXPECT_THAT(x, Pointwise(DoubleNear(1e-11), {1, 3, 2}));
+  options.atol = 100;
+  EXPECT_EQ(treadle_solver_solve_with(solver.get(), &options, b.data(), nullptr, x.data(), nullptr),
+            0);
+  EXPECT_THAT(x, ElementsAre(0, 0, 0));
+}
+
+TEST(C, FactorsAndSolvesEitherWay) {
+  const FactorHandle factors = factors_of(Arrays<int>().square());
+  std::vector<double> x{6, 6, 4, 0};
+  EXPECT_EQ(treadle_factorization_solve(factors.get(), TREADLE_PLAIN, 2, x.data(), x.data()), 0);
+  EXPECT_THAT(x, ElementsAre(1, 2, 1, 0));
+  const std::vector<double> b{4, 7};
+  EXPECT_EQ(treadle_factorization_solve(factors.get(), TREADLE_TRANSPOSE, 1, b.data(), x.data()),
+            0);
+  EXPECT_THAT(x, ElementsAre(1, 2, 1, 0));
+
+  std::array<std::int64_t, 3> counts{};
+  EXPECT_EQ(treadle_factorization_inertia(factors.get(), counts.data()), TREADLE_BAD_INPUT);
+  const Arrays<int> indefinite{.values{4, 0, -2}};
+  const treadle_sparse described = indefinite.square();
+  EXPECT_EQ(treadle_factorization_update(factors.get(), &described), TREADLE_DONE);
+  EXPECT_EQ(treadle_factorization_inertia(factors.get(), counts.data()), TREADLE_DONE);
+  EXPECT_THAT(counts, ElementsAre(1, 1, 0));
+  double sign = 0;
+  double log_abs = 0;
+  EXPECT_EQ(treadle_factorization_log_determinant(factors.get(), &sign, &log_abs), TREADLE_DONE);
+  EXPECT_NEAR(sign * std::exp(log_abs), -8, 1e-13);
+  EXPECT_EQ(treadle_factorization_inverse_diagonal(factors.get(), x.data()), TREADLE_DONE);
+  EXPECT_THAT(x, ElementsAre(0.25, -0.5, 1, 0));
+}
+
+TEST(C, NamesASingularRowAsTheCallerCounts) {
+  for (const int first : {0, 1}) {
+    const Arrays<int> a{.first = first,
+                        .major{first, first + 2, first + 3},
+                        .minor{first, first + 1, first + 1},
+                        .values{4, 0, 0}};
+    std::vector<double> x{1, 1};
+    EXPECT_EQ(treadle_factorization_solve(factors_of(a.square()).get(), 0, 1, x.data(), x.data()),
+              TREADLE_SINGULAR);
+    EXPECT_THAT(treadle_message(),
+                HasSubstr(first == 0 ? "row 1 (counted from 0)" : "row 2 (counted from 1)"));
+  }
+}
+
+TEST(C, TakesOptionsOfEarlierAndLaterReleases) {
+  const Arrays<int> arrays;
+  const treadle_sparse a = arrays.square();
+  struct {
+    treadle_factorization_options known;
+    std::int64_t newer;
+  } options{{.size = 8, .kind = "unread"}, 0};
+  EXPECT_TRUE(factors_of(a, &options.known));
+  options.known = {.size = sizeof options, .kind = "lu"};
+  EXPECT_TRUE(factors_of(a, &options.known));
+
+  const auto refusal = [&] {
+    treadle_factorization* made = nullptr;
+    EXPECT_EQ(treadle_factorization_create(&a, &options.known, &made), TREADLE_BAD_INPUT);
+    return treadle_message();
+  };
+  options.newer = 1;
+  EXPECT_THAT(refusal(), HasSubstr("later release"));
+  options.known.size = 0;
+  EXPECT_THAT(refusal(), HasSubstr("size in the options"));
+  options.known = {.size = sizeof options.known, .kind = "cholesky"};
+  EXPECT_THAT(refusal(), HasSubstr("not symmetric"));
 }
 
 TEST(C, RefusesABadDescriptionAndKeepsTheMatrix) {

@@ -205,6 +205,10 @@ TEST(SolverOnRanks, OneRankCanStopOrFailAll) {
     std::vector<double> longer(x.size() + (is_last ? 1 : 0));
     EXPECT_THAT(refusal_of([&] { solver.solve(b, longer); }),
                 testing::StartsWith(blame_of_last() + "x has"));
+    if (rank_count() > 1) {
+      EXPECT_THAT(refusal_of([&] { solver.solve(b, x, {.rtol = is_last ? 0.1 : 0.2}); }),
+                  HasSubstr("rtol and atol must be the same"));
+    }
     EXPECT_TRUE(solver.solve(b, x).converged);
     const std::vector<double> solution = x;
     EXPECT_TRUE(solver.solve(b, x, {.x_is_guess = true}).converged);

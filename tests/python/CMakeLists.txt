@@ -12,7 +12,7 @@ foreach(file IN LISTS files)
   cmake_path(GET file STEM name)
   treadle_add_python_test(Python.${name} ${pytest} ${file})
 endforeach()
-foreach(example heat_flow pagerank)
+foreach(example adjoint_gradient heat_flow newton_steps pagerank power_flow vibration_modes)
   treadle_add_python_test(Example.${example} ${Python_EXECUTABLE}
                           ${PROJECT_SOURCE_DIR}/examples/${example}.py)
 endforeach()

@@ -23,6 +23,17 @@ def test_solves_vectors_and_blocks(dtype, block):
         np.testing.assert_allclose(found, x, atol=500 * np.finfo(dtype).eps, strict=True)
 
 
+@pytest.mark.parametrize("dtype", [float, complex])
+def test_half_solves_make_the_inverse(dtype):
+    a = definite(dtype)
+    factor, identity = treadle.Cholesky(a), np.eye(30)
+    whitening = factor.solve_lower(identity)
+    np.testing.assert_allclose(whitening @ a @ whitening.conj().T, identity, atol=1e-13)
+    np.testing.assert_allclose(
+        factor.solve_upper(whitening), factor.inverse.H @ identity, atol=1e-15
+    )
+
+
 def test_right_hand_sides_may_lie_in_memory_in_any_way():
     factor, b = treadle.Cholesky(definite(float)), dense((30, 3))
     for case, disguised in disguises(b).items():

@@ -31,6 +31,7 @@ def test_a_result_that_an_earlier_release_pickled_opens():
     np.testing.assert_allclose(result.x, [1, 1])
     assert (result.converged, result.choices[0].method) == (True, "cg")
     assert dataclasses.asdict(result)["error_estimate"] is None
+    assert (result.columns, result.rank_deficient) == ((), False)
 
 
 def test_the_result_reports_the_solve():
@@ -80,6 +81,52 @@ def test_the_guess_is_used_and_not_changed():
     warm, cold = treadle.solve(A, B, x0=x0, **options), treadle.solve(A, B, **options)
     assert 0 < warm.iterations < cold.iterations / 2
     assert_same(x0, before)
+
+
+def test_numpy_takes_a_result_for_its_solution():
+    result, x = treadle.solve(A, B), np.zeros(400)
+    x[:] = result
+    assert_same(x, result.x)
+    assert len(repr(result)) < 100
+
+
+def test_names_may_have_underscores():
+    result = treadle.solve(A, B, method="pipelined_cg", preconditioner="block_jacobi")
+    assert (result.method, result.preconditioner) == ("pipelined-cg", "block-jacobi")
+
+
+@pytest.mark.parametrize("shape", [(12, 12), (20, 8)])
+@pytest.mark.parametrize("trans", "NTH")
+@pytest.mark.parametrize("block", [(), (0,), (1,), (3,)])
+def test_blocks_and_transposes(shape, trans, block):
+    a = sparse(*shape, complex) + 9 * sp.eye_array(*shape)
+    turned = {"N": a, "T": a.T, "H": a.T.conj()}[trans].toarray()
+    b = dense((len(turned), *block), complex)
+    for result in treadle.solve(a, b, trans=trans), treadle.Solver(a).solve(b, trans=trans):
+        np.testing.assert_allclose(result.x, np.linalg.pinv(turned) @ b, atol=1e-9, strict=True)
+        assert len(result.columns) == (3 if block == (3,) else 0)
+
+
+def test_a_block_fails_by_its_worst_column():
+    with pytest.raises(treadle.NotSolved) as caught:
+        treadle.solve(sp.csr_array([[1, -1], [-1, 1]]), [[1, 1, 2], [-1, 0, -2]])
+    result = caught.value.result
+    assert [column.converged for column in result.columns] == [True, False, True]
+    assert (result.reason, result.x.shape) == ("singular", (2, 3))
+
+
+def test_a_call_may_name_its_own_tolerance():
+    solver = treadle.Solver(A, preconditioner="jacobi")
+    assert 1e-4 < residual(A, solver.solve(B, rtol=1e-2).x, B) <= 1e-2
+    assert solver.solve(B, atol=1e3).iterations == 0
+    assert solver.solve(B).error_estimate < 1e-9
+
+
+def test_the_inverse_is_an_operator_with_an_adjoint():
+    a = sparse(20, 8) + 9 * sp.eye_array(20, 8)
+    inverse, expected = treadle.Solver(a).inverse, np.linalg.pinv(a.toarray())
+    np.testing.assert_allclose(inverse @ np.eye(20), expected, atol=1e-10)
+    np.testing.assert_allclose(inverse.H @ (1j * np.ones(8)), 1j * expected.sum(0), atol=1e-10)
 
 
 def test_least_squares():
@@ -136,7 +183,8 @@ def test_coordinates_become_rigid_motions():
 
 def test_solve_has_the_defaults_of_solver():
     of_solve, of_solver = (inspect.signature(f).parameters for f in (treadle.solve, treadle.Solver))
-    assert [of_solve[name] for name in of_solve if name not in ("b", "x0")] == [
+    of_a_call = "b", "x0", "trans", "callback"
+    assert [of_solve[name] for name in of_solve if name not in of_a_call] == [
         of_solver[name] for name in of_solver if name in of_solve
     ]
 
@@ -144,14 +192,14 @@ def test_solve_has_the_defaults_of_solver():
 @pytest.mark.parametrize(
     ("misuse", "error", "words"),
     [
-        (lambda: treadle.solve(A, B[:-1]), ValueError, "one vector of 400"),
-        (lambda: treadle.solve(A, dense((400, 2))), ValueError, "one vector of 400"),
+        (lambda: treadle.solve(A, B[:-1]), ValueError, r"not \(400,\) or"),
+        (lambda: treadle.solve(A, dense((400, 2)), x0=B), ValueError, "x0 has shape"),
+        (lambda: treadle.solve(A, B, trans="C"), ValueError, "trans must be"),
         (lambda: treadle.solve(A, B, x0=B[:3]), ValueError, "x0 has shape"),
         (lambda: treadle.solve(A, B, x0=1j * B), TypeError, "complex"),
-        (lambda: treadle.solve(A, B + np.nan), ValueError, "b"),
+        (lambda: treadle.solve(A, B + np.nan), ValueError, r"row 0 \(counted from 0"),
         (lambda: treadle.solve(A * np.inf, B), ValueError, "inf"),
         (lambda: treadle.solve(A.toarray(), B), TypeError, "sparse array or matrix"),
-        (lambda: treadle.solve(spla.aslinearoperator(A), B), TypeError, "sparse array or matrix"),
         (lambda: treadle.solve(A, B, method="newton"), ValueError, "not one of: auto, cg"),
         (lambda: treadle.solve(A, B, rtol=-1), ValueError, "rtol"),
         (lambda: treadle.solve(sp.triu(A), B, method="cg"), ValueError, "symmetric"),

@@ -1,6 +1,7 @@
 // Solves with the transpose or the adjoint, and for blocks of right-hand sides.
 #include <gmock/gmock.h>
 
+#include <treadle/direct/factorization.hpp>
 #include <treadle/sparse/matrix.hpp>
 #include <treadle/sparse/operations.hpp>
 
@@ -64,6 +65,38 @@ TEST(Adjoint, SharesTheFactorsAndFollowsAnUpdate) {
   EXPECT_EQ(factorisations, 2);
 }
 
+TEST(Adjoint, SharesThePreconditionerOfAHermitianMatrix) {
+  using C = std::complex<double>;
+  const Csr<C> a = diffusion<C>(40, 0.1).csr();
+  Solver<C> solver(a, {.preconditioner = Preconditioner::amg});
+  expect_turned_solves(solver, a);
+  // Only the first solver's set-up can have been kept through an update.
+  const Csr<C> doubled = scaled(a, 2.0);
+  solver.update(doubled);
+  std::vector<C> x(1600);
+  EXPECT_THAT(solver.solve_adjoint(random_vector<C>(1600, 1), x).choices.front().why,
+              testing::HasSubstr("kept"));
+  expect_turned_solves(solver, doubled);
+}
+
+TEST(Adjoint, TakesTheAdjointOfTheCallersPreconditioner) {
+  const Csr<double> a = convection<double>(8, 1, 3).csr();
+  const Factorization<double> factors(a);
+  const auto inverse = [&](Operation operation) {
+    return [&, operation](std::span<const double> r, std::span<double> z) {
+      factors.solve(r, z, {operation});
+    };
+  };
+  SolverHints<double> hints{.preconditioner = inverse(Operation::plain)};
+  const std::vector<double> b = random_vector<double>(64, 1);
+  std::vector<double> x(64);
+  EXPECT_THAT(refusal_of([&] { Solver<double>(a, {}, hints).solve_adjoint(b, x); }),
+              testing::HasSubstr("needs the preconditioner's adjoint"));
+  hints.adjoint_preconditioner = inverse(Operation::adjoint);
+  EXPECT_EQ(Solver<double>(a, by_residual(), hints).solve_adjoint(b, x).iterations, 1);
+  EXPECT_LT(true_residual(transpose(a), b, x), 1e-12);
+}
+
 TEST(Adjoint, TakesBoundaryRowsWhoseColumnsRemain) {
   const Csr<double> inner = convection<double>(6, 1, 3).csr();
   for (const int fixed : {0, 35}) {
@@ -93,7 +126,7 @@ TEST(Blocks, GiveEachVectorItsSolutionAndReport) {
   std::ranges::fill(x, 7);
   b.back() = NAN;
   EXPECT_THAT(refusal_of([&] { solver.solve_block(b, x, 3); }),
-              testing::HasSubstr("vector 3 of b holds NaN"));
+              testing::HasSubstr("vector 2 of b holds NaN"));
   EXPECT_THAT(x, testing::Each(7));
 }
 

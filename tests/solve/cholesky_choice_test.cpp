@@ -62,7 +62,7 @@ TEST(CholeskyChoice, RefusesWhatItCannotFactorWhenNamed) {
     return refusal_of([&] { return Solver<double>(a, options); });
   };
   EXPECT_THROW(Solver<double>(plate(9, -0.3), kByCholesky), NotPositiveDefinite);
-  EXPECT_THAT(refusal(scaled(plate(9), -1.0)), HasSubstr("diagonal entry of row 1 "));
+  EXPECT_THAT(refusal(scaled(plate(9), -1.0)), HasSubstr("diagonal entry of row 0 "));
   EXPECT_THAT(refusal(Entries<double>(2).add(0, 0, 4).add(0, 1, 1).add(1, 1, 3).csr()),
               HasSubstr("not symmetric"));
   EXPECT_THAT(refusal(rectangular<double>(5, 3).csr()), HasSubstr("needs a square matrix"));

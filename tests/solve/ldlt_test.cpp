@@ -42,7 +42,7 @@ TEST(Ldlt, NamesARowOfASingularMatrix) {
   for (const Method method : {Method::ldlt, Method::lu}) {
     const Report report = solved<double>(entries.csr(), {1, 1, 1, 1}, {.method = method}).report;
     EXPECT_EQ(report.reason, Reason::singular);
-    EXPECT_THAT(report.choices.back().detail, testing::HasSubstr("row 3 (counted from 1)"));
+    EXPECT_THAT(report.choices.back().detail, testing::HasSubstr("row 2 (counted from 0)"));
   }
 }
 

@@ -15,9 +15,9 @@ std::string refusal(const Csr<T>& a, const SolverOptions& options = {}) {
 
 TEST(Refusal, NamesAnEntryThatIsNotFinite) {
   EXPECT_THAT(refusal(diffusion<double>(3, 1).add(1, 1, NAN).csr()),
-              HasSubstr("NaN at row 2, column 2"));
+              HasSubstr("NaN at row 1, column 1"));
   EXPECT_THAT(refusal(Entries<Complex>(9).add(8, 0, {0, -HUGE_VAL}).csr()),
-              HasSubstr("infinity at row 9, column 1"));
+              HasSubstr("infinity at row 8, column 0"));
 }
 
 TEST(Refusal, NamesWhatDoesNotSuitTheMatrix) {
@@ -40,7 +40,7 @@ TEST(Refusal, NamesAnAsymmetryBeyondRounding) {
   EXPECT_EQ(refusal(diffusion<double>(3, 1).add(0, 1, 2e-15).csr(), cg), "accepted");
   const Csr<double> skewed = diffusion<double>(3, 1).add(0, 8, 1e-6).csr();
   EXPECT_THAT(refusal(skewed, cg),
-              HasSubstr("row 1, column 9 holds 1e-06, but row 9, column 1 holds 0"));
+              HasSubstr("row 0, column 8 holds 1e-06, but row 8, column 0 holds 0"));
   EXPECT_THAT(refusal(skewed, {.method = Method::minres}), HasSubstr("as minres needs"));
   EXPECT_THAT(refusal(skewed, {.preconditioner = Preconditioner::ic0}), HasSubstr("as ic0 needs"));
   EXPECT_THAT(refusal(Entries<Complex>(2).add(0, 1, {1, 2}).add(1, 0, {1, 2}).csr(), cg),
@@ -69,9 +69,9 @@ TEST(Refusal, BadVectorsLeaveXAsItWas) {
     return refusal_of([&] { solver.solve(b, x, options); });
   };
   EXPECT_THAT(with({1, 2, 3}), HasSubstr("b has 3 values, but the matrix has 4 rows"));
-  EXPECT_THAT(with({1, 2, NAN, 4}), HasSubstr("b holds NaN at row 3"));
+  EXPECT_THAT(with({1, 2, NAN, 4}), HasSubstr("b holds NaN at row 2"));
   EXPECT_THAT(with({1e308, 1e308, 1e308, 1e308}), HasSubstr("norm of b"));
-  EXPECT_THAT(with({1, 2, 3, 4}, {.x_is_guess = true}), HasSubstr("guess holds infinity at row 4"));
+  EXPECT_THAT(with({1, 2, 3, 4}, {.x_is_guess = true}), HasSubstr("guess holds infinity at row 3"));
   EXPECT_THAT(with(x), HasSubstr("overlap"));
   EXPECT_THAT(refusal_of([&] { solver.solve(x, {}); }), HasSubstr("x has 0 values"));
   EXPECT_THAT(x, testing::ElementsAre(7, 7, 7, HUGE_VAL));

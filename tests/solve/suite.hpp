@@ -232,12 +232,12 @@ TYPED_TEST_P(SolverSuite, RefusalsNameThePlace) {
     return refusal_of([&] { this->run(a.csr(), b, options); });
   };
   EXPECT_THAT(refusal(diffusion<double>(6, 1).add(35, 0, 1), {Method::cg}),
-              AllOf(HasSubstr("not symmetric"), HasSubstr("row 36, column 1 holds 1"),
-                    HasSubstr("row 1, column 36 holds 0")));
+              AllOf(HasSubstr("not symmetric"), HasSubstr("row 35, column 0 holds 1"),
+                    HasSubstr("row 0, column 35 holds 0")));
   EXPECT_THAT(refusal(diffusion<double>(6, 1).add(35, 2, NAN), {}),
-              HasSubstr("NaN at row 36, column 3"));
+              HasSubstr("NaN at row 35, column 2"));
   b[29] = NAN;
-  EXPECT_THAT(refusal(diffusion<double>(6, 1), {}), HasSubstr("b holds NaN at row 30"));
+  EXPECT_THAT(refusal(diffusion<double>(6, 1), {}), HasSubstr("b holds NaN at row 29"));
 }
 
 REGISTER_TYPED_TEST_SUITE_P(SolverSuite, EachKrylovMethodTakesTheIterationsOfOneProcess,

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
+#include <treadle/core/enumerations.hpp>
 #include <treadle/core/error.hpp>
 #include <treadle/core/scalar.hpp>
 #include <treadle/sparse/csr.hpp>
@@ -19,12 +22,17 @@ enum class CholeskyOrdering : std::uint8_t {
   metis,       ///< nested dissection, in the manner of METIS
 };
 
+std::string_view name(CholeskyOrdering ordering);
+
 struct CholeskyOptions {
   CholeskyOrdering ordering = CholeskyOrdering::automatic;
   /// The most that `CholeskyCost::bytes` may be. By default, what RAM, `ulimit` and the container
   /// leave.
   std::optional<std::int64_t> max_memory = std::nullopt;
   int threads = 0;  ///< 0: as many as this process may use
+  /// Gets the share of a factorisation that is done, on the calling thread. What it throws ends the
+  /// factorisation, and reaches the caller.
+  std::function<void(double)> on_factoring = nullptr;
 };
 
 /// What the analysis foresees.

@@ -5,8 +5,10 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
+#include <treadle/core/enumerations.hpp>
 #include <treadle/core/error.hpp>
 #include <treadle/core/scalar.hpp>
 #include <treadle/direct/inertia.hpp>
@@ -21,6 +23,13 @@ enum class FactorKind : std::uint8_t {
   ldlt,       ///< for a symmetric or a Hermitian one
   lu,         ///< for any square one
 };
+
+std::string_view name(FactorKind kind);
+/// Every enumerator, in order.
+std::span<const FactorKind> factor_kinds();
+
+/// As `expected_solves`, where nobody has counted them.
+inline constexpr std::int64_t kManySolves = 100;
 
 struct FactorizationOptions {
   FactorKind kind = FactorKind::automatic;
@@ -85,6 +94,9 @@ class Factorization {
   /// for factors that do not fit, there are no factors until the next call.
   void update(const Csr<T>& a);
   void update(const CsrView<T>& a);
+
+  /// A copy of the one that it last took.
+  Csr<T> matrix() const;
 
   /// Never `automatic`. A Hermitian matrix is `ldlt` until its factors show it to be definite.
   FactorKind kind() const;

@@ -5,6 +5,8 @@
 #include <span>
 #include <string_view>
 
+#include <treadle/core/enumerations.hpp>
+
 namespace treadle {
 
 /// Which rank holds each entry of a matrix.

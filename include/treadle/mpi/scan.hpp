@@ -10,9 +10,11 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
+#include <treadle/core/enumerations.hpp>
 #include <treadle/mpi/detail/on_ranks.hpp>
 #include <treadle/scan/scan.hpp>
 
@@ -23,6 +25,9 @@ enum class ElementScanAlgorithm : std::uint8_t {
   hypercube,  ///< log2(ranks) rounds, in each of which the whole vector travels
   tree,       ///< packets follow each other up a binary tree and down again
 };
+
+std::string_view name(ElementScanAlgorithm algorithm);
+using treadle::operator<<;
 
 /// The same on every rank.
 struct ElementScanOptions {

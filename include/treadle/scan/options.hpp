@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <treadle/core/enumerations.hpp>
 #include <treadle/core/options.hpp>
 
 namespace treadle {
@@ -24,6 +25,7 @@ struct ScanOptions {
 enum class ScanOperation : std::uint8_t { sum, product, min, max };
 
 /// The enumerator as the command line spells it.
+std::string_view name(ScanAlgorithm algorithm);
 std::string_view name(ScanOperation operation);
 
 }  // namespace treadle

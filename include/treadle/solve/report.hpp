@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <treadle/core/enumerations.hpp>
 #include <treadle/direct/inertia.hpp>
 
 namespace treadle {
@@ -106,6 +107,10 @@ struct Report {
 
   /// Of a Hermitian matrix, if the last step that ran was `cholesky` or `ldlt`.
   std::optional<Inertia> inertia = std::nullopt;
+
+  /// Whether an accurate solve has found that the rank is not full. A square or tall system then
+  /// has many solutions. An iteration may converge to one without finding that.
+  bool rank_deficient = false;
 };
 
 }  // namespace treadle

@@ -71,6 +71,9 @@ struct SolverHints {
   /// In place of `near_null`, for a solid or a shell: multigrid makes its rigid motions from them.
   /// The unknowns may be stored node by node, or component by component. They are copied.
   Coordinates coordinates = {};
+  /// Of `preconditioner`, for solves with the transpose or the adjoint of an A that is not
+  /// Hermitian.
+  LinearMap<T> adjoint_preconditioner = nullptr;
 };
 
 struct SolveProgress {
@@ -83,6 +86,9 @@ struct SolveOptions {
   bool x_is_guess = false;
   /// Called on the solving thread after each iteration. Returning false stops the solve.
   std::function<bool(const SolveProgress&)> progress = nullptr;
+  /// These take the place of the solver's own for this call. Either makes the residual the test.
+  std::optional<double> rtol = std::nullopt;
+  std::optional<double> atol = std::nullopt;
 };
 
 /// Solves A x = b for any number of right-hand sides, by least squares if A is not square. Each
@@ -111,7 +117,7 @@ class Solver {
   Report solve(std::span<const T> b, std::span<T> x, const SolveOptions& options = {}) const;
 
   /// The same with the transpose or the adjoint of A. The first such solve sets that matrix up,
-  /// with the factors of A if there are any that can serve.
+  /// with the factors of A if they can serve, or with the preconditioner of a Hermitian A.
   Report solve_transpose(std::span<const T> b, std::span<T> x,
                          const SolveOptions& options = {}) const;
   Report solve_adjoint(std::span<const T> b, std::span<T> x,
@@ -126,6 +132,9 @@ class Solver {
   /// z = M r, where M is the preconditioner, or the inverse by factors, that the next solve would
   /// start with. It is there for iterations of your own. Least squares has none, and throws Error.
   void precondition(std::span<const T> r, std::span<T> z) const;
+
+  /// A copy of the one that it last took. A solver for an operator throws Error.
+  Csr<T> matrix() const;
 
   /// Takes a matrix of the same size with new values. It keeps the method, the analysis of factors,
   /// and the multigrid aggregates until iterations degrade. A matrix that is refused leaves the

@@ -4,7 +4,9 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
+#include <treadle/core/enumerations.hpp>
 #include <treadle/core/scalar.hpp>
 #include <treadle/sparse/csr.hpp>
 
@@ -21,6 +23,9 @@ enum class Operation : std::uint8_t { plain, transpose, adjoint };
 
 /// How several vectors lie: one after another, or with their i-th elements side by side.
 enum class Order : std::uint8_t { column_major, row_major };
+
+std::string_view name(Operation operation);
+std::string_view name(Order order);
 
 /// y = alpha op(A) x + beta y. With beta = 0 the old y is not read.
 template <Scalar T>

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
+#include <treadle/core/enumerations.hpp>
 #include <treadle/sparse/csr.hpp>
 
 namespace treadle {
@@ -17,6 +19,8 @@ enum class SymmetryTest : std::uint8_t {
   hermitian,              ///< it equals the conjugate of that
   hermitian_to_rounding,  ///< the same, but for a few roundings of sqrt|a(i, i) a(j, j)|
 };
+
+std::string_view name(SymmetryTest test);
 
 /// An absent entry counts as zero. A matrix that is not square passes no test.
 template <Scalar T>

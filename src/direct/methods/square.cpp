@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/failures.hpp"
+#include "direct/checks.hpp"
 #include "direct/decomposition.hpp"
 #include "direct/methods/steps.hpp"
 #include "sparse/csr/assemble.hpp"
@@ -76,12 +77,8 @@ class SquareSolver final : public DirectSolver<T> {
         found_.is_rough ? ", in single precision," : "",
         (symmetry_ == Symmetry::none ? "have " : "has ") + in_words(cost),
         cost.ordering == CholeskyOrdering::amd ? "minimum degree" : "nested dissection");
-    if (const auto row = factors_->singular_row()) {
-      text += fmt::format(
-          " The matrix is singular to working precision: row {} (counted from 1) is a "
-          "combination of others.",
-          *row + 1);
-    }
+    if (const auto row = factors_->singular_row())
+      text += fmt::format(" The matrix is {}.", singular_in_words(*row));
     return text;
   }
 

@@ -1,11 +1,18 @@
 #include <treadle/sparse/operations.hpp>
 
 #include <array>
+
+#include "core/named.hpp"
 #include "sparse/csr/row_statistics.hpp"
 #include "sparse/csr/symmetry.hpp"
 #include "sparse/csr/transpose.hpp"
 
 namespace treadle {
+
+std::string_view name(SymmetryTest test) {
+  return detail::name_among("test of symmetry", test,
+                            {"symmetric", "hermitian", "hermitian-to-rounding"});
+}
 
 template <Scalar T>
 Csr<T> transpose(const Csr<T>& a, ThreadOptions options) {

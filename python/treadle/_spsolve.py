@@ -1,0 +1,114 @@
+"""SciPy's spsolve."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import ArrayLike
+from scipy.sparse.linalg import LinearOperator
+
+from . import _core
+from ._arrays import Array, apply_map, numbers, scalar_type, whole
+from ._errors import SingularMatrix
+from ._factorization import Factorization
+from ._result import NotSolved
+from ._solver import Solver
+from ._sparse import Entries, Sparse
+
+SparseArray: TypeAlias = scipy.sparse.csr_array
+
+_BATCH = 2**20  # values of a sparse b that are dense at a time, unless 16 columns are more
+
+
+def spsolve(
+    A: Sparse | ArrayLike,
+    b: Sparse | ArrayLike,
+    permc_spec: str | None = None,
+    use_umfpack: bool = True,
+    *,
+    threads: int = 0,
+) -> Array | SparseArray:
+    """Solves ``A @ x = b`` as ``scipy.sparse.linalg.spsolve`` does, by the fastest way to an
+    accurate x.
+
+    `A` is square, and `b` a vector or a block, dense or sparse. x is a vector if `b` has one
+    column, and otherwise a block that is sparse if `b` is. `permc_spec` and `use_umfpack` are
+    accepted and have no effect. Nothing that is given is changed.
+
+    It never returns NaN. It raises SingularMatrix or NotSolved, which are both a
+    ``numpy.linalg.LinAlgError``, or ValueError if `A` or `b` is not finite.
+
+    Examples
+    --------
+    >>> import scipy.sparse
+    >>> spsolve(scipy.sparse.csr_array([[2, 1], [0, 4]]), [4, 8])
+    array([1., 2.])
+    """
+    is_sparse = scipy.sparse.issparse(A) or isinstance(A, LinearOperator)
+    a: SparseArray = A if is_sparse else scipy.sparse.csc_array(numbers("A", A))  # type: ignore[arg-type]
+    given: SparseArray = b if scipy.sparse.issparse(b) else numbers("b", b)  # type: ignore[arg-type]
+    entries = Entries(a)
+    rows, cols = entries.shape
+    if rows != cols:
+        raise ValueError(
+            f"A must be square, but has shape {entries.shape}; treadle.solve does least squares"
+        )
+    if given.ndim not in (1, 2) or given.shape[0] != rows:
+        raise ValueError(f"b has shape {given.shape}, not ({rows},) or ({rows}, k)")
+
+    # A real matrix stays real, and takes the two parts of a complex b in turn.
+    of_a = np.promote_types(a.dtype, np.float32)
+    of_x = scalar_type("b", np.promote_types(of_a, given.dtype))
+    entries.convert(of_x if of_a.kind == "c" else np.finfo(of_x).dtype)
+    columns = given.shape[1] if given.ndim == 2 else 1
+    solve = _solver_for(entries, columns, whole("threads", threads))
+    if not scipy.sparse.issparse(given):
+        x = solve(given.astype(of_x, copy=False))
+    elif columns == 1:
+        x = solve(given.toarray().astype(of_x, copy=False))
+    else:
+        is_compressed = getattr(a, "format", None) in ("csr", "csc")
+        kind = type(a) if is_compressed else scipy.sparse.csc_array
+        return kind(_solve_sparse(solve, scipy.sparse.csc_array(given, dtype=of_x)))
+    return x.ravel() if columns == 1 else x
+
+
+def _solver_for(a: Entries, columns: int, threads: int) -> Callable[[Array], Array]:
+    solves = max(columns, 1)
+    # A Solver takes one column at a time, and a Factorization reads its factors once for many.
+    if columns > 1 and _core.would_factor(a.lend(a.dtype), solves, threads):
+        try:
+            return Factorization(a, expected_solves=solves, threads=threads)
+        except (MemoryError, ValueError):  # they do not fit, but an iteration may
+            pass
+    solver = Solver(a, expected_solves=solves, threads=threads)
+    return lambda b: apply_map(partial(_solve_regular, solver), b, len(b), a.dtype, threads)
+
+
+def _solve_regular(solver: Solver, b: Array, x: Array) -> None:
+    try:
+        result = solver.solve(b)
+    except NotSolved as failure:
+        if failure.result.reason != "singular":
+            raise
+        raise SingularMatrix(failure.result.message) from None
+    if result.rank_deficient:
+        raise SingularMatrix(
+            "the matrix is singular to working precision, so x is not unique; treadle.solve finds "
+            "one of the solutions"
+        )
+    x[...] = result.x
+
+
+def _solve_sparse(solve: Callable[[Array], Array], b: SparseArray) -> SparseArray:
+    rows, columns = b.shape
+    step = max(16, _BATCH // max(rows, 1))
+    parts = [
+        scipy.sparse.csc_array(solve(b[:, first : first + step].toarray(order="F")))
+        for first in range(0, columns, step)
+    ]
+    return scipy.sparse.hstack(parts, format="csc") if parts else b
