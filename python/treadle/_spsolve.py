@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TypeAlias
 
@@ -21,6 +22,7 @@ from ._sparse import Entries, Sparse
 
 SparseArray: TypeAlias = scipy.sparse.csr_array
 
+_TINY = 8000  # entries, up to which factors are over before a Solver has chosen
 _BATCH = 2**20  # values of a sparse b that are dense at a time, unless 16 columns are more
 
 
@@ -78,15 +80,25 @@ def spsolve(
 
 
 def _solver_for(a: Entries, columns: int, threads: int) -> Callable[[Array], Array]:
+    """A Factorization is quicker to start, and reads its factors once for many columns. A Solver has
+    more ways, and so the last word."""
     solves = max(columns, 1)
-    # A Solver takes one column at a time, and a Factorization reads its factors once for many.
-    if columns > 1 and _core.would_factor(a.lend(a.dtype), solves, threads):
-        try:
-            return Factorization(a, expected_solves=solves, threads=threads)
-        except (MemoryError, ValueError):  # they do not fit, but an iteration may
-            pass
-    solver = Solver(a, expected_solves=solves, threads=threads)
-    return lambda b: apply_map(partial(_solve_regular, solver), b, len(b), a.dtype, threads)
+    factors: Factorization | None = None
+    solver: Solver | None = None
+    if len(a.values) <= _TINY or (columns > 1 and _core.would_factor(a.lend(a.dtype), solves, threads)):
+        with suppress(MemoryError, ValueError):
+            factors = Factorization(a, expected_solves=solves, threads=threads)
+
+    def solve(b: Array) -> Array:
+        nonlocal factors, solver
+        if factors is not None:
+            with suppress(ValueError):
+                return factors.solve(b)
+            factors = None
+        solver = solver or Solver(a, expected_solves=solves, threads=threads)
+        return apply_map(partial(_solve_regular, solver), b, len(b), a.dtype, threads)
+
+    return solve
 
 
 def _solve_regular(solver: Solver, b: Array, x: Array) -> None:

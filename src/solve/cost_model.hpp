@@ -56,7 +56,8 @@ class CostModel {
   /// The shortcuts of a network swell the balls that the forecast rests on.
   double factors_at_best() const {
     const double as_a_mesh = factors();
-    if (!a_.forecast || !a_.is_square() || a_.nonzeros > tuning::kNetworkEntries * a_.rows)
+    if (!a_.forecast || !a_.is_square()) return as_a_mesh;
+    if (a_.nonzeros > tuning::kNetworkEntries * a_.rows && !a_.forecast->has_many_leaves)
       return as_a_mesh;
     return std::max(as_a_mesh / tuning::kNetworkDoubt,
                     std::min(as_a_mesh, tuning::kNetworkAnalyses * a_.forecast->analysis));

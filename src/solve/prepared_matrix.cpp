@@ -47,8 +47,11 @@ void PreparedMatrix<T>::forecast(const Team& team) {
   properties.forecast = {forecast_analysis(a),
                          forecast_factors(a, properties.symmetric ? 1 : 2, kIsComplex<T>, team)};
   properties.forecast->is_upwinded = !properties.symmetric && is_one_way(a);
-  if (properties.is_saddle_point())
+  if (properties.is_saddle_point()) {
     properties.forecast->saddle = sample_saddle_point(a, properties.statistics.sign());
+  } else if (a.nonzeros() <= tuning::kLeafyEntries * a.rows) {
+    properties.forecast->has_many_leaves = leaf_share(a) >= tuning::kLeastLeafShare;
+  }
 }
 
 template <Scalar T>

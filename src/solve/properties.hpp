@@ -15,8 +15,9 @@ namespace treadle::detail {
 struct Forecast {
   double analysis;  ///< its cycles
   FactorCost factors = {};
-  SaddleSample saddle = {};  ///< of a saddle point
-  bool is_upwinded = false;  ///< so that ILU(0) can follow the flow
+  SaddleSample saddle = {};      ///< of a saddle point
+  bool is_upwinded = false;      ///< so that ILU(0) can follow the flow
+  bool has_many_leaves = false;  ///< as a network does, and no mesh
 };
 
 /// Of the whole matrix that the methods see, which has its Dirichlet rows eliminated. They are the

@@ -209,7 +209,7 @@ class Strategy {
     }
     return a_.statistics.has_one_sign() && !a_.statistics.has_negative_mass() &&
            (!is_unlike_diffusion() || a_.forecast->is_upwinded) &&
-           a_.nonzeros > tuning::kTreeLikeEntries * a_.rows;
+           a_.nonzeros > tuning::kTreeLikeEntries * a_.rows && !a_.forecast->has_many_leaves;
   }
 
   std::string why_sooner() const {

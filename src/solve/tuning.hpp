@@ -56,6 +56,9 @@ inline constexpr LinearCost kNormalCycles{.row = 10'000, .entry = 1000};
 inline constexpr double kNetworkEntries = 6;
 inline constexpr double kNetworkDoubt = 8;
 inline constexpr double kNetworkAnalyses = 3;
+// With several unknowns at a node it has more entries, and is known by its share of leaves.
+inline constexpr double kLeafyEntries = 10;
+inline constexpr double kLeastLeafShare = 0.05;
 inline constexpr double kMultigridFixedCycles = 1e6;
 inline constexpr double kSetUpShare = 0.4;
 // Multigrid on each rank's block takes about so many times the iterations.

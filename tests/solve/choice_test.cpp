@@ -50,6 +50,26 @@ TEST(Choice, FactorsAWaveAtOnce) {
   EXPECT_EQ(steps_of(checked_report(diffusion<double>(60, -0.7).csr())), "ldlt none converged");
 }
 
+TEST(Choice, FactorsANetworkWithTwoUnknownsANode) {
+  // A random tree with some short loops, as a power grid is.
+  constexpr int kNodes = 3000;
+  std::mt19937 random(1);
+  Entries<double> grid(2 * kNodes);
+  const auto link = [&](int i, int j) {
+    for (const int part : {0, kNodes}) grid.join(part + i, part + j, 1);
+    for (const auto& [from, to] : {std::pair(i, j), {j, i}, {i, i}, {j, j}})
+      grid.add(from, kNodes + to, from == to ? 0.05 : -0.05)
+          .add(kNodes + from, to, from == to ? -0.05 : 0.05);
+  };
+  const auto before = [&](int i) { return i - 1 - static_cast<int>(random() % std::min(i, 30)); };
+  for (int i = 1; i < kNodes; ++i) {
+    link(i, before(i));
+    if (i % 4 == 0) link(i, before(i));
+  }
+  grid.add(0, 0, 1).add(kNodes, kNodes, 1);
+  EXPECT_EQ(steps_of(checked_report(grid.csr())), "lu none converged");
+}
+
 TEST(Choice, LeavesJacobiWhenItIsSlowerThanForeseen) {
   // Flipping the signs of every other unknown makes the row sums look like a large mass term.
   constexpr int kSide = 150;

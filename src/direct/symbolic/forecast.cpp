@@ -6,6 +6,7 @@
 
 #include "direct/tuning.hpp"
 #include "sparse/csr/node_layout.hpp"
+#include "sparse/formats/candidate.hpp"
 #include "sparse/ordering/dissection/tuning.hpp"
 
 namespace treadle::detail {
@@ -96,6 +97,21 @@ FactorCost forecast_factors(const Pattern& a, int sides, bool is_complex, const 
   cost.cycles = (is_complex ? 4 : 1) * tuning::kForecastFlopCycles * cost.operations +
                 (is_complex ? 2 : 1) * tuning::kForecastCycles.of(cost.entries, rows);
   return cost;
+}
+
+double leaf_share(const Pattern& a) {
+  constexpr std::int64_t kSampledRows = 256;
+  const std::int64_t samples = std::min(kSampledRows, a.rows);
+  double share = 0;
+  for (std::int64_t s = 0; s < samples; ++s) {
+    const std::span<const std::int32_t> own = a.columns_of(sample_at(s, samples, a.rows));
+    const auto has_them_all = [&](std::int32_t j) {
+      return std::ranges::all_of(
+          own, [&](std::int32_t k) { return std::ranges::binary_search(a.columns_of(j), k); });
+    };
+    if (own.size() > 1 && std::ranges::all_of(own, has_them_all)) share += 1.0 / samples;
+  }
+  return share;
 }
 
 double forecast_analysis(const Pattern& a) {

@@ -14,6 +14,10 @@ namespace treadle::detail {
 /// The entries, operations and cycles of Cholesky's factor, or with two `sides` of L U.
 FactorCost forecast_factors(const Pattern& a, int sides, bool is_complex, const Team& team);
 
+/// Of a sample of rows, those whose neighbours are all joined, so that they leave no fill. They are
+/// the leaves of a network, with any number of unknowns at a node.
+double leaf_share(const Pattern& a);
+
 /// The cycles of the analysis that would come before them.
 double forecast_analysis(const Pattern& a);
 
