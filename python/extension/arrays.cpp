@@ -47,6 +47,11 @@ void transpose_block(const Input& from, const Output& to, int threads) {
   });
 }
 
+nb::object checked_copy(const Sparse& a) {
+  return std::visit([&]<Scalar T>(detail::ValueSpan<T>) { return to_python(a->copy<T>(0)); },
+                    a->values);
+}
+
 }  // namespace
 
 Sparse::Sparse(detail::ForeignLayout layout, std::int64_t rows, std::int64_t cols, Input major,
@@ -70,6 +75,7 @@ void bind_arrays(nb::module_& core) {
       .value("coo", ForeignLayout::triplets);
   nb::class_<Sparse>(core, "Sparse")
       .def(nb::init<ForeignLayout, std::int64_t, std::int64_t, Input, Input, Input>());
+  core.def("checked_copy", checked_copy);
   core.def("transpose", transpose_block);
 }
 

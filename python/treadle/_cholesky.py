@@ -12,7 +12,7 @@ from ._inverse import Inverse, Trans
 from ._sparse import Entries, Sparse
 
 
-class Cholesky(Factors[_core.Cholesky]):
+class Cholesky(Factors):
     """``A = G G'``, for a symmetric or Hermitian positive definite matrix.
 
     Raises NotPositiveDefinite if the matrix is not. Solutions are not refined, as those of
@@ -35,6 +35,8 @@ class Cholesky(Factors[_core.Cholesky]):
     >>> Cholesky(scipy.sparse.csr_array([[4, 2], [2, 2]])).solve([6, 4])
     array([1., 1.])
     """
+
+    _core: _core.Cholesky
 
     def __init__(
         self, a: Sparse, *, ordering: str = "auto", max_memory: int | None = None, threads: int = 0

@@ -12,7 +12,7 @@ from . import _core
 from ._arrays import Array, whole, whole_or_none
 from ._factors import Factors
 from ._inverse import Inverse, Trans, operation
-from ._sparse import Entries, Sparse, entries_of
+from ._sparse import Sparse, entries_of
 
 
 class Inertia(NamedTuple):
@@ -26,7 +26,7 @@ class LogDeterminant(NamedTuple):
     logabsdet: float
 
 
-class Factorization(Factors[_core.Factorization]):
+class Factorization(Factors):
     """The factors of a square matrix, in place of SciPy's ``splu`` and ``factorized``.
 
     A singular matrix has an inertia and a determinant, and raises SingularMatrix when it is solved
@@ -50,9 +50,11 @@ class Factorization(Factors[_core.Factorization]):
         0 is as many as the process may use at the time of each call.
     """
 
+    _core: _core.Factorization
+
     def __init__(
         self,
-        a: Sparse | Entries,
+        a: Sparse,
         *,
         kind: str = "auto",
         refine: bool = True,

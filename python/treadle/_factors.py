@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Generic, Self, TypeVar
+from typing import Self
 
 from numpy.typing import ArrayLike
 
@@ -12,11 +12,9 @@ from . import _core
 from ._arrays import Array, DType, apply_map, check_lossless, vectors
 from ._sparse import Entries, Sparse, csr_array_of
 
-Core = TypeVar("Core", _core.Cholesky, _core.Factorization)
 
-
-class Factors(Generic[Core]):
-    _core: Core
+class Factors:
+    _core: _core.Cholesky | _core.Factorization
 
     def __init__(self, entries: Entries, threads: int, **options: object) -> None:
         self.shape: tuple[int, int] = entries.shape

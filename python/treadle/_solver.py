@@ -306,15 +306,14 @@ def solve(
     """
     b = numbers("b", b)
     dtype = scalar_type("a", getattr(a, "dtype", b.dtype))
-    source: Sparse | LinearOperator | Entries = a
     if operation(trans) != 0 and isinstance(preconditioner, str) and not lacks_entries(a):
-        source = Entries(a)  # turned, so that A itself is not set up in vain
-        source.transpose()
+        a = turned = Entries(a)  # so that A itself is not set up in vain
+        turned.transpose()
         if trans == "H":
-            source.conjugate()
+            turned.conjugate()
         trans = "N"
     return Solver(
-        source,
+        a,
         method=method,
         preconditioner=preconditioner,
         rtol=rtol,

@@ -55,6 +55,9 @@ class Entries:
         layout = _core.Layout[self._format]
         return _core.Sparse(layout, *self.shape, self._major, self._minor, values)
 
+    def tocsr(self) -> scipy.sparse.csr_array:
+        return csr_array_of(_core.checked_copy(self.lend(self.dtype)))
+
     def check_shape(self, shape: tuple[int, int]) -> None:
         if self.shape != shape:
             raise ValueError(f"an update must keep the shape {shape}, but a has {self.shape}")
@@ -73,7 +76,7 @@ class Entries:
         self.values = self.values.conj()
 
 
-def entries_of(a: Sparse | Entries) -> Entries:
+def entries_of(a: Sparse) -> Entries:
     return a if isinstance(a, Entries) else Entries(a)
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike
-from scipy.sparse.linalg import LinearOperator
+from scipy.sparse.csgraph import structural_rank
+from scipy.sparse.linalg import LinearOperator, splu
 
 from . import _core
 from ._arrays import Array, apply_map, numbers, scalar_type, whole
@@ -67,7 +68,7 @@ def spsolve(
     of_x = scalar_type("b", np.promote_types(of_a, given.dtype))
     entries.convert(of_x if of_a.kind == "c" else np.finfo(of_x).dtype)
     columns = given.shape[1] if given.ndim == 2 else 1
-    solve = _solver_for(entries, columns, whole("threads", threads))
+    solve = _System(entries, columns, whole("threads", threads)).solve
     if not scipy.sparse.issparse(given):
         x = solve(given.astype(of_x, copy=False))
     elif columns == 1:
@@ -79,41 +80,60 @@ def spsolve(
     return x.ravel() if columns == 1 else x
 
 
-def _solver_for(a: Entries, columns: int, threads: int) -> Callable[[Array], Array]:
-    """A Factorization is quicker to start, and reads its factors once for many columns. A Solver has
-    more ways, and so the last word."""
-    solves = max(columns, 1)
-    factors: Factorization | None = None
-    solver: Solver | None = None
-    if len(a.values) <= _TINY or (columns > 1 and _core.would_factor(a.lend(a.dtype), solves, threads)):
-        with suppress(MemoryError, ValueError):
-            factors = Factorization(a, expected_solves=solves, threads=threads)
+class _System:
+    """Factors are quicker to start, and are read once for many columns. A Solver has more ways, and
+    so the last word."""
 
-    def solve(b: Array) -> Array:
-        nonlocal factors, solver
-        if factors is not None:
+    def __init__(self, entries: Entries, columns: int, threads: int) -> None:
+        self._entries = entries
+        self._solves, self._threads = max(columns, 1), threads
+        self._factors: Factorization | None = None
+        if len(entries.values) <= _TINY or (
+            columns > 1 and _core.would_factor(entries.lend(entries.dtype), columns, threads)
+        ):
+            with suppress(MemoryError, ValueError):
+                self._factors = Factorization(
+                    entries, expected_solves=self._solves, threads=threads
+                )
+
+    def solve(self, b: Array) -> Array:
+        if self._factors is not None:
             with suppress(ValueError):
-                return factors.solve(b)
-            factors = None
-        solver = solver or Solver(a, expected_solves=solves, threads=threads)
-        return apply_map(partial(_solve_regular, solver), b, len(b), a.dtype, threads)
+                return self._factors.solve(b)
+            self._factors = None
+        return apply_map(self._solve_into, b, len(b), self._entries.dtype, self._threads)
 
-    return solve
+    def _solve_into(self, b: Array, x: Array) -> None:
+        try:
+            result = self._solver.solve(b)
+        except NotSolved as failure:
+            if failure.result.reason != "singular":
+                raise
+            raise SingularMatrix(failure.result.message) from None
+        if result.rank_deficient and self._is_exactly_singular:
+            raise SingularMatrix(
+                "the matrix is exactly singular; treadle.solve finds one of its many solutions"
+            )
+        x[...] = result.x
 
+    @cached_property
+    def _solver(self) -> Solver:
+        return Solver(self._entries, expected_solves=self._solves, threads=self._threads)
 
-def _solve_regular(solver: Solver, b: Array, x: Array) -> None:
-    try:
-        result = solver.solve(b)
-    except NotSolved as failure:
-        if failure.result.reason != "singular":
-            raise
-        raise SingularMatrix(failure.result.message) from None
-    if result.rank_deficient:
-        raise SingularMatrix(
-            "the matrix is singular to working precision, so x is not unique; treadle.solve finds "
-            "one of the solutions"
-        )
-    x[...] = result.x
+    @cached_property
+    def _is_exactly_singular(self) -> bool:
+        """As SciPy would find it. Rounding takes it through most Neumann problems, and programs
+        rely on that, so it is asked where that costs next to nothing."""
+        a = self._entries.tocsr().tocsc()
+        a.eliminate_zeros()
+        if structural_rank(a) < a.shape[0]:
+            return True
+        try:
+            if a.nnz <= _TINY:
+                splu(a)
+        except RuntimeError:
+            return True
+        return False
 
 
 def _solve_sparse(solve: Callable[[Array], Array], b: SparseArray) -> SparseArray:

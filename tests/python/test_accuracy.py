@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 import treadle
 from hard_kinds import KINDS
-from reference import Judge
+from reference import Judge, usual
 
 NAMED = {
     "square": [{"method": method} for method in ("cg", "minres", "bicgstab", "gmres", "lu")]
@@ -63,6 +63,23 @@ def quick_trials(name):
 def test_default_answer_is_right(name):
     for told, result, faults in quick_trials(name):
         assert not {"wrong", "refused"} & set(faults), f"{told}. {result.message}"
+
+
+def is_square(name):
+    rows, cols = KINDS[name](np.random.default_rng(0), 40).a.shape
+    return rows == cols
+
+
+@pytest.mark.parametrize("name", list(filter(is_square, KINDS)))
+@pytest.mark.filterwarnings("ignore")
+def test_spsolve_is_right_or_raises_where_scipy_fails(name):
+    for seed in range(3):
+        system = KINDS[name](np.random.default_rng(seed), 40 + seed)
+        judge = Judge(system)
+        try:
+            assert judge.error_of(treadle.spsolve(system.a, system.b)) <= judge.allowed
+        except np.linalg.LinAlgError:
+            assert not judge.is_solvable or np.isnan(usual(system.a, system.b)).any()
 
 
 def test_the_estimate_is_rarely_ten_times_too_small():

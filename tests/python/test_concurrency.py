@@ -143,6 +143,8 @@ def multiply():
     while True: matrix @ B
 threading.Thread(target=multiply, daemon=True).start()
 threading.Thread(target=solver.solve, args=[b], daemon=True).start()
+idle = {"callback": lambda _: time.sleep(1e-3), "method": "cg", "preconditioner": "none"}
+threading.Thread(target=treadle.solve, args=[same, b], kwargs=idle, daemon=True).start()
 time.sleep(0.2)
 with pytest.raises(KeyboardInterrupt), signalled(solver.update):
     while True: solver.update(same)
@@ -164,6 +166,18 @@ def test_a_forked_child_works_while_the_parents_threads_do():
     with repeated(lambda: matrix.update(A), lambda: solver.solve(B)):
         for _ in range(5):
             process = multiprocessing.get_context("fork").Process(target=child)
+            process.start()
+            process.join()
+            assert process.exitcode == 0
+
+
+def test_a_fork_waits_for_a_solve_whose_preconditioner_is_treadles_too():
+    solver = treadle.Solver(
+        A, preconditioner=treadle.Solver(A, preconditioner="amg").preconditioner
+    )
+    with repeated(lambda: solver.solve(B)):
+        for _ in range(5):
+            process = multiprocessing.get_context("fork").Process(target=solver.solve, args=[B])
             process.start()
             process.join()
             assert process.exitcode == 0

@@ -79,6 +79,17 @@ def test_a_singular_matrix_raises_whatever_b_is(rows, b):
         treadle.spsolve(sp.csr_array(rows), b)
 
 
+@pytest.mark.parametrize("side", [10, 100])
+def test_a_neumann_problem_is_solved_as_scipy_solves_it(side):
+    links = sp.triu(laplacian(side), 1).tocoo()
+    links.data = np.random.default_rng(0).uniform(1, 2, links.nnz)
+    a = sp.csgraph.laplacian(links + links.T).tocsr()
+    b = a @ dense(side**2)
+    assert residual(a, treadle.spsolve(a, b), b) < 1e-11
+    with pytest.raises(treadle.SingularMatrix, match="inconsistent"):
+        treadle.spsolve(a, b + 1)
+
+
 def test_an_unused_node_of_a_large_mesh_raises():
     a = sp.block_diag([laplacian(30, 3), sp.csr_array((1, 1))], format="csr")
     with pytest.raises(treadle.SingularMatrix):
