@@ -1,4 +1,4 @@
-// Between a distributed vector and the whole of it, in the natural numbering, on the root. Both
+// Between a distributed vector and the whole of it, in the natural numbering, on the root. All
 // calls are collective, and to be made within `together`.
 #pragma once
 
@@ -33,6 +33,21 @@ Buffer<T> gather_to_root(const IndexMap& map, const T* segment) {
   Buffer<T> whole(map.comm().is_root() ? map.global_size() : 0);
   Router(map.comm(), Buffer<int>(values.size(), 0)).route(values);
   for (std::int64_t i = 0; i < whole.size(); ++i) whole[i] = values[map.partition().to_global(i)];
+  return whole;
+}
+
+/// The same on every rank, in the global numbering.
+template <class T>
+Buffer<T> gather_to_all(const IndexMap& map, const T* segment) {
+  const Communicator& comm = map.comm();
+  Buffer<T> whole;
+  Messages messages(comm);
+  comm.together([&] { whole = Buffer<T>(map.global_size()); });
+  for (int rank = 0; rank < comm.size(); ++rank) {
+    messages.receive(rank, whole.data() + map.partition().begin(rank), map.partition().size(rank));
+    messages.send(rank, segment, map.owned());
+  }
+  messages.wait();
   return whole;
 }
 

@@ -24,6 +24,11 @@ IndexMap IndexMap::with_ghosts(std::vector<std::int64_t> ghosts) const {
   return made;
 }
 
+IndexMap IndexMap::resized(std::int64_t owned) const {
+  return is_whole() ? IndexMap(owned)
+                    : IndexMap(comm_, Partition::of_sizes(comm_.all_gather(owned)));
+}
+
 std::int32_t IndexMap::to_local(std::int64_t global) const {
   if (owns(global)) return static_cast<std::int32_t>(global - first_);
   const std::span<const std::int64_t> all = ghosts();
@@ -32,9 +37,9 @@ std::int32_t IndexMap::to_local(std::int64_t global) const {
 
 IndexMap IndexMap::subset(std::span<const std::int32_t> kept,
                           const std::function<void(std::int64_t, std::int32_t)>& renumber) const {
-  if (is_whole()) return IndexMap(std::ssize(kept));
+  IndexMap made = resized(std::ssize(kept));
+  if (is_whole()) return made;
   constexpr std::int64_t kDropped = -1;
-  const IndexMap made(comm_, Partition::of_sizes(comm_.all_gather<std::int64_t>(std::ssize(kept))));
   Buffer<std::int64_t> global(size(), kDropped);
   for (std::int64_t k = 0; k < made.owned(); ++k) global[kept[k]] = made.to_global(k);
   update_ghosts(global.data());

@@ -24,6 +24,9 @@ class IndexMap {
   IndexMap with_ghosts(std::vector<std::int64_t> ghosts) const;
   IndexMap without_ghosts() const { return is_whole() ? *this : IndexMap(comm_, partition()); }
 
+  /// Collective. Of another vector on the same ranks, of which this one owns so many indices.
+  IndexMap resized(std::int64_t owned) const;
+
   const Communicator& comm() const { return comm_; }
   bool is_whole() const { return comm_.size() == 1; }
   /// These two need a map that was made from a partition.

@@ -15,6 +15,12 @@ Partition Partition::of_sizes(std::span<const std::int64_t> sizes) {
   return made;
 }
 
+int Partition::ranks_with_rows() const {
+  int count = 0;
+  for (int rank = 0; rank + 1 < std::ssize(bounds_); ++rank) count += size(rank) > 0 ? 1 : 0;
+  return count;
+}
+
 Partition Partition::even(std::int64_t size, int ranks) {
   std::vector<std::int64_t> sizes(ranks, size / ranks);
   std::fill_n(sizes.begin(), size % ranks, size / ranks + 1);

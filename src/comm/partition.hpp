@@ -28,6 +28,7 @@ class Partition {
   std::int64_t begin(int rank) const { return bounds_[rank]; }
   std::int64_t end(int rank) const { return bounds_[rank + 1]; }
   std::int64_t size(int rank) const { return end(rank) - begin(rank); }
+  int ranks_with_rows() const;
   int owner(std::int64_t global) const {
     return static_cast<int>(std::ranges::upper_bound(bounds_, global) - bounds_.begin()) - 1;
   }

@@ -67,12 +67,6 @@ Buffer<GlobalEntry<T>> fetch_rows(const DistCsr<T>& a, const IndexMap& wanted, O
   });
 }
 
-/// `b` with a row for each local column of `left`, so that their local parts can be multiplied.
-template <Scalar T>
-DistCsr<T> right_factor(const IndexMap& left, const DistCsr<T>& b, const Team& team) {
-  return b.is_whole() ? b : with_entries(b, fetch_rows(b, left, Overlap::whole), left, team);
-}
-
 }  // namespace
 
 template <Scalar T>
@@ -163,6 +157,11 @@ DistCsr<T> with_overlap(const DistCsr<T>& a, Overlap extent, const Team& team) {
                       : with_entries(a, fetch_rows(a, a.column_map, extent), std::nullopt, team);
 }
 
+template <Scalar T>
+DistCsr<T> right_factor(const IndexMap& left, const DistCsr<T>& b, const Team& team) {
+  return b.is_whole() ? b : with_entries(b, fetch_rows(b, left, Overlap::whole), left, team);
+}
+
 template <Scalar L>
 DistCsr<Wide<L>> galerkin_product(const DistCsr<L>& r, const DistCsr<Wide<L>>& a,
                                   const DistCsr<L>& p, const Team& team) {
@@ -178,6 +177,7 @@ TREADLE_INSTANTIATE_FUNCTION(concatenate_rows);
 TREADLE_INSTANTIATE_FUNCTION(assembled);
 TREADLE_INSTANTIATE_FUNCTION(pruned);
 TREADLE_INSTANTIATE_FUNCTION(with_overlap);
+TREADLE_INSTANTIATE_FUNCTION(right_factor);
 #define TREADLE_INSTANTIATE(T)                                                           \
   template DistCsr<Wide<T>> galerkin_product(const DistCsr<T>&, const DistCsr<Wide<T>>&, \
                                              const DistCsr<T>&, const Team&);

@@ -51,6 +51,10 @@ enum class Overlap : std::uint8_t {
 template <Scalar T>
 DistCsr<T> with_overlap(const DistCsr<T>& a, Overlap extent, const Team& team);
 
+/// `b` with a row for each local column of `left`, so that their local parts can be multiplied.
+template <Scalar T>
+DistCsr<T> right_factor(const IndexMap& left, const DistCsr<T>& b, const Team& team);
+
 /// R A P, like PETSc's MatPtAP (see sparse/csr/galerkin.hpp).
 template <Scalar L>
 DistCsr<Wide<L>> galerkin_product(const DistCsr<L>& r, const DistCsr<Wide<L>>& a,

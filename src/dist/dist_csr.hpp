@@ -35,6 +35,8 @@ struct DistCsr {
 
   const Communicator& comm() const { return row_map.comm(); }
   bool is_whole() const { return row_map.is_whole(); }
+  /// Collective. Of all ranks.
+  std::int64_t nonzeros() const { return comm().total(local.nonzeros()); }
   bool is_square() const { return row_map.global_size() == column_map.global_size(); }
 
   /// The same matrix, with a copy of the entries if they are borrowed.

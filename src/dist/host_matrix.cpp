@@ -132,6 +132,12 @@ class HaloMatrix final : public HostMatrix<T> {
     return Partial<1>({inner + outer});
   }
 
+  void apply_add(Real<T> alpha, const T* x, T* y) const override {
+    multiply(
+        columns_, rows_, &Operator<T>::apply, x, y, [&] { diagonal_.apply_add(alpha, x, y); },
+        alpha);
+  }
+
   void apply_adjoint(const T* x, T* y) const override {
     multiply(rows_, columns_, &Operator<T>::apply_adjoint, x, y,
              [&] { diagonal_.apply_adjoint(x, y); });
@@ -158,11 +164,11 @@ class HaloMatrix final : public HostMatrix<T> {
 
  private:
   /// `diagonal()` sets y from the diagonal block. It overlaps the halo exchange of x or, if this
-  /// rank has none, that of y.
+  /// rank has none, that of y. The rest is added times `alpha`.
   template <class Diagonal>
   void multiply(BlockIndices<T>& from, BlockIndices<T>& to,
                 void (Operator<T>::*product)(const T*, T*) const, const T* x, T* y,
-                const Diagonal& diagonal) const {
+                const Diagonal& diagonal, Real<T> alpha = 1) const {
     const Communicator& comm = from.map.comm();
     const bool awaits_x = !from.map.halo().owners.empty() || !from.map.halo().users.empty();
     from.exchange.start_forward(x, from.ghost_values());
@@ -170,6 +176,9 @@ class HaloMatrix final : public HostMatrix<T> {
     if (awaits_x) comm.attempt(diagonal);
     from.exchange.finish_forward();
     comm.attempt([&] { (off_diagonal_.*product)(from.values.data(), to.values.data()); });
+    if (alpha != 1) {
+      for (T& value : to.values) value *= alpha;
+    }
     to.exchange.start_reverse(to.ghost_values());
     if (!awaits_x) comm.attempt(diagonal);
     for (std::size_t k = 0; k < to.owned.size(); ++k) y[to.owned[k]] += to.values[k];

@@ -1,6 +1,7 @@
 // From global indices to a rank's local ones, which have 32 bits.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -18,5 +19,17 @@ void check_indexable(std::int64_t count);
 template <class Index>
 IndexMap localise(const IndexMap& owned, std::span<const Index> global, std::int32_t* local,
                   const Team& team);
+
+/// Collective. The elements at any global indices, of a vector of which each rank has its `own`.
+template <class U>
+Buffer<U> values_at(const IndexMap& map, const U* own, std::span<const std::int64_t> global,
+                    const Team& team) {
+  Buffer<std::int32_t> local(std::ssize(global));
+  Buffer<U> held;
+  const U* const all = localise(map, global, local.data(), team).ghosted(own, held);
+  Buffer<U> values(local.size());
+  std::ranges::transform(local, values.begin(), [=](std::int32_t k) { return all[k]; });
+  return values;
+}
 
 }  // namespace treadle::detail

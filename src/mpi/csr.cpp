@@ -13,7 +13,9 @@
 
 #include "comm/gather.hpp"
 #include "dist/algebra.hpp"
+#include "dist/node_layout.hpp"
 #include "mpi/held_matrix.hpp"
+#include "solve/checks.hpp"
 #include "sparse/csr/row_statistics.hpp"
 
 namespace treadle::mpi {
@@ -121,6 +123,37 @@ bool Csr<T>::rows_sum_to_zero() const {
   return held_->comm.together([&] {
     return held_->comm.all(
         row_statistics(assembled(held_->csr, held_->team).local, held_->team).rows_cancel);
+  });
+}
+
+template <Scalar T>
+std::vector<double> Csr<T>::scatter_points(const Coordinates& whole) const {
+  const Communicator& comm = held_->comm;
+  const IndexMap& x = held_->csr.column_map;
+  return comm.together([&] {
+    struct {
+      int dimensions;
+      std::int64_t count;
+    } points{whole.dimensions, 0};
+    if (comm.is_root() && !whole.values.empty()) {
+      check_coordinates(whole, x.global_size());
+      points.count = std::ssize(whole.values) / whole.dimensions;
+    }
+    points = comm.broadcast(points);
+    if (points.count == 0 || !held_->csr.is_square()) return std::vector<double>();
+    const DistCsr<T> a = assembled(held_->csr, held_->team);
+    const NodeLayout layout =
+        find_nodes(a.local, a.column_map, static_cast<int>(x.global_size() / points.count));
+    std::vector<double> own(points.dimensions * x.owned());
+    Buffer<double> of_all(length_on_root(x));
+    for (int axis = 0; axis < points.dimensions; ++axis) {
+      for (std::int64_t i = 0; i < of_all.size(); ++i)
+        of_all[i] = whole.values[layout.node_of(i) * points.dimensions + axis];
+      const Buffer<double> segment = scatter_from_root(x, of_all.data());
+      for (std::int64_t i = 0; i < segment.size(); ++i)
+        own[i * points.dimensions + axis] = segment[i];
+    }
+    return own;
   });
 }
 

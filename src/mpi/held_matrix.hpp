@@ -19,6 +19,20 @@ struct HeldMatrix {
   Layout layout;
   Exchange exchange;
   DistCsr<T> csr;
+
+  /// The same with no entries, which is all that an update needs.
+  HeldMatrix emptied() const {
+    return {comm,
+            team,
+            layout,
+            exchange,
+            {Csr<T>(), csr.row_map.without_ghosts(), csr.column_map.without_ghosts()}};
+  }
+
+  /// These two give a matrix of the same size that lies in the same way. They are collective, and
+  /// to be called within `together`.
+  HeldMatrix with_lines(Indices offsets, Indices indices, std::span<const T> values) const;
+  HeldMatrix with_entries(Triplets<T> entries) const;
 };
 
 /// Collective. From each rank's own compressed rows or columns, as `layout` says, each of `length`.

@@ -1,6 +1,7 @@
 #include <treadle/mpi/matrix.hpp>
 
 #include <fmt/core.h>
+#include <algorithm>
 
 #include <utility>
 
@@ -12,10 +13,12 @@
 namespace treadle::detail {
 namespace {
 
-void check_segment(std::string_view vector_name, std::int64_t length, mpi::Segment own) {
-  if (length == own.size()) return;
-  throw Error(fmt::format("{} has {} values, but this rank's segment has {}", vector_name, length,
-                          own.size()));
+void check_segment(std::string_view vector_name, std::int64_t length, std::int64_t own,
+                   std::int64_t vectors) {
+  if (length == own * vectors) return;
+  throw Error(fmt::format("{} has {} values, but this rank's segment has {}{}", vector_name, length,
+                          own,
+                          vectors == 1 ? "" : fmt::format(" for each of {} vectors", vectors)));
 }
 
 }  // namespace
@@ -29,15 +32,67 @@ template <Scalar T>
 class Matrix<T>::State {
  public:
   explicit State(HeldMatrix<T> a)
-      : comm(a.comm),
-        rows(a.csr.row_map.without_ghosts()),
-        columns(a.csr.column_map.without_ghosts()),
-        product(comm.together([&] { return make_product(std::move(a)); })) {}
+      : shape(a.emptied()),
+        product(shape.comm.together([&] { return make_product(std::move(a)); })) {}
 
-  Communicator comm;
-  IndexMap rows;
-  IndexMap columns;
+  template <class Make>
+  void update(const Make& make) {
+    product = shape.comm.together([&] { return make_product(make()); });
+  }
+
+  /// The others await this rank's messages whatever it was given, since a check before them would
+  /// cost a sum.
+  void multiply_plainly(std::span<const T> x, std::span<T> y) const {
+    const Operator<T>& op = *product.op;
+    bool is_usable = false;
+    shape.comm.attempt([&] {
+      check(x, y, op.cols(), op.rows(), 1);
+      is_usable = true;
+    });
+    if (is_usable) {
+      op.apply(x.data(), y.data());
+    } else {
+      op.apply(Buffer<T>(op.cols(), T{}).data(), Buffer<T>(op.rows(), T{}).data());
+    }
+    shape.comm.check();
+  }
+
+  /// A transpose is the adjoint, for the conjugates.
+  void multiply(std::span<const T> x, std::span<T> y, const MultiplyOptions<T>& how) const {
+    const Operator<T>& op = *product.op;
+    const bool is_plain = how.operation == Operation::plain;
+    const std::int64_t cols = is_plain ? op.cols() : op.rows();
+    const std::int64_t rows = is_plain ? op.rows() : op.cols();
+    if (how.operation > Operation::adjoint) throw Error("no such operation");
+    if (how.vectors < 1 || (how.vectors > 1 && how.order != Order::column_major))
+      throw Error("on ranks there must be one vector, or several in column-major order");
+    check(x, y, cols, rows, how.vectors);
+    const bool conjugates = kIsComplex<T> && how.operation == Operation::transpose;
+    Buffer<T> turned(conjugates ? cols : 0);
+    Buffer<T> image(rows);
+    shape.comm.check();
+    for (std::int64_t j = 0; j < how.vectors; ++j) {
+      const T* from = x.data() + j * cols;
+      if (conjugates) from = std::transform(from, from + cols, turned.data(), conjugate<T>) - cols;
+      is_plain ? op.apply(from, image.data()) : op.apply_adjoint(from, image.data());
+      for (std::int64_t i = 0; i < rows; ++i) {
+        T& to = y[j * rows + i];
+        const T term = how.alpha * (conjugates ? conjugate(image[i]) : image[i]);
+        to = how.beta == T{} ? term : term + how.beta * to;
+      }
+    }
+  }
+
+  HeldMatrix<T> shape;
   LaidOutProduct<T> product;
+
+ private:
+  static void check(std::span<const T> x, std::span<T> y, std::int64_t cols, std::int64_t rows,
+                    std::int64_t vectors) {
+    check_segment("x", std::ssize(x), cols, vectors);
+    check_segment("y", std::ssize(y), rows, vectors);
+    if (overlap(x, y)) throw Error("x and y overlap");
+  }
 };
 
 template <Scalar T>
@@ -71,42 +126,43 @@ template <Scalar T>
 Matrix<T>::~Matrix() = default;
 
 template <Scalar T>
-void Matrix<T>::multiply(std::span<const T> x, std::span<T> y) {
-  const Communicator& comm = state_->comm;
-  bool is_usable = false;
-  comm.attempt([&] {
-    check_segment("x", std::ssize(x), x_segment());
-    check_segment("y", std::ssize(y), y_segment());
-    if (overlap(x, y)) throw Error("x and y overlap");
-    is_usable = true;
-  });
-  if (is_usable) {
-    state_->product.op->apply(x.data(), y.data());
-  } else {  // the others await this rank's messages, since a check before them would cost a sum
-    state_->product.op->apply(Buffer<T>(x_segment().size(), T{}).data(),
-                              Buffer<T>(y_segment().size(), T{}).data());
+void Matrix<T>::multiply(std::span<const T> x, std::span<T> y, const MultiplyOptions<T>& options) {
+  if (options.alpha == T{1} && options.beta == T{} && options.operation == Operation::plain &&
+      options.vectors == 1) {
+    state_->multiply_plainly(x, y);
+  } else {
+    state_->shape.comm.together([&] { state_->multiply(x, y, options); });
   }
-  comm.check();
+}
+
+template <Scalar T>
+void Matrix<T>::update(Indices offsets, Indices indices, std::span<const T> values) {
+  state_->update([&] { return state_->shape.with_lines(offsets, indices, values); });
+}
+
+template <Scalar T>
+void Matrix<T>::update(Triplets<T> entries) {
+  state_->update([&] { return state_->shape.with_entries(std::move(entries)); });
 }
 
 template <Scalar T>
 std::int64_t Matrix<T>::rows() const {
-  return state_->rows.global_size();
+  return state_->shape.csr.row_map.global_size();
 }
 
 template <Scalar T>
 std::int64_t Matrix<T>::cols() const {
-  return state_->columns.global_size();
+  return state_->shape.csr.column_map.global_size();
 }
 
 template <Scalar T>
 Segment Matrix<T>::x_segment() const {
-  return segment_of(state_->columns);
+  return segment_of(state_->shape.csr.column_map);
 }
 
 template <Scalar T>
 Segment Matrix<T>::y_segment() const {
-  return segment_of(state_->rows);
+  return segment_of(state_->shape.csr.row_map);
 }
 
 template <Scalar T>

@@ -5,7 +5,7 @@
 #include "dist/algebra.hpp"
 #include "dist/redistribute.hpp"
 #include "mpi/exchanges/exchange.hpp"
-#include "solve/solver_core.hpp"
+#include "solve/two_way_solver.hpp"
 
 namespace treadle::mpi {
 
@@ -16,22 +16,29 @@ class Solver<T>::State {
  public:
   /// With `keeps_layout`, the method multiplies in the layout of `a`, and otherwise by rows.
   State(HeldMatrix<T> a, const SolverOptions& options, const SolverHints<T>& hints,
-        bool keeps_layout = false) {
+        bool keeps_layout = false)
+      : shape(a.emptied()) {
     const Grid grid(a.layout, a.comm.size());
-    const auto lay_out = [&](const DistCsr<T>& rows) {
-      return make_product<T>(
-                 {a.comm, a.team, a.layout, a.exchange, redistribute(rows, grid, a.team)})
-          .op;
+    const auto lay_out = [grid, like = shape](const DistCsr<T>& rows) {
+      HeldMatrix<T> held = like;
+      held.csr = redistribute(rows, grid, like.team);
+      return make_product<T>(std::move(held)).op;
     };
     a.comm.together([&] {
       a.csr = assembled(a.csr, a.team);
-      core = std::make_unique<SolverCore<T>>(
+      core = std::make_unique<TwoWaySolver<T>>(
           a.csr, options, hints,
           keeps_layout && grid.cols > 1 ? ProductFactory<T>(lay_out) : nullptr);
     });
   }
 
-  std::unique_ptr<SolverCore<T>> core;
+  template <class Make>
+  void update(const Make& make) {
+    shape.comm.together([&] { core->take(assembled(make().csr, shape.team)); });
+  }
+
+  HeldMatrix<T> shape;
+  std::unique_ptr<TwoWaySolver<T>> core;
 };
 
 template <Scalar T>
@@ -72,6 +79,39 @@ Solver<T>::~Solver() = default;
 template <Scalar T>
 Report Solver<T>::solve(std::span<const T> b, std::span<T> x, const SolveOptions& options) {
   return state_->core->solve(b, x, options);
+}
+
+template <Scalar T>
+Report Solver<T>::solve_transpose(std::span<const T> b, std::span<T> x,
+                                  const SolveOptions& options) {
+  return state_->core->solve_with(Operation::transpose, b, x, options);
+}
+
+template <Scalar T>
+Report Solver<T>::solve_adjoint(std::span<const T> b, std::span<T> x, const SolveOptions& options) {
+  return state_->core->solve_with(Operation::adjoint, b, x, options);
+}
+
+template <Scalar T>
+std::vector<Report> Solver<T>::solve_block(std::span<const T> b, std::span<T> x,
+                                           std::int64_t vectors, Operation operation,
+                                           const SolveOptions& options) {
+  return state_->core->solve_block(b, x, vectors, operation, options);
+}
+
+template <Scalar T>
+void Solver<T>::precondition(std::span<const T> r, std::span<T> z) {
+  state_->shape.comm.together([&] { state_->core->precondition(r, z); });
+}
+
+template <Scalar T>
+void Solver<T>::update(Indices offsets, Indices indices, std::span<const T> values) {
+  state_->update([&] { return state_->shape.with_lines(offsets, indices, values); });
+}
+
+template <Scalar T>
+void Solver<T>::update(Triplets<T> entries) {
+  state_->update([&] { return state_->shape.with_entries(std::move(entries)); });
 }
 
 template <Scalar T>

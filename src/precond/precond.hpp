@@ -16,8 +16,8 @@ template <Scalar T>
 struct PrecondMatrix {
   /// Borrowed for the call. For the caller's own operator it has only the maps.
   DistCsr<T> csr;
-  /// The same on the back end, or null for the caller's operator. It outlives the preconditioner,
-  /// and takes its new values before a refresh.
+  /// The same on the back end, or null for the caller's operator. It lives until a refresh,
+  /// and in one process on the host it then takes its new values in place.
   const MatrixOperator<T>* op;
   bool hermitian;
 };
@@ -45,6 +45,7 @@ struct PrecondOptions {
   /// Vectors that A nearly annihilates, one after another.
   std::span<const T> near_null = {};
   Coordinates coordinates = {};
+  int block_size = 0;    ///< the unknowns of a node, if the caller has said
   bool is_lean = false;  ///< there is no room for the spare matrices of its traits
   /// Of a matrix that is not square, as `weigh_columns` gives them.
   std::span<const Real<T>> column_weights = {};

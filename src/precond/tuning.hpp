@@ -74,6 +74,8 @@ inline constexpr double kEntryRoundings = 4;
 inline constexpr double kProlongatorRoundings = 8;
 // A level is factored if that takes at most so many cycles for each entry of the finest.
 inline constexpr double kCoarsestCycles = 10;
+// A rank does not notice a level with this times fewer entries than its share of the finest.
+inline constexpr std::int64_t kSlightLevel = 64;
 // A level with more rows than this share of the one above is not worth having.
 inline constexpr double kLeastShrink = 0.8;
 // Coarsening ends at so many rows, where a dense inverse is cheap. Its smaller pivots are taken for
@@ -112,7 +114,5 @@ inline constexpr int kMostRoughIterations = 10;
 // An exact one is solved to the outer tolerance, but no deeper than this power of epsilon.
 inline constexpr int kMostExactIterations = 100;
 inline constexpr double kLeastInnerRtolPower = 0.75;
-// Multigrid on each rank's block leaves the smoothest errors to so many times the iterations.
-inline constexpr int kInnerIterationsOnBlocks = 20;
 
 }  // namespace treadle::detail::tuning

@@ -9,16 +9,10 @@
 #include <treadle/core/buffer.hpp>
 #include <treadle/core/team.hpp>
 
+#include "core/hash.hpp"
 #include "scan/tuning.hpp"
 
 namespace treadle::detail {
-
-/// A bijection that spreads every bit over the word: the finaliser of SplitMix64.
-constexpr std::uint64_t mixed(std::uint64_t word) {
-  word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9;
-  word = (word ^ (word >> 27)) * 0x94D049BB133111EB;
-  return word ^ (word >> 31);
-}
 
 /// A hash table with linear probing, which is at most half full.
 class GroupTable {

@@ -21,6 +21,8 @@ void check_at_least(std::string_view option, std::optional<std::int64_t> value, 
   throw Error(fmt::format("{} must be at least {}, but is {}", option, least, *value));
 }
 
+}  // namespace
+
 void check_coordinates(const Coordinates& given, std::int64_t unknowns) {
   const auto& [values, dimensions] = given;
   if (dimensions < 1 || dimensions > 3)
@@ -38,8 +40,6 @@ void check_coordinates(const Coordinates& given, std::int64_t unknowns) {
   }
   check_finite("coordinates", values);
 }
-
-}  // namespace
 
 void check_tolerance(std::string_view option, double value) {
   if (std::isfinite(value) && value >= 0) return;
@@ -72,6 +72,13 @@ void check_same_tolerances(double rtol, double atol, const Communicator& comm) {
   if (std::ranges::count(tolerances, tolerances.front()) < comm.size()) {
     throw Error("rtol and atol must be the same on every rank");
   }
+}
+
+void check_block_size(int size, const IndexMap& columns) {
+  columns.comm().check_same({{"block_size", size}});
+  if (size == 0 || (size > 0 && size <= kMaxBlockSize && columns.global_size() % size == 0)) return;
+  throw Error(fmt::format("block_size is {}, but must be at most {} and divide the {} unknowns",
+                          size, kMaxBlockSize, columns.global_size()));
 }
 
 std::optional<std::string_view> needing_symmetry(const SolverOptions& options) {

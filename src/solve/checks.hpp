@@ -15,6 +15,7 @@ inline bool names_no_tolerance(const SolverOptions& options) {
   return !options.rtol && options.atol == 0;
 }
 
+void check_coordinates(const Coordinates& given, std::int64_t unknowns);
 void check_tolerance(std::string_view option, double value);
 void check_options(const SolverOptions& options);
 
@@ -27,6 +28,9 @@ void check_same_tolerances(double rtol, double atol, const Communicator& comm);
 
 /// The name of what needs a Hermitian matrix, if anything in the options does.
 std::optional<std::string_view> needing_symmetry(const SolverOptions& options);
+
+/// Collective.
+void check_block_size(int size, const IndexMap& columns);
 
 /// `cols` are this rank's own.
 template <Scalar T>

@@ -26,7 +26,6 @@ class CostModel {
 
   /// Its set-up and all solves, if each takes `slowdown` times as long as on diffusion.
   double multigrid(double slowdown = 1) const {
-    if (a_.ranks > 1) slowdown *= tuning::kSlowdownOnBlocks;
     return tuning::kMultigridFixedCycles +
            (a_.complex ? 2 : 1) * of(tuning::kMultigridCycles) *
                (tuning::kSetUpShare + (1 - tuning::kSetUpShare) * slowdown * solves_);

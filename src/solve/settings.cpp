@@ -25,14 +25,16 @@ Settings<T>::Settings(const IndexMap& rows, const IndexMap& columns, bool has_en
       near_null(hints.near_null.begin(), hints.near_null.end()),
       on_factoring(hints.on_factoring),
       points(hints.coordinates.values.begin(), hints.coordinates.values.end()),
-      dimensions(points.empty() ? 3 : hints.coordinates.dimensions) {
+      dimensions(points.empty() ? 3 : hints.coordinates.dimensions),
+      block_size(hints.block_size) {
   if (preconditioner && options.preconditioner == Preconditioner::automatic)
     options.preconditioner = Preconditioner::custom;
   check_options(options);
   check_hints(hints, columns.owned(), options);
   check_same_options(options, rows.comm());
+  check_block_size(block_size, columns);
   has_near_null =
-      rows.comm().any(!near_null.empty() || yield_rigid_motions(coordinates(), columns.owned()));
+      rows.comm().any(!near_null.empty()) || yield_rigid_motions(coordinates(), columns);
 }
 
 template <Scalar T>

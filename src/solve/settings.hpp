@@ -36,6 +36,7 @@ struct Settings {
   std::function<void(double)> on_factoring;
   std::vector<double> points;
   int dimensions;
+  int block_size;
   bool has_near_null = false;  ///< given or from points, on any rank: one may have no rows
 };
 

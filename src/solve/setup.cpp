@@ -68,6 +68,7 @@ AnyPrecond<T> make_precond(const Attempt& attempt, const System<T>& system,
                                   .rtol = settings.criterion.tolerance.rtol,
                                   .near_null = settings.near_null,
                                   .coordinates = settings.coordinates(),
+                                  .block_size = settings.block_size,
                                   .is_lean = is_lean,
                                   .column_weights = system.weights(),
                                   .callers = on_pointers(settings.preconditioner, size, size)};

@@ -1,12 +1,6 @@
 #include <treadle/solve/solver.hpp>
 
-#include <algorithm>
-#include <mutex>
-
-#include <treadle/core/overlap.hpp>
-
-#include "direct/checks.hpp"
-#include "solve/solver_core.hpp"
+#include "solve/two_way_solver.hpp"
 #include "sparse/csr/checked_rows.hpp"
 
 namespace treadle {
@@ -14,40 +8,9 @@ namespace treadle {
 using namespace detail;
 
 template <Scalar T>
-class Solver<T>::State : public SolverCore<T> {
+class Solver<T>::State : public TwoWaySolver<T> {
  public:
-  using SolverCore<T>::SolverCore;
-
-  // A transpose is solved as the adjoint, for the conjugates.
-  Report solve_with(Operation operation, std::span<const T> b, std::span<T> x,
-                    const SolveOptions& options) const {
-    if (operation > Operation::adjoint) throw Error("no such operation");
-    if (operation == Operation::plain) return this->solve(b, x, options);
-    if (operation == Operation::adjoint || !kIsComplex<T>) return adjoint().solve(b, x, options);
-    if (overlap(b, x)) throw Error("b and x overlap");
-    std::vector<T> turned_b(b.size());
-    std::vector<T> turned_x(x.size());
-    std::ranges::transform(b, turned_b.begin(), conjugate<T>);
-    if (options.x_is_guess) std::ranges::transform(x, turned_x.begin(), conjugate<T>);
-    Report report = adjoint().solve(turned_b, turned_x, options);
-    std::ranges::transform(turned_x, x.begin(), conjugate<T>);
-    return report;
-  }
-
-  void take(const Rows<T>& a) {
-    adjoint_.reset();
-    this->update(a);
-  }
-
- private:
-  const SolverCore<T>& adjoint() const {
-    const std::scoped_lock lock(mutex_);
-    if (!adjoint_) adjoint_ = this->for_adjoint();
-    return *adjoint_;
-  }
-
-  mutable std::mutex mutex_;
-  mutable std::unique_ptr<SolverCore<T>> adjoint_;
+  using TwoWaySolver<T>::TwoWaySolver;
 };
 
 template <Scalar T>
@@ -94,17 +57,7 @@ template <Scalar T>
 std::vector<Report> Solver<T>::solve_block(std::span<const T> b, std::span<T> x,
                                            std::int64_t vectors, Operation operation,
                                            const SolveOptions& options) const {
-  const Properties& a = state_->system().properties();
-  const auto [rows, cols] =
-      operation == Operation::plain ? std::pair(a.rows, a.cols) : std::pair(a.cols, a.rows);
-  check_block("b", b, vectors, rows, /*is_read=*/true);
-  check_block<T>("x", x, vectors, cols, options.x_is_guess);
-  if (overlap(b, x)) throw Error("b and x overlap");
-  std::vector<Report> reports;
-  for (std::int64_t j = 0; j < vectors && (j == 0 || reports.back().reason != Reason::stopped); ++j)
-    reports.push_back(state_->solve_with(operation, b.subspan(j * rows, rows),
-                                         x.subspan(j * cols, cols), options));
-  return reports;
+  return state_->solve_block(b, x, vectors, operation, options);
 }
 
 template <Scalar T>
@@ -119,12 +72,12 @@ Csr<T> Solver<T>::matrix() const {
 
 template <Scalar T>
 void Solver<T>::update(const Csr<T>& a) {
-  state_->take(rows_of(a));
+  state_->take(DistCsr<T>(rows_of(a)));
 }
 
 template <Scalar T>
 void Solver<T>::update(const CsrView<T>& a) {
-  state_->take(CheckedRows<T>(a, state_->team()).rows());
+  state_->take(DistCsr<T>(CheckedRows<T>(a, state_->team()).rows()));
 }
 
 TREADLE_INSTANTIATE_CLASS(Solver);

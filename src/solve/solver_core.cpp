@@ -7,10 +7,10 @@
 #include <treadle/core/error.hpp>
 #include <treadle/core/overlap.hpp>
 
+#include "dist/algebra.hpp"
 #include "solve/checks.hpp"
 #include "solve/solve_once.hpp"
 #include "sparse/csr/assemble.hpp"
-#include "sparse/csr/transpose.hpp"
 #include "sparse/plan.hpp"
 
 namespace treadle::detail {
@@ -108,13 +108,16 @@ std::unique_ptr<SolverCore<T>> SolverCore<T>::for_adjoint() const {
       properties.hermitian ? settings_.preconditioner : settings_.adjoint_preconditioner;
   if (settings_.preconditioner && !preconditioner)
     throw Error("a solve with the transpose or the adjoint needs the preconditioner's adjoint");
-  const SolverHints<T> hints{
-      preconditioner, properties.is_square() ? settings_.near_null : std::span<const T>(),
-      settings_.on_factoring, properties.is_square() ? settings_.coordinates() : Coordinates()};
+  const SolverHints<T> hints{preconditioner,
+                             properties.is_square() ? settings_.near_null : std::span<const T>(),
+                             settings_.on_factoring,
+                             properties.is_square() ? settings_.coordinates() : Coordinates(),
+                             nullptr,
+                             properties.is_square() ? settings_.block_size : 0};
   if (!properties.has_entries)
     return std::make_unique<SolverCore>(system_->callers_adjoint(), settings_.options, hints);
 
-  const DistCsr<T> a(adjoint(system_->given().local, team()));
+  const DistCsr<T> a = assembled(adjoint(system_->given(), team()), team());
   const auto setup = cache_->first_usable(nullptr);
   // The factors of a reduced matrix lack the columns that its adjoint has for rows.
   auto factors =
@@ -139,14 +142,16 @@ Csr<T> SolverCore<T>::matrix() const {
 }
 
 template <Scalar T>
-void SolverCore<T>::update(const Rows<T>& a) {
+void SolverCore<T>::update(const DistCsr<T>& a) {
   const Properties before = system_->properties();
   if (!before.has_entries) throw Error("a solver for an operator cannot be updated from a matrix");
-  if (a.rows != before.rows || a.cols != before.cols) {
+  const std::int64_t rows = a.row_map.global_size();
+  const std::int64_t cols = a.column_map.global_size();
+  if (rows != before.rows || cols != before.cols) {
     throw Error(fmt::format("a solver for a {} x {} matrix cannot be updated from a {} x {} one",
-                            before.rows, before.cols, a.rows, a.cols));
+                            before.rows, before.cols, rows, cols));
   }
-  PreparedMatrix<T> prepared(DistCsr<T>(a), settings_.options, team());
+  PreparedMatrix<T> prepared(a, settings_.options, team());
   const bool keeps_plan = is_intact_ && before.is_like(prepared.properties);
   if (!keeps_plan && may_factor(settings_.options)) prepared.forecast(team());
   is_intact_ = false;
@@ -166,12 +171,14 @@ void SolverCore<T>::precondition(std::span<const T> r, std::span<T> z) const {
   if (!properties.is_square() || settings_.options.method == Method::lsmr) {
     throw Error("a least-squares solver has no approximate inverse of A");
   }
-  if (std::ssize(r) != properties.rows || std::ssize(z) != properties.rows) {
-    throw Error(fmt::format("r has {} values and z has {}, but the matrix has {} rows", r.size(),
-                            z.size(), properties.rows));
+  const std::int64_t rows = system_->row_map().owned();
+  if (std::ssize(r) != rows || std::ssize(z) != rows) {
+    throw Error(fmt::format("r has {} values and z has {}, but {} has {} rows", r.size(), z.size(),
+                            properties.ranks > 1 ? "this rank" : "the matrix", rows));
   }
   if (overlap(r, z)) throw Error("r and z overlap");
-  if (r.empty()) return;
+  system_->comm().check();
+  if (properties.rows == 0) return;
   const auto setup = cache_->first_usable(nullptr);
   if (setup->skipped) throw Error("there is no preconditioner. " + setup->detail);
   system_->precondition(*setup->preconditioner(), r.data(), z.data());

@@ -32,10 +32,12 @@ class SolverCore {
   /// options.
   SolverCore(const DistCsr<T>& a, const SolverOptions& options, AnyDirectSolver<T> factors);
 
-  /// These four only in one process, on the host.
-  std::unique_ptr<SolverCore> for_adjoint() const;
+  /// Only in one process.
   Csr<T> matrix() const;
-  void update(const Rows<T>& a);
+
+  /// These are collective, and to be called within `together`. The last two are for the host.
+  void update(const DistCsr<T>& a);
+  std::unique_ptr<SolverCore> for_adjoint() const;
   void precondition(std::span<const T> r, std::span<T> z) const;
 
   /// Collective, for this rank's segments. Every rank gets the same report.

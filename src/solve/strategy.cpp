@@ -73,7 +73,7 @@ class Strategy {
     }
     if (!is_beyond_multigrid) {
       add_definite_if_sooner(multigrid_forecast());
-      add(Method::cg, P::amg, multigrid_iterations(),
+      add(Method::cg, P::amg, tuning::kMultigridIterations,
           prefers_jacobi() ? "Multigrid reaches the smooth errors that Jacobi leaves."
                            : fmt::format("{}, and Jacobi would need some {:.0f} iterations.", gist,
                                          jacobi_need()));
@@ -90,7 +90,7 @@ class Strategy {
   void indefinite() {
     const bool has_schur = a_.is_saddle_point() && !is_cg(method_);
     add_pivoted_if_sooner(has_schur ? schur_forecast() : gamble(Method::minres, P::jacobi));
-    if (has_schur) add_schur(multigrid_iterations());
+    if (has_schur) add_schur(tuning::kMultigridIterations);
     add_fair_pivoted();
     if (has_schur) add_schur(last_iterations_);
     add(Method::minres, P::jacobi, last_iterations_, "It takes any symmetric matrix.");
@@ -109,13 +109,13 @@ class Strategy {
     }
     add_pivoted_if_sooner(forecast);
 
-    if (a_.is_saddle_point()) add_schur(multigrid_iterations());
+    if (a_.is_saddle_point()) add_schur(tuning::kMultigridIterations);
     if (is_diffusive) {
       if (prefers_jacobi()) {
         add(Method::bicgstab, P::jacobi, jacobi_iterations() / 2,
             "The diagonal is strong enough to finish before multigrid has paid for its set-up.");
       }
-      add(Method::bicgstab, P::amg, multigrid_iterations() / 2,
+      add(Method::bicgstab, P::amg, tuning::kMultigridIterations / 2,
           "The matrix is close to a symmetric one, as where diffusion outweighs convection.");
     }
     if (lacks_diagonal)
@@ -308,9 +308,6 @@ class Strategy {
     return costs_.solves() * tuning::kCheapIterations * costs_.iteration(method, preconditioner);
   }
 
-  double multigrid_iterations() const {
-    return a_.ranks > 1 ? tuning::kBlockMultigridIterations : tuning::kMultigridIterations;
-  }
   bool is_small() const { return a_.nonzeros <= tuning::kSmallEntries; }
   bool prefers_jacobi() const { return jacobi_need() <= jacobi_iterations(); }
 

@@ -50,13 +50,9 @@ System<T>::System(AnyExecutor<T> executor, PreparedMatrix<T>& a, bool refines,
     : executor_(std::move(executor)),
       row_map_(a.given.row_map),
       column_map_(a.given.column_map),
+      lay_out_(lay_out),
       is_deferred_(a.starts_with_factors) {
   update(a, refines);
-  if (!lay_out) return;
-  shell_ = std::make_unique<ShellOperator<T>>(
-      row_map_.owned(), column_map_.owned(),
-      [product = std::shared_ptr(lay_out(a.reduced()))](const T* x, T* y) { product->apply(x, y); },
-      [this](const T* x, T* y) { matrix_->apply_adjoint(x, y); });
 }
 
 // One product with a random vector shows how large the entries are.
@@ -102,6 +98,13 @@ void System<T>::update(PreparedMatrix<T>& a, bool refines) {
   set_weights(std::move(a.weights), std::move(a.row_weights));
   dirichlet_ = std::move(a.dirichlet);
   mirrored_dirichlet_ = executor_->mirror(std::span<const DirichletRow<T>>(dirichlet_));
+  if (!lay_out_) return;
+  shell_ = std::make_unique<ShellOperator<T>>(
+      row_map_.owned(), column_map_.owned(),
+      [product = std::shared_ptr(lay_out_(a.reduced()))](const T* x, T* y) {
+        product->apply(x, y);
+      },
+      [this](const T* x, T* y) { matrix_->apply_adjoint(x, y); });
 }
 
 template <Scalar T>

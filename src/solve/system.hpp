@@ -37,7 +37,7 @@ class System {
          const ProductFactory<T>& lay_out);
   System(AnyExecutor<T> executor, const LinearOperator<T>& a);
 
-  /// Only in one process on the host, where the stored matrix stays at its address.
+  /// In one process on the host, the stored matrix stays at its address.
   void update(PreparedMatrix<T>& a, bool refines);
 
   const Properties& properties() const { return properties_; }
@@ -102,6 +102,7 @@ class System {
   Properties properties_;
   IndexMap row_map_;
   IndexMap column_map_;
+  ProductFactory<T> lay_out_;
   bool is_deferred_ = false;
   AnyMatrix<T> matrix_;              // null for the caller's operator
   AnyOperator<T> shell_;             // that operator, or the matrix in another layout

@@ -102,6 +102,7 @@ Tables<Backend, T> tables_for_any_backend() {
        make_chebyshev<Backend, T>},
       {PrecondTraits{.id = P::amg,
                      .name = "amg",
+                     .scope = Scope::global,
                      .vectors = 8,
                      .matrices = 3,
                      .spare_matrices = 6,

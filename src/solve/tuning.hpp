@@ -61,14 +61,11 @@ inline constexpr double kLeafyEntries = 10;
 inline constexpr double kLeastLeafShare = 0.05;
 inline constexpr double kMultigridFixedCycles = 1e6;
 inline constexpr double kSetUpShare = 0.4;
-// Multigrid on each rank's block takes about so many times the iterations.
-inline constexpr double kSlowdownOnBlocks = 3;
 
 // The strategy.
 
 // Budgets, in iterations. Multigrid that needs more is failing, while the last resort may be slow.
 inline constexpr double kMultigridIterations = 500;
-inline constexpr double kBlockMultigridIterations = 2000;
 inline constexpr double kCheapIterations = 500;
 inline constexpr double kLastIterations = 20'000;
 // LU comes first where it is over in about a second and iterations are a gamble.

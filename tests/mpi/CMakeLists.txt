@@ -1,6 +1,6 @@
 # Starting a job takes longer than its tests, so one job runs them all on each number of ranks.
-add_executable(mpi_tests main.cpp dist_test.cpp layout_test.cpp matrix_test.cpp scan_test.cpp
-               shortage_test.cpp solver_test.cpp threads_test.cpp)
+add_executable(mpi_tests main.cpp dist_test.cpp layout_test.cpp matrix_test.cpp
+               multigrid_test.cpp scan_test.cpp shortage_test.cpp solver_test.cpp threads_test.cpp)
 target_include_directories(mpi_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(mpi_tests PRIVATE TREADLE_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(mpi_tests PRIVATE treadle::mpi treadle_internal GTest::gmock)

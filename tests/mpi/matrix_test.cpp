@@ -64,6 +64,46 @@ TEST(MatrixOnRanks, MultipliesRectangularTinyAndEmptyOnes) {
   }
 }
 
+TEST(MatrixOnRanks, TakesTheOptionsAndUpdatesOfOneProcess) {
+  using C = std::complex<double>;
+  const Csr<C> a = rectangular<C>(50, 30).csr();
+  const Matrix<C> alone(a);
+  for (const Exchange exchange : {neighbours, overlapped, ring}) {
+    mpi::Csr<C> csr(MPI_COMM_WORLD, some_entries(scaled(a, 2.0)),
+                    {Layout::cyclic_columns, exchange});
+    const std::array sides{csr.x(), csr.y()};
+    mpi::Matrix<C> spread(std::move(csr));
+    spread.update(some_entries(a));
+    for (const Operation operation : {Operation::plain, Operation::transpose, Operation::adjoint}) {
+      const MultiplyOptions<C> how{
+          .alpha = {1, 2}, .beta = -3, .operation = operation, .vectors = 2};
+      const int in = operation == Operation::plain ? 0 : 1;
+      const std::vector<C> x = random_vector<C>(in == 0 ? 60 : 100, 1);
+      std::vector<C> y = random_vector<C>(in == 0 ? 100 : 60, 2);
+      Buffer<C> own = sides[1 - in].scatter<C>(y, 2);
+      spread.multiply(sides[in].scatter<C>(x, 2), own, how);
+      alone.multiply(x, y, how);
+      const Buffer<C> expected = sides[1 - in].scatter<C>(y, 2);
+      EXPECT_LT(largest_difference<C>({own.begin(), own.end()}, {expected.begin(), expected.end()}),
+                1e-12);
+    }
+  }
+}
+
+TEST(MatrixOnRanks, TakesNewRowsOrKeepsItsOld) {
+  const Csr<double> a = convection<double>(12, 1, 0.5).csr();
+  const Csr<double> other = diffusion<double>(12, 1).add(3, 140, 1).csr();
+  mpi::Matrix<double> spread = OwnLines<double>(other).as_rows();
+  OwnLines<double> own(a);
+  spread.update(own.offsets, own.indices, own.values);
+  if (own_rank() == 0) own.indices.front() = 144;
+  EXPECT_THAT(refusal_of([&] { spread.update(own.offsets, own.indices, own.values); }),
+              HasSubstr("column index 144"));
+  EXPECT_THAT(refusal_of([&] { spread.update(Triplets<double>{3, 3}); }),
+              HasSubstr("keep the size 144 x 144"));
+  expect_serial_product(std::move(spread), a);
+}
+
 TEST(MatrixOnRanks, SendsMessagesTooLargeToBuffer) {
   constexpr int kSize = 40'000;
   Entries<double> far(kSize);

@@ -73,6 +73,13 @@ TEST(Shortage, OnOneRankEndsTheSolveOnAll) {
   }
 }
 
+TEST(Shortage, InAMultigridThatSpansTheRanksEndsTheSolveOnAll) {
+  if (rank_count() != 3) GTEST_SKIP() << "it has a thousand arrays, so only some are tried";
+  EXPECT_GT(run_short(shuffled_unknowns(diffusion<double>(50, 0.01).csr()),
+                      by_residual({Method::cg, Preconditioner::amg}), 1),
+            0);
+}
+
 TEST(Shortage, InAnUpdateLeavesNoMixtureOfOldAndNewValues) {
   using Complex = std::complex<double>;
   if (rank_count() > 1) GTEST_SKIP() << "ranks play no part";

@@ -82,9 +82,32 @@ TEST(SolverOnRanks, TakesAMatrixByColumns) {
   expect_serial_solution(diffusion<double>(2, 1).csr(), {M::cg}, Held::by_columns);
 }
 
+TEST(SolverOnRanks, SolvesWithTheTransposeAndAfterAnUpdate) {
+  using C = std::complex<double>;
+  const Csr<C> a = convection<C>(9, 1, 0.5).csr();
+  const Csr<C> before = scaled(a, 3.0);
+  std::vector<C> b = random_vector<C>(81, 1);
+  for (const M method : {M::lu, M::gmres}) {
+    auto solver = OwnLines<C>(before).solver_of_rows({method});
+    const mpi::Segment own = solver.x_segment();
+    std::vector<C> x(own.size());
+    solver.solve_adjoint(segment_of(b, own), x);
+    const OwnLines<C> lines(a);
+    solver.update(lines.offsets, lines.indices, lines.values);
+    for (const Operation operation : {Operation::plain, Operation::transpose, Operation::adjoint}) {
+      std::vector<C> expected(81);
+      Solver<C>(a).solve_block(b, expected, 1, operation);
+      EXPECT_TRUE(solver.solve_block(segment_of(b, own), x, 1, operation).front().converged);
+      EXPECT_LT(
+          largest_difference<C>(x, {expected.begin() + own.begin, expected.begin() + own.end}),
+          1e-8);
+    }
+  }
+}
+
 TEST(SolverOnRanks, OtherPreconditionersWorkOnBlocksAndSaySo) {
   const Csr<double> a = scaled(diffusion<double>(30, 0.3).csr(), -1);
-  for (const P m : {P::block_jacobi, P::sgs, P::ic0, P::ilu0, P::amg}) {
+  for (const P m : {P::block_jacobi, P::sgs, P::ic0, P::ilu0}) {
     const Report report = expect_serial_solution(a, {.preconditioner = m}).shared;
     EXPECT_EQ(report.choices.back().detail.find("each rank's own block") != std::string::npos,
               rank_count() > 1);

@@ -32,12 +32,12 @@ W dot(const std::vector<W>& x, const std::vector<W>& y) {
 
 template <Scalar W>
 Levels<W> levels_of(const Csr<W>& a, NearNull<W> near_null = {}) {
-  return build_levels<W>({rows_of(a), true},
-                         smoothed_aggregation<W>(std::move(near_null), HUGE_VAL, Team()), Host());
+  return build_levels<W>({DistCsr<W>(rows_of(a)), true}, smoothed_aggregation<W>(HUGE_VAL, Team()),
+                         std::move(near_null), Host());
 }
 
 Aggregates aggregates_of(const Csr<double>& a) {
-  return aggregate(strength_of(rows_of(a), 1, Team()), 0.1, Team());
+  return aggregate(strength_of(DistCsr<double>(rows_of(a)), 1, Team()), 0.1, Team());
 }
 
 template <Scalar W>
@@ -55,12 +55,14 @@ TEST(Amg, EachLevelIsRAPOfTheOneAbove) {
   expect_galerkin(levels_of(diffusion<double>(40, 0.01).csr()));
   expect_galerkin(levels_of(diffusion<Complex>(40, 0.01).csr()));
   expect_galerkin(levels_of<Complex>(diffusion<Complex>(34, 0.01).csr(),
-                                     {1, random_vector<Complex>(2 * 34 * 34, 1)}));
+                                     {1, 2, random_vector<Complex>(2 * 34 * 34, 1)}));
 }
 
 TEST(Amg, UnsmoothedAggregationActsAsItsMatrixWould) {
   const Csr<double> a = diffusion<double>(15, 0.01).csr();
-  const auto p = piecewise_constant_prolongator<double>(aggregates_of(a), 1, Team());
+  const Aggregates aggregates = aggregates_of(a);
+  const auto p =
+      piecewise_constant_prolongator<double>(aggregates, 1, IndexMap(aggregates.count), Team());
   const DistCsr<double> entries = p->entries();
   EXPECT_LT(galerkin_error(p->galerkin_product(DistCsr<double>(rows_of(a))).local, rows_of(a),
                            entries.local),
@@ -77,7 +79,7 @@ TEST(Amg, TheTentativeProlongatorReproducesTheNearNullVectors) {
   const Csr<double> a = diffusion<double>(15, 0.01).csr();
   std::vector<double> fine(a.rows(), 1);  // the constants, and a slope
   for (std::int64_t i = 0; i < a.rows(); ++i) fine.push_back(static_cast<double>(i));
-  NearNull<double> near_null{1, fine};
+  NearNull<double> near_null{1, 2, fine};
   const Csr<double> p = tentative_prolongator(aggregates_of(a), near_null, Team());
   ASSERT_EQ(near_null.block, 2);
   for (int v = 0; v < 2; ++v) {
@@ -91,8 +93,9 @@ TEST(Amg, TheTentativeProlongatorReproducesTheNearNullVectors) {
 TEST(Amg, InterpolationKeepsTheConstantsOfANeumannProblemOnEveryLevel) {
   const Csr<double> a = diffusion<double>(40, 0).csr();
   for (const auto& coarsening :
-       {smoothed_aggregation<double>({}, HUGE_VAL, Team()), classical_coarsening<double>(Team())}) {
-    const Levels<double> levels = build_levels<double>({rows_of(a), true}, coarsening, Host());
+       {smoothed_aggregation<double>(HUGE_VAL, Team()), classical_coarsening<double>(Team())}) {
+    const Levels<double> levels =
+        build_levels<double>({DistCsr<double>(rows_of(a)), true}, coarsening, {}, Host());
     ASSERT_GE(levels.size(), 3);
     for (std::size_t k = 0; k + 1 < levels.size(); ++k) {
       const Prolongator<double>& p = *levels[k].transfer.p;
@@ -139,14 +142,17 @@ TEST(Amg, TakesAnotherCoarseningAndAnotherSmoother) {
   Entries<double> line(kSize);
   for (int i = 0; i + 1 < kSize; ++i) line.join(i, i + 1, 1);
   const Csr<double> a = line.add(0, 0, 1).add(kSize - 1, kSize - 1, 1).csr();
-  const Coarsening<double> linear_interpolation = [](const Rows<double>& fine, double /*radius*/) {
+  const Coarsening<double> linear_interpolation = [](const DistCsr<double>& level, double,
+                                                     NearNull<double>&) {
+    const Rows<double>& fine = level.local;
     const auto size = static_cast<int>(fine.rows / 2);
     Entries<double> p(static_cast<int>(fine.rows), size);
     for (int j = 0; j < size; ++j) p.add(2 * j, j, 0.5).add(2 * j + 1, j, 1).add(2 * j + 2, j, 0.5);
-    return Transfer<double>{size < 7 ? nullptr : matrix_prolongator(p.csr(), 1, Team())};
+    return Transfer<double>{size < 7 ? nullptr
+                                     : matrix_prolongator(DistCsr<double>(p.csr()), 1, Team())};
   };
   const Levels<double> levels =
-      build_levels<double>({rows_of(a), true}, linear_interpolation, Host());
+      build_levels<double>({DistCsr<double>(rows_of(a)), true}, linear_interpolation, {}, Host());
   EXPECT_EQ(levels.size(), 5);  // 63 rows are few enough to factor
   const MultigridCycle<Host, double, JacobiSmoother> cycle(Host(), levels);
 

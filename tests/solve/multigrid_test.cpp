@@ -2,6 +2,7 @@
 
 #include <treadle/sparse/model_problems.hpp>
 
+#include "solve/meshes.hpp"
 #include "solve/threaded.hpp"
 
 namespace treadle::test {
@@ -39,54 +40,12 @@ TEST(Multigrid, KeepsDoublePrecisionForHugeContrasts) {
 }
 
 TEST(Multigrid, SliversCostFewIterations) {
-  Entries<double> entries = diffusion<double>(100, 1e-3);
-  for (int i = 1; i < 9900; i += 251) {
-    // The middle node of a flat triangle is tied to the mean of the other two.
-    const double weight = 10.0 * (1 + i % 97);
-    const std::array<std::pair<int, double>, 3> ties{{{i - 1, 1}, {i, -2}, {i + 1, 1}}};
-    for (const auto& [row, left] : ties) {
-      for (const auto& [column, right] : ties) entries.add(row, column, weight * left * right);
-    }
-  }
-  EXPECT_LT(checked_report(entries.csr(), kMultigrid).iterations, 20);
+  EXPECT_LT(checked_report(with_slivers(), kMultigrid).iterations, 20);
 }
 
 TEST(Multigrid, CoarseLevelsWithstandAWind) {
   EXPECT_LT(checked_report(convection<double>(120, 0.01, 0.4).csr(), kMultigrid).iterations, 25);
 }
-
-/// A long, braced strip of springs, held at one end.
-struct Truss {
-  static constexpr int kLength = 200;
-  static constexpr int kWidth = 8;
-  static constexpr int kNodes = kLength * kWidth;
-
-  Truss() {
-    Entries<double> entries(2 * kNodes);
-    for (int node = 0; node < kNodes; ++node) {
-      const int x = node / kWidth;
-      const int y = node % kWidth;
-      for (const auto& along : {std::array{1, 0}, {0, 1}, {1, 1}, {1, -1}}) {
-        if (x + along[0] == kLength || y + along[1] < 0 || y + along[1] == kWidth) continue;
-        const int other = node + along[0] * kWidth + along[1];
-        for (int k = 0; k < 4; ++k) {
-          const auto [i, j] = std::div(k, 2);
-          const double stiffness = along[i] * along[j];
-          entries.add(2 * node + i, 2 * node + j, stiffness)
-              .add(2 * other + i, 2 * other + j, stiffness);
-          entries.add(2 * node + i, 2 * other + j, -stiffness)
-              .add(2 * other + i, 2 * node + j, -stiffness);
-        }
-      }
-      if (x == 0) entries.add(2 * node, 2 * node, 1).add(2 * node + 1, 2 * node + 1, 1);
-      points.insert(points.end(), {1.0 * x, 1.0 * y});
-    }
-    a = entries.csr();
-  }
-
-  Csr<double> a;
-  std::vector<double> points;
-};
 
 TEST(Multigrid, FindsBlocksAndTakesRigidMotions) {
   const Truss truss;

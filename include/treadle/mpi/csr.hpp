@@ -16,6 +16,7 @@
 #include <treadle/dist/layout.hpp>
 #include <treadle/io/load.hpp>
 #include <treadle/model/machine.hpp>
+#include <treadle/solve/solver.hpp>
 
 namespace treadle::detail {
 class IndexMap;
@@ -95,6 +96,10 @@ class Csr {
   /// As the functions of these names in one process, for this rank's segment of y.
   std::vector<T> row_sums() const;
   bool rows_sum_to_zero() const;
+
+  /// For a solver's hints: a point for each unknown in this rank's segment of x, from those of the
+  /// whole mesh, which the first rank gives. Each has the dimensions of those.
+  std::vector<double> scatter_points(const Coordinates& whole) const;
 
  private:
   template <Scalar>

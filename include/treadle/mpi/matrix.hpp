@@ -10,6 +10,7 @@
 #include <treadle/core/indices.hpp>
 #include <treadle/core/scalar.hpp>
 #include <treadle/mpi/csr.hpp>
+#include <treadle/sparse/matrix.hpp>
 
 namespace treadle::mpi {
 
@@ -52,8 +53,16 @@ class Matrix {
   Matrix& operator=(Matrix&&) noexcept;
   ~Matrix();
 
-  /// y = A x, for this rank's segments of both. They must not overlap.
-  void multiply(std::span<const T> x, std::span<T> y);
+  /// y = alpha op(A) x + beta y, for this rank's segments of both, which change places for a
+  /// transpose. They must not overlap. All ranks give the same options, and several vectors are
+  /// column-major.
+  void multiply(std::span<const T> x, std::span<T> y, const MultiplyOptions<T>& options = {});
+
+  /// Takes a matrix of the same size. If it lies by rows or by columns, this rank may give its own,
+  /// as it would for a new one. Triplets may come from any rank, in any layout. After a refusal the
+  /// matrix is as it was.
+  void update(Indices offsets, Indices indices, std::span<const T> values);
+  void update(Triplets<T> entries);
 
   std::int64_t rows() const;
   std::int64_t cols() const;

@@ -35,6 +35,19 @@ class Solver {
   /// `progress` callback, and stop the solve for all.
   Report solve(std::span<const T> b, std::span<T> x, const SolveOptions& options = {});
 
+  /// These four are as those of treadle::Solver, for segments.
+  Report solve_transpose(std::span<const T> b, std::span<T> x, const SolveOptions& options = {});
+  Report solve_adjoint(std::span<const T> b, std::span<T> x, const SolveOptions& options = {});
+  std::vector<Report> solve_block(std::span<const T> b, std::span<T> x, std::int64_t vectors,
+                                  Operation operation = Operation::plain,
+                                  const SolveOptions& options = {});
+  void precondition(std::span<const T> r, std::span<T> z);
+
+  /// Takes a matrix of the same size, in the forms that Matrix::update does, and keeps what it can
+  /// of the set-up.
+  void update(Indices offsets, Indices indices, std::span<const T> values);
+  void update(Triplets<T> entries);
+
   /// As `x_segment` and `y_segment` of a Matrix.
   Segment x_segment() const;
   Segment b_segment() const;

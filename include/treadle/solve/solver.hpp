@@ -74,6 +74,9 @@ struct SolverHints {
   /// Of `preconditioner`, for solves with the transpose or the adjoint of an A that is not
   /// Hermitian.
   LinearMap<T> adjoint_preconditioner = nullptr;
+  /// The unknowns of a node, up to 6. By default multigrid finds that from the pattern or the
+  /// points.
+  int block_size = 0;
 };
 
 struct SolveProgress {

@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "comm/index_map.hpp"
+#include "comm/gather.hpp"
 #include "dist/operator.hpp"
 #include "sparse/matrix_access.hpp"
 
@@ -27,7 +27,10 @@ template <Scalar T>
 class OverlappedProduct final : public Operator<T> {
  public:
   OverlappedProduct(const Csr<T>& columns, const IndexMap& rows, const Team& team)
-      : Operator<T>(rows.owned(), columns.cols()), comm_(rows.comm()), messages_(comm_) {
+      : Operator<T>(rows.owned(), columns.cols()),
+        rows_(rows),
+        comm_(rows.comm()),
+        messages_(comm_) {
     const Partition& y = rows.partition();
     std::int64_t longest = 0;
     for (int rank = 0; rank < comm_.size(); ++rank) {
@@ -54,9 +57,20 @@ class OverlappedProduct final : public Operator<T> {
     }
   }
 
+  void apply_adjoint(const T* y, T* x) const override {
+    const Buffer<T> whole = gather_to_all(rows_, y);
+    for (int rank = 0; rank < comm_.size(); ++rank) {
+      const auto segment =
+          std::span(whole).subspan(rows_.partition().begin(rank), blocks_[rank].rows());
+      blocks_[rank].multiply(segment, {x, x + this->cols()},
+                             {.beta = T(rank > 0 ? 1 : 0), .operation = Operation::adjoint});
+    }
+  }
+
   const Matrix<T>& main_block() const { return blocks_[comm_.rank()]; }
 
  private:
+  IndexMap rows_;
   Communicator comm_;
   mutable Messages messages_;
   std::vector<Matrix<T>> blocks_;  // by the rank that owns their rows

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "comm/index_map.hpp"
+#include "comm/gather.hpp"
 #include "dist/operator.hpp"
 #include "mpi/mpi_communicator.hpp"
 #include "sparse/matrix_access.hpp"
@@ -20,7 +20,7 @@ class ReplicatedProduct final : public Operator<T> {
                     const Team& team)
       : Operator<T>(rows.owned(), columns.cols()),
         comm_(std::move(comm)),
-        first_row_(rows.first()),
+        rows_(rows),
         exchange_(exchange),
         messages_(comm_),
         block_(std::move(columns), {.threads = team.size()}),
@@ -35,7 +35,12 @@ class ReplicatedProduct final : public Operator<T> {
     } else {
       sum_by_rounds();
     }
-    std::copy_n(sum_.data() + first_row_, this->rows(), y);
+    std::copy_n(sum_.data() + rows_.first(), this->rows(), y);
+  }
+
+  void apply_adjoint(const T* y, T* x) const override {
+    block_.multiply(gather_to_all(rows_, y), {x, x + this->cols()},
+                    {.operation = Operation::adjoint});
   }
 
   const Matrix<T>& main_block() const { return block_; }
@@ -87,7 +92,7 @@ class ReplicatedProduct final : public Operator<T> {
   }
 
   MpiCommunicator comm_;
-  std::int64_t first_row_;
+  IndexMap rows_;
   Exchange exchange_;
   mutable Messages messages_;
   Matrix<T> block_;

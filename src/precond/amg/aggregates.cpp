@@ -16,7 +16,7 @@ class Aggregator {
         shares_(strength.shares.data()),
         peaks_(strength.peaks.data()),
         threshold_(threshold),
-        roots_(a_.rows, kNone) {}
+        roots_(a_.cols, kNone) {}
 
   /// Each node whose strong neighbours are all free, and within the run, takes them.
   void seed(std::int64_t first, std::int64_t end) {
@@ -42,11 +42,15 @@ class Aggregator {
     roots_ = std::move(grown);
   }
 
-  /// The few that are still free follow their closest neighbour, unless they are loose.
+  /// The few that are still free follow their closest neighbour, unless they are loose. One whose
+  /// strong connections all lead to other ranks stays alone.
   void gather_rest() {
     for (std::int64_t i = 0; i < a_.rows; ++i) {
       if (roots_[i] != kNone) continue;
-      const std::int32_t j = closest(i, 0, [&](std::int32_t other) { return peaks_[other] > 0; });
+      const bool borders = a_.length(i) > 0 && a_.columns_of(i).back() >= a_.rows;
+      const std::int32_t j = closest(i, borders ? threshold_ : 0,
+                                     [&](std::int32_t other) { return peaks_[other] > 0; });
+      if (j == kNone && borders && peaks_[i] > 0) roots_[i] = static_cast<std::int32_t>(i);
       if (j == kNone) continue;
       if (roots_[j] == kNone) roots_[j] = j;
       roots_[i] = roots_[j];

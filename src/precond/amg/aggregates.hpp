@@ -14,7 +14,7 @@ struct Aggregates {
 };
 
 /// A connection is strong if it is at least `threshold` times the largest of each of its nodes. The
-/// result does not depend on the team.
+/// result does not depend on the team. An aggregate lies within one rank.
 Aggregates aggregate(const Strength& strength, double threshold, const Team& team);
 
 }  // namespace treadle::detail

@@ -80,10 +80,12 @@ class BlockGalerkin {
  public:
   using W = Wide<L>;
 
-  BlockGalerkin(const Rows<L>& r, const Rows<W>& a, const Rows<L>& p, Width width)
+  BlockGalerkin(const Rows<L>& r, const Rows<W>& a, const Rows<L>& p, std::int64_t owned,
+                Width width)
       : r_(r),
         a_(a),
         p_(p),
+        owned_(owned),
         width_(width),
         r_a_(a.cols, width),
         r_a_p_(p.cols / width, width * width),
@@ -111,7 +113,7 @@ class BlockGalerkin {
     const std::int64_t first = node_ * width_;
     for (std::int64_t k = 0; k < r_.length(first); ++k) {
       const std::int32_t i = r_.columns[r_.offsets[first] + k];
-      const double size = std::abs(value_at(a_, i, i));
+      const double size = i < owned_ ? std::abs(value_at(a_, i, i)) : 0;
       for (int c = 0; c < width_; ++c) {
         factors_[c] = r_.values[r_.offsets[first + c] + k];
         terms_[c] += squared(factors_[c]) * size;
@@ -142,6 +144,7 @@ class BlockGalerkin {
   const Rows<L>& r_;
   const Rows<W>& a_;
   const Rows<L>& p_;
+  std::int64_t owned_;
   Width width_;
   std::int64_t node_ = -1;
   BlockSum<W> r_a_;
@@ -186,10 +189,10 @@ Csr<L> smoothed_in_blocks(const Rows<Wide<L>>& a, const Rows<Wide<L>>& tentative
 
 template <Scalar L>
 Csr<Wide<L>> galerkin_in_blocks(const Rows<L>& r, const Rows<Wide<L>>& a, const Rows<L>& p,
-                                int width, const Team& team) {
+                                std::int64_t owned, int width, const Team& team) {
   return with_width<L>(width, [&](auto fixed_width) {
     return build_rows<Wide<L>>({r.rows, p.cols, a.nonzeros()}, team,
-                               [&] { return BlockGalerkin(r, a, p, fixed_width); });
+                               [&] { return BlockGalerkin(r, a, p, owned, fixed_width); });
   });
 }
 

@@ -16,6 +16,6 @@ Csr<L> smoothed_in_blocks(const Rows<Wide<L>>& a, const Rows<Wide<L>>& tentative
 /// R A P, as in sparse/csr/galerkin.hpp.
 template <Scalar L>
 Csr<Wide<L>> galerkin_in_blocks(const Rows<L>& r, const Rows<Wide<L>>& a, const Rows<L>& p,
-                                int width, const Team& team);
+                                std::int64_t owned, int width, const Team& team);
 
 }  // namespace treadle::detail

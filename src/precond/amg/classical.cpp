@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "dist/algebra.hpp"
 #include "precond/amg/splitting.hpp"
 #include "precond/amg/strength.hpp"
 #include "precond/jacobi.hpp"
@@ -141,15 +142,20 @@ class Interpolator {
 }  // namespace
 
 template <Scalar L>
-Csr<L> classical_prolongator(const Rows<Wide<L>>& a, const Team& team) {
+DistCsr<L> classical_prolongator(const DistCsr<Wide<L>>& matrix, const Team& team) {
+  // A row of P reads those of its neighbours, and interpolates from theirs.
+  const DistCsr<Wide<L>> overlapped = with_overlap(matrix, Overlap::whole, team);
+  const Rows<Wide<L>>& a = overlapped.local;
   const Buffer<Wide<L>> inverses = inverse_diagonal(a, team);
   const Csr<Single<L>> strong = strong_connections<Single<L>>(a, inverses.data(), team);
-  const Splitting points =
-      split_points(a, rows_of(strong), rows_of(transpose(rows_of(strong), team)), team);
-  const std::int64_t most_entries = a.rows * static_cast<std::int64_t>(tuning::kMostWeights);
-  return build_rows<L>({a.rows, points.count, most_entries}, team, [&] {
+  const Splitting points = split_points(matrix.local, overlapped.column_map, rows_of(strong),
+                                        rows_of(transpose(rows_of(strong), team)), team);
+  const std::int64_t rows = matrix.local.rows;
+  const std::int64_t most_entries = rows * static_cast<std::int64_t>(tuning::kMostWeights);
+  Csr<L> p = build_rows<L>({rows, points.coarse.size(), most_entries}, team, [&] {
     return Interpolator<L>(a, inverses.data(), rows_of(strong), points);
   });
+  return pruned<L>({std::move(p), matrix.row_map, points.coarse}, team);
 }
 
 TREADLE_INSTANTIATE_FUNCTION(classical_prolongator);

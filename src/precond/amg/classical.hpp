@@ -4,13 +4,13 @@
 #pragma once
 
 #include "core/scalar.hpp"
-#include "sparse/csr/rows.hpp"
+#include "dist/dist_csr.hpp"
 
 namespace treadle::detail {
 
 /// By extended+i interpolation (De Sterck, Falgout, Nolting and Yang), with each row cut to its
-/// largest weights.
+/// largest weights. Collective.
 template <Scalar L>
-Csr<L> classical_prolongator(const Rows<Wide<L>>& a, const Team& team);
+DistCsr<L> classical_prolongator(const DistCsr<Wide<L>>& a, const Team& team);
 
 }  // namespace treadle::detail

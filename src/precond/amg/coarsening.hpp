@@ -2,14 +2,13 @@
 #pragma once
 
 #include "precond/amg/levels.hpp"
-#include "precond/amg/tentative.hpp"
 
 namespace treadle::detail {
 
 /// Aggregation serves systems, and diffusion whose couplings nearly all have one sign. Others need
 /// classical interpolation, and the memory for its larger levels.
 template <Scalar W>
-bool needs_classical(const Rows<W>& a, const NearNull<W>& near_null);
+bool needs_classical(const DistCsr<W>& a, const NearNull<W>& near_null);
 
 /// For one set-up. A level that it would make too dense is aggregated.
 template <Scalar L>

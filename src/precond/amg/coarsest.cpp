@@ -92,28 +92,40 @@ Solve<W> semidefinite_solve(const Rows<W>& a, double scale, std::span<const doub
   return nullptr;
 }
 
+template <Scalar L, Scalar W = Wide<L>>
+Solve<W> solve_of(const LevelMatrix<L>& level, std::span<const double> rounding,
+                  std::int64_t finest_entries, const Team& team) {
+  const Rows<W>& a = level.csr.local;
+  const bool is_small = a.rows <= tuning::kMostDenseRows;
+  const double budget = is_small ? HUGE_VAL : tuning::kCoarsestCycles * finest_entries;
+  Solve<W> solve;
+  if (level.hermitian && (is_small || is_cheap_to_factor(a, budget, team)))
+    solve = semidefinite_solve(a, level.scale, rounding, 2 * budget, team);
+  return !solve && is_small ? dense_solve(Converted<W>(a, team, level.scale).rows()) : solve;
+}
+
 }  // namespace
 
 template <Scalar L>
 AnyOperator<L> coarse_solver(const LevelMatrix<L>& level, std::span<const double> rounding,
                              std::int64_t finest_entries, const Team& team) {
   using W = Wide<L>;
-  const Rows<W>& a = level.rows;
-  const bool is_small = a.rows <= tuning::kMostDenseRows;
-  const double budget = is_small ? HUGE_VAL : tuning::kCoarsestCycles * finest_entries;
-  Solve<W> solve;
-  if (level.hermitian && (is_small || is_cheap_to_factor(a, budget, team)))
-    solve = semidefinite_solve(a, level.scale, rounding, 2 * budget, team);
-  if (!solve && !is_small) return nullptr;
-  if (!solve) solve = dense_solve(Converted<W>(a, team, level.scale).rows());
-  return std::make_unique<ShellOperator<L>>(
-      a.rows, a.rows, [solve, size = a.rows](const L* r, L* z) {
-        std::vector<W> work(2 * size);
-        std::copy_n(r, size, work.data());
-        solve(work.data(), work.data() + size);
-        std::transform(work.begin() + size, work.end(), z,
-                       [](W value) { return static_cast<L>(value); });
-      });
+  const std::int64_t size = level.csr.local.rows;
+  const Communicator& comm = level.csr.comm();
+  const Solve<W> solve = size == level.csr.row_map.global_size()
+                             ? solve_of(level, rounding, finest_entries, team)
+                             : nullptr;
+  if (!comm.any(solve != nullptr)) return nullptr;
+  return std::make_unique<ShellOperator<L>>(size, size, [=](const L* r, L* z) {
+    if (!solve) return;
+    comm.attempt([&] {
+      std::vector<W> work(2 * size);
+      std::copy_n(r, size, work.data());
+      solve(work.data(), work.data() + size);
+      std::transform(work.begin() + size, work.end(), z,
+                     [](W value) { return static_cast<L>(value); });
+    });
+  });
 }
 
 TREADLE_INSTANTIATE_FUNCTION(coarse_solver);

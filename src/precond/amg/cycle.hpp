@@ -14,11 +14,11 @@ class MultigridCycle final : public Operator<L> {
  public:
   MultigridCycle(const Backend& backend, const Levels<L>& levels)
       : Operator<L>(levels.front().a->rows(), levels.front().a->cols()) {
-    std::int64_t entries = levels.front().a->nonzeros();  // of the last level to double the visits
+    std::int64_t entries = levels.front().entries;  // of the last level to double the visits
     for (const Level<L>& level : levels) {
       Grid& grid = grids_.emplace_back(backend, level);
-      grid.is_visited_twice = grid.p && tuning::kCheapLevel * level.a->nonzeros() <= entries;
-      if (grid.is_visited_twice) entries = level.a->nonzeros();
+      grid.is_visited_twice = grid.p && tuning::kCheapLevel * level.entries <= entries;
+      if (grid.is_visited_twice) entries = level.entries;
     }
   }
 
@@ -33,7 +33,7 @@ class MultigridCycle final : public Operator<L> {
   struct Grid {
     Grid(const Backend& backend, const Level<L>& on_host)
         : level(on_host),
-          space(IndexMap(level.a->rows()), backend),
+          space(level.map, backend),
           a(mirror(backend, level.a)),
           p(mirror(backend, level.transfer.p.get())),
           smoother(space, *a, level) {}

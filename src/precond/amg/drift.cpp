@@ -18,9 +18,10 @@ struct PartialEnergies {
 }  // namespace
 
 template <Scalar T>
-Energies Energies::of(const Rows<T>& a, const Team& team) {
+Energies Energies::of(const DistCsr<T>& matrix, const Team& team) {
+  const Rows<T>& a = matrix.local;
   Buffer<double> sizes(a.rows);
-  const auto [range, constant] = sum_over_rows(a, team, [&](std::int64_t i, std::int64_t end) {
+  const PartialEnergies own_rows = sum_over_rows(a, team, [&](std::int64_t i, std::int64_t end) {
     PartialEnergies found;
     for (; i < end; ++i) {
       T own{};
@@ -35,22 +36,27 @@ Energies Energies::of(const Rows<T>& a, const Team& team) {
     }
     return found;
   });
+  const auto [range, constant] = matrix.comm().reduce(own_rows);
   return {std::move(sizes), range, constant};
 }
 
-std::optional<double> Energies::growth_since(const Energies& old) const {
+std::optional<double> Energies::growth_since(const Energies& old, const Communicator& comm) const {
   SizeRange growth;
   growth.include(constant / old.constant);
   for (std::int64_t i = 0; i < diagonal.size(); ++i) {
-    if ((diagonal[i] == 0) != (old.diagonal[i] == 0)) return std::nullopt;
-    if (diagonal[i] != 0) growth.include(diagonal[i] / old.diagonal[i]);
+    if (diagonal[i] != 0 && old.diagonal[i] != 0) {
+      growth.include(diagonal[i] / old.diagonal[i]);
+    } else if (diagonal[i] != old.diagonal[i]) {
+      growth.include(HUGE_VAL);
+    }
   }
-  const bool alike =
-      growth.least <= growth.most && growth.most <= tuning::kWidestDrift * growth.least;
+  growth = comm.reduce(growth);
+  const bool alike = std::isfinite(growth.most) && growth.least <= growth.most &&
+                     growth.most <= tuning::kWidestDrift * growth.least;
   return alike ? std::optional(std::midpoint(growth.least, growth.most)) : std::nullopt;
 }
 
-#define TREADLE_INSTANTIATE(T) template Energies Energies::of(const Rows<T>&, const Team&);
+#define TREADLE_INSTANTIATE(T) template Energies Energies::of(const DistCsr<T>&, const Team&);
 TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

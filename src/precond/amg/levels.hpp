@@ -1,4 +1,5 @@
 // The set-up of multigrid. It returns plain levels, which cycle.hpp applies on any back end.
+// On several ranks all calls are collective, and each level is one matrix across them.
 #pragma once
 
 #include <functional>
@@ -6,6 +7,7 @@
 
 #include "precond/amg/patches.hpp"
 #include "precond/amg/prolongator.hpp"
+#include "precond/amg/tentative.hpp"
 #include "precond/spectrum.hpp"
 #include "precond/tuning.hpp"
 
@@ -18,9 +20,11 @@ struct Transfer {
   int coarse_block = 1;  ///< the unknowns of a node on the next level
 };
 
-/// Called for each level in turn, from the finest on. `radius` is that of D^-1 A.
+/// Called for each level in turn, from the finest on. `radius` is that of D^-1 A. It replaces
+/// `near_null` by that of the next level.
 template <Scalar L>
-using Coarsening = std::function<Transfer<L>(const Rows<Wide<L>>& a, double radius)>;
+using Coarsening = std::function<Transfer<L>(const DistCsr<Wide<L>>& a, double radius,
+                                             NearNull<Wide<L>>& near_null)>;
 
 inline bool shrinks_enough(std::int64_t rows, std::int64_t coarse_rows) {
   return coarse_rows > 0 && coarse_rows <= tuning::kLeastShrink * static_cast<double>(rows);
@@ -29,6 +33,8 @@ inline bool shrinks_enough(std::int64_t rows, std::int64_t coarse_rows) {
 /// Plain data on the host, in the scalar type L.
 template <Scalar L>
 struct Level {
+  IndexMap map;
+  std::int64_t entries = 0;  ///< of all ranks
   const MatrixOperator<L>* a = nullptr;
   AnyMatrix<L> own;  ///< holds `a`, unless that is the caller's
   Spectrum<L> spectrum;
@@ -44,7 +50,7 @@ using Levels = std::vector<Level<L>>;
 /// The finest matrix.
 template <Scalar L>
 struct LevelMatrix {
-  Rows<Wide<L>> rows;
+  DistCsr<Wide<L>> csr;
   bool hermitian;
   double scale = 1;                       ///< the levels hold A times this
   const MatrixOperator<L>* op = nullptr;  ///< A in L on the host, if that exists
@@ -52,7 +58,8 @@ struct LevelMatrix {
 };
 
 template <Scalar L>
-Levels<L> build_levels(const LevelMatrix<L>& a, const Coarsening<L>& coarsen, const Host& host);
+Levels<L> build_levels(const LevelMatrix<L>& a, const Coarsening<L>& coarsen,
+                       NearNull<Wide<L>> near_null, const Host& host);
 
 /// Keeps the prolongators, and computes the matrices again.
 template <Scalar L>

@@ -13,6 +13,8 @@ std::string describe_levels(const HierarchyFacts& facts) {
   std::string how = facts.is_classical ? ", by classical interpolation" : "";
   if (facts.block > 1) how = fmt::format(", with {} unknowns a node", facts.block);
   if (facts.has_rigid_motions) how += " and rigid motions";
+  if (!facts.ranks.empty())
+    how += fmt::format(", on {} of the ranks", fmt::join(facts.ranks, ", "));
   if (facts.rows.size() == 1)
     return fmt::format("Multigrid has one level, in {} precision{}.", precision, how);
   return fmt::format("Multigrid has {} levels in {} precision, of {} rows{}.", facts.rows.size(),

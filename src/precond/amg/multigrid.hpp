@@ -15,6 +15,7 @@
 #include "precond/amg/drift.hpp"
 #include "precond/amg/nodes.hpp"
 #include "precond/amg/smoothed_aggregation.hpp"
+#include "precond/migrated.hpp"
 #include "sparse/ordering/locality.hpp"
 
 namespace treadle::detail {
@@ -47,6 +48,7 @@ struct HierarchyFacts {
   int block;
   bool is_classical;
   bool has_rigid_motions;
+  std::vector<int> ranks;  ///< that have rows of each level, if there are several in all
 };
 
 /// "Multigrid has 3 levels in single precision, of 1000, 120, 15 rows."
@@ -57,16 +59,22 @@ template <class Backend, Scalar T, Scalar L>
 class Multigrid final : public Precond<T> {
  public:
   Multigrid(const Backend& backend, const PrecondMatrix<T>& a, Energies energies,
-            const PrecondOptions<T>& options)
-      : Precond<T>(a.op->rows()),
+            FineNodes<Wide<T>> nodes, bool is_lean)
+      : Precond<T>(a.csr.row_map.owned()),
         backend_(backend),
         space_(a.csr.row_map, backend),
-        is_lean_(options.is_lean),
-        nodes_(arrange_nodes(a.csr.local, options, !is_lean_)),
+        nodes_(std::move(nodes)),
         order_(std::span<const std::int32_t>(nodes_.order)),
         energies_(std::move(energies)) {
     with_finest(a, [&](const LevelMatrix<L>& finest) {
-      levels_ = build_levels(finest, coarsening_for(finest.rows), {backend.team});
+      is_classical_ = !is_lean && needs_classical(finest.csr, nodes_.near_null);
+      const double most_growth = is_lean ? tuning::kMostLeanGrowth : tuning::kMostGrowth;
+      const Coarsening<L> coarsen = is_classical_
+                                        ? classical_coarsening<L>(backend.team)
+                                        : smoothed_aggregation<L>(most_growth, backend.team);
+      levels_ =
+          build_levels(finest, coarsen, std::exchange(nodes_.near_null, {nodes_.near_null.block}),
+                       {backend.team});
     });
     cycle_ = std::make_unique<MultigridCycle<Backend, L>>(backend, levels_);
   }
@@ -74,9 +82,9 @@ class Multigrid final : public Precond<T> {
   // If A is close to a multiple of the old matrix, only a level that is A itself is set up again.
   bool refresh(const PrecondMatrix<T>& a) override {
     const Host host{backend_.team};
-    Energies energies = Energies::of(a.csr.local, host.team);
+    Energies energies = Energies::of(a.csr, host.team);
     if (kIsSingle<L> && !energies.suit_single()) return false;
-    const std::optional<double> growth = energies.growth_since(energies_);
+    const std::optional<double> growth = energies.growth_since(energies_, a.csr.comm());
     if (growth && !shares_finest()) {
       growth_ = *growth;
       return true;
@@ -106,10 +114,13 @@ class Multigrid final : public Precond<T> {
   }
 
   std::string describe() const override {
-    std::vector<std::int64_t> rows(levels_.size());
-    for (std::size_t k = 0; k < rows.size(); ++k) rows[k] = levels_[k].a->rows();
-    return describe_levels({std::move(rows), kIsSingle<L>, nodes_.near_null.block, is_classical_,
-                            nodes_.has_rigid_motions});
+    HierarchyFacts facts{
+        {}, kIsSingle<L>, nodes_.near_null.block, is_classical_, nodes_.has_rigid_motions};
+    for (const Level<L>& level : levels_) {
+      facts.rows.push_back(level.map.global_size());
+      if (!level.map.is_whole()) facts.ranks.push_back(level.map.partition().ranks_with_rows());
+    }
+    return describe_levels(facts);
   }
 
  private:
@@ -129,28 +140,21 @@ class Multigrid final : public Precond<T> {
 
   template <class Use>
   void with_finest(const PrecondMatrix<T>& a, const Use& use) const {
-    LevelMatrix<L> finest{.hermitian = a.hermitian, .scale = scale(), .epsilon = kEpsilon<T>};
     const Csr<T> moved =
         nodes_.order.empty() ? Csr<T>() : renumbered(a.csr.local, nodes_.order, backend_.team);
     const Converted<Wide<T>> wide(nodes_.order.empty() ? a.csr.local : rows_of(moved),
                                   backend_.team);
-    finest.rows = wide.rows();
+    LevelMatrix<L> finest{.csr = {wide.rows(), a.csr.row_map, a.csr.column_map},
+                          .hermitian = a.hermitian,
+                          .scale = scale(),
+                          .epsilon = kEpsilon<T>};
     if constexpr (Backend::kIsHost && std::same_as<T, L>)
       finest.op = shares_finest() ? a.op : nullptr;
     use(finest);
   }
 
-  Coarsening<L> coarsening_for(const Rows<Wide<T>>& a) {
-    is_classical_ = !is_lean_ && needs_classical(a, nodes_.near_null);
-    if (is_classical_) return classical_coarsening<L>(backend_.team);
-    return smoothed_aggregation<L>(std::move(nodes_.near_null),
-                                   is_lean_ ? tuning::kMostLeanGrowth : tuning::kMostGrowth,
-                                   backend_.team);
-  }
-
   Backend backend_;
   SpaceOf<Backend, T> space_;
-  bool is_lean_;  // short of memory
   FineNodes<Wide<T>> nodes_;
   MirrorOf<Backend, std::int32_t> order_;
   bool is_classical_ = false;
@@ -160,17 +164,29 @@ class Multigrid final : public Precond<T> {
   std::unique_ptr<MultigridCycle<Backend, L>> cycle_;
 };
 
-/// One cycle of algebraic multigrid (AMG), for a matrix in one process. Without
-/// near-null vectors, each unknown of a mesh point gets a constant.
+template <class Backend, Scalar T>
+AnyPrecond<T> multigrid_for(const Backend& backend, const PrecondMatrix<T>& a,
+                            FineNodes<Wide<T>> nodes, bool is_lean) {
+  Energies energies = Energies::of(a.csr, backend.team);
+  if (energies.suit_single())
+    return std::make_unique<Multigrid<Backend, T, Single<T>>>(backend, a, std::move(energies),
+                                                              std::move(nodes), is_lean);
+  return std::make_unique<Multigrid<Backend, T, Wide<T>>>(backend, a, std::move(energies),
+                                                          std::move(nodes), is_lean);
+}
+
+/// One cycle of algebraic multigrid (AMG). Without near-null vectors, each unknown of a mesh point
+/// gets a constant.
 template <class Backend, Scalar T>
 AnyPrecond<T> make_multigrid(const Backend& backend, const PrecondMatrix<T>& a,
                              const PrecondOptions<T>& options) {
-  Energies energies = Energies::of(a.csr.local, backend.team);
-  if (energies.suit_single()) {
-    return std::make_unique<Multigrid<Backend, T, Single<T>>>(backend, a, std::move(energies),
-                                                              options);
-  }
-  return std::make_unique<Multigrid<Backend, T, Wide<T>>>(backend, a, std::move(energies), options);
+  if (a.csr.is_whole())
+    return multigrid_for(backend, a, arrange_nodes(a.csr.local, options, !options.is_lean),
+                         options.is_lean);
+  SharedNodes<Wide<T>> shared = arrange_nodes_on_ranks(a.csr, options, backend.team);
+  return make_migrated<T>(shared.migration, a, backend.team, [&](const PrecondMatrix<T>& placed) {
+    return multigrid_for(backend, placed, std::move(shared.nodes), options.is_lean);
+  });
 }
 
 #define TREADLE_DECLARE(T)                                                           \

@@ -19,8 +19,9 @@ struct RowList {
 };
 
 template <Scalar W>
-std::vector<std::int64_t> rows_to_patch(const Rows<W>& a, const Team& team) {
-  const double most = tuning::kMostPatchShare * static_cast<double>(a.nonzeros());
+std::vector<std::int64_t> rows_to_patch(const DistCsr<W>& matrix, const Team& team) {
+  const Rows<W>& a = matrix.local;
+  const double most = tuning::kMostPatchShare * static_cast<double>(matrix.nonzeros());
   RowList all = sum_over_rows(a, team, [&](std::int64_t first, std::int64_t end) {
     RowList found;
     for (std::int64_t i = first; i < end && found.entries <= most; ++i) {
@@ -38,24 +39,25 @@ std::vector<std::int64_t> rows_to_patch(const Rows<W>& a, const Team& team) {
     }
     return found;
   });
-  if (all.entries > most) return {};
+  if (matrix.comm().reduce(all.entries) > most) return {};
   return std::move(all.rows);
 }
 
 }  // namespace
 
 template <Scalar L>
-Patches<L>::Patches(const Rows<W>& a, double scale, const Team& team) {
-  for (const std::int64_t row : rows_to_patch(a, team)) {
-    patches_.push_back(patch_around(a, scale, row));
-  }
+Patches<L>::Patches(const DistCsr<W>& a, double scale, const Team& team) : owned_(a.local.rows) {
+  for (const std::int64_t row : rows_to_patch(a, team))
+    patches_.push_back(patch_around(a.local, scale, row));
+  if (!a.is_whole() && a.comm().any(!patches_.empty()))
+    ghosts_ = std::make_unique<Ghosts>(a.column_map);
 }
 
 template <Scalar L>
 auto Patches<L>::patch_around(const Rows<W>& a, double scale, std::int64_t row) -> Patch {
   Patch patch;
   for (const std::int32_t i : a.columns_of(row)) {
-    if (a.length(i) <= 4 * tuning::kLargestPatch) patch.rows.push_back(i);
+    if (i < a.rows && a.length(i) <= 4 * tuning::kLargestPatch) patch.rows.push_back(i);
   }
   for (const std::int32_t i : patch.rows) {
     for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
@@ -70,13 +72,20 @@ auto Patches<L>::patch_around(const Rows<W>& a, double scale, std::int64_t row) 
 
 template <Scalar L>
 void Patches<L>::relax(const L* r, L* x, Sweep sweep) const {
+  if (ghosts_) {
+    ghosts_->exchange.start_forward(x, ghosts_->values.data());
+    ghosts_->exchange.finish_forward();
+  }
+  const auto at = [&](std::int32_t j) {
+    return W(j < owned_ ? x[j] : ghosts_->values[j - owned_]);
+  };
   std::array<W, tuning::kLargestPatch> rest{};
   for (std::size_t step = 0; step < patches_.size(); ++step) {
     const Patch& patch = patches_[sweep == Sweep::down ? step : patches_.size() - 1 - step];
     const std::size_t size = patch.rows.size();
     for (std::size_t i = 0, k = 0; i < size; ++i) {
       W sum = r[patch.rows[i]];
-      for (; k < patch.ends[i]; ++k) sum -= patch.entries[k].second * W(x[patch.entries[k].first]);
+      for (; k < patch.ends[i]; ++k) sum -= patch.entries[k].second * at(patch.entries[k].first);
       rest[i] = sum;
     }
     for (std::size_t i = 0; i < size; ++i) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "dist/algebra.hpp"
 #include "precond/amg/block_products.hpp"
 #include "precond/amg/strength.hpp"
 #include "precond/tuning.hpp"
@@ -59,37 +60,41 @@ class SmoothedAggregation {
  public:
   using W = Wide<L>;
 
-  SmoothedAggregation(NearNull<W> near_null, double most_growth, const Team& team)
-      : near_null_(std::move(near_null)), most_growth_(most_growth), team_(team) {}
+  SmoothedAggregation(double most_growth, const Team& team)
+      : most_growth_(most_growth), team_(team) {}
 
-  Transfer<L> operator()(const Rows<W>& a, double radius) {
-    const bool constants = near_null_.vectors.empty();
-    const int block = near_null_.block;
+  Transfer<L> operator()(const DistCsr<W>& a, double radius, NearNull<W>& near_null) {
+    const bool constants = near_null.count == 0;
+    const int block = near_null.block;
     const Aggregates aggregates =
         aggregate(strength_of(a, block, team_), tuning::kStrongShare, team_);
-    const int width = constants ? block : static_cast<int>(near_null_.vectors.size() / a.rows);
-    if (!shrinks_enough(a.rows, aggregates.count * width)) return {};
+    const int width = constants ? block : near_null.count;
+    const IndexMap coarse = a.row_map.resized(aggregates.count * width);
+    const std::int64_t rows = a.row_map.global_size();
+    if (!shrinks_enough(rows, coarse.global_size())) return {};
     const auto unsmoothed = [&] {
-      return Transfer<L>{piecewise_constant_prolongator<L>(aggregates, block, team_), width};
+      return Transfer<L>{piecewise_constant_prolongator<L>(aggregates, block, coarse, team_),
+                         width};
     };
-    if (std::exchange(is_finest_, false) && constants && a.rows >= tuning::kLeastUnsmoothedRows)
+    if (std::exchange(is_finest_, false) && constants && rows >= tuning::kLeastUnsmoothedRows)
       return unsmoothed();
 
-    const Csr<W> held = tentative_prolongator(aggregates, near_null_, team_);
-    const Rows<W> tentative = rows_of(held);
+    const DistCsr<W> tentative(tentative_prolongator(aggregates, near_null, team_), a.row_map,
+                               coarse);
+    const DistCsr<W> reached = right_factor(a.column_map, tentative, team_);
     const double damping = tuning::kProlongatorDamping / radius;
-    AnyProlongator<L> p = matrix_prolongator(
-        constants && block == 1 ? smoothed_with_filter<L>(a, tentative, damping, team_)
-                                : smoothed_in_blocks<L>(a, tentative, width, damping, team_),
-        width, team_);
+    Csr<L> smoothed = constants && block == 1
+                          ? smoothed_with_filter<L>(a.local, reached.local, damping, team_)
+                          : smoothed_in_blocks<L>(a.local, reached.local, width, damping, team_);
+    AnyProlongator<L> p =
+        matrix_prolongator<L>({std::move(smoothed), a.row_map, reached.column_map}, width, team_);
     if (p->growth(a) <= most_growth_) return {std::move(p), width};
     if (constants) return unsmoothed();
-    return {matrix_prolongator(copy_of(Converted<L>(tentative, team_).rows(), team_), width, team_),
-            width};
+    Csr<L> plain = copy_of(Converted<L>(tentative.local, team_).rows(), team_);
+    return {matrix_prolongator<L>({std::move(plain), a.row_map, coarse}, width, team_), width};
   }
 
  private:
-  NearNull<W> near_null_;
   double most_growth_;
   Team team_;
   bool is_finest_ = true;
@@ -98,9 +103,8 @@ class SmoothedAggregation {
 }  // namespace
 
 template <Scalar L>
-Coarsening<L> smoothed_aggregation(NearNull<Wide<L>> near_null, double most_growth,
-                                   const Team& team) {
-  return SmoothedAggregation<L>(std::move(near_null), most_growth, team);
+Coarsening<L> smoothed_aggregation(double most_growth, const Team& team) {
+  return SmoothedAggregation<L>(most_growth, team);
 }
 
 TREADLE_INSTANTIATE_FUNCTION(smoothed_aggregation);

@@ -1,14 +1,12 @@
 #pragma once
 
 #include "precond/amg/levels.hpp"
-#include "precond/amg/tentative.hpp"
 
 namespace treadle::detail {
 
 /// Coarsening by smoothed aggregation (Vanek, Mandel and Brezina), for one set-up. A prolongator
 /// is left unsmoothed if the next level would have over `most_growth` times the entries.
 template <Scalar L>
-Coarsening<L> smoothed_aggregation(NearNull<Wide<L>> near_null, double most_growth,
-                                   const Team& team);
+Coarsening<L> smoothed_aggregation(double most_growth, const Team& team);
 
 }  // namespace treadle::detail

@@ -73,17 +73,21 @@ class RunSplitter {
 
 }  // namespace
 
-Splitting split_points(const Pattern& a, const Pattern& depends, const Pattern& influences,
-                       const Team& team) {
-  Splitting splitting{Buffer<std::int32_t>(a.rows, Splitting::kFine)};
+Splitting split_points(const Pattern& a, const IndexMap& points, const Pattern& depends,
+                       const Pattern& influences, const Team& team) {
+  Splitting splitting{Buffer<std::int32_t>(points.size(), Splitting::kFine), IndexMap()};
   team.for_ranges(a.rows, tuning::kPointsPerRun, [&](std::int64_t first, std::int64_t end) {
     RunSplitter(depends, influences, first, end).run(splitting.numbers.data());
   });
   const std::int64_t hub = hub_length(a);
-  for (std::int64_t i = 0; i < a.rows; ++i) {
-    if (splitting.is_coarse(i) || a.length(i) > hub)
-      splitting.numbers[i] = static_cast<std::int32_t>(splitting.count++);
+  std::vector<std::int32_t> kept;
+  for (std::int32_t i = 0; i < a.rows; ++i) {
+    if (!splitting.is_coarse(i) && a.length(i) <= hub) continue;
+    splitting.numbers[i] = static_cast<std::int32_t>(kept.size());
+    kept.push_back(i);
   }
+  splitting.coarse =
+      points.subset(kept, [&](std::int64_t i, std::int32_t to) { splitting.numbers[i] = to; });
   return splitting;
 }
 

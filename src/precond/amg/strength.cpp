@@ -1,6 +1,8 @@
 #include "precond/amg/strength.hpp"
 
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "precond/jacobi.hpp"
 #include "precond/tuning.hpp"
@@ -14,7 +16,8 @@ template <Scalar W>
 void weigh(const Rows<W>& a, Strength& out, const Team& team) {
   out.pattern = a;
   out.shares = Buffer<float>(a.nonzeros());
-  out.peaks = Buffer<double>(a.rows);
+  out.peaks = Buffer<double>(a.cols);
+  std::fill(out.peaks.begin() + a.rows, out.peaks.end(), 0);
   for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
     for (; i < end; ++i) {
       const W diagonal = value_at(a, i, i);
@@ -35,14 +38,32 @@ void weigh(const Rows<W>& a, Strength& out, const Team& team) {
   });
 }
 
+/// Numbered on from this rank's own.
+std::vector<std::int32_t> nodes_of_ghosts(const IndexMap& columns, int block) {
+  std::vector<std::int32_t> nodes;
+  auto next = static_cast<std::int32_t>(columns.owned() / block);
+  std::int64_t last = -1;
+  for (const std::int64_t ghost : columns.ghosts())
+    nodes.push_back(std::exchange(last, ghost / block) == ghost / block ? next - 1 : next++);
+  return nodes;
+}
+
 /// An entry for each block: its Frobenius norm once the diagonal of A is scaled to 1, and negative
 /// off the diagonal.
 template <Scalar W>
-Csr<double> block_norms(const Rows<W>& a, int block, const Team& team) {
-  const Buffer<W> m = inverse_diagonal(a, team);
+Csr<double> block_norms(const DistCsr<W>& matrix, int block, const Team& team) {
+  const Rows<W>& a = matrix.local;
+  const Buffer<W> inverses = inverse_diagonal(a, team);
+  Buffer<W> held;
+  const W* const m = matrix.column_map.ghosted(inverses.data(), held);
   const std::int64_t nodes = a.rows / block;
-  return build_rows<double>({nodes, nodes, a.nonzeros() / block}, team, [&] {
-    return [&, sum = RowSum<double>(a.cols), by_node = RowSum<double>(nodes)](
+  const std::vector<std::int32_t> far_nodes = nodes_of_ghosts(matrix.column_map, block);
+  const auto node_of = [&](std::int32_t j) {
+    return j < a.rows ? j / block : far_nodes[j - a.rows];
+  };
+  const std::int64_t all_nodes = far_nodes.empty() ? nodes : far_nodes.back() + 1;
+  return build_rows<double>({nodes, all_nodes, a.nonzeros() / block}, team, [&] {
+    return [&, sum = RowSum<double>(a.cols), by_node = RowSum<double>(all_nodes)](
                std::int64_t node, RowWriter<double>& out) mutable {
       for (std::int64_t i = node * block; i < (node + 1) * block; ++i) {
         for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
@@ -50,7 +71,7 @@ Csr<double> block_norms(const Rows<W>& a, int block, const Team& team) {
         }
       }
       sum.drain(
-          [&](std::int32_t j, double part) { by_node.add(j / block, part * std::abs(m[j])); });
+          [&](std::int32_t j, double part) { by_node.add(node_of(j), part * std::abs(m[j])); });
       by_node.sort();
       by_node.drain([&](std::int32_t other, double square) {
         out.add(other, other == node ? std::sqrt(square) : -std::sqrt(square));
@@ -62,10 +83,10 @@ Csr<double> block_norms(const Rows<W>& a, int block, const Team& team) {
 }  // namespace
 
 template <Scalar W>
-Strength strength_of(const Rows<W>& a, int block, const Team& team) {
+Strength strength_of(const DistCsr<W>& a, int block, const Team& team) {
   Strength strength;
   if (block == 1) {
-    weigh(a, strength, team);
+    weigh(a.local, strength, team);
   } else {
     strength.blocks = block_norms(a, block, team);
     weigh(rows_of(strength.blocks), strength, team);
@@ -73,7 +94,6 @@ Strength strength_of(const Rows<W>& a, int block, const Team& team) {
   return strength;
 }
 
-template Strength strength_of(const Rows<double>&, int, const Team&);
-template Strength strength_of(const Rows<std::complex<double>>&, int, const Team&);
+TREADLE_INSTANTIATE_WIDE_FUNCTION(strength_of);
 
 }  // namespace treadle::detail

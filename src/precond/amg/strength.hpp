@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/scalar.hpp"
+#include "dist/dist_csr.hpp"
 #include "precond/tuning.hpp"
-#include "sparse/csr/rows.hpp"
 
 namespace treadle::detail {
 
@@ -12,6 +12,7 @@ struct Strength {
   Pattern pattern{};
   Buffer<float> shares;  ///< each connection over the largest of its node
   /// That largest connection, or 0 for a node so diagonally dominant that a smoother alone will do.
+  /// Other ranks' nodes have 0 too, and so join no aggregate here.
   Buffer<double> peaks;
 };
 
@@ -23,10 +24,12 @@ double attraction(W entry, W inverse_diagonal) {
 
 /// A longer row is a hub. Interpolating through one would make the next level dense.
 inline std::int64_t hub_length(const Pattern& a) {
-  return std::max(tuning::kLeastHubLength, tuning::kHubRatio * a.nonzeros() / a.rows);
+  return std::max(tuning::kLeastHubLength,
+                  tuning::kHubRatio * a.nonzeros() / std::max<std::int64_t>(a.rows, 1));
 }
 
+/// Collective.
 template <Scalar W>
-Strength strength_of(const Rows<W>& a, int block, const Team& team);
+Strength strength_of(const DistCsr<W>& a, int block, const Team& team);
 
 }  // namespace treadle::detail

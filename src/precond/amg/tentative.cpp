@@ -61,12 +61,12 @@ void orthonormalise(std::span<const std::int32_t> nodes, std::int64_t group, std
 template <Scalar W>
 Csr<W> tentative_prolongator(const Aggregates& aggregates, NearNull<W>& near_null,
                              const Team& team) {
-  if (near_null.vectors.empty()) return indicators<W>(aggregates, near_null.block, team);
+  if (near_null.count == 0) return indicators<W>(aggregates, near_null.block, team);
 
   const std::int64_t rows = aggregates.of_node.size() * near_null.block;
-  const auto count = static_cast<int>(std::ssize(near_null.vectors) / rows);
+  const int count = near_null.count;
   NearNull<W> fine =
-      std::exchange(near_null, {count, std::vector<W>(aggregates.count * count * count)});
+      std::exchange(near_null, {count, count, std::vector<W>(aggregates.count * count * count)});
   const Csr<double> members = transpose(rows_of(indicators<double>(aggregates, 1, team)), team);
   for_rows(rows_of(members), team, [&](std::int64_t group, std::int64_t end) {
     for (; group < end; ++group) {

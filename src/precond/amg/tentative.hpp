@@ -10,9 +10,9 @@ namespace treadle::detail {
 /// What a level's smoother cannot reduce, and the next level must therefore hold exactly.
 template <Scalar W>
 struct NearNull {
-  int block = 1;  ///< rows to a node
-  /// Vectors, one after another. If there are none, they are the constants of each unknown.
-  std::vector<W> vectors;
+  int block = 1;           ///< rows to a node
+  int count = 0;           ///< of vectors; with none, they are the constants of each unknown
+  std::vector<W> vectors;  ///< this rank's segments, one after another
 };
 
 /// Also replaces `near_null` by that of the next level.

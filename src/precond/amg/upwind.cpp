@@ -1,11 +1,16 @@
 #include "precond/amg/upwind.hpp"
 
-#include "sparse/csr/assemble.hpp"
+#include "dist/algebra.hpp"
 
 namespace treadle::detail {
 
 template <Scalar W>
-Csr<W> upwinded(const Rows<W>& a, int block, const Team& team) {
+DistCsr<W> upwinded(const DistCsr<W>& matrix, int block, const Team& team) {
+  const DistCsr<W> mirrored = with_overlap(matrix, Overlap::mirrors, team);
+  const Rows<W>& a = matrix.local;
+  const auto are_alike = [&](std::int64_t i, std::int64_t j) {
+    return block == 1 || (matrix.column_map.to_global(j) - i) % block == 0;
+  };
   Csr<W> result = copy_of(a, team);
   W* const values = result.values().data();
   for_rows(a, team, [&](std::int64_t i, std::int64_t end) {
@@ -14,8 +19,8 @@ Csr<W> upwinded(const Rows<W>& a, int block, const Team& team) {
       if (!diagonal) continue;
       const W phase = *diagonal * inverse_or_zero(std::abs(*diagonal));
       for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
-        if (a.columns[k] == i || (block > 1 && (a.columns[k] - i) % block != 0)) continue;
-        const W mirror = value_at(a, a.columns[k], i);
+        if (a.columns[k] == i || !are_alike(i, a.columns[k])) continue;
+        const W mirror = value_at(mirrored.local, a.columns[k], i);
         const double surplus = std::abs(a.values[k] - mirror) - std::abs(a.values[k] + mirror);
         const W diffusion = phase * std::max(0.0, surplus / 2);
         values[k] -= diffusion;
@@ -23,10 +28,9 @@ Csr<W> upwinded(const Rows<W>& a, int block, const Team& team) {
       }
     }
   });
-  return result;
+  return {std::move(result), matrix.row_map, matrix.column_map};
 }
 
-template Csr<double> upwinded(const Rows<double>&, int, const Team&);
-template Csr<std::complex<double>> upwinded(const Rows<std::complex<double>>&, int, const Team&);
+TREADLE_INSTANTIATE_WIDE_FUNCTION(upwinded);
 
 }  // namespace treadle::detail

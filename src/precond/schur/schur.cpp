@@ -6,7 +6,6 @@
 #include "dist/algebra.hpp"
 #include "krylov/cg.hpp"
 #include "precond/amg/multigrid.hpp"
-#include "precond/block_jacobi.hpp"
 #include "precond/chebyshev.hpp"
 #include "precond/jacobi.hpp"
 #include "precond/schur/saddle_split.hpp"
@@ -45,7 +44,9 @@ class Schur final : public Precond<T> {
   }
 
   bool refresh(const PrecondMatrix<T>& a) override try {
-    if (a.hermitian != hermitian_ || !split_.holds_for(a.csr.local, sign_, host_.team))
+    // On ranks the split also rests on the ghosts, which another matrix need not share.
+    if (!a.csr.is_whole() || a.hermitian != hermitian_ ||
+        !split_.holds_for(a.csr.local, sign_, host_.team))
       return false;
     load(a.csr);
     return true;
@@ -124,9 +125,7 @@ class Schur final : public Precond<T> {
 
   void set_up_multigrid(AnyPrecond<T>& precond, const PrecondMatrix<T>& block) const {
     if (precond && precond->refresh(block)) return;
-    precond = make_block_jacobi<T>(block, host_.team, [&](const auto& own) {
-      return make_multigrid(host_, own, {.is_lean = is_lean_});
-    });
+    precond = make_multigrid(host_, block, {.is_lean = is_lean_});
   }
 
   /// z = K^-1 (r - y), in the rows of K.
@@ -156,7 +155,6 @@ class Schur final : public Precond<T> {
     const double atol =
         exact ? rtol_ * norm_of(whole_, r) / 2 : tuning::kRoughRtol * norm_of(lower_, g);
     int left = exact ? tuning::kMostExactIterations : tuning::kMostRoughIterations;
-    if (whole_.comm().size() > 1) left *= tuning::kInnerIterationsOnBlocks;
     lower_.run(steps::Clear<T>{p});
     cg(lower_, *s_, *s_inverse_, Cycle<T>{p, g},
        [&](const Estimate& now) { return now.residual > atol && --left > 0; });

@@ -1,6 +1,7 @@
 #include "sparse/csr/node_layout.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "sparse/formats/candidate.hpp"
@@ -13,7 +14,6 @@ namespace {
 constexpr double kLeastFill = 0.7;
 // Where blocks of 6 are full, so are those of 2 and 3, which must not win by a hair.
 constexpr double kSmallerBlockHandicap = 0.05;
-constexpr std::int64_t kSampledNodes = 128;
 
 double block_fill(const Pattern& a, const NodeLayout& layout) {
   const std::int64_t samples = std::min(kSampledNodes, layout.nodes);
@@ -34,12 +34,12 @@ double block_fill(const Pattern& a, const NodeLayout& layout) {
   return places == 0 ? 0 : entries / places;
 }
 
-NodeLayout fullest(const Pattern& a, bool by_component) {
-  NodeLayout best{a.rows};
+NodeLayout fullest(std::int64_t rows, bool by_component, BlockFill fill_of) {
+  NodeLayout best{rows};
   double to_beat = kLeastFill;
   for (int size = kMaxBlockSize; size > 1; --size) {
-    const NodeLayout layout{a.rows / size, size, by_component};
-    const double fill = a.rows % size == 0 ? block_fill(a, layout) : 0;
+    const NodeLayout layout{rows / size, size, by_component};
+    const double fill = rows % size == 0 ? fill_of(layout) : 0;
     if (fill < to_beat) continue;
     best = layout;
     to_beat = fill + kSmallerBlockHandicap;
@@ -50,18 +50,26 @@ NodeLayout fullest(const Pattern& a, bool by_component) {
 }  // namespace
 
 int block_size_of(const Pattern& a) {
-  return fullest(a, false).block;
+  return fullest(a.rows, false, std::bind_front(block_fill, a)).block;
 }
 
 NodeLayout find_nodes(const Pattern& a) {
-  const NodeLayout by_node = fullest(a, false);
-  return by_node.block > 1 ? by_node : fullest(a, true);
+  return find_nodes(a.rows, std::bind_front(block_fill, a));
+}
+
+NodeLayout find_nodes(std::int64_t rows, BlockFill fill) {
+  const NodeLayout by_node = fullest(rows, false, fill);
+  return by_node.block > 1 ? by_node : fullest(rows, true, fill);
 }
 
 NodeLayout find_nodes(const Pattern& a, int block) {
-  const NodeLayout by_node{a.rows / block, block, false};
-  const NodeLayout by_component{a.rows / block, block, true};
-  return block_fill(a, by_component) > block_fill(a, by_node) ? by_component : by_node;
+  return find_nodes(a.rows, block, std::bind_front(block_fill, a));
+}
+
+NodeLayout find_nodes(std::int64_t rows, int block, BlockFill fill) {
+  const NodeLayout by_node{rows / block, block, false};
+  const NodeLayout by_component{rows / block, block, true};
+  return fill(by_component) > fill(by_node) ? by_component : by_node;
 }
 
 }  // namespace treadle::detail

@@ -64,4 +64,40 @@ std::vector<int> partition(const Pattern& a, const Pattern& transposed, int part
   return of_rows;
 }
 
+std::vector<int> partition_by_weights(const Rows<double>& graph, int parts) {
+  auto nodes = static_cast<int>(graph.rows);
+  std::vector<int> of_nodes(nodes);
+  if (parts == 1 || nodes / parts < tuning::kMetisMinNodesPerPart) {
+    for (std::int64_t i = 0; i < nodes; ++i) of_nodes[i] = static_cast<int>(i * parts / nodes);
+    return of_nodes;
+  }
+  // METIS adds them up in 32 bits.
+  const double unit =
+      std::max(1.0, std::reduce(graph.values, graph.values + graph.nonzeros()) / 0x1p29);
+  double of_all = 0;
+  for (int i = 0; i < nodes; ++i) of_all += value_at(graph, i, i);
+  const auto whole = [=](double weight) { return 1 + static_cast<int>(weight / unit); };
+  std::vector<int> offsets{0};
+  std::vector<int> edges;
+  std::vector<int> edge_weights;
+  std::vector<int> weights(nodes);
+  for (int i = 0; i < nodes; ++i) {
+    weights[i] = whole(std::min(value_at(graph, i, i), of_all / (4 * parts)));
+    for (auto k = graph.offsets[i]; k < graph.offsets[i + 1]; ++k) {
+      if (graph.columns[k] == i) continue;
+      edges.push_back(graph.columns[k]);
+      edge_weights.push_back(whole(graph.values[k]));
+    }
+    offsets.push_back(static_cast<int>(edges.size()));
+  }
+  int constraints = 1;
+  int cut = 0;
+  const MetisLock lock;
+  const int status = METIS_PartGraphRecursive(&nodes, &constraints, offsets.data(), edges.data(),
+                                              weights.data(), nullptr, edge_weights.data(), &parts,
+                                              nullptr, nullptr, nullptr, &cut, of_nodes.data());
+  if (status != METIS_OK) throw std::bad_alloc();
+  return of_nodes;
+}
+
 }  // namespace treadle::detail

@@ -15,4 +15,8 @@ std::vector<int> minimum_degree(const Graph& graph);
 std::vector<int> partition(const Pattern& a, const Pattern& transposed, int parts,
                            const Team& team);
 
+/// The same for a symmetric matrix whose diagonal weighs the nodes, and whose other entries weigh
+/// the edges. By recursive bisection, so that parts with near numbers lie near each other.
+std::vector<int> partition_by_weights(const Rows<double>& graph, int parts);
+
 }  // namespace treadle::detail
