@@ -11,12 +11,12 @@ target_link_libraries(treadle_output PUBLIC treadle::treadle treadle_warnings fm
                       PRIVATE nlohmann_json::nlohmann_json)
 
 # What the programs for one process and for ranks both need.
-add_library(treadle_cli_common STATIC arguments.cpp commands/interrupt.cpp commands/operands.cpp
-            commands/solve_steps.cpp)
+add_library(treadle_cli_common STATIC arguments.cpp sibling.cpp commands/interrupt.cpp
+            commands/operands.cpp commands/solve_steps.cpp)
 target_link_libraries(treadle_cli_common PUBLIC treadle_output Threads::Threads PRIVATE CLI11::CLI11)
 
 # All of a program but where it computes (see device.hpp).
-add_library(treadle_commands OBJECT main.cpp sibling.cpp commands/convert.cpp commands/info.cpp
+add_library(treadle_commands OBJECT main.cpp commands/convert.cpp commands/info.cpp
             commands/multiply.cpp commands/plan.cpp commands/scan.cpp commands/solve.cpp)
 target_link_libraries(treadle_commands PUBLIC treadle_cli_common)
 treadle_join(treadle_output treadle_cli_common treadle_commands)
@@ -24,6 +24,15 @@ treadle_join(treadle_output treadle_cli_common treadle_commands)
 add_executable(treadle_cli on_cpu.cpp)
 set_target_properties(treadle_cli PROPERTIES OUTPUT_NAME treadle)
 target_link_libraries(treadle_cli PRIVATE treadle_commands)
+
+find_path(TREADLE_matio_INCLUDE matio.h)
+if(TREADLE_matio_INCLUDE)
+  treadle_require_library(matio matio.h libmatio-dev libmatio)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/src/io/matio matio)
+  add_dependencies(treadle_cli treadle_mat)
+else()
+  message(STATUS "matio was not found (Debian: libmatio-dev), so treadle will refuse MATLAB files")
+endif()
 
 if(TREADLE_CUDA_FOUND)
   add_executable(treadle_cuda_cli on_cuda.cpp)

@@ -31,6 +31,7 @@ Exit status: 0 done, 1 not solved, 2 bad input or usage.)";
 
 constexpr const char* kInfoExamples = R"(Examples:
   treadle info 1138_bus.tar.gz --plot pattern.svg
+  treadle info roads.txt --table undirected-edges
   treadle info poisson2d:1000 --json)";
 
 constexpr const char* kMultiplyExamples = R"(Examples:
@@ -42,6 +43,7 @@ constexpr const char* kMultiplyExamples = R"(Examples:
 constexpr const char* kSolveExamples = R"(Examples:
   treadle solve poisson3d:100
   treadle solve stiffness.mtx -b load.mtx -o displacement.npy
+  treadle solve model.mat:K -b model.mat:f -o u.csv
   treadle solve a.npz -b b.npy --x0 rough.npy --rtol 1e-12 -o x.npy --json
   treadle solve flow.mtx --method gmres --precond ilu0 --plot history.svg
   mpirun -n 4 treadle solve a.mtx -b b.npy -o x.npy
@@ -58,6 +60,7 @@ constexpr const char* kScanExamples = R"(Examples:
 constexpr const char* kConvertExamples = R"(Examples:
   treadle convert bcsstk14.rsa bcsstk14.mtx.gz
   treadle convert jacobian.npz jacobian.petsc
+  treadle convert triplets.txt a.mtx --table coordinates --index-base 1
   treadle convert load.csv load.npy)";
 
 constexpr const char* kPlanExamples = R"(Examples:
@@ -67,6 +70,16 @@ constexpr const char* kPlanExamples = R"(Examples:
 constexpr const char* kCalibrateExamples = R"(Examples:
   treadle calibrate -o node.json
   mpirun -n 2 --map-by node treadle calibrate -o cluster.json)";
+
+void add_table_options(CLI::App& command, Arguments& arguments) {
+  using enum TableSymmetry;
+  add_choice(command, "--table", arguments.table,
+             {TableKind::automatic, TableKind::dense, TableKind::coordinates,
+              TableKind::directed_edges, TableKind::undirected_edges},
+             "What a matrix in plain text is");
+  add_choice(command, "--table-symmetry", arguments.table_symmetry,
+             {automatic, general, symmetric, skew, hermitian}, "Of coordinates in one triangle");
+}
 
 CLI::App& add_command(CLI::App& app, Arguments& arguments, Command which, const std::string& name,
                       const std::string& help) {
@@ -78,7 +91,8 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command which, const 
         ->required();
   } else if (which != Command::calibrate) {
     add_file(command, which == Command::convert ? "IN" : "MATRIX", arguments.matrix,
-             "Matrix Market, Harwell-Boeing, PETSc, .npz or .npy file, poisson2d:N or poisson3d:N")
+             "Matrix Market, Harwell-Boeing, PETSc, MATLAB (FILE or FILE:VARIABLE), .npz, .npy "
+             "or text file, poisson2d:N or poisson3d:N")
         ->required();
   }
   add_number(command, "--threads", arguments.threads, 0, kMostThreads,
@@ -87,11 +101,14 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command which, const 
     using enum PetscValues;
     add_choice(command, "--petsc-values", arguments.petsc_values,
                {automatic, float32, float64, complex64, complex128}, "The type in a PETSc file");
+    add_choice(command, "--index-base", arguments.index_base,
+               {IndexBase::automatic, IndexBase::zero, IndexBase::one}, "The first index in text");
   }
   if (which != Command::calibrate && which != Command::scan) {
     using enum PetscSymmetry;
     add_choice(command, "--petsc-symmetry", arguments.petsc_symmetry,
                {automatic, general, symmetric, hermitian}, "Of a PETSc upper triangle");
+    add_table_options(command, arguments);
   }
   if (which == Command::multiply || which == Command::solve || which == Command::scan) {
     add_choice(command, "--device", arguments.device, {Device::cpu, Device::cuda},
@@ -121,7 +138,7 @@ void add_multiply(CLI::App& app, Arguments& arguments) {
   CLI::App& command = add_command(app, arguments, Command::multiply, "multiply", "Compute y = A x");
   command.footer(kMultiplyExamples);
   add_file(command, "-x", arguments.x, "The vector x (default: ones)");
-  add_file(command, "-o", arguments.output, "Write y to a .mtx, .npy, .petsc or .txt file");
+  add_file(command, "-o", arguments.output, "Write y to a .mtx, .npy, .petsc, .txt or .csv file");
   command.add_flag("--transpose", arguments.transpose, "Multiply by the transpose of A");
   add_number(command, "--repeat", arguments.repeat, std::int64_t{1}, kMostRepeats,
              "Report the median time of N products");
@@ -186,8 +203,9 @@ void add_solve(CLI::App& app, Arguments& arguments) {
   command.footer(kSolveExamples);
   add_file(command, "-b", arguments.b,
            "One or more columns b (default: the file's own, else A times ones)");
-  CLI::Option* const output = add_file(command, "-o", arguments.output,
-                                       "Write x, if solved, to a .mtx, .npy, .petsc or .txt file");
+  CLI::Option* const output =
+      add_file(command, "-o", arguments.output,
+               "Write x, if solved, to a .mtx, .npy, .petsc, .txt or .csv file");
   command
       .add_flag("--keep-unsolved", arguments.keep_unsolved, "Write the best x even if not solved")
       ->needs(output);
@@ -222,7 +240,7 @@ void add_scan(CLI::App& app, Arguments& arguments) {
       add_command(app, arguments, Command::scan, "scan", "Running totals of a column of numbers");
   command.footer(kScanExamples);
   add_file(command, "-o", arguments.output,
-           "Write to a .mtx, .npy or .txt file (default: standard output)");
+           "Write to a .mtx, .npy, .txt or .csv file (default: standard output)");
   add_choice(command, "--op", arguments.operation, {sum, product, min, max}, "The operation");
   command.add_flag("--exclusive", arguments.exclusive, "Leave each value out of its own total");
   add_file(command, "--by", arguments.keys, "A key for each value: start again where it changes");
@@ -232,7 +250,8 @@ void add_convert(CLI::App& app, Arguments& arguments) {
   CLI::App& command = add_command(app, arguments, Command::convert, "convert",
                                   "Write a matrix or a vector in another format");
   command.footer(kConvertExamples);
-  add_file(command, "OUT", arguments.output, "A .mtx, .npz, .npy, .petsc or .txt file")->required();
+  add_file(command, "OUT", arguments.output, "A .mtx, .npz, .npy, .petsc, .txt or .csv file")
+      ->required();
 }
 
 void resolve_standard_streams(Arguments& arguments) {

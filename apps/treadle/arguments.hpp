@@ -29,6 +29,9 @@ struct Arguments {
   Device device = Device::cpu;
   PetscValues petsc_values = PetscValues::automatic;
   PetscSymmetry petsc_symmetry = PetscSymmetry::automatic;
+  TableKind table = TableKind::automatic;
+  TableSymmetry table_symmetry = TableSymmetry::automatic;
+  IndexBase index_base = IndexBase::automatic;
   bool json = false;
   /// The command and the options that all ranks must share, in a fixed order.
   std::string canonical_text;

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <system_error>
 
 #include <treadle/core/error.hpp>
 
@@ -26,8 +27,13 @@ void note_mask(int /*argc*/, char** /*argv*/, char** /*environment*/) {
 
 }  // namespace
 
+std::filesystem::path sibling(const char* name) {
+  std::error_code unknown;  // without /proc, only a run that needs the program fails
+  return "/" / std::filesystem::read_symlink("/proc/self/exe", unknown).replace_filename(name);
+}
+
 void exec_sibling(const char* name, const char* need, char* const* argv) {
-  const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
+  const auto program = sibling(name);
   sched_setaffinity(0, sizeof mask_at_start, mask_at_start.data());
   execv(program.c_str(), argv);
   throw Error(fmt::format("{}: {}; it is built only where {} is found", program.string(),

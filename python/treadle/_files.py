@@ -17,6 +17,9 @@ from ._sparse import Entries, Sparse, csr_array_of
 def read(
     path: str | os.PathLike[str],
     *,
+    table: str = "auto",
+    table_symmetry: str = "auto",
+    index_base: int | None = None,
     petsc_values: str = "auto",
     petsc_symmetry: str = "auto",
     threads: int = 0,
@@ -30,12 +33,18 @@ def read(
     only an upper triangle, `petsc_symmetry` is "symmetric" or "hermitian" to fill in the other, or
     "general" to read it as it stands.
 
-    Raises ValueError, with the line and the cause, for a malformed file. A harmless breach of the
-    format is a warning.
+    For text that could be several things, `table` is "dense", "coordinates", "directed-edges" or
+    "undirected-edges". For coordinates in one triangle, `table_symmetry` is "symmetric",
+    "skew-symmetric", "hermitian" or "general". `index_base` is the first index, 0 or 1, of a table
+    that has no index 0 or of a Matrix Market file. MATLAB files are for scipy.io.loadmat.
+
+    Raises ValueError, with the line and the cause, for a malformed file, and OSError for one that
+    cannot be read. A harmless breach of the format is a warning.
     """
-    file = Path(path)
-    file.stat()  # for the OSError that callers expect
-    contents, remarks = _core.read(file, petsc_values, petsc_symmetry, threads)
+    base = "auto" if index_base is None else str(index_base)
+    contents, remarks = _core.read(
+        Path(path), petsc_values, petsc_symmetry, table, table_symmetry, base, threads
+    )
     for remark in remarks:
         warnings.warn(remark, stacklevel=2)
     return csr_array_of(contents) if isinstance(contents, tuple) else contents
@@ -55,13 +64,12 @@ def write(
 ) -> None:
     """Writes a file, which appears whole or not at all, in the format that its ending names.
 
-    A sparse matrix may be .mtx, .npz or .petsc, and a vector or a dense matrix .mtx, .npy, .petsc
-    or .txt. All but .npz may add .gz. Text has `digits` significant digits, or by default the
-    fewest that read back bit for bit. Integers and booleans become float64, and
-    raise ValueError if that would round them.
+    A sparse matrix may be .mtx, .npz, .petsc or .csv, and a vector or a dense matrix .mtx, .npy,
+    .petsc, .txt or .csv. All but .npz may add .gz. Text has `digits` significant digits, or by
+    default the fewest that read back bit for bit. Integers and booleans become float64, and raise
+    ValueError if that would round them. A full disk, or another fault of the system, is an OSError.
     """
     file = Path(path)
-    file.parent.stat()  # for the OSError that callers expect
     if isinstance(a, Sparse):
         entries = Entries(a)
         _check_exact(entries.values)

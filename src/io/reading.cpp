@@ -32,11 +32,11 @@ bool Reading::yields_complex(const Stream& in, bool stored_complex) const {
   return stored_complex || wanted == Wanted::complex;
 }
 
-std::optional<std::string> objection_to_memory(double bytes) {
+std::optional<std::string> objection_to_memory(double bytes, std::string_view what) {
   constexpr double kGigabyte = 1e9;
   const double room = room_for(bytes);
   if (bytes <= room) return std::nullopt;
-  return fmt::format("the declared size needs {:.3g} GB of memory, and {:.3g} GB are free",
+  return fmt::format("{} needs {:.3g} GB of memory, and {:.3g} GB are free", what,
                      bytes / kGigabyte, room / kGigabyte);
 }
 

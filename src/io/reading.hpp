@@ -40,7 +40,8 @@ struct Reading {
 };
 
 /// The cause for a refusal, if so many more bytes do not fit in the memory that is free.
-std::optional<std::string> objection_to_memory(double bytes);
+std::optional<std::string> objection_to_memory(double bytes,
+                                               std::string_view what = "the declared size");
 
 /// The cause for refusing a value that is not finite. Row and column count from 0.
 std::string not_finite(std::complex<double> value, std::int64_t row,

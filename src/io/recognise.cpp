@@ -13,11 +13,12 @@
 #include "io/bytes/archive.hpp"
 #include "io/dense.hpp"
 #include "io/formats/boeing.hpp"
-#include "io/formats/column.hpp"
 #include "io/formats/market.hpp"
+#include "io/formats/matlab.hpp"
 #include "io/formats/npy.hpp"
 #include "io/formats/npz.hpp"
 #include "io/formats/petsc.hpp"
+#include "io/formats/table.hpp"
 #include "io/unpack.hpp"
 
 namespace treadle::detail {
@@ -31,17 +32,21 @@ bool is_named_as_market(const Stream& in) {
 
 template <std::floating_point R>
 AnyFile<R> read_unpacked(Stream& in, Sought sought, const Reading& reading) {
+  const ReadOptions& options = reading.options.read;
+  if (looks_like_matlab(in.head())) return read_matlab<R>(in, sought, reading);
+  if (!options.matlab_variable.empty()) {
+    in.fail(
+        fmt::format("it is not a MATLAB file, so it has no variable {}", options.matlab_variable));
+  }
   refuse_unsupported(in);
   if (in.head().starts_with(kNpySignature)) return read_npy_columns<R>(in, reading);
   if (looks_like_petsc(in.head())) return read_petsc<R>(in, reading);
   if (looks_like_boeing(in.head())) return read_boeing_matrix<R>(in, reading);
   // Coordinates that have lost their banner would pass for a table of three columns.
-  if (looks_like_market(in.head()) || sought == Sought::matrix ||
-      (sought == Sought::either && is_named_as_market(in))) {
-    return read_market<R>(in, sought, reading);
-  }
-  if (sought == Sought::either && in.head().empty()) in.fail("the file is empty");
-  return read_text_columns<R>(in, reading);
+  const bool lacks_banner =
+      sought != Sought::vectors && options.table == TableKind::automatic && is_named_as_market(in);
+  if (looks_like_market(in.head()) || lacks_banner) return read_market<R>(in, sought, reading);
+  return read_table<R>(in, sought, reading);
 }
 
 /// A member of an archive may itself be a .npz file, but no other archive.
@@ -67,12 +72,12 @@ bool is_matrix_ending(std::string_view ending) {
 }
 
 // Members pass by once, so each is judged by its own path.
-Role role_of(const std::filesystem::path& path, Sought sought) {
+Role role_of(const std::filesystem::path& path, bool wants_table) {
   const std::string name = path.stem().string();
   const std::string folder = path.parent_path().filename().string();
   const std::string ending = lower_case(path.extension().string());
-  const bool is_table = (ending == ".txt" || ending == ".csv" || ending == ".tsv") &&
-                        sought == Sought::vectors && !lower_case(name).starts_with("readme");
+  const bool is_table = (ending == ".txt" || ending == ".csv" || ending == ".tsv") && wants_table &&
+                        !lower_case(name).starts_with("readme");
   const bool is_extra = !folder.empty() && name.starts_with(folder + "_");
   if (name.starts_with("._")) return Role::other;  // macOS keeps attributes in these
   if (is_table) return is_extra ? Role::other : Role::plain;
@@ -81,6 +86,12 @@ Role role_of(const std::filesystem::path& path, Sought sought) {
   if (is_extra) return name == folder + "_b" ? Role::rhs : Role::other;
   if (name.ends_with("_b")) return Role::rhs;
   return name.ends_with("_x") ? Role::solution : Role::plain;
+}
+
+/// A member that may be a matrix is read as one, since its right-hand sides may follow.
+Sought sought_in(const std::filesystem::path& member, Sought sought) {
+  const bool may_be_matrix = is_matrix_ending(lower_case(member.extension().string()));
+  return sought == Sought::vectors && may_be_matrix ? Sought::either : sought;
 }
 
 std::string stem_of(const std::filesystem::path& path) {
@@ -139,7 +150,8 @@ void attach(DenseColumns<R> rhs, std::string_view rhs_path, MatrixFile<R>& matri
 template <std::floating_point R>
 AnyFile<R> read_collection(Archive& archive, Archive::Member first, const Stream& file,
                            Sought sought, const Reading& reading) {
-  const Sought in_member = sought == Sought::matrix ? Sought::matrix : Sought::either;
+  const bool wants_table =
+      sought == Sought::vectors || reading.options.read.table != TableKind::automatic;
   const bool wants_rhs = reading.options.with_rhs || sought == Sought::either;
   const std::string first_path = first.path;
   Chosen<R> chosen;
@@ -152,9 +164,9 @@ AnyFile<R> read_collection(Archive& archive, Archive::Member first, const Stream
       in.drain();
       return contents;
     };
-    const Role role = role_of(member->path, sought);
+    const Role role = role_of(member->path, wants_table);
     if (role >= Role::solution) {
-      chosen.consider(role, member->path, [&] { return read(in_member); });
+      chosen.consider(role, member->path, [&] { return read(sought_in(member->path, sought)); });
     } else if (role == Role::rhs && wants_rhs && (reading.options.with_rhs || !chosen.contents)) {
       if (rhs) fail_on_two(file, rhs_path, member->path);
       rhs = as_columns(read(Sought::vectors), in, reading);

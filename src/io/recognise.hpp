@@ -5,7 +5,12 @@
 
 namespace treadle::detail {
 
-/// Plain text is numbers with nothing to say what they are, and so is never taken for a matrix.
+/// For the refusal of a file that may be in none of them.
+inline constexpr std::string_view kFormatsRead =
+    "The formats that are read are Matrix Market, Harwell-Boeing, PETSc binary, MATLAB, .npz, "
+    ".npy, "
+    "and tables of text: dense, or with --table coordinates or edges.";
+
 enum class Sought : std::uint8_t { matrix, vectors, either };
 
 template <std::floating_point R>

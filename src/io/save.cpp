@@ -6,6 +6,7 @@
 
 #include "io/dense.hpp"
 #include "io/formats/column.hpp"
+#include "io/formats/coordinates.hpp"
 #include "io/formats/market.hpp"
 #include "io/formats/npy.hpp"
 #include "io/formats/npz.hpp"
@@ -23,14 +24,14 @@ Output without_gzipped_zip(Output output) {
 Output matrix_output(const std::filesystem::path& path) {
   return without_gzipped_zip(
       {path,
-       {".mtx", ".npz", ".petsc"},
-       "a matrix is written as .npz, or as .mtx or .petsc with or without .gz"});
+       {".mtx", ".npz", ".petsc", ".csv"},
+       "a matrix is written as .npz, or as .mtx, .petsc or .csv with or without .gz"});
 }
 
 Output any_output(const std::filesystem::path& path) {
   return without_gzipped_zip({path,
-                              {".mtx", ".npz", ".npy", ".petsc", ".txt"},
-                              "use .npz, or .mtx, .npy, .petsc or .txt with or without .gz"});
+                              {".mtx", ".npz", ".npy", ".petsc", ".txt", ".csv"},
+                              "use .npz, or .mtx, .npy, .petsc, .txt or .csv with or without .gz"});
 }
 
 int digits_of(const WriteOptions& options) {
@@ -46,6 +47,13 @@ void save_sparse(const Output& output, const Csr<T>& a, const WriteOptions& opti
   const int digits = digits_of(options);
   if (output.ending == ".npz") {
     write_npz(rows_of(a), output.destination, team, options.progress);
+  } else if (output.ending == ".csv") {
+    if (a.rows() == 0 || a.cols() == 0) {
+      throw Error(
+          fmt::format("{}: coordinates cannot give the size {} x {}; write .mtx, .npz or .petsc",
+                      output.destination.name, a.rows(), a.cols()));
+    }
+    write_contents(as_coordinates(rows_of(a), digits), output, team, options.progress);
   } else {
     write_contents(
         output.ending == ".mtx" ? as_market(rows_of(a), digits, team) : as_petsc(rows_of(a)),
@@ -58,7 +66,8 @@ Contents columns_as(std::string_view ending, std::span<const T> values, std::int
                     int digits) {
   if (ending == ".npy") return as_npy(values, count);
   if (ending == ".petsc") return as_petsc(values);
-  return ending == ".mtx" ? as_market(values, count, digits) : as_text(values, count, digits);
+  if (ending == ".mtx") return as_market(values, count, digits);
+  return as_text(values, count, digits, ending == ".csv" ? ',' : ' ');
 }
 
 template <Scalar T>

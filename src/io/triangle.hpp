@@ -41,6 +41,18 @@ void set_entry(Triplets<T>& a, std::int64_t k, std::int32_t row, std::int32_t co
   a.values[k] = value;
 }
 
+/// Whether there are entries on one side of the diagonal, and none on the other.
+template <Scalar T>
+bool is_one_triangle(const Triplets<T>& a) {
+  bool has_lower = false;
+  bool has_upper = false;
+  for (std::int64_t k = 0; k < a.values.size() && !(has_lower && has_upper); ++k) {
+    has_lower = has_lower || a.row_indices[k] > a.column_indices[k];
+    has_upper = has_upper || a.row_indices[k] < a.column_indices[k];
+  }
+  return has_lower != has_upper;
+}
+
 /// The matrix of which `stored` lists the entries, or under a symmetry one of each mirrored pair.
 template <Scalar T>
 Csr<T> whole_matrix(Triplets<T> stored, StoredSymmetry symmetry, const Stream& in,

@@ -4,18 +4,19 @@
 #include <string_view>
 #include <utility>
 
+#include "io/formats/matlab.hpp"
+
 namespace treadle::detail {
 
 void refuse_unsupported(Stream& in) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kSignatures{{
-      {"MATLAB 5.0 MAT", "MATLAB files are not supported; use Matrix Market"},
-      {"MATLAB 7.3 MAT", "MATLAB files are not supported; use Matrix Market"},
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kSignatures{{
       {"\x89HDF", "HDF5 files are not supported; use Matrix Market"},
       {"\xd0\xcf\x11\xe0", "it is a workbook; save it as text"},
       {"\xff\xfe", "the text is UTF-16; save it as UTF-8"},
       {"\xfe\xff", "the text is UTF-16; save it as UTF-8"},
   }};
   const std::string_view head = in.head();
+  if (looks_like_matlab(head)) in.fail("a MATLAB file cannot be streamed; convert it to .npy");
   for (const auto& [signature, cause] : kSignatures) {
     if (head.starts_with(signature)) in.fail(cause);
   }

@@ -54,8 +54,8 @@ Output::Output(const std::filesystem::path& path, std::initializer_list<std::str
 
 Output vector_output(const std::filesystem::path& path) {
   return {path,
-          {".txt", ".mtx", ".npy", ".petsc"},
-          "a vector is written as .mtx, .npy, .petsc or .txt, with or without .gz"};
+          {".txt", ".mtx", ".npy", ".petsc", ".csv"},
+          "a vector is written as .mtx, .npy, .petsc, .txt or .csv, with or without .gz"};
 }
 
 Contents joined(std::string header, std::vector<Contents> parts) {

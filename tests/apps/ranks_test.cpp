@@ -211,5 +211,23 @@ TEST_F(UnderMpirun, OtherCommandsRunOnTheFirstRank) {
   EXPECT_THAT(result.err, testing::HasSubstr("runs on the first"));
 }
 
+TEST_F(UnderMpirun, ReadsTablesAndIndicesFromZero) {
+  const std::string folder = TREADLE_TEST_DATA "/formats/";
+  expect_as_alone(2, {folder + "zero_based.mtx", "--index-base", "0"});
+  EXPECT_EQ(read("y.txt"), "3\n2\n4\n");
+  expect_as_alone(2, {folder + "spconvert.txt", "--table", "coordinates", "--index-base", "1"});
+  EXPECT_EQ(read("y.txt"), "3\n2\n4\n");
+  expect_one_refusal(on_ranks(2, {"multiply", folder + "zero_based.mtx"}), "--index-base 0");
+}
+
+#ifdef TREADLE_READS_MATLAB
+TEST_F(UnderMpirun, ReadsAMatlabFile) {
+  const std::string system = TREADLE_TEST_DATA "/formats/system.mat";
+  expect_as_alone(2, {system + ":A", "-x", system + ":b"});
+  EXPECT_EQ(read("y.txt"), "5\n-15\n78\n");
+  EXPECT_EQ(on_ranks(2, {"solve", system, "--json"}).text("b"), "the file's own");
+}
+#endif
+
 }  // namespace
 }  // namespace treadle::test

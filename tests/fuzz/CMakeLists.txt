@@ -12,7 +12,7 @@ target_link_libraries(fuzzed PUBLIC treadle_internal OpenMP::OpenMP_CXX hwy::hwy
 set(room_for _ZN7treadle6detail8room_forEdSt8optionalIlE)  # of core/os/memory.hpp
 
 add_custom_target(fuzzers)
-foreach(parser archive boeing market npy petsc table zip)
+foreach(parser archive boeing coordinates market npy petsc table zip)
   add_executable(fuzz_${parser} target.cpp)
   target_compile_definitions(fuzz_${parser} PRIVATE TREADLE_FUZZED="${parser}"
                              TREADLE_WRAPPED_ROOM_FOR=__wrap_${room_for})

@@ -22,6 +22,11 @@ TABLES = (
     '"","x"\n"a, b",1.5\n"c",2\n',
     "[1, 2.5D+01, nan, 1-2j] # comment",
     "a,b\n1,234.5\n#N/A,2\n",
+    "row,col,value\n0,0,4\n1,0,(1-2j)\n0,1,3\n",
+    "1.0e+00 2 3 4\n2 1 5 6\n3 3 0 0\n",
+    "row_from_1,col_from_1,value\n1,2,3\n",
+    "# From\tTo\n0\t1\n1\t2\n2\t1\n",
+    "0 1 {'a': {'b': 1}, 'weight': np.float64(2.5)}\n1 2 {}\n",
 )
 BOEING_BODIES = (
     "CUA 2 2 2 0\n(3I2) (2I2) (1P,4E10.2) (4F5.1)\nFGX 1 0\n 1 2 3\n 1 2\n"

@@ -96,13 +96,25 @@ void read_in_every_way(std::string_view bytes, const Reading& reading, bool as_p
   });
 }
 
+ReadOptions listing_options(std::size_t length) {
+  const auto base = static_cast<IndexBase>(length % 3);
+  const std::size_t choice = length % 7;
+  if (choice == 5) return {.table = TableKind::directed_edges, .index_base = base};
+  if (choice == 6) return {.table = TableKind::undirected_edges, .index_base = base};
+  return {.table = TableKind::coordinates,
+          .table_symmetry = static_cast<TableSymmetry>(choice),
+          .index_base = base};
+}
+
 /// The length of the input picks the options.
 bool fuzz(std::string_view input) {
   const bool is_archive = std::string_view(TREADLE_FUZZED) == "archive";
-  if (!is_archive && parser_of(input) != TREADLE_FUZZED) return false;
+  const bool has_indices = std::string_view(TREADLE_FUZZED) == "coordinates";
+  if (!is_archive && parser_of(input) != (has_indices ? "table" : TREADLE_FUZZED)) return false;
   const std::string bytes = is_archive ? tar_of(input) : std::string(input);
   const auto bit = [&](int place) { return (input.size() >> place & 1) != 0; };
-  const LoadOptions options{.finite_only = bit(0),
+  const LoadOptions options{.read = has_indices ? listing_options(input.size()) : ReadOptions{},
+                            .finite_only = bit(0),
                             .with_rhs = true,
                             .length = bit(1) ? std::optional<std::int64_t>(4) : std::nullopt,
                             .several_columns = bit(2)};

@@ -194,7 +194,7 @@ TEST_F(Writing, IsCheckedEarlyWithoutATrace) {
   fs::create_directory(path("folder.txt"));
   fs::create_symlink("loop.txt", path("loop.txt"));
   EXPECT_EQ(error("x.npy"), "no error");
-  EXPECT_THAT(error("x.csv"), HasSubstr("x.csv: its ending gives no format"));
+  EXPECT_THAT(error("x.xls"), HasSubstr("x.xls: its ending gives no format"));
   EXPECT_THAT(error("absent/x.txt"), HasSubstr("cannot write in the folder"));
   EXPECT_THAT(error("folder.txt"), HasSubstr("directory"));
   EXPECT_THAT(error("loop.txt"), HasSubstr("cannot write it"));

@@ -1,4 +1,6 @@
+import errno
 import gc
+import resource
 
 import numpy as np
 import pytest
@@ -12,7 +14,7 @@ def in_double(array):
     return array.astype(np.promote_types(array.dtype, np.float64))
 
 
-@pytest.mark.parametrize("ending", [".mtx", ".mtx.gz", ".npz", ".petsc"])
+@pytest.mark.parametrize("ending", [".mtx", ".mtx.gz", ".npz", ".petsc", ".csv"])
 @pytest.mark.parametrize("dtype", [*SCALARS, int])
 def test_sparse_matrices_come_back(tmp_path, ending, dtype):
     a, path = sparse(9, 7, dtype), tmp_path / f"a{ending}"
@@ -22,7 +24,7 @@ def test_sparse_matrices_come_back(tmp_path, ending, dtype):
     assert_same(back.toarray(), in_double(a.toarray()))
 
 
-@pytest.mark.parametrize("ending", [".mtx", ".npy", ".txt", ".txt.gz"])
+@pytest.mark.parametrize("ending", [".mtx", ".npy", ".txt", ".txt.gz", ".csv"])
 @pytest.mark.parametrize("shape", [(6,), (6, 3)])
 @pytest.mark.parametrize("dtype", [np.float64, np.complex64, int])
 def test_dense_arrays_come_back(tmp_path, ending, shape, dtype):
@@ -77,6 +79,56 @@ def test_faults_are_named(tmp_path):
     odd.write_bytes(b"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 \xfe\n")
     with pytest.raises(ValueError, match=r"not-utf-8-\\xff.*3"):
         treadle.read(odd)
+
+
+def test_a_full_disk_is_an_os_error():
+    with pytest.raises(OSError, match="No space left") as caught:
+        treadle.write("/dev/full", [1.0])
+    assert (caught.value.errno, caught.value.filename) == (errno.ENOSPC, "/dev/full")
+
+
+@pytest.mark.parametrize("ending", [".mtx", ".npz", ".csv.gz"])
+def test_a_write_that_fails_leaves_the_old_file(tmp_path, ending):
+    path = tmp_path / f"not-utf-8-\udcff{ending}"
+    path.write_text("old")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large") as caught:
+            treadle.write(path, sp.eye_array(1000))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (caught.value.errno, caught.value.filename) == (errno.EFBIG, str(path))
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_other_faults_of_the_system_have_their_types(tmp_path):
+    with pytest.raises(IsADirectoryError) as caught:
+        treadle.read(tmp_path)
+    assert caught.value.filename == str(tmp_path)
+    with pytest.raises(IsADirectoryError):
+        treadle.write(tmp_path, [1])
+    with pytest.raises(OSError, match="Input/output error"):
+        treadle.read("/proc/self/mem")
+
+
+def test_a_table_in_doubt_needs_its_kind_named(tmp_path):
+    path = tmp_path / "a.txt"
+    np.savetxt(path, [[1, 1, 4], [2, 1, 5], [2, 2, 6]])
+    with pytest.raises(ValueError, match="or table: coordinates"):
+        treadle.read(path)
+    assert treadle.read(path, table="dense").tolist() == [[1, 1, 4], [2, 1, 5], [2, 2, 6]]
+    a = treadle.read(path, table="coordinates", index_base=1, table_symmetry="symmetric")
+    assert a.toarray().tolist() == [[4, 5], [5, 6]]
+    assert treadle.read(path, table="directed-edges", index_base=0).shape == (3, 3)
+    with pytest.raises(ValueError, match="index_base: '2' is not one of"):
+        treadle.read(path, index_base=2)
+
+
+def test_a_matlab_file_is_left_to_scipy(tmp_path):
+    scipy.io.savemat(tmp_path / "a.mat", {"A": sp.eye_array(2)})
+    with pytest.raises(ValueError, match=r"scipy\.io\.loadmat"):
+        treadle.read(tmp_path / "a.mat")
 
 
 def test_a_petsc_triangle_needs_its_symmetry_named(tmp_path):

@@ -7,14 +7,18 @@
 
 #include <treadle/sparse/model_problems.hpp>
 
+#include "operand_name.hpp"
 #include "output/files.hpp"
+#include "sibling.hpp"
 
 namespace treadle::cli {
 namespace {
 
 /// Adds to `options` what every operand is read with.
-LoadOptions load_options(LoadOptions options, const Arguments& arguments, ProgressBar& bar) {
+LoadOptions load_options(LoadOptions options, const std::string& operand,
+                         const Arguments& arguments, ProgressBar& bar) {
   options.read = read_options(arguments, bar);
+  options.read.matlab_variable = OperandName(operand).variable;
   options.finite_only = arguments.command == Command::solve;
   return options;
 }
@@ -47,7 +51,11 @@ ReadOptions read_options(const Arguments& arguments, ProgressBar& bar) {
           .progress = bar.file_progress(),
           .warn = warn,
           .petsc_values = arguments.petsc_values,
-          .petsc_symmetry = arguments.petsc_symmetry};
+          .petsc_symmetry = arguments.petsc_symmetry,
+          .table = arguments.table,
+          .table_symmetry = arguments.table_symmetry,
+          .index_base = arguments.index_base,
+          .matlab_reader = sibling("treadle-mat")};
 }
 
 std::optional<MatrixFile<double>> model_operand(const Arguments& arguments) {
@@ -57,7 +65,8 @@ std::optional<MatrixFile<double>> model_operand(const Arguments& arguments) {
           .csr = model_problem(dimensions, arguments), .field = "real", .symmetry = "symmetric"};
     }
   }
-  if (arguments.matrix.starts_with("poisson") && !std::filesystem::exists(arguments.matrix)) {
+  if (arguments.matrix.starts_with("poisson") &&
+      !std::filesystem::exists(OperandName(arguments.matrix).file)) {
     throw Error(fmt::format("{}: no such file; the model problems are poisson2d:N and poisson3d:N",
                             arguments.matrix));
   }
@@ -66,21 +75,22 @@ std::optional<MatrixFile<double>> model_operand(const Arguments& arguments) {
 
 LoadOptions matrix_options(const Arguments& arguments, ProgressBar& bar) {
   return load_options({.with_rhs = arguments.command == Command::solve && arguments.b.empty()},
-                      arguments, bar);
+                      arguments.matrix, arguments, bar);
 }
 
 MatrixFile<double> matrix_operand(const Arguments& arguments) {
   if (auto model = model_operand(arguments)) return std::move(*model);
   ProgressBar bar("Reading");
-  return load_matrix(arguments.matrix, matrix_options(arguments, bar));
+  return load_matrix(OperandName(arguments.matrix).file, matrix_options(arguments, bar));
 }
 
 AnyFile<double> any_operand(const Arguments& arguments) {
   if (auto model = model_operand(arguments)) return std::move(*model);
   ProgressBar bar("Reading");
-  const bool is_in_place = is_same_file(arguments.matrix, arguments.output);
+  const std::string file = OperandName(arguments.matrix).file;
+  const bool is_in_place = is_same_file(file, arguments.output);
   AnyFile<double> contents =
-      load_any(arguments.matrix, load_options({.with_rhs = is_in_place}, arguments, bar));
+      load_any(file, load_options({.with_rhs = is_in_place}, arguments.matrix, arguments, bar));
   const auto* const matrix = std::get_if<MatrixFile<double>>(&contents);
   if (is_in_place && matrix && matrix->rhs) {
     throw Error(arguments.output + ": replacing it would lose its right-hand side");
@@ -92,7 +102,10 @@ Vectors vector_operand(const std::string& path, const LoadOptions& shape,
                        const Arguments& arguments) try {
   if (path.empty()) return std::nullopt;
   ProgressBar bar("Reading");
-  return load_vectors(path, load_options(shape, arguments, bar));
+  LoadOptions options = load_options(shape, path, arguments, bar);
+  options.read.table = TableKind::automatic;  // these two describe the matrix
+  options.read.table_symmetry = TableSymmetry::automatic;
+  return load_vectors(OperandName(path).file, options);
 } catch (const std::bad_alloc&) {
   throw Error(path + ": out of memory");
 }

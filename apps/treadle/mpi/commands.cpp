@@ -16,6 +16,7 @@
 
 #include "commands/solve_steps.hpp"
 #include "mpi/world.hpp"
+#include "operand_name.hpp"
 #include "output/files.hpp"
 
 namespace treadle::cli {
@@ -27,7 +28,8 @@ mpi::MatrixShare shared_operand(const Arguments& arguments) {
   if (on_any_rank(model.has_value()))
     return mpi::from_first_rank(MPI_COMM_WORLD, std::move(model).value_or(MatrixFile<double>()));
   ProgressBar bar("Reading");
-  return mpi::load_matrix(MPI_COMM_WORLD, arguments.matrix, matrix_options(arguments, bar));
+  return mpi::load_matrix(MPI_COMM_WORLD, OperandName(arguments.matrix).file,
+                          matrix_options(arguments, bar));
 }
 
 MatrixSize size_of(const mpi::MatrixShare& matrix) {

@@ -14,6 +14,7 @@
 #include "arguments.hpp"
 #include "mpi/commands.hpp"
 #include "mpi/world.hpp"
+#include "operand_name.hpp"
 #include "output/console.hpp"
 
 namespace treadle::cli {
@@ -41,7 +42,8 @@ std::string checksum_of(const std::string& path) {
 }
 
 /// One name may lead each node, or each working directory, to a file of its own.
-void check_same_file(const std::string& path) {
+void check_same_file(const std::string& operand) {
+  const std::string path = OperandName(operand).file;
   struct stat status{};
   const bool is_seen =
       path != "/dev/stdin" && stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);

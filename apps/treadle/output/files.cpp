@@ -10,6 +10,8 @@
 
 #include <treadle/core/error.hpp>
 
+#include "operand_name.hpp"
+
 namespace treadle::cli {
 namespace {
 
@@ -45,7 +47,7 @@ OutputTarget check_spares_inputs(const std::string& path, std::string_view role,
   // A stream would write into its file, which a scan is still reading.
   const bool replaces = role != "--plot" && !output.is_stream;
   for (const Input& input : inputs_of(arguments)) {
-    const fs::path file = input.path == "-" ? "/dev/stdin" : input.path;
+    const fs::path file = input.path == "-" ? "/dev/stdin" : OperandName(input.path).file;
     // A terminal or a socket may well be both read and written.
     if (std::error_code absent; !fs::is_regular_file(file, absent)) continue;
     if (is_same_file(output.file, file) && !(replaces && input.may_be_replaced))

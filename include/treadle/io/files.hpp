@@ -6,13 +6,32 @@
 #include <functional>
 #include <ranges>
 #include <span>
+#include <string>
 #include <string_view>
+#include <system_error>
+#include <utility>
 #include <vector>
 
+#include <treadle/core/error.hpp>
 #include <treadle/core/scalar.hpp>
 #include <treadle/sparse/csr.hpp>
 
 namespace treadle {
+
+/// The operating system failed to read or write a file, as on a full disk.
+class FileError : public Error {
+ public:
+  FileError(const std::string& message, std::filesystem::path path, int code)
+      : Error(message), path_(std::move(path)), code_(code, std::generic_category()) {}
+
+  const std::filesystem::path& path() const { return path_; }
+  /// Its value is that of `errno`.
+  std::error_code code() const { return code_; }
+
+ private:
+  std::filesystem::path path_;
+  std::error_code code_;
+};
 
 /// Told how much of a file is done, out of a `total` that is 0 where it is unknown, as for a pipe.
 /// It runs on the calling thread, and may throw to stop the work.
@@ -25,9 +44,28 @@ enum class PetscValues : std::uint8_t { automatic, float32, float64, complex64, 
 /// or Hermitian one like that, and does not say so; a `general` one is read as it stands.
 enum class PetscSymmetry : std::uint8_t { automatic, general, symmetric, hermitian };
 
+/// What the lines of a table in plain text are: the rows of a `dense` matrix, `coordinates` (row,
+/// column, value), or the edges of a graph (node, node, weight).
+enum class TableKind : std::uint8_t {
+  automatic,
+  dense,
+  coordinates,
+  directed_edges,
+  undirected_edges
+};
+
+/// Whether a table of coordinates is a whole (`general`) matrix, or one triangle of it.
+enum class TableSymmetry : std::uint8_t { automatic, general, symmetric, skew, hermitian };
+
+/// The index of the first row and column, in a table or a Matrix Market file.
+enum class IndexBase : std::uint8_t { automatic, zero, one };
+
 /// The enumerator as the command line spells it.
 std::string_view name(PetscValues values);
 std::string_view name(PetscSymmetry symmetry);
+std::string_view name(TableKind kind);
+std::string_view name(TableSymmetry symmetry);
+std::string_view name(IndexBase base);
 
 struct ReadOptions {
   int threads = 0;  ///< 0: as many as this process may use
@@ -38,6 +76,16 @@ struct ReadOptions {
   PetscValues petsc_values = PetscValues::automatic;
   /// By default a matrix that leaves doubt is refused.
   PetscSymmetry petsc_symmetry = PetscSymmetry::automatic;
+  /// By default a table is dense, and is refused as a matrix if it could be anything else.
+  TableKind table = TableKind::automatic;
+  /// By default coordinates on one side of the diagonal only are refused.
+  TableSymmetry table_symmetry = TableSymmetry::automatic;
+  /// By default Matrix Market counts from 1, and a table is refused unless it has an index 0.
+  IndexBase index_base = IndexBase::automatic;
+  /// The path of the program `treadle-mat`, without which MATLAB files are refused.
+  std::filesystem::path matlab_reader{};
+  /// Of a MATLAB file, such as "K" or "Problem.A". By default a file that leaves doubt is refused.
+  std::string matlab_variable{};
 };
 
 struct WriteOptions {
@@ -46,22 +94,22 @@ struct WriteOptions {
   FileProgress progress = nullptr;
 };
 
-/// Reads Matrix Market, Harwell-Boeing, PETSc, .npz or .npy files, told apart by content, also
-/// compressed or in a SuiteSparse archive. Both triangles of a symmetric matrix are filled in.
+/// Reads Matrix Market, Harwell-Boeing, PETSc, .npz, .npy or text files, told apart by content,
+/// also compressed or in a SuiteSparse archive. Both triangles of a symmetric matrix are filled in.
 /// Complex values for a real T, or values beyond the range of T, are an Error.
 template <Scalar T>
 Csr<T> read_matrix(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// Reads one column or one row from any of those, or from plain text.
+/// Reads one column or one row from any of those.
 template <Scalar T>
 std::vector<T> read_vector(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// Writes a .mtx, .npz or .petsc file, which appears whole or not at all.
+/// Writes a .mtx, .npz, .petsc or .csv file, which appears whole or not at all.
 template <Scalar T>
 void write_matrix(const std::filesystem::path& path, const Csr<T>& matrix,
                   const WriteOptions& options = {});
 
-/// Writes a .mtx, .npy, .petsc or .txt file, which appears whole or not at all.
+/// Writes a .mtx, .npy, .petsc, .txt or .csv file, which appears whole or not at all.
 template <Scalar T>
 void write_vector(const std::filesystem::path& path, std::span<const T> values,
                   const WriteOptions& options = {});

@@ -46,8 +46,8 @@ struct MatrixFile {
   EitherCsr<R> csr;
   std::string_view field;     ///< as declared: "real", "integer", "pattern" or "complex"
   std::string_view symmetry;  ///< "general", "symmetric", "skew-symmetric" or "hermitian"
-  /// From a Harwell-Boeing or PETSc file, or NAME_b in a SuiteSparse archive. Each has a value for
-  /// each row.
+  /// From a Harwell-Boeing, PETSc or MATLAB file, or NAME_b in a SuiteSparse archive. Each has a
+  /// value for each row.
   std::optional<DenseColumns<R>> rhs;
 };
 

@@ -21,7 +21,8 @@ namespace {
 constexpr std::size_t kLongestRead = 1 << 30;  // gzread counts in int
 
 [[noreturn]] void fail_to_read(const std::string& name, int code) {
-  throw Error(fmt::format("{}: cannot read it: {}", name, std::generic_category().message(code)));
+  const std::string cause = std::generic_category().message(code);
+  throw FileError(fmt::format("{}: cannot read it: {}", name, cause), name, code);
 }
 
 }  // namespace

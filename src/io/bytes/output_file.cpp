@@ -13,7 +13,7 @@
 #include <tuple>
 #include <utility>
 
-#include <treadle/core/error.hpp>
+#include <treadle/io/files.hpp>
 
 namespace treadle::detail {
 namespace {
@@ -23,7 +23,8 @@ namespace fs = std::filesystem;
 constexpr const char* kOpenFiles = "/proc/self/fd";
 
 [[noreturn]] void fail_to_write(const std::string& name, int code) {
-  throw Error(fmt::format("{}: cannot write it: {}", name, std::generic_category().message(code)));
+  const std::string cause = std::generic_category().message(code);
+  throw FileError(fmt::format("{}: cannot write it: {}", name, cause), name, code);
 }
 
 fs::path folder_of(const fs::path& path) {
@@ -60,9 +61,11 @@ Destination::Destination(const fs::path& path) : name(path.string()), target(pat
   }
   if (fs::exists(status) && access(target.c_str(), W_OK) != 0) fail_to_write(name, errno);
   if (!is_stream && access(folder_of(target).c_str(), W_OK | X_OK) != 0) {
-    const std::string cause = std::generic_category().message(errno);
-    throw Error(fmt::format("{}: cannot write in the folder {}: {}", name,
-                            folder_of(target).string(), cause));
+    const int refusal = errno;
+    throw FileError(
+        fmt::format("{}: cannot write in the folder {}: {}", name, folder_of(target).string(),
+                    std::generic_category().message(refusal)),
+        name, refusal);
   }
 }
 

@@ -106,7 +106,7 @@ class NpyCells final : public Cells {
 class PlainCells final : public Cells {
  public:
   PlainCells(Stream& in, const Reading& reading)
-      : text_(in, reading),
+      : text_(in, TableUse::vectors, reading),
         reader_(text_.lines(), text_.expecting("a column has one number a line"), reading) {}
 
   std::optional<ColumnShape> shape() const override { return std::nullopt; }
@@ -190,8 +190,10 @@ class MarketCells final : public Cells {
   template <class Keep>
   bool read_entries(const Keep& keep) {
     const auto parse = [this](Words& words, std::int64_t) {
-      std::int64_t index = header_.is_array ? 0 : words.index(header_.rows, "row");
-      if (!header_.is_array && !header_.is_vector) index += words.index(header_.cols, "column");
+      const int base = header_.index_base;
+      std::int64_t index = header_.is_array ? 0 : words.index(header_.rows, "row", base);
+      if (!header_.is_array && !header_.is_vector)
+        index += words.index(header_.cols, "column", base);
       return Entry{index, parse_market_cell(words, header_.field)};
     };
     const bool more = read_with_lines(reader_, parse, [&](Entry entry, std::int64_t line) {

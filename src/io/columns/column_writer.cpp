@@ -36,7 +36,7 @@ Contents as_lines(std::span<const T> values) {
     };
     return {"", std::ssize(values), encode};
   } else {
-    return as_text(values, 1, 0);
+    return as_text(values, 1, 0, ' ');
   }
 }
 
@@ -45,7 +45,7 @@ Contents as_lines(std::span<const T> values) {
 ColumnWriter::ColumnWriter(const std::filesystem::path& path, std::optional<ColumnShape> shape,
                            const Team& team)
     : output_(vector_output(path)), team_(team), file_(output_.destination) {
-  if (shape || output_.ending == ".txt") {
+  if (shape || output_.ending == ".txt" || output_.ending == ".csv") {
     write_header(shape.value_or(ColumnShape{0, NumberType::integer}));
   } else {
     open_spool();
@@ -100,9 +100,11 @@ void ColumnWriter::replay(std::int64_t count) {
 }
 
 void ColumnWriter::fail_to_spool() const {
-  throw Error(fmt::format("{}: cannot keep the totals in the folder {}: {}",
-                          output_.destination.name, spool_folder_.string(),
-                          std::generic_category().message(errno)));
+  const int code = errno;
+  throw FileError(
+      fmt::format("{}: cannot keep the totals in the folder {}: {}", output_.destination.name,
+                  spool_folder_.string(), std::generic_category().message(code)),
+      spool_folder_, code);
 }
 
 void ColumnWriter::write_header(ColumnShape shape) {

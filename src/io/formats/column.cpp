@@ -6,66 +6,32 @@
 #include <cmath>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "io/dense.hpp"
-#include "io/exact_integers.hpp"
+#include "io/formats/table.hpp"
 #include "io/text/entries.hpp"
 #include "io/text/numerals.hpp"
-#include "io/text/table_text.hpp"
+#include "io/text/values.hpp"
 
 namespace treadle::detail {
 namespace {
 
-std::string_view without_parentheses(std::string_view word) {
-  return word.starts_with('(') && word.ends_with(')') ? word.substr(1, word.size() - 2) : word;
-}
-
-bool is_complex(std::string_view word) {
-  word = without_parentheses(word);
-  return word.ends_with('j') || word.ends_with('i');
-}
-
-template <std::floating_point R>
-std::complex<R> parse_complex(std::string_view word) {
-  if (!is_complex(word)) return parse_real<R>(without_parentheses(word));
-  word = without_parentheses(word);
-  word.remove_suffix(1);
-  for (std::size_t sign = word.size(); sign-- > 1;) {
-    const bool in_exponent = word[sign - 1] == 'e' || word[sign - 1] == 'E';
-    if ((word[sign] == '+' || word[sign] == '-') && !in_exponent) {
-      return {parse_real<R>(word.substr(0, sign)), parse_real<R>(word.substr(sign))};
-    }
-  }
-  return {0, parse_real<R>(word)};
-}
-
 template <Scalar T>
-T parse_text_value(Words& words, const Reading& reading, std::int64_t index, std::int64_t cols) {
-  Words start = words;
-  T value;
-  if constexpr (kIsComplex<T>) {
-    value = parse_complex<Real<T>>(words.word("value"));
-  } else {
-    value = words.real<T>("value");
+void append_pieces(std::span<const Piece<std::complex<Real<T>>>> pieces, std::vector<T>& values) {
+  for (const auto& piece : pieces) {
+    const std::int64_t before = std::ssize(values);
+    values.resize(values.size() + piece.entries.size());
+    std::ranges::transform(piece.entries, values.begin() + before,
+                           [](auto value) { return narrowed<T>(value); });
   }
-  if (reading.options.finite_only && !is_finite(value)) {
-    throw Error(cols == 1 ? not_finite(value, index)
-                          : not_finite(value, index / cols, index % cols));
-  }
-  if (reading.exact_integers && std::abs(std::real(value)) >= kExactBelow) {
-    const std::string_view word = start.word("value");
-    if (is_rounded_integer(word, std::real(value))) {
-      throw Error(fmt::format("double precision would round {}; add .0 to it to allow that",
-                              printable(word)));
-    }
-  }
-  return value;
 }
 
 /// One row after another.
-template <Scalar T>
-std::vector<T> read_rows(TableText& text, std::int64_t cols, const Reading& reading) {
+template <std::floating_point R>
+EitherVector<R> read_rows(TableText& text, std::int64_t cols, const Reading& reading) {
+  using Complex = std::complex<R>;
   const std::string shape = fmt::format("the first row has {} value{}", cols, cols > 1 ? "s" : "");
   Expected expected = text.expecting(shape);
   if (!reading.options.several_columns) expected.shape = "a text vector has one value a line";
@@ -75,50 +41,24 @@ std::vector<T> read_rows(TableText& text, std::int64_t cols, const Reading& read
     expected.too_many =
         fmt::format("the vector is longer than the matrix needs, which is length {}", *length);
   }
+  ValueParser<R> parser(reading);
   const auto parse = [&](Words& words, std::int64_t index) {
-    return parse_text_value<T>(words, reading, index, cols);
+    const Complex value = parser.next(words);
+    if (!reading.options.finite_only || is_finite(value)) return value;
+    throw Error(cols == 1 ? not_finite(value, index)
+                          : not_finite(value, index / cols, index % cols));
   };
-  std::vector<T> values;
-  read_values(text.lines(), expected, reading, parse, values);
+  EitherVector<R> values;
+  const auto keep = [&](std::span<const Piece<Complex>> pieces) {
+    const auto* const reals = std::get_if<std::vector<R>>(&values);
+    if (reals && reading.yields_complex(text.lines().stream(), parser.has_met_complex())) {
+      values = std::vector<Complex>(reals->begin(), reals->end());
+    }
+    std::visit([&](auto& all) { append_pieces(pieces, all); }, values);
+  };
+  keep({});  // gives an empty table its type
+  read_entries<Complex>(text.lines(), expected, reading, parse, keep);
   return values;
-}
-
-std::vector<std::string_view> first_row(std::string_view text) {
-  Words words(text);
-  while (!words.at_text_end() && words.at_line_end()) words.skip_line();
-  std::vector<std::string_view> row;
-  while (!words.at_text_end() && !words.at_line_end()) row.push_back(words.word("value"));
-  return row;
-}
-
-/// Whether a column is 0, 1, 2... or 1, 2, 3...
-template <Scalar T>
-bool counts_rows(std::span<const T> column) {
-  const auto skips = [](T a, T b) { return b != a + T{1}; };
-  return column.size() > 1 && (column[0] == T{0} || column[0] == T{1}) &&
-         std::ranges::adjacent_find(column, skips) == column.end();
-}
-
-template <Scalar T>
-DenseColumns<Real<T>> read_table(TableText& text, std::span<const std::string_view> row,
-                                 const Reading& reading) {
-  Lines& lines = text.lines();
-  const std::int64_t cols = reading.options.several_columns && !row.empty() ? std::ssize(row) : 1;
-  // A named column belongs to a table, but may still be no vector.
-  const bool is_named = reading.keeps_shape && text.layout().has_names;
-  const bool may_count_rows = cols > 1 && !is_named && std::ranges::all_of(row[0], is_digit);
-  std::vector<T> values = read_rows<T>(text, cols, reading);
-  const VectorShape shape(std::ssize(values) / cols, cols, reading);
-  if (shape.objection && values.empty()) lines.stream().fail(*shape.objection);
-  if (shape.objection) lines.fail(*shape.objection);
-  values = by_columns(std::move(values), shape.count);
-  if (may_count_rows && shape.count > 1 &&
-      counts_rows(std::span<const T>(values).first(shape.length))) {
-    lines.stream().fail(
-        "its first column could be row numbers or values; remove it, or add .0 to its first value "
-        "to keep it");
-  }
-  return {std::move(values), shape.count};
 }
 
 template <Scalar T>
@@ -131,31 +71,52 @@ void append_text_value(std::string& text, T value, int digits) {
   }
 }
 
+/// What to add to the first value of a table, so that it is read back as it stands.
+template <Scalar T>
+std::string_view mark_of(std::span<const T> values, std::int64_t count, int digits,
+                         char separator) {
+  if (count == 1 || values.empty()) return "";
+  const std::int64_t rows = std::ssize(values) / count;
+  std::string first;
+  std::string second;
+  append_text_value(first, values[0], digits);
+  append_text_value(second, values[rows], digits);
+  if (separator == ',') {
+    // Neither 1,5 nor 1.234,5 may pass for one number.
+    if (is_numeral(trimmed(first, "-"))) return ".0";
+    return first.size() > 4 && first[first.size() - 4] == '.' ? "0" : "";
+  }
+  const bool looks_indexed = count <= kMostCoordinateColumns + 1 && is_numeral(second);
+  return is_numeral(first) && (looks_indexed || counts_rows(values.first(rows))) ? ".0" : "";
+}
+
 }  // namespace
 
 template <std::floating_point R>
-DenseColumns<R> read_text_columns(Stream& in, const Reading& reading) {
-  TableText text(in, reading);
-  const std::vector<std::string_view> row = first_row(text.lines().batch());
-  const bool has_complex = std::ranges::any_of(row, [](std::string_view word) {
-    return is_complex(word) && word.find_first_of("0123456789+-") != std::string_view::npos;
-  });
-  if (reading.yields_complex(in, has_complex))
-    return read_table<std::complex<R>>(text, row, reading);
-  return read_table<R>(text, row, reading);
+DenseColumns<R> read_text_columns(TableText& text, const Reading& reading) {
+  const std::int64_t width = std::ssize(text.first_row());
+  const std::int64_t cols = reading.options.several_columns && width > 0 ? width : 1;
+  const auto as_array = [&](auto& values) -> DenseColumns<R> {
+    const VectorShape shape(std::ssize(values) / cols, cols, reading);
+    if (shape.objection && values.empty()) text.lines().stream().fail(*shape.objection);
+    if (shape.objection) text.lines().fail(*shape.objection);
+    return {by_columns(std::move(values), shape.count), shape.count};
+  };
+  EitherVector<R> by_rows = read_rows<R>(text, cols, reading);
+  return std::visit(as_array, by_rows);
 }
 
 template <Scalar T>
-Contents as_text(std::span<const T> values, std::int64_t count, int digits) {
+Contents as_text(std::span<const T> values, std::int64_t count, int digits, char separator) {
   const std::int64_t rows = std::ssize(values) / count;
-  const bool looks_numbered = count > 1 && !kIsComplex<T> && counts_rows(values.first(rows));
+  const std::string_view mark = mark_of(values, count, digits, separator);
   const auto encode = [=](std::int64_t row, std::int64_t end) {
     std::string text;
     for (; row < end; ++row) {
       for (std::int64_t j = 0; j < count; ++j) {
         append_text_value(text, values[j * rows + row], digits);
-        if (looks_numbered && row == 0 && j == 0) text += ".0";
-        text += j + 1 < count ? ' ' : '\n';
+        if (row == 0 && j == 0) text += mark;
+        text += j + 1 < count ? separator : '\n';
       }
     }
     return text;
@@ -163,8 +124,8 @@ Contents as_text(std::span<const T> values, std::int64_t count, int digits) {
   return {"", rows, encode};
 }
 
-template DenseColumns<float> read_text_columns(Stream&, const Reading&);
-template DenseColumns<double> read_text_columns(Stream&, const Reading&);
+template DenseColumns<float> read_text_columns(TableText&, const Reading&);
+template DenseColumns<double> read_text_columns(TableText&, const Reading&);
 TREADLE_INSTANTIATE_FUNCTION(as_text);
 
 }  // namespace treadle::detail

@@ -6,15 +6,16 @@
 #include <span>
 
 #include "io/reading.hpp"
+#include "io/text/table_text.hpp"
 #include "io/writing.hpp"
 
 namespace treadle::detail {
 
 template <std::floating_point R>
-DenseColumns<R> read_text_columns(Stream& in, const Reading& reading);
+DenseColumns<R> read_text_columns(TableText& text, const Reading& reading);
 
 /// `count` columns, which lie one after another. It borrows the values.
 template <Scalar T>
-Contents as_text(std::span<const T> values, std::int64_t count, int digits);
+Contents as_text(std::span<const T> values, std::int64_t count, int digits, char separator);
 
 }  // namespace treadle::detail

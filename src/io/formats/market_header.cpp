@@ -41,7 +41,9 @@ std::vector<std::string> read_banner_words(Lines& lines, const Reading& reading)
   const std::size_t start = line->find_first_not_of("% \t");
   std::vector<std::string> words = lower_case_words(line->substr(start));
   if (words.empty() || words.front() != kBanner) {
-    lines.fail("no %%MatrixMarket banner, such as '%%MatrixMarket matrix coordinate real general'");
+    lines.fail(fmt::format(
+        "no %%MatrixMarket banner, such as '%%MatrixMarket matrix coordinate real general'\n{}",
+        kFormatsRead));
   }
   if (!line->substr(0, start).ends_with("%%")) {
     reading.warn(lines.stream(), "its banner should start with %%MatrixMarket");
@@ -124,6 +126,7 @@ bool looks_like_market(std::string_view head) {
 MarketHeader read_market_header(Lines& lines, const Reading& reading) {
   MarketHeader header = read_banner(lines, reading);
   read_sizes(lines, header);
+  if (reading.options.read.index_base == IndexBase::zero) header.index_base = 0;
   return header;
 }
 

@@ -16,6 +16,7 @@ struct MarketHeader {
   Field field = Field::real;
   StoredSymmetry symmetry = StoredSymmetry::general;
   bool names_symmetry = true;
+  int index_base = 1;  ///< not declared, but an option
   std::int64_t rows = 0;
   std::int64_t cols = 1;
   std::int64_t entries = 0;  ///< lines of data

@@ -35,6 +35,7 @@ std::int64_t line_ends_in(Stream in) {
 
 std::optional<MarketPart> MarketPart::open(const std::filesystem::path& path, int part, int parts,
                                            const LoadOptions& options) {
+  if (!options.read.matlab_variable.empty()) return std::nullopt;  // the whole reader refuses that
   if (std::error_code absent; !is_regular_file(path, absent)) return std::nullopt;
   InputFile file(path);
   Stream in = file.stream();

@@ -66,8 +66,9 @@ Triplets<T> read_coordinates(const Body& body) {
   };
   const auto parse = [&body, header = body.header, finite_only = body.reading.options.finite_only](
                          Words& words, std::int64_t) {
-    const std::int32_t row = words.index(header.rows, "row");
-    const std::int32_t column = header.is_vector ? 0 : words.index(header.cols, "column");
+    const std::int32_t row = words.index(header.rows, "row", header.index_base);
+    const std::int32_t column =
+        header.is_vector ? 0 : words.index(header.cols, "column", header.index_base);
     const T value = parse_value<T>(words, header.field, body.reading);
     if (finite_only && !is_finite(value)) body.refuse_not_finite(value, row, column);
     return Entry{row, column, value};
@@ -129,13 +130,7 @@ Triplets<T> nonzeros_of(const std::vector<T>& array, const MarketHeader& header)
 /// Without a symmetry in the banner, one triangle may as well stand for both.
 template <Scalar T>
 void refuse_one_triangle(const Triplets<T>& stored, const Stream& in) {
-  bool has_lower = false;
-  bool has_upper = false;
-  for (std::int64_t k = 0; k < stored.values.size(); ++k) {
-    has_lower = has_lower || stored.row_indices[k] > stored.column_indices[k];
-    has_upper = has_upper || stored.row_indices[k] < stored.column_indices[k];
-  }
-  if (stored.rows != stored.cols || has_lower == has_upper) return;
+  if (stored.rows != stored.cols || !is_one_triangle(stored)) return;
   in.fail(
       "it holds one triangle, and its banner names no symmetry; end the banner with symmetric to "
       "have the other filled in, or with general if the matrix is triangular");

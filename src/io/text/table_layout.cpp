@@ -61,7 +61,10 @@ std::vector<SampleLine> lines_with_cells(std::string_view sample, std::size_t st
   std::int64_t number = 1 + std::ranges::count(sample.substr(0, start), '\n');
   for (; start < sample.size() && lines.size() < kSampledRows; ++number) {
     const std::string_view line = sample.substr(start, sample.find('\n', start) - start);
-    const std::string_view text = trimmed(without_comment(line), " \r");
+    std::string_view text = trimmed(without_comment(line), " \r");
+    // The commas and quotes among an edge's attributes say nothing of the table.
+    const std::size_t brace = text.find('{');
+    if (brace != std::string_view::npos && is_digit(text[0])) text = text.substr(0, brace + 1);
     if (!trimmed(text, kBetweenWords).empty() || text == kEmptyCsvRow)
       lines.push_back({text, number, start});
     start += line.size() + 1;
@@ -204,7 +207,7 @@ bool has_single_tab(std::string_view row) {
   return false;
 }
 
-char separator_of(const Sample& sample, std::optional<std::int64_t> length) {
+char separator_of(const Sample& sample, TableUse use, std::optional<std::int64_t> length) {
   const std::string_view header = sample.header.text;
   const auto& rows = sample.rows;
   if (sample.after_labels) return *sample.after_labels;
@@ -214,9 +217,20 @@ char separator_of(const Sample& sample, std::optional<std::int64_t> length) {
   const bool fits_header =
       separators_in(header, ',') == commas && header.find(", ") == std::string_view::npos;
   const bool fits_length = rows.size() == 1 && commas + 1 == length;
-  const bool separates = fits_header || fits_length ||
+  const bool fits_use = use != TableUse::vectors && words_of(rows[0].text, kPadding).size() == 1;
+  const bool separates = fits_header || fits_length || fits_use ||
                          std::ranges::any_of(rows, shows_that_commas_separate, &SampleLine::text);
   return separates ? ',' : ' ';
+}
+
+std::vector<std::string> names_in(std::string_view header, char separator) {
+  std::vector<std::string> names;
+  for (const auto cell :
+       words_of(header, separator == ' ' ? kPadding : std::string_view(&separator, 1))) {
+    const std::string_view text = trimmed(cell, kPadding);
+    if (!text.empty()) names.push_back(lower_case(text));
+  }
+  return names;
 }
 
 bool has_marks(std::string_view line) {
@@ -288,7 +302,7 @@ void check_gap(const Sample& sample, const Stream& in) {
 
 }  // namespace
 
-TableLayout skip_to_first_row(Stream& in, const Reading& reading) {
+TableLayout skip_to_first_row(Stream& in, TableUse use, const Reading& reading) {
   TableLayout layout{.line_end = line_end_of(in)};
   std::string text(kByteOrderMark.size(), '\0');
   if (in.head().starts_with(kByteOrderMark)) in.read(text);
@@ -300,24 +314,28 @@ TableLayout skip_to_first_row(Stream& in, const Reading& reading) {
   const SampleLine& first = sample.rows[0];
   const std::optional<std::int64_t> length = reading.options.length;
   layout.first_line = first.number;
-  layout.separator = separator_of(sample, length);
+  layout.separator = separator_of(sample, use, length);
+  layout.names = names_in(sample.header.text, layout.separator);
+  if (layout.has_own_header()) use = TableUse::indices;
   layout.has_labels = sample.after_labels.has_value();
   layout.has_marks = std::ranges::any_of(sample.rows, has_marks, &SampleLine::text) ||
                      std::ranges::any_of(words_of(sample.gap, "\n"), has_marks);
   const bool is_delimited = layout.separator != ' ';
   const bool is_wide = words_of(first.text, is_delimited ? kBetweenWords : kPadding).size() > 1;
   // Where vectors of length 1 are wanted, a row is several of them.
-  const bool wants_rows = reading.options.several_columns && length == 1;
+  const bool wants_rows =
+      use != TableUse::vectors || (reading.options.several_columns && length == 1);
   layout.is_one_row = sample.rows.size() == 1 && is_wide && !wants_rows;
   // A missing value would show in a length that is needed. No spreadsheet parts cells by blanks.
-  layout.blanks_are_cells = !length && !layout.is_one_row && (is_delimited || !is_wide);
+  layout.blanks_are_cells =
+      use != TableUse::indices && !length && !layout.is_one_row && (is_delimited || !is_wide);
 
   check_titles(sample, in);
   if (layout.has_labels) check_labels(sample, layout.separator, in);
   if (layout.blanks_are_cells) check_gap(sample, in);
   if (!is_delimited && !is_wide) check_lone_value(sample, in);
   layout.has_names = is_delimited && check_names(sample, layout.separator, in);
-  if (!sample.titles.empty()) {
+  if (!sample.titles.empty() && !layout.has_own_header()) {
     reading.warn(in, fmt::format("'{}' is taken for a header, and the numbers to start on line {}",
                                  printable(trimmed(sample.header.text)), first.number));
   }

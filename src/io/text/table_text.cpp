@@ -1,5 +1,6 @@
 #include "io/text/table_text.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "io/text/skipped_lines.hpp"
@@ -12,16 +13,23 @@ namespace {
 /// line where that would hide an empty cell or the start of another row.
 class RowCleaner {
  public:
-  RowCleaner(Stream& in, const TableLayout& layout) : in_(&in), layout_(layout) {}
+  RowCleaner(Stream& in, TableLayout layout) : in_(&in), layout_(std::move(layout)) {}
 
   std::int64_t operator()(std::span<char> into) {
     const std::int64_t count = in_->read(into);
-    for (char& c : into.first(count)) c = c == layout_.line_end ? end_line() : cleaned(c);
+    char* const end = into.data() + count;
+    for (char* at = into.data(); at != end; ++at) {
+      if (row_.in_word) at = std::find_if_not(at, end, kIsInNumeral);  // most of the text
+      if (at == end) break;
+      *at = *at == layout_.line_end ? end_line() : cleaned(*at);
+    }
     if (count == 0) end_line();  // the last may lack its end
     return count;
   }
 
  private:
+  static constexpr auto kIsInNumeral = [](char c) { return c >= '-' && c <= '9'; };
+
   /// What stands before a value.
   struct Gap {
     std::int64_t separators = 0;
@@ -58,7 +66,8 @@ class RowCleaner {
       row_.has_label = true;
     } else {
       row_.in_word = true;
-      row_.in_comment = starts_comment(c) && !row_.in_quotes;
+      // An edge's attributes are passed on as they are, like a comment.
+      row_.in_comment = (starts_comment(c) || c == '{') && !row_.in_quotes;
       if (!row_.in_comment) start_value();
       return c;
     }
@@ -112,11 +121,20 @@ std::optional<Stream> cleaned_text(Stream& in, const TableLayout& layout) {
   return text;
 }
 
+std::vector<std::string> first_words(std::string_view text) {
+  Words words(text);
+  while (!words.at_text_end() && words.at_line_end()) words.skip_line();
+  std::vector<std::string> row;
+  while (!words.at_text_end() && !words.at_line_end()) row.emplace_back(words.word("value"));
+  return row;
+}
+
 }  // namespace
 
-TableText::TableText(Stream& in, const Reading& reading)
-    : layout_(skip_to_first_row(in, reading)),
+TableText::TableText(Stream& in, TableUse use, const Reading& reading)
+    : layout_(skip_to_first_row(in, use, reading)),
       cleaned_(cleaned_text(in, layout_)),
-      lines_(cleaned_ ? *cleaned_ : in, reading.team.size(), layout_.first_line - 1) {}
+      lines_(cleaned_ ? *cleaned_ : in, reading.team.size(), layout_.first_line - 1),
+      first_row_(first_words(lines_.batch())) {}
 
 }  // namespace treadle::detail

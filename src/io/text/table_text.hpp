@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "io/reading.hpp"
 #include "io/text/entries.hpp"
 #include "io/text/lines.hpp"
@@ -11,13 +15,15 @@ namespace treadle::detail {
 /// becomes a line for each number, so it may have any length. Messages count the file's own lines.
 class TableText {
  public:
-  TableText(Stream& in, const Reading& reading);
+  TableText(Stream& in, TableUse use, const Reading& reading);
   TableText(const TableText&) = delete;
   TableText& operator=(const TableText&) = delete;
   ~TableText() = default;
 
   Lines& lines() { return lines_; }
   const TableLayout& layout() const { return layout_; }
+  /// The words of the first line that has any.
+  const std::vector<std::string>& first_row() const { return first_row_; }
 
   Expected expecting(std::string_view shape) const {
     return {.shape = shape, .from_spreadsheet = true, .blanks_are_cells = layout_.blanks_are_cells};
@@ -27,6 +33,7 @@ class TableText {
   TableLayout layout_;
   std::optional<Stream> cleaned_;  // unless the text is plain already
   Lines lines_;
+  std::vector<std::string> first_row_;
 };
 
 }  // namespace treadle::detail

@@ -30,7 +30,6 @@ std::string in_c_spelling(std::string_view word) {
 
 std::string_view advice_on(std::string_view word) {
   if (word.find_first_of(kDigits) == std::string_view::npos) return "";
-  if (word.ends_with('j')) return ": to have complex values, write the first one as complex too";
   if (word.find_first_of(",;") == std::string_view::npos) return "";
   return ": write a decimal point rather than a decimal comma, no thousands separator, and a blank "
          "between numbers";
@@ -80,13 +79,15 @@ std::string_view Words::word_at(const char* start, std::string_view what) {
   return {start, after};
 }
 
-std::int32_t Words::parse_index(std::string_view word, std::int64_t size, std::string_view axis) {
-  const double value = parse_whole(word);
-  if (value < 1 || value > static_cast<double>(size)) {
-    throw Error(fmt::format("{0} index {1} is out of range: there are {2} {0}s, counted from 1",
-                            axis, printable(word), size));
-  }
-  return static_cast<std::int32_t>(value - 1);
+std::int32_t Words::parse_index(std::string_view word, std::int64_t size, std::string_view axis,
+                                int base) {
+  const double index = parse_whole(word) - base;
+  if (index >= 0 && index < static_cast<double>(size)) return static_cast<std::int32_t>(index);
+  const bool is_zero = index == -1 && base == 1;
+  throw Error(fmt::format(
+      "{0} index {1} is out of range: there are {2}{3} {0}s, counted from {4}{5}", axis,
+      printable(word), size == kAnySize ? "at most " : "", size, base,
+      is_zero ? "; if the file counts from 0, say so with --index-base 0, or index_base" : ""));
 }
 
 }  // namespace treadle::detail

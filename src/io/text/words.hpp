@@ -6,6 +6,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -60,8 +61,12 @@ class Words {
   /// At the end of a line: whether it has a comment.
   bool at_comment() const { return *at_ != '\n'; }
 
-  void skip_line() {
+  void skip_to_line_end() {
     while (*at_ != '\n') ++at_;
+  }
+
+  void skip_line() {
+    skip_to_line_end();
     ++at_;
   }
 
@@ -73,38 +78,47 @@ class Words {
     return found;
   }
 
-  /// Reads an index in [1, size], and returns it counted from 0.
-  std::int32_t index(std::int64_t size, std::string_view axis) {
+  /// The size of an axis that only its indices give.
+  static constexpr std::int64_t kAnySize = std::numeric_limits<std::int32_t>::max();
+
+  /// Reads one of `size` indices that start at `base`, and returns it counted from 0.
+  std::int32_t index(std::int64_t size, std::string_view axis, int base) {
     constexpr std::ptrdiff_t kMostDigits = 10;
     skip_blanks();
     const char* after = at_;
     std::uint64_t value = 0;
     for (; is_digit(*after); ++after) value = 10 * value + (*after - '0');
-    if (ends_word(*after) && after - at_ <= kMostDigits &&
-        value - 1 < static_cast<std::uint64_t>(size)) [[likely]] {
+    if (ends_word(*after) && after != at_ && after - at_ <= kMostDigits &&
+        value - base < static_cast<std::uint64_t>(size)) [[likely]] {
       at_ = after;
-      return static_cast<std::int32_t>(value - 1);
+      return static_cast<std::int32_t>(value - base);
     }
-    return parse_index(word(axis), size, axis);
+    return parse_index(word(axis), size, axis, base);
+  }
+
+  /// Reads a finite number in C's spelling, if that comes next.
+  template <std::floating_point R>
+  bool plain_real(R& value) {
+    skip_blanks();
+    const auto [after, error] = fast_float::from_chars(at_, end_, value);
+    if (error != std::errc() || !ends_word(*after) || !std::isfinite(value)) [[unlikely]]
+      return false;
+    at_ = after;
+    return true;
   }
 
   template <std::floating_point R>
   R real(std::string_view what) {
-    skip_blanks();
     R value{};
-    const auto [after, error] = fast_float::from_chars(at_, end_, value);
-    if (error == std::errc() && ends_word(*after) && std::isfinite(value)) [[likely]] {
-      at_ = after;
-      return value;
-    }
-    return parse_real<R>(word(what));
+    return plain_real(value) ? value : parse_real<R>(word(what));
   }
 
  private:
   static bool ends_word(char c) { return c == '\n' || is_blank(c); }
 
   static std::string_view word_at(const char* start, std::string_view what);
-  static std::int32_t parse_index(std::string_view word, std::int64_t size, std::string_view axis);
+  static std::int32_t parse_index(std::string_view word, std::int64_t size, std::string_view axis,
+                                  int base);
 
   void skip_blanks() {
     while (is_blank(*at_)) ++at_;
