@@ -9,7 +9,7 @@ namespace treadle::detail {
 inline constexpr std::string_view kFormatsRead =
     "The formats that are read are Matrix Market, Harwell-Boeing, PETSc binary, MATLAB, .npz, "
     ".npy, "
-    "and tables of text: dense, or with --table coordinates or edges.";
+    "and tables of text: dense, or with --table a list of coordinates or edges.";
 
 enum class Sought : std::uint8_t { matrix, vectors, either };
 

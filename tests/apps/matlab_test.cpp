@@ -138,6 +138,8 @@ TEST_P(Matlab, OtherNamesAreNotGuessedAt) {
   EXPECT_THAT(run({"solve", file + ":K", "-o", file}).err, HasSubstr("name the same file"));
   EXPECT_THAT(shown(write("b.txt", "1\n") + ":K"), HasSubstr("not a MATLAB file"));
   EXPECT_THAT(run({"scan", file}).err, HasSubstr("convert it to .npy"));
+  save({sparse_array("A"), struct_of("b", {load_vector("f")})});
+  EXPECT_THAT(run({"solve", file}).err, HasSubstr("its b is no matrix or vector"));
 }
 
 TEST_P(Matlab, DamageIsRefused) {

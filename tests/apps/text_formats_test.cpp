@@ -23,8 +23,8 @@ class TextFormats : public Program {
 };
 
 TEST_F(TextFormats, EachGivesTheSameMatrix) {
-  const std::string expected =
-      on_sample("convert", {"K.mtx"}, {path("K.csv")}).status == 0 ? read("K.csv") : "";
+  on_sample("convert", {"K.mtx"}, {path("K.csv")});
+  const std::string expected = read("K.csv");
   EXPECT_EQ(expected,
             "row_from_1,col_from_1,value\n1,1,4\n1,2,-1\n2,1,-1\n2,2,5\n2,3,-2\n3,2,-2\n3,3,6\n");
   for (const Words& words : {Words{"spconvert.txt", "--table", "coordinates", "--index-base", "1"},

@@ -89,7 +89,8 @@ const MatArray& choose_vectors(std::span<const MatArray> arrays, std::string_vie
   return only_one(candidates);
 }
 
-RhsChoice choose_rhs(std::span<const MatArray> arrays, const MatArray& matrix) {
+RhsChoice choose_rhs(const MatFile& file, const MatArray& matrix) {
+  const std::span arrays = file.arrays();
   const auto fits = [&](const MatArray& b) {
     return b.rows == matrix.rows || (b.rows == 1 && b.cols == matrix.rows);
   };
@@ -98,6 +99,10 @@ RhsChoice choose_rhs(std::span<const MatArray> arrays, const MatArray& matrix) {
     if (fits(*b)) return {b};
     throw Error(fmt::format("its right-hand side {} does not fit {}; give another with -b",
                             list_of({b}), list_of({&matrix})));
+  }
+  if (matrix.name != scope + "b" && file.has(scope + "b")) {
+    return {.warning =
+                fmt::format("its {}b is no matrix or vector of numbers, and is not used", scope)};
   }
   for (const MatArray& other : arrays) {
     if (&other == &matrix || scope_of(other) != scope || !fits(other) ||

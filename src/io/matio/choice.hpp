@@ -15,10 +15,10 @@ const MatArray& choose_vectors(std::span<const MatArray> arrays, std::string_vie
 
 struct RhsChoice {
   const MatArray* array = nullptr;
-  std::string warning{};  ///< if there is none, but another array would fit
+  std::string warning{};  ///< if there is none, but the file seems to hold one
 };
 
 /// The array named b beside the matrix, which must fit it.
-RhsChoice choose_rhs(std::span<const MatArray> arrays, const MatArray& matrix);
+RhsChoice choose_rhs(const MatFile& file, const MatArray& matrix);
 
 }  // namespace treadle::detail

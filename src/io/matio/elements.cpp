@@ -111,6 +111,11 @@ class Elements {
     if (parts.empty()) return;
     const std::uint32_t flags = word_at(parts[0].start);
     const std::uint32_t kind = flags & 0xFF;
+    if (kind == MAT_C_EMPTY || kind > MAT_C_OPAQUE) fail_at(array);
+    // matio passes over an array whose description it does not expect.
+    if (kind != MAT_C_OPAQUE && (parts.size() < 3 || parts[0].type != MAT_T_UINT32 ||
+                                 parts[1].type != MAT_T_INT32 || parts[2].type != MAT_T_INT8))
+      fail_at(array);
     if (kind == MAT_C_STRUCT) {
       for (const Element& part : parts) {
         if (part.type == MAT_T_MATRIX) check_array(part);

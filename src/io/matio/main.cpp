@@ -65,7 +65,7 @@ void answer(const std::string& path, std::string_view request, std::string_view 
   const MatFile file(path);
   const MatArray& array =
       (request == "vectors" ? choose_vectors : choose_matrix)(file.arrays(), name);
-  const RhsChoice rhs = request == "system" ? choose_rhs(file.arrays(), array) : RhsChoice{};
+  const RhsChoice rhs = request == "system" ? choose_rhs(file, array) : RhsChoice{};
   if (!rhs.warning.empty()) fmt::print("warning {}\n", rhs.warning);
   send(file, array);
   if (rhs.array != nullptr) send(file, *rhs.array);

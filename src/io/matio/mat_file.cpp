@@ -68,6 +68,7 @@ MatFile::MatFile(const std::string& path) {
 }
 
 void MatFile::add(matvar_t* variable, const std::string& name) {
+  names_.insert(name);
   if (variable == nullptr || variable->rank != 2 || variable->dims == nullptr) return;
   const auto rows = static_cast<std::int64_t>(variable->dims[0]);
   const auto cols = static_cast<std::int64_t>(variable->dims[1]);

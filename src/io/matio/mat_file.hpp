@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ class MatFile {
   explicit MatFile(const std::string& path);
 
   const std::vector<MatArray>& arrays() const { return arrays_; }
+  /// Whether a variable or field of any kind has this name.
+  bool has(const std::string& name) const { return names_.contains(name); }
 
   /// Fills in the data of the array's `variable`, and checks its sizes but not its indices.
   void load(const MatArray& array) const;
@@ -33,6 +36,7 @@ class MatFile {
   std::unique_ptr<mat_t, decltype(&Mat_Close)> file_{nullptr, Mat_Close};
   std::vector<std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>> variables_;
   std::vector<MatArray> arrays_;
+  std::set<std::string> names_;
 };
 
 }  // namespace treadle::detail
