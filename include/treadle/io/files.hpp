@@ -83,9 +83,9 @@ struct ReadOptions {
   /// By default Matrix Market counts from 1, and a table is refused unless it has an index 0.
   IndexBase index_base = IndexBase::automatic;
   /// The path of the program `treadle-mat`, without which MATLAB files are refused.
-  std::filesystem::path matlab_reader{};
+  std::filesystem::path matlab_reader;
   /// Of a MATLAB file, such as "K" or "Problem.A". By default a file that leaves doubt is refused.
-  std::string matlab_variable{};
+  std::string matlab_variable;
 };
 
 struct WriteOptions {

@@ -47,9 +47,9 @@ void merge_row(const Rows<T>& a, const Rows<T>& t, std::int64_t i, RowWriter<T>&
 }  // namespace
 
 std::optional<std::string_view> weight_in_attributes(Words& words) {
-  const char* const start = words.word("attributes").data();
+  const std::string_view rest = words.rest();
+  const std::string_view attributes = trimmed(rest.substr(0, rest.find('\n')));
   words.skip_to_line_end();
-  const std::string_view attributes = trimmed({start, words.rest().data()});
   if (!attributes.starts_with('{') || !attributes.ends_with('}')) {
     throw Error(fmt::format("'{}' is not a set of attributes in braces, as on the first line",
                             printable(attributes)));

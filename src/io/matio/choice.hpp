@@ -15,7 +15,7 @@ const MatArray& choose_vectors(std::span<const MatArray> arrays, std::string_vie
 
 struct RhsChoice {
   const MatArray* array = nullptr;
-  std::string warning{};  ///< if there is none, but the file seems to hold one
+  std::string warning;  ///< if there is none, but the file seems to hold one
 };
 
 /// The array named b beside the matrix, which must fit it.

@@ -40,7 +40,10 @@ void send_array(const void* data, matio_types type, std::int64_t count) {
 }
 
 void send_values(const void* data, const matvar_t& variable, std::int64_t count) {
-  if (variable.isComplex == 0) return send_array(data, variable.data_type, count);
+  if (variable.isComplex == 0) {
+    send_array(data, variable.data_type, count);
+    return;
+  }
   const auto parts =
       count > 0 ? *static_cast<const mat_complex_split_t*>(data) : mat_complex_split_t{};
   send_array(parts.Re, variable.data_type, count);
@@ -53,7 +56,10 @@ void send(const MatFile& file, const MatArray& array) {
   const bool is_sparse = variable.class_type == MAT_C_SPARSE;
   fmt::print("{} {} {} {}\n", is_sparse ? "sparse" : "dense", name_of(field_of(variable)),
              array.rows, array.cols);
-  if (!is_sparse) return send_values(variable.data, variable, array.rows * array.cols);
+  if (!is_sparse) {
+    send_values(variable.data, variable, array.rows * array.cols);
+    return;
+  }
   const auto& a = *static_cast<const mat_sparse_t*>(variable.data);
   const std::int64_t entries = a.jc[array.cols];
   send_array(a.jc, MAT_T_UINT32, a.njc);

@@ -30,11 +30,11 @@ struct TableLayout {
   char line_end = '\n';
   char separator = ' ';  ///< or ',', ';' or a tab
   bool has_labels = false;
-  bool has_names = false;            ///< the header has one for each column
-  bool has_marks = false;            ///< quotes or brackets
-  bool is_one_row = false;           ///< of several numbers
-  bool blanks_are_cells = false;     ///< so a blank line before a value is refused
-  std::vector<std::string> names{};  ///< the header's cells, in lower case
+  bool has_names = false;          ///< the header has one for each column
+  bool has_marks = false;          ///< quotes or brackets
+  bool is_one_row = false;         ///< of several numbers
+  bool blanks_are_cells = false;   ///< so a blank line before a value is refused
+  std::vector<std::string> names;  ///< the header's cells, in lower case
 
   bool has_own_header() const {
     return names.size() > 1 && names[0] == kOwnRowName && names[1] == kOwnColumnName;
