@@ -11,6 +11,7 @@
 #include <optional>
 
 #include <treadle/core/error.hpp>
+#include <treadle/core/numbering.hpp>
 #include <treadle/core/threads.hpp>
 
 #include "arguments.hpp"
@@ -137,6 +138,7 @@ Status run(Arguments arguments) {
 
 int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // a write past `ulimit -f` then fails like any other
+  const treadle::MessageNumbering as_in_files(1);
   try {
     const auto arguments = treadle::cli::launch(argc, argv);
     return arguments ? static_cast<int>(treadle::cli::run(*arguments)) : 0;

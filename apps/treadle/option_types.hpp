@@ -84,7 +84,10 @@ void add_choice(CLI::App& command, const std::string& flag, Enum& target,
   std::string names;
   for (const Enum choice : choices) names.append(names.empty() ? "" : ", ").append(name(choice));
   const auto convert = [=, &target](const std::string& text) {
-    const auto found = std::ranges::find(choices, text, [](Enum choice) { return name(choice); });
+    std::string hyphenated = text;
+    std::ranges::replace(hyphenated, '_', '-');
+    const auto found =
+        std::ranges::find(choices, hyphenated, [](Enum choice) { return name(choice); });
     if (found == choices.end()) {
       throw CLI::ValidationError(flag, fmt::format("'{}' is not one of: {}", text, names));
     }

@@ -19,8 +19,11 @@ namespace {
 
 using Path = std::filesystem::path;
 
-void look_in_on_file(std::int64_t /*done*/, std::int64_t /*total*/) {
-  detail::Supervision::checkpoint();
+FileProgress looking_in(const char* stage) {
+  return [=](std::int64_t done, std::int64_t total) {
+    Call::reach({stage, total > 0 ? static_cast<double>(done) / static_cast<double>(total) : 0});
+    detail::Supervision::checkpoint();
+  };
 }
 
 /// OSError picks its subclass from the number. Other exceptions go on to the module's translator.
@@ -58,7 +61,7 @@ nb::object read_file(const Path& path, std::string_view petsc_values,
   std::vector<std::string> remarks;
   const ReadOptions options{
       .threads = threads,
-      .progress = look_in_on_file,
+      .progress = looking_in("reading"),
       .warn = [&](std::string_view text) { remarks.emplace_back(text); },
       .petsc_values = detail::named("petsc_values", petsc_values, kPetscValues),
       .petsc_symmetry = detail::named("petsc_symmetry", petsc_symmetry, kPetscSymmetries),
@@ -79,7 +82,7 @@ void write_sparse(const Path& path, const Sparse& a, int digits, int threads) {
   const Call call({threads});
   std::visit(
       [&]<Scalar T>(detail::ValueSpan<T>) {
-        write_matrix(path, a->copy<T>(threads), {threads, digits, look_in_on_file});
+        write_matrix(path, a->copy<T>(threads), {threads, digits, looking_in("writing")});
       },
       a->values);
 }
@@ -87,7 +90,8 @@ void write_sparse(const Path& path, const Sparse& a, int digits, int threads) {
 void write_dense(const Path& path, const Input& a, int digits, int threads) {
   const Call call({threads});
   with_scalar_type(a, [&]<Scalar T>(T) {
-    write_vectors(path, elements<const T>(a), vectors_in(a), {threads, digits, look_in_on_file});
+    write_vectors(path, elements<const T>(a), vectors_in(a),
+                  {threads, digits, looking_in("writing")});
   });
 }
 

@@ -1,5 +1,7 @@
 """Matrices and vectors in files."""
 
+from __future__ import annotations
+
 import os
 import warnings
 from pathlib import Path

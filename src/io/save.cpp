@@ -4,6 +4,7 @@
 #include <treadle/core/error.hpp>
 #include <treadle/io/load.hpp>
 
+#include "core/named.hpp"
 #include "io/dense.hpp"
 #include "io/formats/column.hpp"
 #include "io/formats/coordinates.hpp"
@@ -138,6 +139,10 @@ void write_text(const std::filesystem::path& path, std::string_view text) {
   detail::OutputFile file{detail::Destination(path)};
   file.write(text);
   file.commit();
+}
+
+std::string_view name(OutputKind kind) {
+  return detail::name_among("kind of output", kind, {"text", "vectors", "any"});
 }
 
 OutputTarget check_writable(const std::filesystem::path& path, OutputKind kind) {

@@ -117,8 +117,6 @@ void multiply_as(mpi::MatrixShare matrix, Vectors given_x, const Arguments& argu
 template <Scalar T>
 Status solve_as(mpi::MatrixShare matrix, SolveVectors given, const Arguments& arguments,
                 Summary& summary) {
-  if (!arguments.coordinates.empty())
-    throw Error("--coordinates is not taken under mpirun; give the rigid motions with --near-null");
   const Stopwatch clock;
   const std::int64_t columns = of_first_rank(given.columns());
   const MatrixSize size = size_of(matrix);
@@ -141,7 +139,11 @@ Status solve_as(mpi::MatrixShare matrix, SolveVectors given, const Arguments& ar
 
   SolveTimes times;
   WorstColumn worst = with_name_in_errors(arguments.matrix, [&] {
-    mpi::Solver<T> solver(std::move(a), options, {.near_null = near_null});
+    const std::vector<double> points = a.scatter_points({given.points, given.dimensions});
+    const Coordinates coordinates{points,
+                                  static_cast<int>(of_first_rank(std::int64_t{given.dimensions}))};
+    mpi::Solver<T> solver(std::move(a), options,
+                          {.near_null = near_null, .coordinates = coordinates});
     times.setup = clock.seconds();
     return solve_columns<T>(std::bind_front(&mpi::Solver<T>::solve, &solver), b, x, columns,
                             arguments, nullptr);

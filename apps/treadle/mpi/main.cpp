@@ -10,6 +10,7 @@
 #include <string>
 
 #include <treadle/core/error.hpp>
+#include <treadle/core/numbering.hpp>
 
 #include "arguments.hpp"
 #include "mpi/commands.hpp"
@@ -94,6 +95,7 @@ Status run_job(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) try {
   std::signal(SIGXFSZ, SIG_IGN);  // a write past `ulimit -f` then fails like any other
+  const treadle::MessageNumbering as_in_files(1);
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   const treadle::cli::Status status = treadle::cli::run_job(argc, argv);

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <treadle/core/enumerations.hpp>
 #include <treadle/core/error.hpp>
 #include <treadle/core/scalar.hpp>
 #include <treadle/sparse/csr.hpp>
@@ -130,6 +131,7 @@ void write_text(const std::filesystem::path& path, std::string_view text);
 
 /// What is to be written, which decides the endings that a name may have.
 enum class OutputKind : std::uint8_t { text, vectors, any };
+std::string_view name(OutputKind kind);
 
 struct OutputTarget {
   std::filesystem::path file;  ///< once links are followed; it need not exist
