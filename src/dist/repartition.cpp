@@ -185,6 +185,7 @@ std::optional<Migration> repartition(const Pattern& a, const IndexMap& columns,
     const std::int64_t row = columns.to_natural(i);
     Destination& to = plan.destinations[i];
     if (!changes_ranks) to.rank = columns.partition().owner(leaders[i]);
+    if (!is_unordered) to.run = 0;  // the caller's order gives more regular aggregates
     to.place = layout.node_of(row) * layout.block + layout.unknown_of(row);
   }
   return Migration(columns, plan.destinations, team);
