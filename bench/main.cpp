@@ -32,7 +32,7 @@ constexpr const char* kUsage = R"(usage: treadle_bench [-r ROUNDS] [-t THREADS] 
   memory      the peak of `treadle multiply`
   ranks       y = A x on MPI ranks of one thread, against PETSc
   ranks-cg    a Jacobi-CG iteration on the same
-  outer       the iterations of a solve on 1, 2, 4 and 7 ranks
+  ranks-solve set-up and solve on the same, and on threads
   product-scaling, solve-scaling, cholesky-scaling
               each on 1, 2, 4 and more threads
 
@@ -81,7 +81,7 @@ int main(int argc, char** argv) {
                                  {"uses", bench::uses},
                                  {"ranks", bench::ranks},
                                  {"ranks-cg", bench::cg_on_ranks},
-                                 {"outer", bench::outer},
+                                 {"ranks-solve", bench::ranks_solve},
                                  {"across", bench::across},
                                  {"product-scaling", bench::product_scaling},
                                  {"solve-scaling", bench::solve_scaling},

@@ -2,12 +2,14 @@
 //   rows FILE, columns FILE   takes the matrix in that way; the number of rows
 //   multiply                  seconds a product, over one turn
 //   cg ITERATIONS             seconds for so much of a Jacobi-CG solve, and its relative residual
-//   solve                     the iterations of a solve with no options
-//   scan WHO                  seconds an element-wise scan by Treadle, tree, hypercube or MPI_Scan
+//   solve                     the iterations of a solve with no options, and its seconds with the
+//   set-up scan WHO                  seconds an element-wise scan by Treadle, tree, hypercube or
+//   MPI_Scan
 #include <fmt/format.h>
 
 #include <cstdio>
 #include <memory>
+#include <optional>
 
 #include <treadle/mpi.hpp>
 
@@ -77,21 +79,38 @@ class SpreadSystem {
   }
 
   Answer solve() {
+    const std::vector<double> b = problem_.random_rhs();
+    const std::span<const double> own_b =
+        std::span(b).subspan(a_.y_segment().begin, a_.y_segment().size());
     std::ranges::fill(operands_.y(), 0);
-    const treadle::Report report = solver({}).solve(own_x(), own_y());
-    if (!(residual() <= 1e-8)) throw std::runtime_error(report.message);
-    return {static_cast<double>(report.iterations)};
+    treadle::Report report;
+    const auto timed = [&](const auto&... lines) {
+      std::optional<Solver> solver;  // freed off the clock, as PETSc's is
+      return seconds_on_all_ranks([&] {
+        solver = make_solver()(lines..., {.rtol = kSolvedAt, .threads = 1}, {});
+        report = solver->solve(own_b, own_y());
+      });
+    };
+    const double seconds = from_own_lines(problem_, by_rows_, timed);
+    share_y();
+    if (!(problem_.residual(b, operands_.y()) <= kSolvedAt))
+      throw std::runtime_error(report.message);
+    return {static_cast<double>(report.iterations), seconds};
   }
 
  private:
   using Matrix = mpi::Matrix<double>;
   using Solver = mpi::Solver<double>;
 
+  auto make_solver() const -> decltype(&Solver::from_rows) {
+    return by_rows_ ? Solver::from_rows : Solver::from_columns;
+  }
+
   Solver solver(treadle::SolverOptions options) const {
     options.rtol = kSolvedAt;
     options.threads = 1;
-    return from_own_lines(problem_, by_rows_, by_rows_ ? Solver::from_rows : Solver::from_columns,
-                          options, treadle::SolverHints<double>());
+    return from_own_lines(problem_, by_rows_, make_solver(), options,
+                          treadle::SolverHints<double>());
   }
 
   std::span<const double> own_x() {

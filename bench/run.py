@@ -10,6 +10,7 @@ examples:
   ./dev bench automatic multigrid       the same against PARDISO; multigrid against hypre
   ./dev bench factor small-factors      factorisations against PARDISO, MUMPS, splu and KLU
   ./dev bench cholesky refactor dense   Cholesky against CHOLMOD and LAPACK
+  ./dev bench ranks-solve               solves on ranks against PETSc and threads
   ./dev bench plan simulated            treadle plan against real and simulated ranks
   ./dev bench scan sort                 two sections that need no matrix
   ./dev bench python python-scan        the Python package against SciPy and NumPy
@@ -29,6 +30,7 @@ from pathlib import Path
 
 import clients
 import from_python
+import rank_solves
 import scipy.io
 import scipy.sparse
 import shared_cores
@@ -62,12 +64,16 @@ SQUARE_SYSTEMS = (*REAL_SYSTEMS, "helmholtz")
 SYSTEMS = (*SQUARE_SYSTEMS, "adjustment")
 MULTIGRID_SYSTEMS = ("heat_tets", "anisotropic", "graph", "bracket")
 FURTHER_SYSTEMS = ("topology", "interior_penalty", "consolidation", "kriging")
+ON_RANKS = ("poisson3d", "heat_tets", "graph", "anisotropic", "bracket", "stokes", "darcy")
 SOLIDS = ("bracket",)  # whose points are written too
 
 # The sections that drive other programs from Python. Each takes files, and returns conclusions.
 SCRIPTED_SECTIONS = {
     "plan": real_ranks.products,
     "share": real_ranks.memory,
+    "ranks-iterations": rank_solves.iterations,
+    "ranks-memory": rank_solves.memory,
+    "weak-scaling": rank_solves.weak_scaling,
     "simulated": simulated.products,
     "packets": simulated.scan,
     "reference": reference_case.exchanges,
@@ -137,7 +143,10 @@ RUNS = (
     Run("memory", ".mtx", TEXT, ".mtx"),
     Run("ranks", "large", LARGE),
     Run("ranks-cg", "large", DEFINITE),
-    Run("outer", "large", ("saddle",), sizes=(0.1,)),
+    Run("ranks-solve", "large", SOLVABLE, rounds=3),
+    Run("ranks-iterations", "systems", ON_RANKS),
+    Run("ranks-memory", ".mtx", ("reservoir7", "elasticity"), ".mtx"),
+    Run("weak-scaling", "SimGrid", takes_matrices=False),
     Run("across", "large", rounds=15, takes_matrices=False),
     Run("share", ".mtx", TEXT, ".mtx"),
     Run("plan", "2 ranks", PLANNED, sizes=(0.03, 0.2)),

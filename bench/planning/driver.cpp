@@ -2,6 +2,8 @@
 //   calibrate                                 the network of a machine file
 //   scan LATENCY BANDWIDTH                    seconds an element-wise scan, by each algorithm
 //   double|float FILE LAYOUT/EXCHANGE...      seconds a product, in each way
+//   poisson RANKS ROWS                        a solve on a cube of ranks that each hold a cube of
+//   rows
 #include <fmt/core.h>
 #include <simgrid/actor.h>
 
@@ -11,6 +13,7 @@
 
 #include <treadle/io/files.hpp>
 #include <treadle/mpi/scan.hpp>
+#include <treadle/mpi/solver.hpp>
 
 #include "mpi/calibrate.hpp"
 #include "mpi/exchanges/exchange.hpp"
@@ -105,10 +108,61 @@ void time_products(const MpiCommunicator& comm, const std::string& file,
   }
 }
 
+/// The rows of a cube of points on each rank, which are numbered rank by rank.
+struct OwnCube {
+  OwnCube(int rank, std::int64_t ranks_a_side, std::int64_t side) {
+    using Point = std::array<std::int64_t, 3>;
+    const auto point_of = [](std::int64_t i, std::int64_t n) {
+      return Point{i % n, i / n % n, i / n / n};
+    };
+    const auto index_of = [&](const Point& p) {
+      const auto& [x, y, z] = p;
+      const std::int64_t owner = x / side + ranks_a_side * (y / side + ranks_a_side * (z / side));
+      return x % side + side * (y % side + side * (z % side + side * owner));
+    };
+    for (std::int64_t i = 0; i < side * side * side; ++i) {
+      Point p = point_of(i, side);
+      for (int axis = 0; axis < 3; ++axis) p[axis] += side * point_of(rank, ranks_a_side)[axis];
+      columns.push_back(index_of(p));
+      values.push_back(6);
+      for (int face = 0; face < 6; ++face) {
+        Point next = p;
+        const std::int64_t moved = next[face / 2] += face % 2 == 0 ? 1 : -1;
+        if (moved < 0 || moved == side * ranks_a_side) continue;
+        columns.push_back(index_of(next));
+        values.push_back(-1);
+      }
+      offsets.push_back(std::ssize(columns));
+    }
+  }
+
+  std::vector<std::int64_t> offsets{0};
+  std::vector<std::int64_t> columns;
+  std::vector<double> values;
+};
+
+void time_solve(const MpiCommunicator& comm, std::int64_t ranks_a_side, std::int64_t side) {
+  const std::int64_t rows = side * side * side;
+  auto solver = [&] {
+    const OwnCube own(comm.rank(), ranks_a_side, side);
+    return mpi::Solver<double>::from_rows(
+        MPI_COMM_WORLD, rows * comm.size(), own.offsets, own.columns, own.values,
+        {.preconditioner = Preconditioner::amg, .rtol = 1e-8, .threads = 1});
+  }();
+  const std::vector<double> b(rows, 1);
+  std::vector<double> x(rows);
+  Report outcome;
+  report(comm, "solve", simulated_seconds([&] { outcome = solver.solve(b, x); }));
+  if (!outcome.converged) throw Error(outcome.message);
+  report(comm, "iterations", static_cast<double>(outcome.iterations));
+}
+
 void run(const std::vector<std::string>& words) {
   const MpiCommunicator comm(MPI_COMM_WORLD);
   if (words.at(0) == "calibrate") return calibrate(comm);
   if (words[0] == "scan") return time_scans(comm, std::stod(words.at(1)), std::stod(words.at(2)));
+  if (words[0] == "poisson")
+    return time_solve(comm, std::stoi(words.at(1)), std::stoi(words.at(2)));
   const auto time = words[0] == "float" ? time_products<float> : time_products<double>;
   time(comm, words.at(1), words);
 }

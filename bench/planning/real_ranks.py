@@ -89,32 +89,35 @@ def products(files: list[str]) -> list[str]:
     return [products_over(link, launcher, files) for link, launcher in launchers.items()]
 
 
-def peak_bytes(file: str, ranks: int) -> int:
+def peak_bytes(ranks: int, *words: object) -> int:
     """Of the rank with the most. One rank runs without MPI, whose own memory would flatter four."""
     peaks = scratch_file("peaks", "")
     launcher = mpirun(ranks) if ranks > 1 else []
     timer = ("time", "--format=%M", "--append", "--output", peaks)
-    options = ("--layout", "rows", "--threads", 1, "--repeat", 5)
-    output_of([*launcher, *timer, TREADLE, "multiply", file, *options])
+    output_of([*launcher, *timer, TREADLE, *words])
     return 1024 * max(map(int, peaks.read_text().split()))
 
 
 def memory(files: list[str]) -> list[str]:
+    return memory_shares(files, "multiply", "--threads", 1, "--repeat", 5)
+
+
+def memory_shares(files: list[str], command: str, *options: object) -> list[str]:
     if not has_mpi():
         return []
     if not shutil.which("time"):
         print("GNU time is absent.")
         return []
-    print("Peak resident MB of `treadle multiply FILE --layout rows`")
+    print(f"Peak resident MB of `treadle {command}`")
     print(f"{'matrix':<20}  alone  a rank of 4  share")
     shares = []
     for file in files:
-        alone, of_four = peak_bytes(file, 1), peak_bytes(file, 4)
+        alone, of_four = (peak_bytes(ranks, command, file, *options) for ranks in (1, 4))
         shares.append(of_four / alone)
         print(
             f"{Path(file).name:<20}  {alone / 1e6:5.0f}  {of_four / 1e6:11.0f}  {shares[-1]:5.0%}"
         )
     return [
-        f"peak memory of a rank of 4, over one rank's: up to {max(shares):.0%}; "
+        f"{command}, peak memory of a rank of 4, over one rank's: up to {max(shares):.0%}; "
         + judged(f"none over {MOST_MEMORY_SHARE:.0%}", max(shares) <= MOST_MEMORY_SHARE)
     ]

@@ -1,8 +1,12 @@
 // Products, solves and scans across MPI ranks of one thread, against PETSc and MPI_Scan.
 #include <fmt/format.h>
 
+#include <optional>
+
+#include <treadle/solve/solver.hpp>
+
 #include "harness/table.hpp"
-#include "peers/petsc.hpp"
+#include "peers/petsc_best.hpp"
 #include "sections/sections.hpp"
 
 namespace bench {
@@ -45,23 +49,48 @@ void ranks(const Settings& settings) {
                  {.mean_at_least = 1.8, .each_at_least = 1.1});
 }
 
-void outer(const Settings& settings) {
-  fmt::print("Outer iterations of a solve with no options, on ranks that hold columns\n");
+void ranks_solve(const Settings& settings) {
+  fmt::print("Seconds of a set-up and solve to 1e-8, on as many ranks of one thread\n");
   if (!has_mpi()) return;
   Table table;
+  Petsc petsc;
+  Child job(on_ranks(settings.threads, kRanksProgram));
   for (const std::string& file : settings.files) {
-    std::vector<Cell> row;
-    std::vector<double> iterations;
-    for (const int count : {1, 2, 4, 7}) {
-      Child job(on_ranks(count, kRanksProgram));
-      job.ask("columns " + file);
-      iterations.push_back(job.ask("solve").front());
-      row.push_back({fmt::format("on {}", count), static_cast<std::int64_t>(iterations.back())});
+    const Problem problem(file);
+    const std::vector<double> b = problem.random_rhs();
+    std::vector<double> x(b.size());
+    const auto on_threads = [&] {
+      std::optional<treadle::Solver<double>> solver;
+      const double seconds = seconds_of([&] {
+        solver
+            .emplace(problem.csr,
+                     treadle::SolverOptions{.rtol = kSolvedAt, .threads = settings.threads})
+            .solve(b, x);
+      });
+      problem.check_solution(b, x);
+      return seconds;
+    };
+    job.ask("rows " + file);
+    std::vector<Contender> contenders{{"ranks", [&] { return job.ask("solve").back(); }},
+                                      {"threads", on_threads}};
+    const auto peer = fastest_petsc_solver(petsc, problem, settings.threads);
+    if (peer) contenders.push_back(*peer);
+    const auto seconds = race(contenders, settings.rounds);
+    std::vector<Cell> row{{"ranks", seconds.at("ranks")},
+                          {"threads", seconds.at("threads")},
+                          {"over threads", seconds.at("ranks") / seconds.at("threads")},
+                          {"PETSc", "absent"}};
+    if (peer) {
+      row.back().value = seconds.at(peer->name);
+      row.insert(row.end(),
+                 {{"speed-up", seconds.at(peer->name) / seconds.at("ranks")}, {"by", peer->name}});
     }
-    row.push_back({"growth", std::ranges::max(iterations) / iterations.front()});
     table.add(file, row);
   }
-  table.conclude("growth", "outer iterations on ranks, over those of one", {.each_at_most = 2});
+  table.conclude("speed-up", "solve on ranks, speed-up over the best of PETSc",
+                 {.mean_at_least = 2.5});
+  table.conclude("over threads", "solve on ranks, time over that of threads",
+                 {.each_at_most = 1.3});
 }
 
 void across(const Settings& settings) {

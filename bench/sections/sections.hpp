@@ -26,7 +26,7 @@ void loading(const Settings& settings);
 void memory(const Settings& settings);
 void ranks(const Settings& settings);
 void cg_on_ranks(const Settings& settings);
-void outer(const Settings& settings);
+void ranks_solve(const Settings& settings);
 void factor(const Settings& settings);
 void small_factors(const Settings& settings);
 void least_squares(const Settings& settings);

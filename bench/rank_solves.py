@@ -1,0 +1,67 @@
+"""What more ranks do to a solve by multigrid: to its iterations, and to the memory of a rank."""
+
+from pathlib import Path
+
+import numpy as np
+import scipy.sparse
+from planning import simulator
+from planning.comparison import judged
+from planning.programs import scratch_file, treadle
+from planning.real_ranks import has_mpi, memory_shares, mpirun
+from planning.simulated import CLUSTERS
+
+RANK_COUNTS = (1, 2, 4, 7, 8)
+SADDLE_POINTS = ("stokes", "darcy")
+TO_1E_8 = ("--rtol", 1e-8, "--threads", 1)
+SIMULATED_SIDES = (2, 4, 8)  # of the cube of ranks
+ROWS_A_SIDE = 30  # of a rank's own cube
+
+
+def shuffled_grid(side: int = 500) -> str:
+    line = scipy.sparse.diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=(side, side))
+    order = np.random.default_rng(1).permutation(side**2)
+    path = scratch_file("shuffled.npz")
+    scipy.sparse.save_npz(path, scipy.sparse.kronsum(line, line, "csr")[order][:, order], False)
+    return str(path)
+
+
+def options_for(file: str) -> list[object]:
+    if Path(file).stem in SADDLE_POINTS:
+        return ["--precond", "schur", "--layout", "columns"]
+    points = Path(file).with_suffix(".points.npy")
+    return ["--precond", "amg", *(["--coordinates", points] if points.exists() else [])]
+
+
+def iterations(files: list[str]) -> list[str]:
+    if not has_mpi():
+        return []
+    print("Iterations to 1e-8, for b = A times ones")
+    print(f"{'ranks':<16}", *(f"{ranks:5}" for ranks in RANK_COUNTS), " growth")
+    growths = []
+    for file in *files, shuffled_grid():
+        words = ("solve", file, *TO_1E_8, *options_for(file))
+        counts = [treadle(*words, launcher=mpirun(ranks))["iterations"] for ranks in RANK_COUNTS]
+        growths.append(max(counts) / counts[0])
+        print(f"{Path(file).stem:<16}", *(f"{n:5}" for n in counts), f"{growths[-1]:7.2f}", flush=True)
+    return [
+        f"iterations on ranks, over those of one: up to {max(growths):.2f}; "
+        + judged("none over 1.3", max(growths) <= 1.3)
+    ]
+
+
+def memory(files: list[str]) -> list[str]:
+    return memory_shares(files, "solve", "--precond", "amg", *TO_1E_8)
+
+
+def weak_scaling(_files: list[str]) -> list[str]:
+    if not simulator.is_installed():
+        return []
+    print(f"Simulated solves of 3D Poisson, with {ROWS_A_SIDE**3:,} rows a rank on the fast network")
+    print("ranks  iterations  ms a solve  efficiency")
+    runs: list[dict[str, float]] = []
+    for side in SIMULATED_SIDES:
+        runs.append(CLUSTERS[-1].run(side**3, "poisson", side, ROWS_A_SIDE))
+        now, efficiency = runs[-1], runs[0]["solve"] / runs[-1]["solve"]
+        print(f"{side**3:5}  {now['iterations']:10.0f}  {1e3 * now['solve']:10.1f}  {efficiency:10.0%}", flush=True)
+    growth = max(run["iterations"] for run in runs) / runs[0]["iterations"]
+    return [f"weak scaling: iterations grow {growth:.2f} times; " + judged("at most 1.4", growth <= 1.4)]
