@@ -1,5 +1,6 @@
 """What more ranks do to a solve by multigrid: to its iterations, and to the memory of a rank."""
 
+import dataclasses
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +43,9 @@ def iterations(files: list[str]) -> list[str]:
         words = ("solve", file, *TO_1E_8, *options_for(file))
         counts = [treadle(*words, launcher=mpirun(ranks))["iterations"] for ranks in RANK_COUNTS]
         growths.append(max(counts) / counts[0])
-        print(f"{Path(file).stem:<16}", *(f"{n:5}" for n in counts), f"{growths[-1]:7.2f}", flush=True)
+        print(
+            f"{Path(file).stem:<16}", *(f"{n:5}" for n in counts), f"{growths[-1]:7.2f}", flush=True
+        )
     return [
         f"iterations on ranks, over those of one: up to {max(growths):.2f}; "
         + judged("none over 1.3", max(growths) <= 1.3)
@@ -56,12 +59,19 @@ def memory(files: list[str]) -> list[str]:
 def weak_scaling(_files: list[str]) -> list[str]:
     if not simulator.is_installed():
         return []
-    print(f"Simulated solves of 3D Poisson, with {ROWS_A_SIDE**3:,} rows a rank on the fast network")
-    print("ranks  iterations  ms a solve  efficiency")
+    print(
+        f"Simulated solves of 3D Poisson, with {ROWS_A_SIDE**3:,} rows a rank on the fast network"
+    )
+    print("ranks  iterations  ms a set-up  ms a solve  efficiency of both")
+    cluster = dataclasses.replace(CLUSTERS[-1], is_timed=True)
     runs: list[dict[str, float]] = []
     for side in SIMULATED_SIDES:
-        runs.append(CLUSTERS[-1].run(side**3, "poisson", side, ROWS_A_SIDE))
-        now, efficiency = runs[-1], runs[0]["solve"] / runs[-1]["solve"]
-        print(f"{side**3:5}  {now['iterations']:10.0f}  {1e3 * now['solve']:10.1f}  {efficiency:10.0%}", flush=True)
+        run = cluster.run(side**3, "poisson", side, ROWS_A_SIDE)
+        runs.append(run)
+        efficiency = (runs[0]["setup"] + runs[0]["solve"]) / (run["setup"] + run["solve"])
+        times = f"{1e3 * run['setup']:11.1f}  {1e3 * run['solve']:10.1f}"
+        print(f"{side**3:5}  {run['iterations']:10.0f}  {times}  {efficiency:18.0%}", flush=True)
     growth = max(run["iterations"] for run in runs) / runs[0]["iterations"]
-    return [f"weak scaling: iterations grow {growth:.2f} times; " + judged("at most 1.4", growth <= 1.4)]
+    return [
+        f"weak scaling: iterations grow {growth:.2f} times; " + judged("at most 1.4", growth <= 1.4)
+    ]

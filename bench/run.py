@@ -36,7 +36,7 @@ import scipy.sparse
 import shared_cores
 from jacobians import JACOBIANS, write_jacobian
 from make_matrices import MATRICES
-from planning import real_ranks, reference_case, simulated
+from planning import real_ranks, reference_case, simulated, solves
 
 from loops import kernels
 
@@ -65,6 +65,7 @@ SYSTEMS = (*SQUARE_SYSTEMS, "adjustment")
 MULTIGRID_SYSTEMS = ("heat_tets", "anisotropic", "graph", "bracket")
 FURTHER_SYSTEMS = ("topology", "interior_penalty", "consolidation", "kriging")
 ON_RANKS = ("poisson3d", "heat_tets", "graph", "anisotropic", "bracket", "stokes", "darcy")
+BY_MULTIGRID = (*DEFINITE, "convection", "heat_tets", "anisotropic")
 SOLIDS = ("bracket",)  # whose points are written too
 
 # The sections that drive other programs from Python. Each takes files, and returns conclusions.
@@ -75,6 +76,8 @@ SCRIPTED_SECTIONS = {
     "ranks-memory": rank_solves.memory,
     "weak-scaling": rank_solves.weak_scaling,
     "simulated": simulated.products,
+    "plan-solve": solves.on_real_ranks,
+    "simulated-solve": solves.on_simulated_ranks,
     "packets": simulated.scan,
     "reference": reference_case.exchanges,
     "python": from_python.products,
@@ -151,6 +154,8 @@ RUNS = (
     Run("share", ".mtx", TEXT, ".mtx"),
     Run("plan", "2 ranks", PLANNED, sizes=(0.03, 0.2)),
     Run("simulated", "SimGrid", PLANNED, sizes=(0.03,)),
+    Run("plan-solve", "2 ranks", BY_MULTIGRID, sizes=(0.25,)),
+    Run("simulated-solve", "SimGrid", BY_MULTIGRID, sizes=(0.25,)),
     Run("packets", "SimGrid", takes_matrices=False),
     Run("reference", "SimGrid", takes_matrices=False),
     Run("scan", "large", takes_matrices=False),

@@ -47,6 +47,7 @@ add_subdirectory(direct)
 add_subdirectory(precond)
 add_subdirectory(solve)
 add_subdirectory(model)
+add_subdirectory(scaling)
 
 # Unless they are to be installed, these are built only for what links them.
 set(optional EXCLUDE_FROM_ALL)

@@ -27,7 +27,7 @@ treadle_add_tests(direct direct/cholesky_test.cpp direct/dense_test.cpp direct/f
                   direct/lapack_test.cpp direct/ordering_test.cpp direct/structure_test.cpp)
 target_link_libraries(direct_tests PRIVATE LAPACK::LAPACK)
 add_subdirectory(solve)
-treadle_add_tests(model model/planner_test.cpp)
+treadle_add_tests(model model/planner_test.cpp scaling/solve_model_test.cpp)
 treadle_add_tests(interfaces interfaces/c_test.cpp interfaces/eigen_test.cpp
                   interfaces/printing_test.cpp)
 target_link_libraries(interfaces_tests PRIVATE treadle::c treadle::eigen)

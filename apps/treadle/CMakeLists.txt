@@ -17,7 +17,8 @@ target_link_libraries(treadle_cli_common PUBLIC treadle_output Threads::Threads 
 
 # All of a program but where it computes (see device.hpp).
 add_library(treadle_commands OBJECT main.cpp commands/convert.cpp commands/info.cpp
-            commands/multiply.cpp commands/plan.cpp commands/scan.cpp commands/solve.cpp)
+            commands/multiply.cpp commands/plan.cpp commands/plan_solve.cpp
+            commands/scan.cpp commands/solve.cpp)
 target_link_libraries(treadle_commands PUBLIC treadle_cli_common)
 treadle_join(treadle_output treadle_cli_common treadle_commands)
 

@@ -10,6 +10,7 @@
 
 #include <treadle/core/error.hpp>
 #include <treadle/model/planner.hpp>
+#include <treadle/model/solve_planner.hpp>
 
 #include "option_types.hpp"
 
@@ -65,6 +66,7 @@ constexpr const char* kConvertExamples = R"(Examples:
 
 constexpr const char* kPlanExamples = R"(Examples:
   treadle plan a.mtx --machine cluster.json --ranks 64 --plot scaling.svg
+  treadle plan a.mtx --solve --machine cluster.json --ranks 100000 --rows 1e10
   treadle plan --rows 25210 --per-column 7 --value-bytes 4 --flops 30e6 --bandwidth 5e6)";
 
 constexpr const char* kCalibrateExamples = R"(Examples:
@@ -147,18 +149,27 @@ void add_multiply(CLI::App& app, Arguments& arguments) {
 
 void add_plan(CLI::App& app, Arguments& arguments) {
   CLI::App& command =
-      add_command(app, arguments, Command::plan, "plan", "Predict the time of a product on ranks");
+      add_command(app, arguments, Command::plan, "plan", "Predict a product or a solve on ranks");
   command.footer(kPlanExamples);
   CLI::Option* const matrix = command.get_option("MATRIX")->required(false);
   add_file(command, "--machine", arguments.machine, "From calibrate (default: a typical machine)")
       ->needs(matrix);
-  add_number(command, "--ranks", arguments.ranks, 1, kMostPlannedRanks,
+  add_number(command, "--ranks", arguments.ranks, 1, kMostRanksOfASolve,
              "The most ranks to consider (default: 16)");
   add_file(command, "--plot", arguments.plot, "Draw the times in an .svg file");
+  CLI::Option* const solve = command
+                                 .add_flag("--solve", arguments.plans_solve,
+                                           "Predict a solve by multigrid, from one that it runs")
+                                 ->needs(matrix);
+  add_number(command, "--rtol", arguments.solver.rtol, 0.0, std::numeric_limits<double>::max(),
+             "The tolerance of that solve")
+      ->needs(solve);
+  add_file(command, "--coordinates", arguments.coordinates, "The points of its mesh")->needs(solve);
+  add_number(command, "--rows", arguments.forms.rows, 1.0, 1e15,
+             "With --solve, extrapolate to so many; without a matrix, its rows");
   const auto add_figure = [&](const std::string& flag, double& figure, const std::string& help) {
     add_number(command, flag, figure, 1e-30, 1e30, "Without a matrix: " + help)->excludes(matrix);
   };
-  add_figure("--rows", arguments.forms.rows, "its rows");
   add_figure("--per-column", arguments.forms.per_column, "its entries a column");
   add_figure("--value-bytes", arguments.forms.value_bytes, "the bytes of a value (default: 8)");
   add_figure("--flops", arguments.forms.flops, "a rank's operations a second");
@@ -195,6 +206,12 @@ void check_combinations(const CLI::App& app, Arguments& arguments) {
     throw Error(
         "plan needs a matrix, or else all of --rows, --per-column, --flops and --bandwidth");
   }
+  if (arguments.plans_solve) return;
+  if (!arguments.matrix.empty() && forms.rows > 0)
+    throw Error("with a matrix, --rows needs --solve");
+  if (arguments.ranks > kMostPlannedRanks)
+    throw Error(
+        fmt::format("--ranks must be from 1 to {}, unless with --solve", kMostPlannedRanks));
 }
 
 void add_solve(CLI::App& app, Arguments& arguments) {

@@ -57,6 +57,7 @@ struct Arguments {
   // plan
   std::string machine;
   int ranks = 16;
+  bool plans_solve = false;
   ClosedForms forms;
 
   // scan

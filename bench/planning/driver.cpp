@@ -2,8 +2,8 @@
 //   calibrate                                 the network of a machine file
 //   scan LATENCY BANDWIDTH                    seconds an element-wise scan, by each algorithm
 //   double|float FILE LAYOUT/EXCHANGE...      seconds a product, in each way
-//   poisson RANKS ROWS                        a solve on a cube of ranks that each hold a cube of
-//   rows
+//   solve FILE                                seconds of set-up and solve by multigrid
+//   poisson RANKS ROWS                        the same for a cube of ranks with a cube of rows each
 #include <fmt/core.h>
 #include <simgrid/actor.h>
 
@@ -141,28 +141,53 @@ struct OwnCube {
   std::vector<double> values;
 };
 
-void time_solve(const MpiCommunicator& comm, std::int64_t ranks_a_side, std::int64_t side) {
-  const std::int64_t rows = side * side * side;
-  auto solver = [&] {
-    const OwnCube own(comm.rank(), ranks_a_side, side);
-    return mpi::Solver<double>::from_rows(
-        MPI_COMM_WORLD, rows * comm.size(), own.offsets, own.columns, own.values,
-        {.preconditioner = Preconditioner::amg, .rtol = 1e-8, .threads = 1});
-  }();
-  const std::vector<double> b(rows, 1);
-  std::vector<double> x(rows);
+/// For a run that is timed on the host, where a rank must not sleep.
+double seconds_between_barriers(const std::function<void()>& work) {
+  MPI_Barrier(MPI_COMM_WORLD);
+  const double start = MPI_Wtime();
+  work();
+  MPI_Barrier(MPI_COMM_WORLD);
+  return MPI_Wtime() - start;
+}
+
+constexpr SolverOptions kByMultigrid{
+    .preconditioner = Preconditioner::amg, .rtol = 1e-8, .threads = 1};
+
+void time_solve(const MpiCommunicator& comm, std::span<const double> b,
+                const std::function<mpi::Solver<double>()>& set_up) {
+  std::optional<mpi::Solver<double>> solver;
+  report(comm, "setup", seconds_between_barriers([&] { solver = set_up(); }));
+  std::vector<double> x(b.size());
   Report outcome;
-  report(comm, "solve", simulated_seconds([&] { outcome = solver.solve(b, x); }));
+  report(comm, "solve", seconds_between_barriers([&] { outcome = solver->solve(b, x); }));
   if (!outcome.converged) throw Error(outcome.message);
   report(comm, "iterations", static_cast<double>(outcome.iterations));
+}
+
+void solve_file(const MpiCommunicator& comm, const std::string& file) {
+  mpi::MatrixShare share = mpi::load_matrix(MPI_COMM_WORLD, file, {.read = {.threads = 1}});
+  mpi::Csr<double> a(MPI_COMM_WORLD, std::get<Triplets<double>>(std::move(share.entries)),
+                     {.threads = 1});
+  const auto b = a.row_sums();
+  time_solve(comm, b, [&] { return mpi::Solver<double>(std::move(a), kByMultigrid); });
+}
+
+void solve_cubes(const MpiCommunicator& comm, std::int64_t ranks_a_side, std::int64_t side) {
+  const std::int64_t rows = side * side * side;
+  time_solve(comm, std::vector<double>(rows, 1), [&] {
+    const OwnCube own(comm.rank(), ranks_a_side, side);
+    return mpi::Solver<double>::from_rows(MPI_COMM_WORLD, rows * comm.size(), own.offsets,
+                                          own.columns, own.values, kByMultigrid);
+  });
 }
 
 void run(const std::vector<std::string>& words) {
   const MpiCommunicator comm(MPI_COMM_WORLD);
   if (words.at(0) == "calibrate") return calibrate(comm);
   if (words[0] == "scan") return time_scans(comm, std::stod(words.at(1)), std::stod(words.at(2)));
+  if (words[0] == "solve") return solve_file(comm, words.at(1));
   if (words[0] == "poisson")
-    return time_solve(comm, std::stoi(words.at(1)), std::stoi(words.at(2)));
+    return solve_cubes(comm, std::stoi(words.at(1)), std::stoi(words.at(2)));
   const auto time = words[0] == "float" ? time_products<float> : time_products<double>;
   time(comm, words.at(1), words);
 }

@@ -1,7 +1,8 @@
-// The linker sends the product's clock and its local products here, so that a simulated run never
-// depends on the host. simulator.py lists the same symbols.
+// The linker sends the product's clock and its local products here, so that a simulated run need
+// not depend on the host. simulator.py lists the same symbols.
 #include <mpi.h>
 #include <simgrid/actor.h>
+#include <xbt/config.h>
 
 #include <algorithm>
 #include <chrono>
@@ -15,13 +16,19 @@ template <class T>
 using Multiply = void(const treadle::Matrix<T>&, std::span<const T>, std::span<T>,
                       const treadle::MultiplyOptions<T>&);
 
+/// Whether SimGrid charges all arithmetic the time that it takes here.
+bool is_timed() {
+  static const bool timed = sg_cfg_get_boolean("smpi/simulate-computation") != 0;
+  return timed;
+}
+
 // A simulated host's speed counts the format planner's cycles.
 #define BENCH_CHARGE_PRODUCTS(T, symbol)                                                        \
   extern "C" Multiply<T> __real_##symbol;                                                       \
   extern "C" void __wrap_##symbol(const treadle::Matrix<T>& a, std::span<const T> x,            \
                                   std::span<T> y, const treadle::MultiplyOptions<T>& options) { \
     __real_##symbol(a, x, y, options);                                                          \
-    smpi_execute_flops(treadle::detail::MatrixAccess<T>::cycles(a));                            \
+    if (!is_timed()) smpi_execute_flops(treadle::detail::MatrixAccess<T>::cycles(a));           \
   }
 BENCH_CHARGE_PRODUCTS(
     double,
@@ -36,7 +43,7 @@ extern "C" std::chrono::steady_clock::time_point __wrap__ZNSt6chrono3_V212steady
   // smpirun gives each rank its own static variables.
   static double first = 0;
   static double last = -1;
-  if (MPI_Wtime() == last) {
+  if (MPI_Wtime() == last && !is_timed()) {
     sg_actor_sleep_for(std::max(1e-9, (last - first) / 100));
   } else {
     first = MPI_Wtime();

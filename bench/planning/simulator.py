@@ -30,7 +30,6 @@ WRAPPED_SYMBOLS = (
     ),
 )
 SETTINGS = (
-    "smpi/simulate-computation:no",
     "smpi/wtime:0",
     "smpi/alltoall:bruck",  # of the set-up alone, and with the fewest messages
     "smpi/coll-selector:ompi",
@@ -79,6 +78,7 @@ class Cluster:
     send_overhead: float  # the seconds that starting a message takes from its sender
     speed: float = 2.5e9  # the format planner's cycles, a second
     is_full_duplex: bool = True
+    is_timed: bool = False  # all arithmetic takes its time on this host; else only products count
 
     def run(self, ranks: int, *words: object) -> dict[str, float]:
         platform = f"""<?xml version="1.0"?>
@@ -90,7 +90,12 @@ class Cluster:
 </platform>
 """
         hosts = "".join(f"host{rank}\n" for rank in range(ranks))
-        settings = (*SETTINGS, f"smpi/ois:0:{self.send_overhead}:0")
+        settings = (
+            *SETTINGS,
+            f"smpi/ois:0:{self.send_overhead}:0",
+            f"smpi/simulate-computation:{'yes' if self.is_timed else 'no'}",
+            *(f"smpi/host-speed:{self.speed}f", "smpi/cpu-threshold:0"),
+        )
         command = [
             *(
                 "smpirun",

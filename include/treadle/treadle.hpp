@@ -17,6 +17,7 @@
 #include <treadle/model/closed_forms.hpp>
 #include <treadle/model/machine.hpp>
 #include <treadle/model/planner.hpp>
+#include <treadle/model/solve_planner.hpp>
 #include <treadle/scan/balance.hpp>
 #include <treadle/scan/compact.hpp>
 #include <treadle/scan/fenwick.hpp>

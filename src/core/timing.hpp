@@ -1,4 +1,4 @@
-// For calibration alone: no plan or result may depend on a timer.
+// For calibration and forecasts alone: no choice of a method and no result may depend on a timer.
 #pragma once
 
 #include <algorithm>

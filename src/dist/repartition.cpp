@@ -1,12 +1,12 @@
 #include "dist/repartition.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <vector>
 
 #include "comm/gather.hpp"
 #include "dist/cells.hpp"
+#include "dist/entry_spread.hpp"
 #include "dist/numbering.hpp"
 #include "dist/redistribute.hpp"
 #include "dist/tuning.hpp"
@@ -16,36 +16,14 @@
 namespace treadle::detail {
 namespace {
 
-/// How the entries lie on the ranks.
-struct EntrySpread {
-  EntrySpread(const Pattern& a, const IndexMap& columns) {
-    const Communicator& comm = columns.comm();
-    const auto is_ghost = [&](std::int32_t j) { return j >= a.rows; };
-    entries = static_cast<double>(comm.total(a.nonzeros()));
-    cut = static_cast<double>(
-        comm.total(std::count_if(a.columns, a.columns + a.nonzeros(), is_ghost)));
-    fullest = comm.max(static_cast<double>(a.nonzeros()));
-    neighbours = std::min(tuning::kMostNeighbours,
-                          comm.max(static_cast<double>(columns.halo().owners.size())));
-  }
-
-  /// The most ranks on which the work of a product would still outweigh its messages.
-  int ranks_that_pay(int most) const {
-    const double messages = tuning::kCyclesPerMessage * std::max(1.0, neighbours);
-    return static_cast<int>(
-        std::clamp<double>(tuning::kCyclesPerEntry * entries / messages, 1, most));
-  }
-
-  bool cuts_too_much(double rows_a_rank) const {
-    return cut > entries * std::max(tuning::kLeastPoorCut,
-                                    tuning::kPoorCutFaces / std::cbrt(rows_a_rank));
-  }
-
-  double entries;
-  double cut;
-  double fullest;
-  double neighbours;
-};
+EntrySpread spread_of(const Pattern& a, const IndexMap& columns) {
+  const Communicator& comm = columns.comm();
+  const auto is_ghost = [&](std::int32_t j) { return j >= a.rows; };
+  const std::int64_t cut = std::count_if(a.columns, a.columns + a.nonzeros(), is_ghost);
+  return {static_cast<double>(comm.total(a.nonzeros())), static_cast<double>(comm.total(cut)),
+          comm.max(static_cast<double>(a.nonzeros())),
+          comm.max(static_cast<double>(columns.halo().owners.size()))};
+}
 
 /// Of so many parts. They are spread out, so that they have the memory of all nodes of the machine.
 std::int64_t rank_of_part(std::int64_t part, int parts, const Communicator& comm) {
@@ -149,9 +127,8 @@ std::optional<Migration> gathering(const Pattern& a, const IndexMap& columns, in
                                    const Team& team) {
   const int count = columns.partition().ranks_with_rows();
   if (count <= 1) return std::nullopt;
-  const int paying = EntrySpread(a, columns).ranks_that_pay(std::min(count, most_ranks));
-  if (paying == count) return std::nullopt;
-  const int parts = std::min(paying, count / 2);
+  const int parts = spread_of(a, columns).ranks_to_gather_on(count, most_ranks);
+  if (parts == count) return std::nullopt;
   std::int64_t own = 0;  // among those that have rows
   for (int rank = 0; rank < columns.comm().rank(); ++rank)
     own += columns.partition().size(rank) > 0 ? 1 : 0;
@@ -165,7 +142,7 @@ std::optional<Migration> gathering(const Pattern& a, const IndexMap& columns, in
 std::optional<Migration> repartition(const Pattern& a, const IndexMap& columns,
                                      const NodeLayout& layout, const Team& team) {
   const Communicator& comm = columns.comm();
-  const EntrySpread spread(a, columns);
+  const EntrySpread spread = spread_of(a, columns);
   const int parts = spread.ranks_that_pay(comm.size());
   const Buffer<std::int64_t> leaders = leading_rows(columns, layout);
   const bool is_uneven = 2 * parts <= columns.partition().ranks_with_rows() ||

@@ -17,7 +17,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kMachineVersion = 1;
+constexpr int kMachineVersion = 2;
 
 /// The number under `key`, which must lie in [least, most].
 double number_at(const Json& object, const char* key, std::optional<double> otherwise, double least,
@@ -52,11 +52,11 @@ Network network_in(const Json& object) {
 
 Machine machine_in(const Json& root) {
   if (const double version = number_at(root, "version", std::nullopt, 1);
-      version != kMachineVersion) {
-    throw Error(fmt::format("it has version {}, and this Treadle reads version {}", version,
+      version != 1 && version != kMachineVersion) {
+    throw Error(fmt::format("it has version {}, and this Treadle reads versions 1 to {}", version,
                             kMachineVersion));
   }
-  check_keys(root, {"version", "cores", "network"});
+  check_keys(root, {"version", "cores", "cache_bytes", "formats", "network"});
   const Json cores = root.value("cores", Json());
   if (!cores.is_array() || cores.empty()) throw Error("\"cores\" must be a list of speeds");
   Machine machine{.cores = {}};
@@ -64,6 +64,15 @@ Machine machine_in(const Json& root) {
     check_keys(core, {"product_speed", "memory_bandwidth"});
     machine.cores.push_back({number_at(core, "product_speed", std::nullopt, 1),
                              number_at(core, "memory_bandwidth", std::nullopt, 1)});
+  }
+  machine.cache_bytes = number_at(root, "cache_bytes", machine.cache_bytes, 1);
+  const Json formats = root.value("formats", Json::object());
+  check_keys(formats, {"csr", "diagonals", "symmetric-diagonals", "blocks", "symmetric-blocks",
+                       "slices", "clusters", "panels"});
+  for (const auto& [name, speed] : formats.items()) {
+    check_keys(speed, {"cached", "streamed"});
+    machine.formats[name] = {number_at(speed, "cached", 1, 1e-6),
+                             number_at(speed, "streamed", 1, 1e-6)};
   }
   if (root.contains("network")) machine.network = network_in(root.at("network"));
   return machine;
@@ -77,6 +86,9 @@ std::string machine_json(const Machine& machine) {
     root["cores"].push_back({{"product_speed", std::round(core.product)},
                              {"memory_bandwidth", std::round(core.memory)}});
   }
+  root["cache_bytes"] = std::round(machine.cache_bytes);
+  for (const auto& [name, speed] : machine.formats)
+    root["formats"][name] = {{"cached", speed.cached}, {"streamed", speed.streamed}};
   if (const auto& network = machine.network) {
     root["network"] = {{"latency", network->link.latency},
                        {"bandwidth", std::round(network->link.bandwidth)},

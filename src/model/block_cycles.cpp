@@ -12,8 +12,9 @@ namespace treadle::detail {
 namespace {
 
 template <Scalar T>
-double planned_cycles(const Rows<T>& a) {
-  return static_cast<double>(make_plan(a, tuning::kProductsOfASolve, Team(1)).cycles);
+double planned_cycles(const Rows<T>& a, const Contention& contention) {
+  const Plan<T> plan = make_plan(a, tuning::kProductsOfASolve, Team(1));
+  return contention.cycles(plan.name, plan.cached_cycles, plan.streamed_cycles);
 }
 
 /// The entries of one rank, at their places in the whole matrix.
@@ -21,8 +22,8 @@ template <Scalar T>
 class RankShare {
  public:
   RankShare(const Rows<T>& a, const Placement& placement, const Grid& grid, int rank,
-            std::int64_t count)
-      : x_(placement.x), y_(placement.y), rank_(rank) {
+            std::int64_t count, const Contention& contention)
+      : x_(placement.x), y_(placement.y), contention_(contention), rank_(rank) {
     std::vector<std::int32_t> places(a.cols, kLeftOut);
     for (std::int64_t j = 0; j < a.cols; ++j) {
       const std::int64_t place = placement.x.to_global(j);
@@ -92,11 +93,12 @@ class RankShare {
       }
     };
     const Csr<T> block = build_rows<T>({std::ssize(rows), cols, 0}, Team(1), [&] { return write; });
-    return planned_cycles(rows_of(block));
+    return planned_cycles(rows_of(block), contention_);
   }
 
   const Partition& x_;
   const Partition& y_;
+  const Contention& contention_;
   int rank_;
   Csr<T> entries_;
 };
@@ -128,14 +130,14 @@ void extend(std::vector<double>& cycles, const std::set<int>& known,
 
 template <Scalar T>
 BlockCycles block_cycles_of(const Rows<T>& a, const Placement& placement, Layout layout,
-                            std::span<const RankLoad> loads) {
+                            std::span<const RankLoad> loads, const Contention& contention) {
   const auto ranks = static_cast<int>(loads.size());
-  if (ranks == 1) return {{planned_cycles(a)}, {0}};
+  if (ranks == 1) return {{planned_cycles(a, contention)}, {0}};
   BlockCycles cycles{std::vector<double>(ranks), std::vector<double>(ranks)};
   const std::set<int> known = likely_slowest(loads);
   for (const int rank : known) {
     const RankShare<T> share(a, placement, Grid(layout, ranks), rank,
-                             loads[rank].interior + loads[rank].border);
+                             loads[rank].interior + loads[rank].border, contention);
     cycles.interior[rank] = share.in_rows_of(rank);
     cycles.border[rank] = share.in_border();
     if (!holds_columns(layout)) continue;

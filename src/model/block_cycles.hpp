@@ -5,11 +5,12 @@
 #include <span>
 #include <vector>
 
+#include "model/contention.hpp"
 #include "model/volumes.hpp"
 
 namespace treadle::detail {
 
-/// On one core, as the format planner counts them.
+/// On one core, as the format planner counts them for a typical format.
 struct BlockCycles {
   std::vector<double> interior;  ///< of each rank
   std::vector<double> border;
@@ -20,6 +21,6 @@ struct BlockCycles {
 
 template <Scalar T>
 BlockCycles block_cycles_of(const Rows<T>& a, const Placement& placement, Layout layout,
-                            std::span<const RankLoad> loads);
+                            std::span<const RankLoad> loads, const Contention& contention);
 
 }  // namespace treadle::detail

@@ -1,28 +1,17 @@
 #include "model/node_speeds.hpp"
 
 #include <cmath>
-#include <random>
+#include <numbers>
+#include <numeric>
 
 #include "core/timing.hpp"
+#include "model/format_speeds.hpp"
 #include "model/tuning.hpp"
-#include "sparse/csr/build_rows.hpp"
 #include "sparse/matrix_access.hpp"
 
 namespace treadle {
 namespace detail {
 namespace {
-
-Csr<double> mesh_like(std::int64_t size) {
-  return build_rows<double>({size, size, kCalibrationRowLength * size}, Team(1), [&] {
-    return [size, random = std::minstd_rand()](std::int64_t i, RowWriter<double>& out) mutable {
-      std::int64_t j = i - kCalibrationRowLength * kCalibrationMostGap / 4;
-      for (int k = 0; k < kCalibrationRowLength; ++k) {
-        j += 1 + static_cast<std::int64_t>(random() % kCalibrationMostGap);
-        if (0 <= j && j < size) out.add(j, static_cast<double>(random()));
-      }
-    };
-  });
-}
 
 CoreSpeed speed_with(int threads) {
   struct Own {
@@ -50,8 +39,6 @@ CoreSpeed speed_with(int threads) {
           3 * static_cast<double>(all.front().x.bytes()) / pass_seconds};
 }
 
-}  // namespace
-
 std::vector<CoreSpeed> measure_cores(int cores) {
   std::vector<CoreSpeed> speeds{speed_with(1)};
   for (int known = 1; known < cores; known = static_cast<int>(speeds.size())) {
@@ -67,10 +54,32 @@ std::vector<CoreSpeed> measure_cores(int cores) {
   return speeds;
 }
 
+/// The size at which reading takes halfway between its time in cache and its time from memory.
+double measure_cache() {
+  const Buffer<std::uint64_t> data(kMostCacheBytes / sizeof(std::uint64_t), 1);
+  const auto seconds_a_byte = [&](std::int64_t bytes) {
+    volatile std::uint64_t sum = 0;
+    const auto read = [&] { sum = std::reduce(data.data(), data.data() + bytes / sizeof sum); };
+    return median_seconds(kFormatRuns, read) / static_cast<double>(bytes);
+  };
+  const double halfway = (seconds_a_byte(kLeastCacheBytes) + seconds_a_byte(kMostCacheBytes)) / 2;
+  std::int64_t bytes = kLeastCacheBytes;
+  while (4 * bytes < kMostCacheBytes && seconds_a_byte(2 * bytes) < halfway) bytes *= 2;
+  return std::numbers::sqrt2 * static_cast<double>(bytes);
+}
+
+}  // namespace
+
+Machine measure_node(int cores) {
+  Machine machine{.cores = measure_cores(cores), .cache_bytes = measure_cache()};
+  machine.formats = measure_formats(machine.cores.front().product);
+  return machine;
+}
+
 }  // namespace detail
 
 Machine measure_machine(ThreadOptions options) {
-  return {detail::measure_cores(detail::Team(options.threads).one_a_processor().size())};
+  return detail::measure_node(detail::Team(options.threads).one_a_processor().size());
 }
 
 }  // namespace treadle

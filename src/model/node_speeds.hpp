@@ -4,7 +4,8 @@
 
 namespace treadle::detail {
 
-/// On exactly 1 to `cores` threads. Counts between powers of two are interpolated.
-std::vector<CoreSpeed> measure_cores(int cores);
+/// All but the network. The speeds are on exactly 1 to `cores` threads, and those of counts between
+/// powers of two are interpolated.
+Machine measure_node(int cores);
 
 }  // namespace treadle::detail

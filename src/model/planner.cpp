@@ -23,18 +23,8 @@ struct Work {
   std::vector<RankLoad> loads;
   BlockCycles cycles;
   double value_bytes = 0;
+  CoreSpeed core;
 };
-
-/// Ranks fill one node after another, and slow each other only as far as their data, which is
-/// `bytes` on all nodes, comes from memory.
-CoreSpeed core_among(std::span<const CoreSpeed> cores, int ranks, double bytes) {
-  const int busy = std::min(ranks, static_cast<int>(cores.size()));
-  const double streamed = std::clamp(
-      (bytes * busy / ranks - kNodeCachedBytes) / (kNodeStreamedBytes - kNodeCachedBytes), 0.0,
-      1.0);
-  return {std::lerp(cores.front().product, cores[busy - 1].product, streamed),
-          std::lerp(cores.front().memory, cores[busy - 1].memory, streamed)};
-}
 
 class Predictor {
  public:
@@ -43,6 +33,7 @@ class Predictor {
         cycles_(work.cycles),
         ranks_(static_cast<int>(loads_.size())),
         value_bytes_(work.value_bytes),
+        core_(work.core),
         network_(machine.network.value_or(Network())) {
     for (const RankLoad& load : loads_) {
       entries_ += load.interior + load.border;
@@ -50,7 +41,6 @@ class Predictor {
       rows_ += load.own_y;
       most_rows_ = std::max(most_rows_, load.own_y);
     }
-    core_ = core_among(machine.cores, ranks_, (value_bytes_ + sizeof(std::int32_t)) * entries_);
   }
 
   double imbalance() const {
@@ -196,18 +186,6 @@ std::vector<int> rank_counts(const Pattern& a, int least, int most) {
   return counts;
 }
 
-void check_machine(const Machine& machine) {
-  const auto [link, swap_bandwidth, gap, overlap] = machine.network.value_or(Network());
-  const auto runs = [](CoreSpeed core) { return core.product > 0 && core.memory > 0; };
-  const bool is_valid = !machine.cores.empty() && std::ranges::all_of(machine.cores, runs) &&
-                        link.bandwidth > 0 && swap_bandwidth > 0 && link.latency >= 0 && gap >= 0 &&
-                        0 <= overlap && overlap <= 1;
-  if (!is_valid) {
-    throw Error(
-        "a machine needs a core, speeds above 0, times of 0 or more, and an overlap from 0 to 1");
-  }
-}
-
 }  // namespace
 }  // namespace detail
 
@@ -231,12 +209,15 @@ std::vector<Prediction> predict_products(const Csr<T>& a, const Machine& machine
   std::vector<Prediction> predictions;
   for (double done = 0; const int ranks : considered) {
     const std::span layouts = treadle::layouts().first(ranks == 1 ? 1 : treadle::layouts().size());
+    const Contention contention(
+        machine, ranks, (sizeof(T) + sizeof(std::int32_t)) * static_cast<double>(rows.nonzeros()));
     std::vector<Work> work(layouts.size());
     team_for(rows, team).as_they_come(std::ssize(layouts), [&](std::int64_t i) {
       if (layouts[i] == Layout::graph && a.rows() != a.cols()) return;
       const Placement placement = placement_for(layouts[i], counts, ranks);
       const auto loads = loads_of(rows, columns, placement, Grid(layouts[i], ranks));
-      work[i] = {loads, block_cycles_of(rows, placement, layouts[i], loads), sizeof(T)};
+      work[i] = {loads, block_cycles_of(rows, placement, layouts[i], loads, contention), sizeof(T),
+                 contention.core()};
     });
     for (std::size_t i = 0; i < layouts.size(); ++i) {
       for (const Exchange exchange : exchanges()) {

@@ -94,16 +94,18 @@ Network measure_network(const MpiCommunicator& comm) {
 treadle::Machine treadle::mpi::measure_machine(MPI_Comm ranks, ThreadOptions options) {
   using namespace detail;
   const MpiCommunicator comm = own_duplicate(ranks);
+  std::optional<Network> network;
+  if (comm.size() > 1) network = comm.together([&] { return measure_network(comm); });
   Machine machine;
-  if (comm.size() > 1) machine.network = comm.together([&] { return measure_network(comm); });
   comm.attempt([&] {
     if (!comm.is_root()) return;
     // mpirun may have bound this rank to one core, and it is to measure the whole node.
     const Unpinned unpinned;
     const int cores = node_processors();
-    machine.cores = measure_cores(options.threads > 0 ? std::min(options.threads, cores) : cores);
+    machine = measure_node(options.threads > 0 ? std::min(options.threads, cores) : cores);
   });
   comm.rest_until_all_come();
   comm.check();
+  machine.network = network;
   return machine;
 }

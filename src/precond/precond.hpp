@@ -52,6 +52,9 @@ struct PrecondOptions {
   typename ShellOperator<T>::Function callers = nullptr;
 };
 
+/// Takes a level of multigrid, and the size of a value in its vectors.
+using LevelVisitor = std::function<void(const Pattern& level, int value_bytes)>;
+
 /// A preconditioner: an approximate inverse M, with the size and the sign of the true one.
 ///
 /// Each has a factory `make_NAME(backend, matrix, options)`, which is a row of solve/tables.hpp.
@@ -64,6 +67,9 @@ class Precond : public Operator<T> {
 
   /// What the set-up came to, as a sentence, where there is something to say.
   virtual std::string describe() const { return {}; }
+
+  /// From the finest down, if it has any. Only in one process.
+  virtual void show_levels(const LevelVisitor& /*visit*/) const {}
 
  protected:
   explicit Precond(std::int64_t size) : Operator<T>(size, size) {}

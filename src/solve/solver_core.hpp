@@ -34,6 +34,10 @@ class SolverCore {
 
   /// Only in one process.
   Csr<T> matrix() const;
+  void show_levels(const LevelVisitor& visit) const {
+    const auto setup = cache_->first_usable(nullptr);
+    if (setup->precond) setup->precond->show_levels(visit);
+  }
 
   /// These are collective, and to be called within `together`. The last two are for the host.
   void update(const DistCsr<T>& a);

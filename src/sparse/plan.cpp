@@ -59,14 +59,18 @@ Candidate<T> csr_candidate(const Pattern& a) {
               tuning::kCsrRowCycles * rows};
 }
 
+/// The share of a matrix that is taken to come from memory.
+template <Scalar T>
+double streamed_share(const Candidate<T>& csr) {
+  return std::clamp((csr.bytes - tuning::kCachedMatrixBytes) /
+                        (tuning::kStreamedMatrixBytes - tuning::kCachedMatrixBytes),
+                    0.0, 1.0);
+}
+
 /// The cycles of one SpMV: a roofline with partial overlap, plus the `misses` of x if it is read
 /// row by row.
 template <Scalar T>
-double cost_of(const Candidate<T>& candidate, const Candidate<T>& csr, double misses) {
-  const double streamed =
-      std::clamp((csr.bytes - tuning::kCachedMatrixBytes) /
-                     (tuning::kStreamedMatrixBytes - tuning::kCachedMatrixBytes),
-                 0.0, 1.0);
+double cost_of(const Candidate<T>& candidate, double streamed, double misses) {
   const double moving = candidate.bytes * std::lerp(tuning::kCyclesPerCachedByte,
                                                     tuning::kCyclesPerStreamedByte, streamed);
   return std::max(candidate.cycles, moving) +
@@ -75,10 +79,19 @@ double cost_of(const Candidate<T>& candidate, const Candidate<T>& csr, double mi
 }
 
 template <Scalar T>
+Plan<T> plan_of(const Candidate<T>& candidate, double streamed, double misses, std::string reason) {
+  return {.cycles = static_cast<std::int64_t>(cost_of(candidate, streamed, misses)),
+          .cached_cycles = cost_of(candidate, 0, misses),
+          .streamed_cycles = cost_of(candidate, 1, misses),
+          .symmetric = candidate.needs_symmetry,
+          .name = candidate.name,
+          .reason = std::move(reason)};
+}
+
+template <Scalar T>
 Plan<T> stay_in_csr(const Pattern& a, const char* reason) {
-  return {.cycles = static_cast<std::int64_t>(csr_product_cycles<T>(a)),
-          .name = "csr",
-          .reason = reason};
+  const Candidate<T> csr = csr_candidate<T>(a);
+  return plan_of(csr, streamed_share(csr), 0, reason);
 }
 
 template <Scalar T>
@@ -90,7 +103,7 @@ Plan<T> cheapest(const Rows<T>& a, std::vector<Candidate<T>> candidates,
   const double builds_a_product =
       expected_products == 0 ? 0 : 1 / static_cast<double>(expected_products);
   const auto cost = [&](const Candidate<T>& candidate) {
-    return cost_of(candidate, csr, misses) *
+    return cost_of(candidate, streamed_share(csr), misses) *
                (candidate.needs_symmetry ? tuning::kSymmetricFormatPenalty : 1) +
            builds_a_product * candidate.extra_build_cycles;
   };
@@ -108,14 +121,13 @@ Plan<T> cheapest(const Rows<T>& a, std::vector<Candidate<T>> candidates,
     auto format = candidate.build(team);
     const auto bytes = static_cast<double>(format->bytes());
     if (bytes > tuning::kMaxFormatGrowth * csr_bytes) continue;  // the sample was not typical
-    return {
-        .format = std::move(format),
-        .cycles = static_cast<std::int64_t>(cost_of(candidate, csr, misses)),
-        .symmetric = candidate.needs_symmetry,
-        .name = candidate.name,
-        .reason = fmt::format("{}{}. That takes {:.1f} bytes an entry, against {:.1f} for CSR.",
-                              candidate.needs_symmetry ? "One triangle is enough, and " : "Here ",
-                              candidate.finding, bytes / entries, csr_bytes / entries)};
+    Plan<T> plan =
+        plan_of(candidate, streamed_share(csr), misses,
+                fmt::format("{}{}. That takes {:.1f} bytes an entry, against {:.1f} for CSR.",
+                            candidate.needs_symmetry ? "One triangle is enough, and " : "Here ",
+                            candidate.finding, bytes / entries, csr_bytes / entries));
+    plan.format = std::move(format);
+    return plan;
   }
   return stay_in_csr<T>(a, "The entries show no structure that another format would gain from.");
 }
@@ -152,7 +164,7 @@ Plan<T> make_plan(const Rows<T>& a, std::int64_t expected_products, const Team& 
 template <Scalar T>
 double csr_product_cycles(const Pattern& a) {
   const Candidate<T> csr = csr_candidate<T>(a);
-  return cost_of(csr, csr, 0);
+  return cost_of(csr, streamed_share(csr), 0);
 }
 
 TREADLE_INSTANTIATE_FUNCTION(csr_product_cycles);

@@ -14,6 +14,8 @@ template <Scalar T>
 struct Plan {
   std::unique_ptr<Format<T>> format;  ///< null where the matrix should stay in CSR
   std::int64_t cycles = 0;            ///< of one product on one core, roughly
+  double cached_cycles = 0;           ///< the same if the matrix stays in cache
+  double streamed_cycles = 0;         ///< and if it does not
   bool symmetric = false;             ///< known to equal its transpose, entry for entry
   std::string name;
   std::string reason;

@@ -83,6 +83,31 @@ TEST_F(Plan, HidesMessagesBehindTheInteriorAlone) {
   }
 }
 
+TEST_F(Plan, PricesAFormatByItsOwnSpeed) {
+  const auto seconds = [&](const std::string& more) {
+    const std::string machine = write("machine.json", R"({"version": 2, )" + more + R"(,
+        "cores": [{"product_speed": 1e9, "memory_bandwidth": 1e10}]})");
+    return run({"plan", "poisson2d:100", "--ranks", "1", "--machine", machine, "--json"})
+        .number("predictions/0/seconds");
+  };
+  const std::string format = run({"info", "poisson2d:100", "--json"}).text("format");
+  const double typical = seconds(R"("cache_bytes": 1e9)");
+  EXPECT_NEAR(seconds(R"("formats": {")" + format + R"(": {"cached": 2}})"), typical / 2, 1e-9);
+  EXPECT_GT(seconds(R"("cache_bytes": 1e3)"), typical);
+}
+
+TEST_F(Plan, LabelsASolveThatItExtrapolates) {
+  const Result own = run({"plan", "poisson3d:20", "--solve", "--rtol", "1e-6", "--json"});
+  EXPECT_EQ(own.size("predictions"), 5);
+  const Result large = run({"plan", "poisson3d:20", "--solve", "--ranks", "100000", "--rows",
+                            "1e10", "--plot", path("plan.svg")});
+  EXPECT_THAT(large.out, testing::AllOf(HasSubstr("extrapolated to 10,000,000,000 rows"),
+                                        HasSubstr("\n100,000 ")));
+  EXPECT_THAT(read("plan.svg"), HasSubstr("extrapolated"));
+  EXPECT_THAT(run({"plan", "poisson3d:20", "--rows", "1e6"}).err, HasSubstr("needs --solve"));
+  EXPECT_THAT(run({"plan", "poisson3d:20", "--ranks", "5000"}).err, HasSubstr("1 to 4096"));
+}
+
 TEST_F(Plan, NamesTheFaultOfAMachineFile) {
   const auto refusal = [&](const std::string& file) {
     const Result result = run({"plan", "poisson2d:3", "--machine", file});
@@ -93,14 +118,18 @@ TEST_F(Plan, NamesTheFaultOfAMachineFile) {
   EXPECT_THAT(refusal(machine_with(R"("latency": 1e-6)")), HasSubstr(R"("bandwidth" is missing)"));
   EXPECT_THAT(refusal(machine_with(R"("latency": "2 us")")), HasSubstr(R"(not "2 us")"));
   EXPECT_THAT(refusal(machine_with(R"("Latency": 1)")), HasSubstr(R"("Latency" is no key)"));
-  EXPECT_THAT(refusal(write("new.json", R"({"version": 2})")), HasSubstr("reads version 1"));
+  EXPECT_THAT(refusal(write("new.json", R"({"version": 3})")), HasSubstr("versions 1 to 2"));
   EXPECT_THAT(refusal(write("cut.json", "{\n\"version\": ")), HasSubstr("line 2"));
 }
 
 TEST_F(Plan, ReadsWhatCalibrateWrites) {
   const Result measured = run({"calibrate", "--threads", "1", "-o", path("node.json"), "--json"});
   EXPECT_EQ(measured.out, read("node.json"));
-  EXPECT_EQ(measured.number("version"), 1);
+  EXPECT_EQ(measured.number("version"), 2);
+  EXPECT_GT(measured.number("cache_bytes"), 1e6);
+  for (const std::string format : {"csr", "diagonals", "symmetric-diagonals", "blocks",
+                                   "symmetric-blocks", "slices", "clusters", "panels"})
+    EXPECT_NE(measured.number("formats/" + format + "/streamed"), 1) << format;
   EXPECT_EQ(measured.size("cores"), 1);
   EXPECT_THAT(run({"plan", "poisson2d:3", "--machine", path("node.json")}).out,
               HasSubstr("with a typical network"));

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <treadle/io/load.hpp>
+#include <treadle/model/machine.hpp>
 
 #include "arguments.hpp"
 #include "output/summary.hpp"
@@ -16,6 +17,8 @@ Status info(MatrixFile<double> matrix, const Arguments& arguments, Summary& summ
 Status multiply(MatrixFile<double> matrix, const Arguments& arguments, Summary& summary);
 Status solve(MatrixFile<double> matrix, const Arguments& arguments, Summary& summary);
 Status plan(const MatrixFile<double>& matrix, const Arguments& arguments, Summary& summary);
+Status plan_solve(const MatrixFile<double>& matrix, const Machine& machine,
+                  const Arguments& arguments, Summary& summary);
 Status plan_by_formulas(const Arguments& arguments, Summary& summary);
 Status convert(const Arguments& arguments, Summary& summary);
 Status scan(const Arguments& arguments, Summary& summary);

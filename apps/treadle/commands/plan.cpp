@@ -76,6 +76,11 @@ std::vector<Curve> curves_of(std::span<const Prediction> predictions) {
 
 Status plan(const MatrixFile<double>& matrix, const Arguments& arguments, Summary& summary) {
   const Machine machine = arguments.machine.empty() ? Machine() : read_machine(arguments.machine);
+  summary.line("machine",
+               arguments.machine.empty()
+                   ? "a typical one; 'treadle calibrate' measures yours"
+                   : arguments.machine + (machine.network ? "" : ", with a typical network"));
+  if (arguments.plans_solve) return plan_solve(matrix, machine, arguments, summary);
   ProgressBar bar("Planning");
   const auto draw = [&](double done) {
     if (bar.is_due()) bar.draw(done);
@@ -88,10 +93,6 @@ Status plan(const MatrixFile<double>& matrix, const Arguments& arguments, Summar
   const std::string advice = advice_for(best.ranks, arguments.ranks,
                                         predictions[0].seconds / best.seconds, strategy_text(best));
 
-  summary.line("machine",
-               arguments.machine.empty()
-                   ? "a typical one; 'treadle calibrate' measures yours"
-                   : arguments.machine + (machine.network ? "" : ", with a typical network"));
   add_tables(predictions, summary);
   summary.line("advice", advice);
   summary.field("best_ranks", std::int64_t{best.ranks});
@@ -102,8 +103,9 @@ Status plan(const MatrixFile<double>& matrix, const Arguments& arguments, Summar
   std::ranges::transform(predictions, records.begin(), record_of);
   summary.field("predictions", std::move(records));
   if (!arguments.plot.empty()) {
-    write_plot(scaling_plot(curves_of(predictions), arguments.matrix, "predicted: " + advice),
-               arguments, summary);
+    write_plot(
+        scaling_plot(curves_of(predictions), "a product", arguments.matrix, "predicted: " + advice),
+        arguments, summary);
   }
   return Status::done;
 }
@@ -144,7 +146,8 @@ Status plan_by_formulas(const Arguments& arguments, Summary& summary) {
   if (!arguments.plot.empty()) {
     const std::string title =
         fmt::format("{:g} rows, {:g} entries a column", forms.rows, forms.per_column);
-    write_plot(scaling_plot(curves, title, "by the closed forms: " + advice), arguments, summary);
+    write_plot(scaling_plot(curves, "a product", title, "by the closed forms: " + advice),
+               arguments, summary);
   }
   return Status::done;
 }

@@ -31,8 +31,8 @@ struct Curve {
   std::vector<std::pair<int, double>> points;  ///< ranks, rising from 1, and seconds
 };
 
-/// The time of a product against the number of ranks, on logarithmic axes.
-std::string scaling_plot(std::span<const Curve> curves, std::string_view title,
-                         std::string_view subtitle);
+/// The time of some `work` against the number of ranks, on logarithmic axes.
+std::string scaling_plot(std::span<const Curve> curves, std::string_view work,
+                         std::string_view title, std::string_view subtitle);
 
 }  // namespace treadle::cli

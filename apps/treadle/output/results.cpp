@@ -187,6 +187,13 @@ void report_calibration(const Machine& measured, const Arguments& arguments) {
                  fmt::format("products at {:.2f} times one core's speed, memory at {}",
                              all * product / measured.cores.front().product, rate(all * memory)));
   }
+  summary.line("cache", bytes_text(static_cast<std::int64_t>(measured.cache_bytes)));
+  for (std::string_view label = "formats"; const auto& [format, speed] : measured.formats) {
+    summary.line(
+        std::exchange(label, ""),
+        fmt::format("{} at {:.2f} times the typical speed in cache, and {:.2f} from memory", format,
+                    speed.cached, speed.streamed));
+  }
   if (const auto& network = measured.network) {
     summary.line("latency", seconds_text(network->link.latency));
     summary.line("bandwidth",

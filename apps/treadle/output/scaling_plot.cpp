@@ -32,7 +32,7 @@ class ScalingAxes {
             kChart.top + kChart.height * (high_ - exponent_of(seconds)) / (high_ - low_)};
   }
 
-  void draw(Svg& svg) const {
+  void draw(Svg& svg, std::string_view work) const {
     const auto decades = static_cast<int>(high_ - low_);
     for (int step = 0; step <= 3 * decades; step += decades > 3 ? 3 : 1) {
       const int decade = step / 3;
@@ -41,14 +41,14 @@ class ScalingAxes {
       svg.line({kChart.left, y}, {kChart.right(), y}, kGridColour);
       svg.text({kChart.left - 8, y}, seconds_text(seconds), {.anchor = "end"});
     }
-    for (int ranks = 1; ranks <= most_ranks_; ranks *= 2) {
+    for (int ranks = 1; ranks <= most_ranks_; ranks *= most_ranks_ > 4096 ? 4 : 2) {
       const double x = at(ranks, 1).x;
       svg.line({x, kChart.top}, {x, kChart.bottom()}, kGridColour);
       svg.text({x, kChart.bottom() + 16}, count_text(ranks), {.anchor = "middle"});
     }
     svg.frame(kChart);
     svg.text({kChart.left + kChart.width / 2, kChart.bottom() + 38}, "ranks", {.anchor = "middle"});
-    svg.text({Svg::kMargin - 8, kChart.top + kChart.height / 2}, "time of a product",
+    svg.text({Svg::kMargin - 8, kChart.top + kChart.height / 2}, fmt::format("time of {}", work),
              {.anchor = "middle", .upright = true});
   }
 
@@ -64,11 +64,11 @@ class ScalingAxes {
 
 }  // namespace
 
-std::string scaling_plot(std::span<const Curve> curves, std::string_view title,
-                         std::string_view subtitle) {
+std::string scaling_plot(std::span<const Curve> curves, std::string_view work,
+                         std::string_view title, std::string_view subtitle) {
   Svg svg(title, subtitle);
   const ScalingAxes axes(curves);
-  axes.draw(svg);
+  axes.draw(svg, work);
   Point key;
   for (std::size_t i = 0; i < curves.size(); ++i) {
     const std::string_view colour = kCurveColours[i % kCurveColours.size()];

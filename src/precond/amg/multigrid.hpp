@@ -123,6 +123,10 @@ class Multigrid final : public Precond<T> {
     return describe_levels(facts);
   }
 
+  void show_levels(const LevelVisitor& visit) const override {
+    for (const Level<L>& level : levels_) visit(level.a->entries().local, sizeof(L));
+  }
+
  private:
   /// Whether the finest level is A itself.
   bool shares_finest() const { return std::same_as<T, L> && nodes_.order.empty(); }
