@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(treadle VERSION 0.1.0 LANGUAGES CXX
+project(treadle VERSION 0.1.0 LANGUAGES NONE
         DESCRIPTION "Parallel scans, sparse products and solves that plan themselves")
 
 option(TREADLE_BUILD_CLI "Build the treadle command" ${PROJECT_IS_TOP_LEVEL})
@@ -12,6 +12,9 @@ option(TREADLE_INSTALL "Make the rules for cmake --install and cpack" ${PROJECT_
 option(TREADLE_UNITY_BUILD "Compile related files as one, for a quicker first build" ON)
 option(TREADLE_QUICK_CHECK "Leave the benchmark unoptimised, and compile for one kind of GPU" OFF)
 option(TREADLE_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
+
+include(cmake/require.cmake)
+include(cmake/prerequisites.cmake)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -45,10 +48,6 @@ function(treadle_join)
   endforeach()
 endfunction()
 
-include(cmake/require.cmake)
-include(cmake/dependencies.cmake)
-treadle_require(FastFloat libfast-float-dev fast_float CONFIG)
-treadle_require(nlohmann_json nlohmann-json3-dev nlohmann_json CONFIG)
 # In fmt 12.2, <fmt/core.h> declares fmt::format only on request.
 if(fmt_VERSION VERSION_GREATER_EQUAL 12)
   target_compile_definitions(treadle_warnings INTERFACE FMT_DEPRECATED_HEAVY_CORE)
@@ -71,8 +70,7 @@ if(TREADLE_BUILD_CLI)
   endif()
 endif()
 
-if(TREADLE_BUILD_PYTHON)
-  treadle_require(Python python3-dev python 3.11 COMPONENTS Interpreter Development.Module)
+if(TREADLE_BUILD_PYTHON AND Python_FOUND)
   add_subdirectory(python)
 endif()
 
@@ -89,7 +87,10 @@ if(TREADLE_BUILD_BENCH)
   add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()
 
+treadle_stop_if_missing()
+
 if(TREADLE_INSTALL)
   include(cmake/install.cmake)
+  include(cmake/pkg-config.cmake)
   include(cmake/debian.cmake)
 endif()

@@ -1,7 +1,7 @@
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Treadle authors")
 set(CPACK_PACKAGE_DESCRIPTION
-    "The treadle command, and the C++ and C libraries with their headers and CMake package.")
+    "The treadle command, and the C++ and C libraries with their files for CMake and pkg-config.")
 set(CPACK_STRIP_FILES ON)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

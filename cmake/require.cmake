@@ -1,17 +1,44 @@
-# Stops a build. For find_package, which may be optional, it only keeps the message.
+# What is missing is only noted, so that one message can name it all.
 function(treadle_missing name debian conda)
-  string(CONCAT message "Treadle needs ${name}, which was not found. Install ${debian} (Debian) or "
-                        "${conda} (conda-forge), or add its folder to CMAKE_PREFIX_PATH.")
-  if(NOT CMAKE_FIND_PACKAGE_NAME STREQUAL "treadle")
-    message(FATAL_ERROR "${message}")
+  set_property(GLOBAL APPEND PROPERTY TREADLE_MISSING "${name}:${debian}:${conda}")
+endfunction()
+
+# Sets the variable to that message, or to nothing.
+function(treadle_describe_missing variable)
+  get_property(missing GLOBAL PROPERTY TREADLE_MISSING)
+  set(${variable} "" PARENT_SCOPE)
+  if(NOT missing)
+    return()
   endif()
-  set_property(GLOBAL APPEND PROPERTY TREADLE_MISSING "${message}")
+  foreach(column names debian conda)
+    list(TRANSFORM missing REPLACE ":.*" "" OUTPUT_VARIABLE ${column})
+    list(TRANSFORM missing REPLACE "^[^:]*:(.*)" "\\1")
+    list(REMOVE_DUPLICATES ${column})
+  endforeach()
+  list(JOIN names ", " names)
+  list(JOIN debian " " debian)
+  list(JOIN conda " " conda)
+  string(CONCAT message "Treadle needs these, which were not found: ${names}.\n"
+                        "  Debian:       apt install ${debian}\n"
+                        "  conda-forge:  conda install -c conda-forge ${conda}\n"
+                        "If one is installed elsewhere, add its folder to CMAKE_PREFIX_PATH.")
+  set(${variable} "${message}" PARENT_SCOPE)
+endfunction()
+
+# treadle_stop_if_missing([REMARK])
+function(treadle_stop_if_missing)
+  treadle_describe_missing(message)
+  if(message)
+    message(FATAL_ERROR ${ARGN} "${message}")
+  endif()
 endfunction()
 
 # treadle_require(NAME DEBIAN_PACKAGE CONDA_PACKAGE [ARGUMENT...])
-# A required find_package that says what to install.
+# A find_package that notes what to install. Without a compiler, CMake cannot search.
 macro(treadle_require name debian conda)
-  find_package(${name} QUIET ${ARGN})
+  if(CMAKE_CXX_COMPILER_LOADED)
+    find_package(${name} QUIET ${ARGN})
+  endif()
   if(NOT ${name}_FOUND)
     treadle_missing(${name} ${debian} ${conda})
   endif()

@@ -39,7 +39,6 @@ endfunction()
 
 # treadle_load(COMPONENT REQUIRED) sets treadle_COMPONENT_FOUND, and says why if that is false.
 function(treadle_load component required)
-  set_property(GLOBAL PROPERTY TREADLE_MISSING)
   if(NOT component STREQUAL "treadle"
      AND NOT EXISTS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/treadle_${component}-targets.cmake)
     string(CONCAT missing "This Treadle has no component ${component}. Its build makes mpi only "
@@ -48,7 +47,8 @@ function(treadle_load component required)
     set(missing "The component ${component} needs the C++ library.")
   else()
     cmake_language(CALL treadle_load_${component})
-    get_property(missing GLOBAL PROPERTY TREADLE_MISSING)
+    treadle_describe_missing(missing)
+    set_property(GLOBAL PROPERTY TREADLE_MISSING)
   endif()
 
   if(NOT missing)
@@ -57,9 +57,8 @@ function(treadle_load component required)
   endif()
   set(treadle_${component}_FOUND FALSE PARENT_SCOPE)
   if(required)
-    list(JOIN missing "\n" lines)
     set(treadle_FOUND FALSE PARENT_SCOPE)
-    set(treadle_NOT_FOUND_MESSAGE "${treadle_NOT_FOUND_MESSAGE}${lines}\n" PARENT_SCOPE)
+    set(treadle_NOT_FOUND_MESSAGE "${treadle_NOT_FOUND_MESSAGE}${missing}\n" PARENT_SCOPE)
   endif()
 endfunction()
 
