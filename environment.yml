@@ -17,6 +17,7 @@ dependencies:
   - liblapack
   - openmpi
   - cli11
+  - libmatio
   - nlohmann_json
   - eigen
   - python>=3.11
