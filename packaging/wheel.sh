@@ -29,7 +29,7 @@ build_wheel() {
   local link="-static-libstdc++ -shared-libgcc -Wl,--version-script=$packaging/exports.map"
   local compressors=("$work"/prefix/lib/lib{bz2,lzma,z,zstd}.a) # for the static libarchive
   "$python" -m build --wheel --no-isolation --outdir "$staged/plain" "$root" "${@:2}" \
-    -Cbuild-dir="$work/build$1" \
+    -Cbuild-dir="$work/build$1" -Ccmake.define.CMAKE_INSTALL_MESSAGE=NEVER \
     -Ccmake.define.CMAKE_MODULE_LINKER_FLAGS="$link" \
     -Ccmake.define.CMAKE_CXX_STANDARD_LIBRARIES="${compressors[*]}" \
     -Ccmake.define.TREADLE_BUNDLED_LICENSES="$work/prefix/licenses"
@@ -42,8 +42,9 @@ build_wheel 3.11
 build_wheel 3.12 -Cwheel.py-api=cp312
 
 # This copies in METIS and libgomp, and fails if anything needs a later glibc.
-PATH=${python%/*}:$PATH auditwheel repair --plat "manylinux_${glibc/./_}_$machine" --only-plat \
-  --strip --wheel-dir "$staged/done" "$staged"/plain/*.whl
+PATH=${python%/*}:$PATH LD_LIBRARY_PATH=$work/prefix/lib:$work/compiler/lib \
+  auditwheel repair --plat "manylinux_${glibc/./_}_$machine" --only-plat \
+  --wheel-dir "$staged/done" "$staged"/plain/*.whl
 "$python" -m build --sdist --no-isolation --outdir "$staged/done" "$root"
 
 mkdir -p "$packages"
