@@ -36,7 +36,7 @@ echo force-unsafe-io >"$system/etc/dpkg/dpkg.cfg.d/scratch"
 # The mounts are private, and end with the command.
 inside() {
   "${as_root[@]}" unshare --mount-proc --pid --fork --root "$system" --wd /check/treadle \
-    env -i PATH=/usr/bin LANG=C.UTF-8 OPENBLAS_NUM_THREADS=1 "$@"
+    env -i PATH=/usr/local/bin:/usr/bin LANG=C.UTF-8 OPENBLAS_NUM_THREADS=1 "$@"
 }
 
 pip=("$system"/check/wheels/pip-*.whl)
