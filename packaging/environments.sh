@@ -29,6 +29,14 @@ unless_done() {
   echo "$2" >"$1"
 }
 
+# quietly COMMAND...: shows its output only if it fails.
+quietly() {
+  "$@" &>"$work/last.log" || {
+    tail -n 40 "$work/last.log" >&2
+    return 1
+  }
+}
+
 install_micromamba() {
   say "installing micromamba from conda-forge into build/wheel"
   python3 -m venv "$work/rattler"
@@ -40,7 +48,7 @@ create_environment() {
   say "installing the conda-forge packages ${*:2}"
   command -v micromamba >/dev/null || install_micromamba
   rm -rf "$1"
-  micromamba create --quiet --yes --root-prefix "$work/mamba" --prefix "$1" \
+  quietly micromamba create --yes --root-prefix "$work/mamba" --prefix "$1" \
     --override-channels --channel conda-forge "${@:2}"
 }
 

@@ -52,14 +52,9 @@ fetch_sources() (
 compile() {
   local build=$sources/build/${1##*/}
   say "compiling ${1##*/}"
-  mkdir -p "$build"
-  {
-    cmake -S "$1" -B "$build" -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$prefix" \
-      -DCMAKE_INSTALL_LIBDIR=lib "${@:2}" && cmake --build "$build" --target install
-  } &>"$build/log" || {
-    tail -n 40 "$build/log" >&2
-    return 1
-  }
+  quietly cmake -S "$1" -B "$build" -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$prefix" \
+    -DCMAKE_INSTALL_LIBDIR=lib "${@:2}"
+  quietly cmake --build "$build" --target install
 }
 
 # Only the four compressors are left on. The rest would bring libxml2, ICU and OpenSSL.

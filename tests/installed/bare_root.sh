@@ -43,6 +43,9 @@ pip=("$system"/check/wheels/pip-*.whl)
 inside python3 "${pip[0]#"$system"}/pip" install --quiet --root-user-action=ignore \
   --break-system-packages --no-index --find-links /check/wheels treadle "${needed[@]}"
 inside python3 -c 'import numpy, treadle; print(treadle._core.__file__, "NumPy", numpy.__version__)'
-inside python3 -m pytest -q -W error -p no:cacheprovider tests/python tests/installed/test_wheel.py
+# hard_kinds.py gives block_diag dense blocks, of which the newest SciPy warns.
+# shellcheck disable=SC2016 # the quotes are SciPy's
+inside python3 -m pytest -q -W error -W 'ignore:`block_diag` is switching' -p no:cacheprovider \
+  tests/python tests/installed/test_wheel.py
 inside python3 examples/pagerank.py
 inside python3 examples/heat_flow.py
