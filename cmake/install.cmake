@@ -15,7 +15,7 @@ foreach(library treadle treadle_c treadle_cuda treadle_eigen treadle_mpi)
   endif()
 endforeach()
 
-foreach(program treadle_cli treadle_cuda_cli treadle_loops_cli treadle_mpi_cli)
+foreach(program treadle_cli treadle_cuda_cli treadle_loops_cli treadle_mat treadle_mpi_cli)
   if(TARGET ${program})
     install(TARGETS ${program})
     # Keeps libraries outside the system's folders, such as conda's, within reach.

@@ -19,7 +19,7 @@ for index in "$root"/../shared/*/index.tsv; do
 done
 
 # Everything is fetched out here, so that the system needs no network, and no pip of Debian's.
-needed=(pytest scikit-fem scikit-learn threadpoolctl zstandard)
+needed=(joblib pandapower pandas pytest scikit-fem scikit-learn threadpoolctl tqdm zstandard)
 "$root/build/wheel/python3.12/bin/python3" -m pip download --quiet --disable-pip-version-check \
   --only-binary :all: --python-version "$2" --dest "$scratch/check/wheels" pip "${needed[@]}"
 cp "$root"/build/packages/treadle-*.whl "$scratch/check/wheels"
@@ -43,9 +43,6 @@ pip=("$system"/check/wheels/pip-*.whl)
 inside python3 "${pip[0]#"$system"}/pip" install --quiet --root-user-action=ignore \
   --break-system-packages --no-index --find-links /check/wheels treadle "${needed[@]}"
 inside python3 -c 'import numpy, treadle; print(treadle._core.__file__, "NumPy", numpy.__version__)'
-# hard_kinds.py gives block_diag dense blocks, of which the newest SciPy warns.
-# shellcheck disable=SC2016 # the quotes are SciPy's
-inside python3 -m pytest -q -W error -W 'ignore:`block_diag` is switching' -p no:cacheprovider \
-  tests/python tests/installed/test_wheel.py
+inside python3 -m pytest -q -W error -p no:cacheprovider tests/python tests/installed/test_wheel.py
 inside python3 examples/pagerank.py
 inside python3 examples/heat_flow.py

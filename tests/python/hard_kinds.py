@@ -87,7 +87,8 @@ def two_units(rng, n):
 @kind
 def many_parts(rng, n):
     blocks = [rng.normal(size=(3, 3)) * decades(rng, -9, 9) for _ in range(n // 3)]
-    return System(sp.block_diag(blocks), np.repeat(decades(rng, -9, 9, n // 3), 3))
+    a = sp.block_diag([sp.coo_array(block) for block in blocks])
+    return System(a, np.repeat(decades(rng, -9, 9, n // 3), 3))
 
 
 @kind
