@@ -41,7 +41,7 @@ if(TREADLE_CUDA_FOUND)
 endif()
 
 if(MPI_FOUND)
-  add_executable(treadle_mpi_cli mpi/commands.cpp mpi/main.cpp)
+  add_executable(treadle_mpi_cli mpi/commands.cpp mpi/join.cpp mpi/main.cpp mpi/node_ranks.cpp)
   set_target_properties(treadle_mpi_cli PROPERTIES OUTPUT_NAME treadle-mpi)
   target_link_libraries(treadle_mpi_cli PRIVATE treadle_cli_common treadle::mpi)
   add_dependencies(treadle_cli treadle_mpi_cli)

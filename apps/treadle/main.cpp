@@ -6,9 +6,12 @@
 #include <csignal>
 #include <cstdlib>
 #include <exception>
+#include <filesystem>
 #include <iostream>
 #include <new>
 #include <optional>
+#include <span>
+#include <string_view>
 
 #include <treadle/core/error.hpp>
 #include <treadle/core/numbering.hpp>
@@ -26,53 +29,60 @@
 namespace treadle::cli {
 namespace {
 
-int integer_from_environment(const char* variable) {
+std::string_view from_environment(const char* variable) {
   const char* const text = std::getenv(variable);
-  return text != nullptr ? static_cast<int>(std::strtol(text, nullptr, 10)) : 0;
+  return text != nullptr ? text : "";
 }
 
-/// What Open MPI's mpirun says of this process.
-struct MpiEnvironment {
-  int ranks = integer_from_environment("OMPI_COMM_WORLD_SIZE");  ///< 0 without mpirun
-  int rank = ranks > 0 ? integer_from_environment("OMPI_COMM_WORLD_RANK") : 0;
-  int commands = integer_from_environment("OMPI_NUM_APP_CTX");  ///< 2 in `mpirun a : b`
+/// As in `mpirun a : b`. Only Open MPI tells.
+bool shares_launcher(const Launch& job) {
+  const std::string_view commands = from_environment("OMPI_NUM_APP_CTX");
+  return job.launcher == Launcher::open_mpi && !commands.empty() && commands != "1";
+}
 
-  /// Whether this is a later rank with the arguments of rank 0. A script may have changed them.
-  bool repeats_rank_0(std::span<char* const> words) const {
-    const char* const given = std::getenv("OMPI_ARGV");
-    return rank > 0 && commands == 1 &&
-           fmt::format("{}", fmt::join(words, " ")) == (given != nullptr ? given : "");
-  }
-};
+/// Whether the launcher gave these words to this program on every rank, and not to a script that
+/// may call it on some only. Only Open MPI tells.
+bool all_ranks_run(const Launch& job, std::span<char* const> words) {
+  return job.launcher == Launcher::open_mpi && !shares_launcher(job) &&
+         std::filesystem::path(words[0]).filename() == from_environment("OMPI_COMMAND") &&
+         fmt::format("{}", fmt::join(words.subspan(1), " ")) == from_environment("OMPI_ARGV");
+}
 
-void check_runs_alone(const MpiEnvironment& mpi) {
-  // The ranks of another command would wait for ever for this one to join them.
-  if (mpi.commands > 1)
+/// For a command that uses one rank, in a job of several.
+void check_runs_alone(const Launch& job, const Arguments& arguments, bool others_skip) {
+  // The ranks of another command would wait for this one to join them.
+  if (shares_launcher(job))
     throw Error("this command uses one rank, and cannot share mpirun with another");
-  if (mpi.rank > 0) {
-    throw Error(fmt::format(
-        "this command uses one rank, and would not run on rank {}, whose arguments may differ; "
-        "to run it on each, unset OMPI_COMM_WORLD_SIZE",
-        mpi.rank));
+  // A launcher feeds only rank 0, so this rank would replace the output with that of no input.
+  for (const std::string& input : {arguments.matrix, arguments.column, arguments.keys}) {
+    if (job.rank == 0 || (input != "-" && input != "/dev/stdin")) continue;
+    throw Error(fmt::format("rank {} may not get the standard input; if it has its own, unset {}",
+                            job.rank, job.ranks_variable));
   }
-  tell(
-      "warning: this command uses one rank, and runs on the first; to run it on each, unset "
-      "OMPI_COMM_WORLD_SIZE");
+  if (others_skip) {
+    tell("warning: this command uses one rank, and runs on the first");
+  } else {
+    tell(fmt::format("warning: this command uses one rank, so rank {} of {} runs it alone",
+                     job.rank, job.ranks));
+  }
 }
 
 /// Parses the arguments, and execs `treadle-mpi` or `treadle-cuda` if the command is for one of
 /// them. Returns nothing if this process has no work left: after --help, or on a spare rank.
 std::optional<Arguments> launch(int argc, char* const* argv) {
-  const MpiEnvironment mpi;
+  const Launch job = current_launch();
+  const bool is_on_all = all_ranks_run(job, {argv, argv + argc});
   // A rank that repeats rank 0 stays silent: it would say the same, and by failing have mpirun end
   // rank 0 too soon.
-  const bool is_silent = mpi.repeats_rank_0({argv + 1, argv + argc});
+  const bool is_silent = is_on_all && job.rank > 0;
   if (is_silent) std::cout.setstate(std::ios::failbit);
   std::optional<Arguments> arguments;
   try {
     arguments = parse_arguments(argc, argv);
-    if (arguments && mpi.ranks > 0 && arguments->device == Device::cuda) {
-      throw Error("--device cuda uses one GPU from one process; run it without mpirun");
+    if (arguments && job.ranks > 0 && arguments->device == Device::cuda) {
+      throw Error(fmt::format(
+          "--device cuda uses one GPU from one process; run it without mpirun, or unset {}",
+          job.ranks_variable));
     }
   } catch (const Error&) {
     if (is_silent) return std::nullopt;
@@ -87,10 +97,10 @@ std::optional<Arguments> launch(int argc, char* const* argv) {
   const Command command = arguments->command;
   const bool uses_ranks =
       command == Command::multiply || command == Command::solve || command == Command::calibrate;
-  if (mpi.ranks > 0 && uses_ranks) exec_sibling("treadle-mpi", "MPI", argv);
-  if (mpi.ranks > 1) {
+  if (job.ranks > 0 && uses_ranks) exec_sibling("treadle-mpi", "MPI", argv);
+  if (job.ranks > 1) {
     if (is_silent) return std::nullopt;
-    check_runs_alone(mpi);
+    check_runs_alone(job, *arguments, is_on_all);
   }
   return arguments;
 }

@@ -49,6 +49,14 @@ class Program : public testing::Test {
   /// Sends SIGINT as soon as the program has a handler for it. Needs Linux's /proc.
   Result interrupt_at_once(const Words& arguments) const;
 
+#ifdef TREADLE_MPIRUN
+  /// Open MPI's launchers race for a shared folder, and may write to a rank that has just ended.
+  std::string mpirun(int ranks) const {
+    return "env --ignore-signal=PIPE TMPDIR=" + path("") + " " TREADLE_MPIRUN " -n " +
+           std::to_string(ranks);
+  }
+#endif
+
   std::string path(const std::string& name) const { return folder_ / name; }
   /// Returns the path.
   std::string write(const std::string& name, const std::string& contents) const;

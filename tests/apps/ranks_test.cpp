@@ -12,12 +12,6 @@ namespace {
 
 class UnderMpirun : public Program {
  protected:
-  /// Open MPI's launchers race for a shared folder, and may write to a rank that has just ended.
-  std::string mpirun(int ranks) const {
-    return "env --ignore-signal=PIPE TMPDIR=" + path("") + " " TREADLE_MPIRUN " -n " +
-           std::to_string(ranks);
-  }
-
   Result on_ranks(int ranks, const Words& arguments) const {
     return run(arguments, "exec " + mpirun(ranks) + R"( "$0" "$@")");
   }
@@ -138,11 +132,8 @@ TEST_F(UnderMpirun, RefusesRanksWhoseArgumentsDiffer) {
       on_ranks(1, {"info", "poisson2d:3", ":", "-n", "1", TREADLE_PROGRAM, "solve", "poisson2d:3"})
           .status,
       2);
-  for (const char* second : {"info a1.mtx", "solve a0.mtx --rtol x"}) {
-    const std::string script = "[ $r = 0 ] && exec $0 solve a0.mtx; exec $0 ";
-    EXPECT_EQ(in_script(script + second).status, 2) << second;
-  }
-  EXPECT_EQ(in_script("exec $0 convert a$r.mtx b$r.mtx").status, 2);
+  EXPECT_EQ(in_script("[ $r = 0 ] && exec $0 solve a0.mtx; exec $0 solve a0.mtx --rtol x").status,
+            2);
   EXPECT_EQ(in_script("exec $0 solve a0.mtx --threads $((r + 1)) --max-memory 1${r}G").status, 0);
 }
 

@@ -67,7 +67,9 @@ TEST(Launcher, SlurmsTasksShareTheStepsProcessors) {
   // A batch script is no step, and has the whole job's.
   const auto script = seen_by({}, {{"SLURM_TASKS_PER_NODE", "8"}, {"SLURM_CPUS_ON_NODE", "8"}});
   EXPECT_EQ(script, std::pair(1, std::optional<int>()));
-  EXPECT_EQ(seen_by({}, {{"SLURM_STEP_TASKS_PER_NODE", "8"}, {"SLURM_PTY_PORT", "1"}}), script);
+  // mpirun starts one daemon a node as a step.
+  EXPECT_EQ(seen_by({}, {{"SLURM_STEP_TASKS_PER_NODE", "1(x2)"}, {"MPI_LOCALNRANKS", "3"}}).first,
+            3);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// What `treadle` becomes under mpirun.
+// What `treadle` becomes under a launcher.
 #include <fmt/core.h>
 #include <sys/stat.h>
 
@@ -11,9 +11,11 @@
 
 #include <treadle/core/error.hpp>
 #include <treadle/core/numbering.hpp>
+#include <treadle/core/threads.hpp>
 
 #include "arguments.hpp"
 #include "mpi/commands.hpp"
+#include "mpi/join.hpp"
 #include "mpi/world.hpp"
 #include "operand_name.hpp"
 #include "output/console.hpp"
@@ -27,8 +29,8 @@ void check_same_words(const std::string& own) {
     if (own == first) return;
     throw Error(
         fmt::format("it was given '{}', but rank 0 '{}'; ranks share one job, so to run "
-                    "one on each, unset OMPI_COMM_WORLD_SIZE",
-                    own, first));
+                    "one on each, unset {}",
+                    own, first, current_launch().ranks_variable));
   });
 }
 
@@ -96,8 +98,7 @@ Status run_job(int argc, const char* const* argv) {
 int main(int argc, char** argv) try {
   std::signal(SIGXFSZ, SIG_IGN);  // a write past `ulimit -f` then fails like any other
   const treadle::MessageNumbering as_in_files(1);
-  int provided = 0;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  treadle::cli::join_job(treadle::current_launch());
   const treadle::cli::Status status = treadle::cli::run_job(argc, argv);
   MPI_Finalize();
   return static_cast<int>(status);

@@ -1,5 +1,6 @@
 #include "core/os/launcher.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +10,8 @@
 #include <fstream>
 #include <ranges>
 #include <string>
+
+#include <treadle/core/threads.hpp>
 
 #include "core/os/memory.hpp"
 
@@ -42,25 +45,42 @@ std::optional<pid_t> launcher_that_set(const std::string& name) {
   }
 }
 
+int number_in(const char* name) {
+  return leading_number(variable(name));
+}
+
+/// Whether this runs in the shell of `srun --pty` or `salloc`, whose other tasks have ended. A step
+/// that is started from there inherits the variable, but has no terminal.
+bool is_in_slurm_shell() {
+  if (variable("SLURM_PTY_PORT").empty()) return false;
+  const int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC);
+  if (terminal >= 0) close(terminal);
+  return terminal >= 0;
+}
+
+Launch described_by(Launcher launcher, const char* ranks, const char* rank, int node_ranks) {
+  const int count = std::max(number_in(ranks), 0);
+  return {launcher, count, count > 0 ? number_in(rank) : 0, std::max(node_ranks, 1), ranks};
+}
+
+constexpr const char* kOpenMpiNodeRanks = "OMPI_COMM_WORLD_LOCAL_SIZE";
+constexpr const char* kHydraNodeRanks = "MPI_LOCALNRANKS";
+
 }  // namespace
 
 NodeRanks ranks_on_this_node(const ProcessorSet& own) {
-  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"}) {
-    const int count = leading_number(variable(name));
-    if (count == 1) return {};
-    if (count < 1) continue;
-    // Ranks that the launcher has not bound all have its mask.
-    const std::optional<pid_t> launcher = launcher_that_set(name);
-    if (launcher && own == affinity_of(*launcher)) return {count, static_cast<int>(own.count())};
-    return {count};
+  const Launch launch = current_launch();
+  const int count = launch.node_ranks;
+  if (count == 1) return {};
+  if (launch.launcher == Launcher::slurm) {
+    const int granted = number_in("SLURM_CPUS_ON_NODE");
+    return {count, granted > 0 ? std::optional(granted) : std::nullopt};
   }
-  if (!variable("SLURM_PTY_PORT").empty()) return {};  // the other tasks of a shell end at once
-  NodeRanks ranks{tasks_on_node(variable("SLURM_STEP_TASKS_PER_NODE"),
-                                leading_number(variable("SLURM_NODEID")))};
-  if (const int granted = leading_number(variable("SLURM_CPUS_ON_NODE"));
-      granted > 0 && ranks.count > 1)
-    ranks.processors = granted;
-  return ranks;
+  // Ranks that the launcher has not bound all have its mask.
+  const std::optional<pid_t> launcher =
+      launcher_that_set(launch.launcher == Launcher::hydra ? kHydraNodeRanks : kOpenMpiNodeRanks);
+  if (launcher && own == affinity_of(*launcher)) return {count, static_cast<int>(own.count())};
+  return {count};
 }
 
 int tasks_on_node(std::string_view counts, int node) {
@@ -74,3 +94,18 @@ int tasks_on_node(std::string_view counts, int node) {
 }
 
 }  // namespace treadle::detail
+
+// Slurm comes last: in a job, the others start their daemons as a step, and ranks inherit its
+// variables. A batch script has SLURM_NTASKS and SLURM_PROCID, but none of a step's.
+treadle::Launch treadle::current_launch() {
+  using namespace detail;
+  if (const int here = number_in(kOpenMpiNodeRanks); here > 0)
+    return described_by(Launcher::open_mpi, "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK", here);
+  if (const int here = number_in(kHydraNodeRanks); here > 0)
+    return described_by(Launcher::hydra, "PMI_SIZE", "PMI_RANK", here);
+  const std::string_view tasks = variable("SLURM_STEP_TASKS_PER_NODE");
+  // A step of one task is how Slurm runs any program, and may have no means to start MPI.
+  if (tasks.empty() || tasks == "1" || is_in_slurm_shell()) return {};
+  return described_by(Launcher::slurm, "SLURM_STEP_NUM_TASKS", "SLURM_PROCID",
+                      tasks_on_node(tasks, number_in("SLURM_NODEID")));
+}
