@@ -11,7 +11,9 @@
 #include <new>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <system_error>
 
 #include <treadle/core/error.hpp>
 #include <treadle/core/numbering.hpp>
@@ -48,17 +50,26 @@ bool all_ranks_run(const Launch& job, std::span<char* const> words) {
          fmt::format("{}", fmt::join(words.subspan(1), " ")) == from_environment("OMPI_ARGV");
 }
 
+/// Throws if this later rank could spoil the output, should rank 0 have the same arguments.
+void check_may_repeat(const Launch& job, const Arguments& arguments) {
+  const auto refuse = [&](std::string_view cause) {
+    throw Error(fmt::format("rank {} {}; if its input is its own, unset {}", job.rank, cause,
+                            job.ranks_variable));
+  };
+  for (const std::string& input : {arguments.matrix, arguments.column, arguments.keys}) {
+    std::error_code absent;
+    if (input == "-" || input == "/dev/stdin") refuse("may not get the standard input");
+    if (std::filesystem::equivalent(input, arguments.output, absent))
+      refuse("may read what another has already written over " + input);
+  }
+}
+
 /// For a command that uses one rank, in a job of several.
 void check_runs_alone(const Launch& job, const Arguments& arguments, bool others_skip) {
   // The ranks of another command would wait for this one to join them.
   if (shares_launcher(job))
     throw Error("this command uses one rank, and cannot share mpirun with another");
-  // A launcher feeds only rank 0, so this rank would replace the output with that of no input.
-  for (const std::string& input : {arguments.matrix, arguments.column, arguments.keys}) {
-    if (job.rank == 0 || (input != "-" && input != "/dev/stdin")) continue;
-    throw Error(fmt::format("rank {} may not get the standard input; if it has its own, unset {}",
-                            job.rank, job.ranks_variable));
-  }
+  if (job.rank > 0) check_may_repeat(job, arguments);
   if (others_skip) {
     tell("warning: this command uses one rank, and runs on the first");
   } else {

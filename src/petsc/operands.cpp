@@ -26,7 +26,7 @@ void check_has_entries(Mat a) {
   PetscBool has_parts = PETSC_FALSE;
   call(MatHasOperation(a, MATOP_GET_ROW, &has_rows));
   call(PetscObjectTypeCompareAny(object(a), &has_parts, MATNEST, MATIS, ""));
-  if (has_rows || has_parts) return;
+  if (has_rows == PETSC_TRUE || has_parts == PETSC_TRUE) return;
   MatType type = nullptr;
   call(MatGetType(a, &type));
   throw Error(
@@ -48,7 +48,7 @@ Owned<Mat> as_aij(Mat a) {
   });
   PetscBool is_aij = PETSC_FALSE;
   call(PetscObjectBaseTypeCompareAny(object(a), &is_aij, MATSEQAIJ, MATMPIAIJ, ""));
-  if (is_aij) return share(a);
+  if (is_aij == PETSC_TRUE) return share(a);
   check_has_entries(a);
   Mat copy = nullptr;
   call(MatConvert(a, MATAIJ, MAT_INITIAL_MATRIX, &copy));
@@ -85,7 +85,7 @@ Rows rows_of(Mat aij) {
 std::vector<PetscScalar> basis_of(MatNullSpace space, PetscInt rows) {
   const Basis basis = vectors_of(space);
   if (basis.vectors.empty()) return {};
-  std::vector<PetscScalar> all(basis.has_constants ? rows : 0, PetscScalar(1));
+  std::vector<PetscScalar> all(basis.has_constants ? rows : 0, PetscScalar{1});
   for (Vec vector : basis.vectors) {
     const Entries<const PetscScalar> entries(vector);
     all.insert(all.end(), entries.span().begin(), entries.span().end());

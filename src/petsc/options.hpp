@@ -30,6 +30,7 @@ using OptionItems = PetscOptionItems*;
 #endif
 
 /// Changes those that the options database names, and describes all for -help.
-PetscErrorCode read_options(OptionItems items, Options& options);
+// NOLINTNEXTLINE(readability-identifier-naming): PETSc's macros need the name
+PetscErrorCode read_options(OptionItems PetscOptionsObject, Options& options);
 
 }  // namespace treadle::petsc

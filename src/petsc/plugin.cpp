@@ -23,7 +23,7 @@ void invalidate(PC pc) {
 void record(PC pc, const Failure& failure) {
   pc->failedreason = failure.reason;
   if (!failure) return;
-  if (pc->erroriffailure) throw Error(failure.message);
+  if (pc->erroriffailure == PETSC_TRUE) throw Error(failure.message);
   call(PetscInfo(pc, "%s\n", failure.message.c_str()));
 }
 
@@ -68,7 +68,7 @@ PetscErrorCode view(PC pc, PetscViewer viewer) {
   return guarded(ranks_of(pc), "PCView_Treadle", [&] {
     PetscBool is_text = PETSC_FALSE;
     call(PetscObjectTypeCompare(object(viewer), PETSCVIEWERASCII, &is_text));
-    if (!is_text) return;
+    if (is_text == PETSC_FALSE) return;
     for (const std::string& line : describe(state_of(pc).options(), state_of(pc).history()))
       call(PetscViewerASCIIPrintf(viewer, "  %s\n", line.c_str()));
   });

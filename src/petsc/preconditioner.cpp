@@ -128,13 +128,13 @@ void Pc::take_hints(Mat amat, Mat pmat) {
   history_.uses_coordinates = has_points && history_.near_null_vectors == 0;
 }
 
-Pc::Solver Pc::new_solver(Operation operation, Mat aij) const {
+std::unique_ptr<Pc::Solver> Pc::new_solver(Operation operation, Mat aij) const {
   const Rows rows = finite_rows(aij);
   SolverHints<PetscScalar> hints{.near_null = hints_.near_null, .block_size = hints_.block_size};
   if (history_.uses_coordinates) hints.coordinates = {points_.values, points_.dimensions};
   const auto from = operation == Operation::plain ? Solver::from_rows : Solver::from_columns;
-  return from(ranks_of(aij), rows.cols, rows.offsets, rows.columns, rows.values,
-              options_.for_solver(), hints);
+  return std::make_unique<Solver>(from(ranks_of(aij), rows.cols, rows.offsets, rows.columns,
+                                       rows.values, options_.for_solver(), hints));
 }
 
 Failure Pc::apply(Operation operation, Vec r, Vec z) {
@@ -168,7 +168,7 @@ void Pc::invert(Operation operation, Vec r, Vec z) {
   const Entries<const PetscScalar> b(r);
   const Entries<PetscScalar> x(z);
   const bool is_plain = operation == Operation::plain;
-  if (options_.precondition_only) {
+  if (options_.precondition_only == PETSC_TRUE) {
     if (!is_plain && !transposed_) transposed_ = new_solver(operation, as_aij(matrix_.get()).get());
     (is_plain ? solver_ : transposed_)->precondition(b.span(), x.span());
     return;

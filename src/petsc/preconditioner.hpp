@@ -3,6 +3,7 @@
 
 #include <petscpc.h>
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -72,7 +73,7 @@ class Pc {
 
   void take_matrix(Mat amat, Mat pmat);
   void take_hints(Mat amat, Mat pmat);
-  Solver new_solver(Operation operation, Mat aij) const;
+  std::unique_ptr<Solver> new_solver(Operation operation, Mat aij) const;
   void invert(Operation operation, Vec r, Vec z);
 
   Options options_;
@@ -84,8 +85,8 @@ class Pc {
   Owned<MatNullSpace> right_null_;
   Owned<MatNullSpace> left_null_;
   Owned<Vec> projected_;
-  std::optional<Solver> solver_;
-  std::optional<Solver> transposed_;  // only for `precondition_only`, and made on demand
+  std::unique_ptr<Solver> solver_;
+  std::unique_ptr<Solver> transposed_;  // only for `precondition_only`, and made on demand
 };
 
 }  // namespace treadle::petsc

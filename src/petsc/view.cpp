@@ -6,7 +6,7 @@ namespace treadle::petsc {
 namespace {
 
 std::string application(const Options& options) {
-  if (options.precondition_only) return "the preconditioner, once";
+  if (options.precondition_only == PETSC_TRUE) return "the preconditioner, once";
   if (options.rtol == 0 && options.atol == 0) return "a solve, until x is accurate";
   return fmt::format("a solve, to rtol {:g} or atol {:g}", options.rtol, options.atol);
 }

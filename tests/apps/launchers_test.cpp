@@ -54,10 +54,13 @@ TEST_F(Launchers, ACommandForOneRankRunsWhereAScriptStartsIt) {
   EXPECT_THAT(read("a.mtx"), testing::StartsWith("%%MatrixMarket"));
 }
 
-TEST_F(Launchers, ALaterRankDoesNotTakeItsEmptyInputForData) {
+TEST_F(Launchers, ALaterRankDoesNotSpoilTheOutputOfTheFirst) {
   expect_cause(shell(kStep + R"(SLURM_PROCID=1 "$0" scan - -o sums.txt < /dev/null)"),
                "rank 1 may not get the standard input");
   EXPECT_THAT(files(), testing::IsEmpty());
+  write("x.txt", "1\n2\n");
+  expect_cause(shell(kStep + R"(SLURM_PROCID=1 "$0" scan x.txt -o x.txt)"), "written over x.txt");
+  EXPECT_EQ(read("x.txt"), "1\n2\n");
 }
 
 TEST_F(Launchers, ASolveEndsIfAnotherRankHas) {
@@ -81,17 +84,27 @@ TEST_F(Launchers, ASlurmStepIsOneJob) {
 }
 
 TEST_F(Launchers, WhatIsNoJobRunsAlone) {
-  const double all = shell(R"("$0")" + kProduct).number("threads");
+  const std::string product = R"("$0")" + kProduct;
+  const double all = shell(product).number("threads");
   for (const std::string& variables :
        Words{"SLURM_NTASKS=8 SLURM_TASKS_PER_NODE=8 SLURM_PROCID=0 ",  // a batch script
              "SLURM_NTASKS=8 SLURM_STEP_NUM_TASKS=1 SLURM_STEP_TASKS_PER_NODE=1 ",
              // A rank that has unset its variable, under a daemon that is a step.
              kStep + "OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_LOCAL_SIZE=1 "}) {
-    const Result result = shell(variables + R"("$0")" + kProduct);
+    const Result result = shell(variables + product);
     EXPECT_FALSE(result.has("ranks")) << variables;
     EXPECT_EQ(result.number("threads"), all) << variables;
     EXPECT_EQ(result.err, "");
   }
+}
+
+TEST_F(Launchers, OnlyItsTerminalTellsSlurmsShellFromAStepStartedThere) {
+  const std::string variables = kStep + "SLURM_PROCID=0 SLURM_PTY_PORT=1 ";
+  const Result in_shell = shell(variables + R"(script -qec "$0 info poisson2d:3" log </dev/null)");
+  EXPECT_EQ(in_shell.status, 0) << in_shell.err;
+  EXPECT_THAT(in_shell.out, testing::Not(testing::HasSubstr("warning")));
+  EXPECT_THAT(shell(variables + R"(setsid -w "$0" info poisson2d:3)").err,
+              testing::HasSubstr("rank 0 of 2"));
 }
 
 #ifdef TREADLE_MPICH_PROGRAM

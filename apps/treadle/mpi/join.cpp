@@ -69,6 +69,7 @@ void init_or_exit(const Launch& job) {
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   joined.set_value();
+  watchdog.wait();
 }
 
 /// Such as "Open MPI v4.1.4" or "MPICH Version: 4.0.2".
