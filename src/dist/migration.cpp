@@ -11,8 +11,7 @@ namespace treadle::detail {
 namespace {
 
 /// The old global index of each row that this rank gets, in their new order.
-Buffer<std::int64_t> arriving_rows(const IndexMap& from,
-                                   std::span<const Destination> destinations) {
+Buffer<std::int64_t> arriving_rows(const IndexMap& from, std::span<const NewPlace> destinations) {
   struct Arrival {
     std::int64_t run;
     std::int64_t place;
@@ -66,7 +65,7 @@ Buffer<U> moved_entries(const Pattern& a, const IndexMap& from,
 
 }  // namespace
 
-Migration::Migration(const IndexMap& from, std::span<const Destination> destinations,
+Migration::Migration(const IndexMap& from, std::span<const NewPlace> destinations,
                      const Team& team) {
   const Buffer<std::int64_t> rows = arriving_rows(from, destinations);
   Buffer<std::int32_t> sources(rows.size());

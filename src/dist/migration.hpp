@@ -11,7 +11,7 @@
 namespace treadle::detail {
 
 /// Where a row is to go. On its new rank, rows are in the order of `run`, and then of `place`.
-struct Destination {
+struct NewPlace {
   std::int64_t rank;
   std::int64_t run;
   std::int64_t place;
@@ -21,7 +21,7 @@ struct Destination {
 class Migration {
  public:
   /// Takes a destination for each index that this rank owns.
-  Migration(const IndexMap& from, std::span<const Destination> destinations, const Team& team);
+  Migration(const IndexMap& from, std::span<const NewPlace> destinations, const Team& team);
 
   const IndexMap& to() const { return to_; }
 

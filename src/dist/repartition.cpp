@@ -50,7 +50,7 @@ bool has_whole_nodes(const IndexMap& map, const NodeLayout& layout,
 
 /// On the root: the entries of each cell on the diagonal, and beside it those between two cells,
 /// both ways round.
-Csr<double> graph_of_cells(const Pattern& a, const IndexMap& columns, const Cells& cells,
+Csr<double> graph_of_cells(const Pattern& a, const IndexMap& columns, const GraphCells& cells,
                            const Team& team) {
   Buffer<std::int64_t> held;
   const std::int64_t* const cell = columns.ghosted(cells.of_rows.data(), held);
@@ -82,8 +82,8 @@ Csr<double> graph_of_cells(const Pattern& a, const IndexMap& columns, const Cell
 }
 
 struct Moves {
-  Buffer<Destination> destinations;  ///< of this rank's cells, or of its rows
-  double cut;                        ///< the entries between parts
+  Buffer<NewPlace> destinations;  ///< of this rank's cells, or of its rows
+  double cut;                     ///< the entries between parts
 };
 
 /// Cells are in breadth-first order on their ranks.
@@ -91,7 +91,7 @@ Moves plan_cells(const Csr<double>& on_root, const IndexMap& cells, int parts) {
   const Rows<double> graph = rows_of(on_root);
   const std::vector<int> part = partition_by_weights(graph, parts);
   const Buffer<std::int32_t> order = breadth_first_order(graph, {graph.rows});
-  Buffer<Destination> all(graph.rows);
+  Buffer<NewPlace> all(graph.rows);
   struct {
     double entries = 0;
   } cut;
@@ -110,13 +110,13 @@ Moves plan_rows(const Pattern& a, const IndexMap& columns, int block,
   const std::int64_t size =
       std::clamp<std::int64_t>(columns.global_size() / (tuning::kLeastCellsPerRank * parts), 1,
                                tuning::kNodesPerCell * block);
-  Cells cells = grow_cells(a, columns, size, team);
+  GraphCells cells = grow_cells(a, columns, size, team);
   if (block > 1) {
     cells.of_rows = values_at(columns, cells.of_rows.data(), leaders, team);
     cells.rounds = values_at(columns, cells.rounds.data(), leaders, team);
   }
   const Moves plan = plan_cells(graph_of_cells(a, columns, cells, team), cells.map, parts);
-  Buffer<Destination> of_rows = values_at(cells.map, plan.destinations.data(), cells.of_rows, team);
+  Buffer<NewPlace> of_rows = values_at(cells.map, plan.destinations.data(), cells.of_rows, team);
   for (std::int64_t i = 0; i < a.rows; ++i) of_rows[i].run = of_rows[i].run << 8 | cells.rounds[i];
   return {std::move(of_rows), plan.cut};
 }
@@ -132,7 +132,7 @@ std::optional<Migration> gathering(const Pattern& a, const IndexMap& columns, in
   std::int64_t own = 0;  // among those that have rows
   for (int rank = 0; rank < columns.comm().rank(); ++rank)
     own += columns.partition().size(rank) > 0 ? 1 : 0;
-  Buffer<Destination> destinations(a.rows);
+  Buffer<NewPlace> destinations(a.rows);
   for (std::int64_t i = 0; i < a.rows; ++i)
     destinations[i] = {rank_of_part(own * parts / count, parts, columns.comm()), 0,
                        columns.to_global(i)};
@@ -150,7 +150,7 @@ std::optional<Migration> repartition(const Pattern& a, const IndexMap& columns,
   const bool is_poor = spread.cuts_too_much(static_cast<double>(columns.global_size()) / parts);
   const bool is_unordered = comm.any(is_scattered(a));
 
-  Moves plan{Buffer<Destination>(a.rows, {}), 0};
+  Moves plan{Buffer<NewPlace>(a.rows, {}), 0};
   if (parts > 1 && (is_uneven || is_poor || is_unordered))
     plan = plan_rows(a, columns, layout.block, leaders, parts, team);
   const bool changes_ranks =
@@ -160,7 +160,7 @@ std::optional<Migration> repartition(const Pattern& a, const IndexMap& columns,
 
   for (std::int64_t i = 0; i < a.rows; ++i) {
     const std::int64_t row = columns.to_natural(i);
-    Destination& to = plan.destinations[i];
+    NewPlace& to = plan.destinations[i];
     if (!changes_ranks) to.rank = columns.partition().owner(leaders[i]);
     if (!is_unordered) to.run = 0;  // the caller's order gives more regular aggregates
     to.place = layout.node_of(row) * layout.block + layout.unknown_of(row);

@@ -1,7 +1,8 @@
 #include "model/format_speeds.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "core/timing.hpp"
@@ -14,20 +15,29 @@
 namespace treadle::detail {
 namespace {
 
-/// Nodes on a square grid, each joined to the eight around it. With a `stride`, which must be
-/// prime, they are scattered.
+std::vector<std::int32_t> shuffled_in_runs(std::int64_t count, std::int64_t run) {
+  std::vector<std::int32_t> places(count);
+  std::iota(places.begin(), places.end(), 0);
+  std::minstd_rand random;
+  for (std::int64_t first = 0; first < count; first += run)
+    std::shuffle(places.begin() + first, places.begin() + std::min(count, first + run), random);
+  return places;
+}
+
+/// Nodes on a square grid, each joined to the eight around it.
 struct NinePoints {
   int block;
   bool is_symmetric;
-  std::int64_t stride = 1;
+  std::int64_t run;  ///< the nodes are shuffled within runs of this length
 
   Csr<double> operator()(std::int64_t entries) const {
     const auto side = static_cast<std::int64_t>(std::sqrt(entries / 9) / block);
     const std::int64_t rows = side * side * block;
     Triplets<double> all{rows, rows, Buffer<std::int32_t>(9 * rows * block),
                          Buffer<std::int32_t>(9 * rows * block), Buffer<double>(9 * rows * block)};
+    const std::vector<std::int32_t> places = shuffled_in_runs(side * side, run);
     const auto row_of = [&](std::int64_t node, std::int64_t unknown) {
-      return static_cast<std::int32_t>((node + side * side) * stride % (side * side) * block +
+      return static_cast<std::int32_t>(places[(node + side * side) % (side * side)] * block +
                                        unknown);
     };
     for (std::int64_t k = 0; k < 9 * rows * block; ++k) {
@@ -78,7 +88,6 @@ Csr<double> mesh_like(std::int64_t rows) {
 }
 
 decltype(Machine::formats) measure_formats(double typical) {
-  constexpr std::int64_t kPrime = 7919;
   decltype(Machine::formats) speeds;
   for (const std::int64_t entries : {kCachedEntries, kStreamedEntries}) {
     const auto time = [&](const Csr<double>& a, std::int64_t expected_products = 0) {
@@ -86,9 +95,10 @@ decltype(Machine::formats) measure_formats(double typical) {
     };
     const std::int64_t rows = entries / kCalibrationRowLength;
     time(with_gaps(rows, 2 * rows / kCalibrationRowLength));
-    time(NinePoints{1, true, kPrime}(entries));
-    for (const int block : {1, 3}) {
-      for (const bool is_symmetric : {false, true}) time(NinePoints{block, is_symmetric}(entries));
+    time(NinePoints{1, true, entries}(entries));
+    for (const bool is_symmetric : {false, true}) {
+      time(NinePoints{1, is_symmetric, 1}(entries));
+      time(NinePoints{3, is_symmetric, 64}(entries));
     }
     const Csr<double> mesh = mesh_like(rows);
     time(mesh);

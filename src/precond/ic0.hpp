@@ -15,7 +15,8 @@ namespace treadle::detail {
 
 /// Row i of L, from that of A. Returns what it takes from the pivot.
 template <Scalar T>
-Real<T> factor_row(const Rows<T>& a, Triangle<T>& lower, const T* inverse_pivots, std::int64_t i) {
+Real<T> factor_row(const Rows<T>& a, TriangularFactor<T>& lower, const T* inverse_pivots,
+                   std::int64_t i) {
   const Rows<T> l = lower.rows();
   T* const row = lower.entries.values().data() + l.offsets[i];
   Real<T> taken = 0;
@@ -40,7 +41,7 @@ AnyPrecond<T> make_ic0(const Host& host, const PrecondMatrix<T>& matrix,
   const Team& team = host.team;
   const int sign = options.sign;
   const Buffer<T> jacobi = inverse_diagonal(a, team);
-  Triangle<T> lower(a, Sweep::down, team);
+  TriangularFactor<T> lower(a, Sweep::down, team);
   Buffer<T> inverse_pivots(a.rows);
   const auto factor = [&](double shift) {
     std::atomic<bool> definite = true;
@@ -58,7 +59,7 @@ AnyPrecond<T> make_ic0(const Host& host, const PrecondMatrix<T>& matrix,
   double shift = 0;
   while (!factor(shift) && std::isfinite(shift)) shift = std::max(tuning::kFirstIcShift, 2 * shift);
 
-  Triangle<T> upper(rows_of(adjoint(lower.rows(), team)), Sweep::up, team);
+  TriangularFactor<T> upper(rows_of(adjoint(lower.rows(), team)), Sweep::up, team);
   SweepFactors<T> f{std::move(lower), std::move(upper), std::move(inverse_pivots)};
   f.scale_rows(team);
   if (shift > 0) {

@@ -17,7 +17,7 @@ T eliminate_row(SweepFactors<T>& f, std::int64_t i, T pivot) {
   for (auto at = l.offsets[i]; at < l.offsets[i + 1]; ++at) {
     const std::int32_t k = l.columns[at];
     const T factor = l.values[at];
-    for (Triangle<T>* const side : {&f.lower, &f.upper}) {
+    for (TriangularFactor<T>* const side : {&f.lower, &f.upper}) {
       T* const row = side->entries.values().data() + side->rows().offsets[i];
       for_common(side->rows().columns_of(i), u.columns_of(k), [&](auto own, auto other) {
         row[own] -= factor * u.values[u.offsets[k] + other];

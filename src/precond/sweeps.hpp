@@ -13,8 +13,8 @@ namespace treadle::detail {
 
 /// The entries on one side of the diagonal, and the order in which their rows can be taken.
 template <Scalar T>
-struct Triangle {
-  Triangle(const Rows<T>& a, Sweep sweep, const Team& team)
+struct TriangularFactor {
+  TriangularFactor(const Rows<T>& a, Sweep sweep, const Team& team)
       : entries(entries_where(
             a, team,
             [=](std::int64_t i, std::int64_t j) { return sweep == Sweep::down ? j < i : j > i; })),
@@ -31,8 +31,8 @@ struct Triangle {
 
 template <Scalar T>
 struct SweepFactors {
-  Triangle<T> lower;  ///< D^-1 L
-  Triangle<T> upper;  ///< D^-1 U
+  TriangularFactor<T> lower;  ///< D^-1 L
+  TriangularFactor<T> upper;  ///< D^-1 U
   Buffer<T> inverse_pivots;
   std::string remark;
 

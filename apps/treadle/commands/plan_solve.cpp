@@ -71,12 +71,12 @@ Status plan_solve(const MatrixFile<double>& matrix, const Machine& machine,
                                 : "predicted";
   std::vector<std::string> sizes;
   for (const std::int64_t rows : plan.level_rows) sizes.push_back(count_text(rows));
-  summary.paragraph("multigrid", basis + ": ",
-                    fmt::format("{} on levels of {} rows", count_text(plan.iterations, "iteration"),
-                                fmt::join(sizes, "; ")));
+  summary.paragraph("multigrid", "",
+                    fmt::format("{}: {} on levels of {} rows", basis,
+                                count_text(plan.iterations, "iteration"), fmt::join(sizes, "; ")));
   add_predictions(plan, summary);
   const std::string advice = solve_advice(plan);
-  summary.paragraph("advice", basis + ": ", advice);
+  summary.paragraph("advice", "", options.rows ? "by extrapolation, " + advice : advice);
   summary.field("extrapolated", options.rows.has_value());
   summary.field("levels", std::ssize(plan.level_rows));
   summary.field("iterations", plan.iterations);
