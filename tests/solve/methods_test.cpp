@@ -168,7 +168,8 @@ TEST(Methods, SweepsOnALevelScheduleEqualTheSerialOnes) {
   const Csr<double> a = entries.csr();
   for (const int threads : {3, 7}) {
     const PretendedProcessors processors(threads);
-    const detail::Triangle<double> lower(detail::rows_of(a), detail::Sweep::down, detail::Team());
+    const detail::TriangularFactor<double> lower(detail::rows_of(a), detail::Sweep::down,
+                                                 detail::Team());
     EXPECT_THAT(lower.schedule.stages(), testing::AllOf(testing::Ge(3), testing::Le(6)));
   }
   const auto b = random_vector<double>(a.rows(), 7);
