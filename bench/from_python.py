@@ -141,7 +141,7 @@ def scans(_files: list[str]) -> list[str]:
     return [f"cumsum, speed-up over NumPy: {gains[0]:.2f}; {judged('at least 2', gains[0] >= 2)}"]
 
 
-def totals_by_pandas(values: NDArray[Any], keys: pd.Series) -> NDArray[Any]:
+def totals_by_pandas(values: NDArray[Any], keys: pd.Series | list[pd.Series]) -> NDArray[Any]:
     series = pd.Series(values, copy=False)
     return np.asarray(series.groupby(keys, sort=False, observed=True).cumsum())
 
@@ -161,8 +161,9 @@ def groups(_files: list[str]) -> list[str]:
             "strings": names[labels],
             "categories": pd.Categorical.from_codes(labels, names),
         }
-        for kind, given in kinds.items():
-            keys = pd.Series(given)
+        columns = {kind: pd.Series(given) for kind, given in kinds.items()}
+        pair = [pd.Series(part) for part in np.divmod(labels, round(count**0.5))]
+        for kind, keys in [*columns.items(), ("pairs", pair)]:
             ours = partial(treadle.cumsum, values, groups=keys)
             theirs = partial(totals_by_pandas, values, keys)
             check_close(ours(), theirs())

@@ -25,8 +25,29 @@ def marks_of(
         return Marks() if segments is None else _heads(_keys("segments", segments, length))
     if segments is not None:
         raise ValueError("give segments or groups, but not both")
-    keys = _keys("groups", _codes(groups), length)
-    return _numbered(keys, threads) if length > 0 else Marks()
+    columns = [_keys("groups", _codes(column), length) for column in _columns(groups)]
+    if length == 0:
+        return Marks()
+    marks = _numbered(columns[0], threads)
+    for column in columns[1:]:
+        marks = _paired(marks, _numbered(column, threads), threads)
+    return marks
+
+
+def _columns(groups: Any) -> list[ArrayLike]:  # noqa: ANN401 - pandas need not be there
+    """Several keys for each place come as a data frame, or as a list of arrays."""
+    if hasattr(groups, "columns") and hasattr(groups, "items") and len(groups.columns) > 0:
+        return [column for _, column in groups.items()]
+    is_nested = isinstance(groups, list | tuple) and groups and getattr(groups[0], "ndim", 0) > 0
+    return list(groups) if is_nested else [groups]
+
+
+def _paired(first: Marks, second: Marks, threads: int) -> Marks:
+    assert first.values is not None
+    assert second.values is not None
+    if first.groups * second.groups > 2**64:
+        return _numbered(np.column_stack([first.values, second.values]).view("S16")[:, 0], threads)
+    return _numbered(first.values * np.uint64(second.groups) + second.values, threads)
 
 
 def _keys(name: str, given: ArrayLike, length: int) -> Array:
@@ -45,7 +66,7 @@ def _heads(keys: Array) -> Marks:
 
 
 def _codes(keys: ArrayLike) -> ArrayLike:
-    if isinstance(keys, list):  # in an array of one type, 1 and "1" would be the same key
+    if isinstance(keys, list | tuple):  # in an array of one type, 1 and "1" would be the same key
         return np.fromiter(keys, object, len(keys))
     if isinstance(getattr(keys, "dtype", None), np.dtype) or not hasattr(keys, "factorize"):
         return keys

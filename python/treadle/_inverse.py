@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
+import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
 from ._arrays import Array, DType, as_matvec
@@ -30,13 +31,19 @@ class Inverse(LinearOperator):  # type: ignore[misc]
         self._solve = solve
 
     def _matmat(self, b: Array) -> Array:
-        return self._solve(b, "N")
+        return self._solve(self._rounded(b), "N")
 
     def _rmatmat(self, b: Array) -> Array:
-        return self._solve(b, "H")
+        return self._solve(self._rounded(b), "H")
 
     def _matvec(self, b: Array) -> Array:
         return as_matvec(self._matmat, self.shape, b)
 
     def _rmatvec(self, b: Array) -> Array:
         return as_matvec(self._rmatmat, self.shape[::-1], b)
+
+    def _rounded(self, b: Array) -> Array:
+        """SciPy hands its own vectors to an `M` of single precision."""
+        real = np.finfo(self.dtype).dtype
+        of_b = np.promote_types(real, np.complex64) if b.dtype.kind == "c" else real
+        return b.astype(of_b, copy=False) if b.dtype.kind in "fc" else b

@@ -62,6 +62,8 @@ class _Operation:
         lanes = self.lane_type(result)
         threads = whole("threads", threads)
         marks = marks_of(segments, groups, values.shape[axis], threads)
+        if out is not None and marks.values is not None and np.may_share_memory(marks.values, out):
+            marks = marks._replace(values=marks.values.copy())
 
         order: _Order = "F" if values.flags.fnc else "C"
         source = np.require(values.astype(result, copy=False), lanes, ["A", order])
@@ -141,7 +143,7 @@ def cumsum(
         also to one that was seen before.
     groups
         Likewise, but each key has one total, wherever its places are, as in pandas' ``groupby``.
-        Missing keys are a group like any other.
+        Missing keys are one group. A data frame or a list of arrays gives several keys a place.
     threads
         0 is as many as the process may use.
 

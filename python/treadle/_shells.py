@@ -53,7 +53,7 @@ def preconditioning(given: str | Product | Sparse, size: int, dtype: DType) -> P
     if isinstance(given, str):
         return Products()
     name = "the preconditioner"
-    if isinstance(given, LinearOperator | np.ndarray) or scipy.sparse.issparse(given):
+    if isinstance(given, np.ndarray) or hasattr(given, "matvec") or scipy.sparse.issparse(given):
         m = aslinearoperator(given)
         if m.shape != (size, size):
             raise ValueError(f"{name} has shape {m.shape}, not {(size, size)}")

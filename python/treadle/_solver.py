@@ -96,7 +96,7 @@ class Solver:
         a: Sparse | LinearOperator,
         *,
         method: str = "auto",
-        preconditioner: str | Product | Sparse = "auto",
+        preconditioner: str | Product | Sparse | None = "auto",
         rtol: float | None = None,
         atol: float = 0.0,
         max_iterations: int | None = None,
@@ -109,6 +109,7 @@ class Solver:
         dtype: DTypeLike | None = None,
         threads: int = 0,
     ) -> None:
+        preconditioner = "auto" if preconditioner is None else preconditioner
         hermitian = bool(hermitian) or method in _NEEDING_SYMMETRY
         self._shell = Shell(a, hermitian) if lacks_entries(a) else None
         source = self._shell or entries_of(a)
@@ -280,7 +281,7 @@ def solve(
     x0: ArrayLike | None = None,
     *,
     method: str = "auto",
-    preconditioner: str | Product | Sparse = "auto",
+    preconditioner: str | Product | Sparse | None = "auto",
     rtol: float | None = None,
     atol: float = 0.0,
     max_iterations: int | None = None,
@@ -308,10 +309,11 @@ def solve(
     dtype = scalar_type("a", getattr(a, "dtype", b.dtype))
     if operation(trans) != 0 and isinstance(preconditioner, str) and not lacks_entries(a):
         a = turned = Entries(a)  # so that A itself is not set up in vain
-        turned.transpose()
-        if trans == "H":
-            turned.conjugate()
-        trans = "N"
+        if np.isfinite(turned.values).all():  # or the refusal would swap the row and the column
+            turned.transpose()
+            if trans == "H":
+                turned.conjugate()
+            trans = "N"
     return Solver(
         a,
         method=method,

@@ -138,6 +138,10 @@ class _System:
 
 def _solve_sparse(solve: Callable[[Array], Array], b: SparseArray) -> SparseArray:
     rows, columns = b.shape
+    if not np.isfinite(b.data).all():  # a batch would give its own number for the column
+        entries = b.tocoo()
+        row, column = (index[~np.isfinite(entries.data)][0] for index in entries.coords)
+        raise ValueError(f"b is not finite in row {row}, column {column}")
     step = max(16, _BATCH // max(rows, 1))
     parts = [
         scipy.sparse.csc_array(solve(b[:, first : first + step].toarray(order="F")))

@@ -85,7 +85,7 @@ std::string cause_and_advice(const Report& report, const Diagnostics& at) {
       return fmt::format("The numbers left the range of {} precision. Try rescaling A or b.",
                          single ? "single" : "double");
     case Reason::stopped:
-      return "The progress callback stopped the solve.";
+      return "The callback stopped the solve.";
     case Reason::breakdown:
       return fmt::format("There was a breakdown of {} with preconditioner {}. {}",
                          name(report.method), name(report.preconditioner), other_ways(report, at));

@@ -29,6 +29,16 @@ class MatrixTable : public FileTest {
   }
 };
 
+TEST_F(MatrixTable, IsNotReadAgainstWhatItShows) {
+  // pandas, from a column of reals and one of integers.
+  EXPECT_THAT(error("0.0,0,4.0\n0.0,1,1.0\n1.0,1,5.0\n"), HasSubstr("could be coordinates"));
+  EXPECT_THAT(error("row,col,value,time\n0,1,5,100\n1,0,2,200\n", kCoordinates),
+              HasSubstr("another name"));
+  const std::string own = "row_from_1,col_from_1,value\n1,2,0.5\n2,3,0\n";
+  EXPECT_THAT(error(own, {.table = TableKind::dense}), HasSubstr("its header says"));
+  EXPECT_THAT(error(own, {.index_base = IndexBase::zero}), HasSubstr("its header says"));
+}
+
 TEST_F(MatrixTable, CoordinatesAsPeopleSaveThem) {
   for (const std::string_view text : {
            "0 0 4\n0 1 -1\n1 0 2.5\n",

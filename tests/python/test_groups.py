@@ -64,7 +64,7 @@ def test_keys_are_equal_by_value_and_missing_ones_are_a_group():
     for given in keys, np.array(keys), np.array(keys, np.float32), np.array(keys, np.longdouble):
         assert treadle.cumsum([1, 1, 1, 1, 1], groups=given).tolist() == [1, 1, 2, 2, 3]
     mixed = [1, "1", None, 1.0, pd.NA, pd.NA]
-    assert treadle.cumsum([1] * 6, groups=mixed).tolist() == [1, 1, 1, 2, 1, 2]
+    assert treadle.cumsum([1] * 6, groups=mixed).tolist() == [1, 1, 1, 2, 2, 3]
     assert treadle.cumsum([1, 1, 1], groups=np.array([True, False, True])).tolist() == [1, 1, 2]
     assert treadle.cumsum([], groups=[]).shape == (0,)
 
@@ -82,3 +82,23 @@ def test_misuse_is_explained():
         treadle.cumsum([1], groups=[1], segments=[1])
     with pytest.raises(TypeError, match="unhashable"):
         treadle.cumsum([1], groups=[{}])
+
+
+def test_keys_may_lie_in_the_array_that_is_overwritten():
+    table = np.array([[0, 1, 1, 2, 3], [1, 1, 1, 1, 1]])
+    treadle.cumsum(table, axis=1, groups=table[0], out=table)
+    assert table.tolist() == [[0, 1, 2, 2, 3], [1, 1, 2, 1, 1]]
+
+
+def test_several_keys_group_as_in_pandas():
+    keys = pd.DataFrame(
+        {"a": np.where(LABELS % 7, LABELS % 7, np.nan), "b": NAMES, "c": LABELS % 2}
+    )
+    expected = pd.Series(VALUES).groupby([keys.a, keys.b, keys.c], dropna=False).cumsum()
+    for groups in keys, [keys.a, NAMES, keys.c], list(zip(keys.a, keys.b, keys.c, strict=True)):
+        np.testing.assert_allclose(treadle.cumsum(VALUES, groups=groups), expected, atol=1e-9)
+
+
+def test_all_kinds_of_missing_key_are_one_group():
+    keys = ("a", None, np.nan, pd.NA, pd.NaT, np.False_, False)
+    assert treadle.cumsum(np.ones(7, int), groups=keys).tolist() == [1, 1, 2, 3, 4, 1, 2]

@@ -3,6 +3,7 @@
 import gc
 import time
 import weakref
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -138,3 +139,13 @@ def test_only_long_work_within_progress_shows_a_bar(capsys):
     with treadle.progress():
         assert "solving" in solve()
     assert solve() == ""
+
+
+def test_preconditioners_pass_both_ways_between_scipy_and_treadle():
+    a = sp.diags_array([-1.0, 2.5, -1.0], offsets=[-1, 0, 1], shape=(40, 40))
+    b = a @ np.ones(40)
+    x, status = spla.cg(a, b, M=treadle.factorize(a.astype("f")).inverse, rtol=1e-12, maxiter=4)
+    assert status == 0
+    np.testing.assert_allclose(x, 1)
+    for m in None, SimpleNamespace(shape=a.shape, matvec=lambda r: r / 2.5):
+        np.testing.assert_allclose(treadle.solve(a, b, preconditioner=m).x, 1)

@@ -108,3 +108,13 @@ def test_an_unused_node_of_a_large_mesh_raises():
 def test_misuse_is_explained(a, b, words):
     with pytest.raises(ValueError, match=words):
         treadle.spsolve(a, b)
+
+
+def test_a_nan_is_named_where_the_caller_put_it():
+    b = sp.csc_array(([np.nan], ([7], [900])), shape=(2500, 1000))
+    with pytest.raises(ValueError, match="row 7, column 900"):
+        treadle.spsolve(sp.eye_array(2500), b)
+    a = np.eye(5)
+    a[3, 4] = np.nan
+    with pytest.raises(ValueError, match="row 3, column 4"):
+        treadle.solve(sp.csr_array(a), np.ones(5), trans="T")

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include <treadle/core/options.hpp>
 
@@ -17,6 +18,8 @@ enum class Launcher : std::uint8_t {
   hydra,     ///< the mpiexec of MPICH and of its descendants
   slurm,     ///< srun
 };
+
+std::string_view name(Launcher launcher);
 
 /// What a launcher's variables say of this process. The ranks of a node share its processors.
 struct Launch {

@@ -13,6 +13,7 @@
 
 #include <treadle/core/threads.hpp>
 
+#include "core/named.hpp"
 #include "core/os/memory.hpp"
 
 namespace treadle::detail {
@@ -97,6 +98,10 @@ int tasks_on_node(std::string_view counts, int node) {
 
 // Slurm comes last: in a job, the others start their daemons as a step, and ranks inherit its
 // variables. A batch script has SLURM_NTASKS and SLURM_PROCID, but none of a step's.
+std::string_view treadle::name(Launcher launcher) {
+  return detail::name_among("launcher", launcher, {"none", "open-mpi", "hydra", "slurm"});
+}
+
 treadle::Launch treadle::current_launch() {
   using namespace detail;
   if (const int here = number_in(kOpenMpiNodeRanks); here > 0)

@@ -35,9 +35,10 @@ Listing listing_of(TableText& text, const ReadOptions& options) {
   const Stream& in = text.lines().stream();
   Listing listing{options.table, options.table_symmetry, options.index_base};
   if (text.layout().has_own_header()) {
+    if (listing.kind == TableKind::dense || listing.base == IndexBase::zero)
+      in.fail("its header says that it holds coordinates from 1, but the options say otherwise");
     listing.base = IndexBase::one;
-    if (listing.kind == TableKind::automatic || listing.kind == TableKind::dense)
-      listing.kind = TableKind::coordinates;
+    if (listing.kind == TableKind::automatic) listing.kind = TableKind::coordinates;
     if (listing.symmetry == TableSymmetry::automatic) listing.symmetry = TableSymmetry::general;
   }
   const std::vector<std::string>& row = text.first_row();
@@ -58,6 +59,14 @@ Listing listing_of(TableText& text, const ReadOptions& options) {
                         kFormatsRead));
   } else if (width > 2) {
     listing.tail = width == kMostCoordinateColumns ? Tail::two_parts : Tail::value;
+  }
+  const std::vector<std::string>& names = text.layout().names;
+  if (listing.tail == Tail::two_parts && std::ssize(names) == width &&
+      !names.back().starts_with("im") && !names.back().ends_with("imag") &&
+      !names.back().ends_with("_im")) {
+    in.fail(
+        "its fourth column would be the imaginary part, but has another name; remove it, or name "
+        "it imag");
   }
   return listing;
 }

@@ -2,40 +2,31 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <cmath>
 #include <complex>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "core/named.hpp"
 #include "io/exact_integers.hpp"
 #include "io/formats/column.hpp"
 #include "io/formats/coordinates.hpp"
 
 namespace treadle {
-namespace {
-
-template <class Enum, std::size_t N>
-std::string_view name_among(Enum choice, const std::array<const char*, N>& names) {
-  const auto index = static_cast<std::size_t>(choice);
-  return index < N ? names.at(index) : "unknown";
-}
-
-}  // namespace
 
 std::string_view name(TableKind kind) {
-  return name_among(
-      kind, std::array{"auto", "dense", "coordinates", "directed-edges", "undirected-edges"});
+  return detail::name_among("kind of table", kind,
+                            {"auto", "dense", "coordinates", "directed-edges", "undirected-edges"});
 }
 
 std::string_view name(TableSymmetry symmetry) {
-  return name_among(symmetry,
-                    std::array{"auto", "general", "symmetric", "skew-symmetric", "hermitian"});
+  return detail::name_among("symmetry", symmetry,
+                            {"auto", "general", "symmetric", "skew-symmetric", "hermitian"});
 }
 
 std::string_view name(IndexBase base) {
-  return name_among(base, std::array{"auto", "0", "1"});
+  return detail::name_among("index base", base, {"auto", "0", "1"});
 }
 
 namespace detail {
@@ -105,9 +96,11 @@ class DenseTable {
            });
   }
 
-  /// No program spells a row index 1.0 and a column index 1, so the writer does.
+  /// No program spells its first index 1.0 and the ones beside and below it 1, so the writer does.
   bool is_marked() const {
-    return text_.first_row()[0].ends_with(".0") && is_numeral(text_.first_row()[1]);
+    const std::vector<std::string>& below = text_.second_row();
+    return text_.first_row()[0].ends_with(".0") && is_numeral(text_.first_row()[1]) &&
+           (below.empty() || is_numeral(below[0]));
   }
 
   [[noreturn]] void fail(std::string_view cause) const { text_.lines().stream().fail(cause); }

@@ -121,12 +121,14 @@ std::optional<Stream> cleaned_text(Stream& in, const TableLayout& layout) {
   return text;
 }
 
-std::vector<std::string> first_words(std::string_view text) {
+std::array<std::vector<std::string>, 2> first_rows(std::string_view text) {
   Words words(text);
-  while (!words.at_text_end() && words.at_line_end()) words.skip_line();
-  std::vector<std::string> row;
-  while (!words.at_text_end() && !words.at_line_end()) row.emplace_back(words.word("value"));
-  return row;
+  std::array<std::vector<std::string>, 2> rows;
+  for (std::vector<std::string>& row : rows) {
+    while (!words.at_text_end() && words.at_line_end()) words.skip_line();
+    while (!words.at_text_end() && !words.at_line_end()) row.emplace_back(words.word("value"));
+  }
+  return rows;
 }
 
 }  // namespace
@@ -135,6 +137,6 @@ TableText::TableText(Stream& in, TableUse use, const Reading& reading)
     : layout_(skip_to_first_row(in, use, reading)),
       cleaned_(cleaned_text(in, layout_)),
       lines_(cleaned_ ? *cleaned_ : in, reading.team.size(), layout_.first_line - 1),
-      first_row_(first_words(lines_.batch())) {}
+      first_rows_(first_rows(lines_.batch())) {}
 
 }  // namespace treadle::detail

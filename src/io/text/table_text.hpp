@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,7 +24,9 @@ class TableText {
   Lines& lines() { return lines_; }
   const TableLayout& layout() const { return layout_; }
   /// The words of the first line that has any.
-  const std::vector<std::string>& first_row() const { return first_row_; }
+  const std::vector<std::string>& first_row() const { return first_rows_[0]; }
+  /// And of the next, if it came in the same batch.
+  const std::vector<std::string>& second_row() const { return first_rows_[1]; }
 
   Expected expecting(std::string_view shape) const {
     return {.shape = shape, .from_spreadsheet = true, .blanks_are_cells = layout_.blanks_are_cells};
@@ -33,7 +36,7 @@ class TableText {
   TableLayout layout_;
   std::optional<Stream> cleaned_;  // unless the text is plain already
   Lines lines_;
-  std::vector<std::string> first_row_;
+  std::array<std::vector<std::string>, 2> first_rows_;
 };
 
 }  // namespace treadle::detail
