@@ -55,7 +55,8 @@ Buffer<std::int64_t> spread_seeds(const Pattern& a, const IndexMap& columns, std
 
 }  // namespace
 
-Cells grow_cells(const Pattern& a, const IndexMap& columns, std::int64_t size, const Team& team) {
+GrownCells grow_cells(const Pattern& a, const IndexMap& columns, std::int64_t size,
+                      const Team& team) {
   Buffer<std::uint8_t> rounds(a.rows);
   const Buffer<std::int64_t> seeds = spread_seeds(a, columns, size, rounds);
   Buffer<std::int64_t> numbers(a.rows);  // of the cell that a row has begun

@@ -9,13 +9,14 @@
 
 namespace treadle::detail {
 
-struct Cells {
+struct GrownCells {
   IndexMap map;                  ///< of the cells, each of which belongs to the rank of its seed
   Buffer<std::int64_t> of_rows;  ///< by their global numbers
   Buffer<std::uint8_t> rounds;   ///< in which each row has joined its cell
 };
 
 /// Collective, on several ranks. Most cells have about `size` rows.
-Cells grow_cells(const Pattern& a, const IndexMap& columns, std::int64_t size, const Team& team);
+GrownCells grow_cells(const Pattern& a, const IndexMap& columns, std::int64_t size,
+                      const Team& team);
 
 }  // namespace treadle::detail

@@ -72,7 +72,7 @@ bool has_whole_nodes(const IndexMap& map, const NodeLayout& layout,
 
 /// On the root: the entries of each cell on the diagonal, and beside it those between two cells,
 /// both ways round.
-Csr<double> graph_of_cells(const Pattern& a, const IndexMap& columns, const Cells& cells,
+Csr<double> graph_of_cells(const Pattern& a, const IndexMap& columns, const GrownCells& cells,
                            const Team& team) {
   Buffer<std::int64_t> held;
   const std::int64_t* const cell = columns.ghosted(cells.of_rows.data(), held);
@@ -132,7 +132,7 @@ Moves plan_rows(const Pattern& a, const IndexMap& columns, int block,
   const std::int64_t size =
       std::clamp<std::int64_t>(columns.global_size() / (tuning::kLeastCellsPerRank * parts), 1,
                                tuning::kNodesPerCell * block);
-  Cells cells = grow_cells(a, columns, size, team);
+  GrownCells cells = grow_cells(a, columns, size, team);
   if (block > 1) {
     cells.of_rows = values_at(columns, cells.of_rows.data(), leaders, team);
     cells.rounds = values_at(columns, cells.rounds.data(), leaders, team);
