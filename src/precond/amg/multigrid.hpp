@@ -134,7 +134,9 @@ class Multigrid final : public Precond<T> {
 
   template <bool kBack, Scalar To, Scalar From>
   void convert(To* to, const From* from, double factor) const {
-    if (nodes_.order.empty()) return space_.run(ConvertStep<To, From>{to, from, factor});
+    if constexpr (!std::same_as<T, L>) {  // or else there is an order, if anything is converted
+      if (nodes_.order.empty()) return space_.run(ConvertStep<To, From>{to, from, factor});
+    }
     space_.run(PermuteStep<To, From, kBack>{to, from, factor, order_.data()});
   }
 

@@ -1,6 +1,8 @@
 #include "precond/amg/patches.hpp"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "direct/dense/inverse.hpp"
 #include "precond/tuning.hpp"
@@ -94,6 +96,50 @@ void Patches<L>::relax(const L* r, L* x, Sweep sweep) const {
       x[patch.rows[i]] += static_cast<L>(sum);
     }
   }
+}
+
+template <Scalar L>
+auto Patches<L>::coloured() const -> ColouredPatches<W> {
+  ColouredPatches<W> all;
+  if (patches_.empty()) return all;
+  std::vector<const Patch*> left;
+  for (const Patch& patch : patches_) left.push_back(&patch);
+  // For each unknown, the last colour to do so.
+  std::vector<int> writes(owned_, -1);
+  std::vector<int> reads(owned_, -1);
+  for (int colour = 0; !left.empty(); ++colour) {
+    const auto is_written = [&](const auto& entry) { return writes[entry.first] == colour; };
+    const auto is_used = [&](std::int32_t i) { return reads[i] == colour || writes[i] == colour; };
+    for (const Patch* const patch : std::exchange(left, {})) {
+      if (std::ranges::any_of(patch->rows, is_used) ||
+          std::ranges::any_of(patch->entries, is_written)) {
+        left.push_back(patch);
+        continue;
+      }
+      for (const std::int32_t i : patch->rows) writes[i] = colour;
+      for (const auto& entry : patch->entries) reads[entry.first] = colour;
+      append(*patch, all);
+    }
+    all.offsets.push_back(std::ssize(all.slots));
+  }
+  all.slots.push_back({std::ssize(all.values)});
+  return all;
+}
+
+template <Scalar L>
+void Patches<L>::append(const Patch& patch, ColouredPatches<W>& all) {
+  const std::int64_t first_slot = std::ssize(all.slots);
+  const auto size = static_cast<std::int32_t>(patch.rows.size());
+  std::size_t k = 0;
+  for (std::int64_t i = 0; i < size; ++i) {
+    all.slots.push_back({std::ssize(all.values), std::ssize(all.weights) + i * size, first_slot,
+                         size, patch.rows[i]});
+    for (; k < patch.ends[i]; ++k) {
+      all.columns.push_back(patch.entries[k].first);
+      all.values.push_back(patch.entries[k].second);
+    }
+  }
+  all.weights.insert(all.weights.end(), patch.inverse.begin(), patch.inverse.end());
 }
 
 TREADLE_INSTANTIATE_CLASS(Patches);

@@ -1,38 +1,51 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "precond/amg/levels.hpp"
+#include "precond/amg/multicolour.hpp"
 #include "precond/chebyshev.hpp"
 
 namespace treadle::detail {
 
 enum class Start : std::uint8_t { zero, given };
 
-/// A Chebyshev polynomial and, on the host, the level's patches. Any smoother has this constructor
-/// and these two calls, of which the second is the adjoint of the first, so that a cycle is
-/// symmetric.
+/// A Chebyshev polynomial and the level's patches. Any smoother has this constructor and these two
+/// calls, of which the second is the adjoint of the first, so that a cycle is symmetric.
 template <class Backend, Scalar L>
 class ChebyshevSmoother {
  public:
   /// Borrows its arguments. `a` is the level's matrix on the back end.
-  ChebyshevSmoother(const SpaceOf<Backend, L>& space, const Operator<L>& a, const Level<L>& level)
+  ChebyshevSmoother(const Backend& backend, const SpaceOf<Backend, L>& space, const Operator<L>& a,
+                    const Level<L>& level)
       : polynomial_(space, a, level.spectrum, tuning::kChebyshevSmoother),
-        patches_(level.patches) {}
+        patches_(patches_on(backend, level.patches)) {}
 
   void presmooth(const L* r, L* x, Start start) const {
     start == Start::zero ? polynomial_.from_zero(r, x) : polynomial_.improve(r, x);
-    if constexpr (Backend::kIsHost) patches_.relax(r, x, Sweep::down);
+    patches_.relax(r, x, Sweep::down);
   }
 
   void postsmooth(const L* r, L* x) const {
-    if constexpr (Backend::kIsHost) patches_.relax(r, x, Sweep::up);
+    patches_.relax(r, x, Sweep::up);
     polynomial_.improve(r, x);
   }
 
  private:
+  using PatchesOn =
+      std::conditional_t<Backend::kIsHost, const Patches<L>&, MulticolourPatches<Backend, L>>;
+
+  static PatchesOn patches_on(const Backend& backend, const Patches<L>& patches) {
+    if constexpr (Backend::kIsHost) {
+      return patches;
+    } else {
+      return {backend, patches.coloured()};
+    }
+  }
+
   ChebyshevIteration<Backend, L> polynomial_;
-  const Patches<L>& patches_;
+  PatchesOn patches_;
 };
 
 }  // namespace treadle::detail
