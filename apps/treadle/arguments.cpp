@@ -183,12 +183,6 @@ void check_combinations(const CLI::App& app, Arguments& arguments) {
     arguments.layout = Layout::columns;
   }
   if (arguments.layout) check_exchange(*arguments.layout, arguments.exchange);
-  if (arguments.device == Device::cuda && !arguments.near_null.empty()) {
-    throw Error("--near-null is not taken on a GPU, where multigrid uses the constants");
-  }
-  if (arguments.device == Device::cuda && !arguments.coordinates.empty()) {
-    throw Error("--coordinates is not taken on a GPU, where multigrid uses the constants");
-  }
   const ClosedForms& forms = arguments.forms;
   if (arguments.command == Command::plan && arguments.matrix.empty() &&
       std::min({forms.rows, forms.per_column, forms.flops, forms.bandwidth}) == 0) {

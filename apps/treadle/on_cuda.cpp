@@ -49,9 +49,9 @@ PreparedProduct prepare_product(Csr<T>&& a, std::span<const T> x, std::span<T> y
 
 template <Scalar T>
 SolveFunction<T> prepare_solve(const Csr<T>& a, const SolverOptions& options,
-                               const SolverHints<T>& /*hints*/) {
+                               const SolverHints<T>& hints) {
   if constexpr (cuda::DeviceScalar<T>) {
-    const auto solver = std::make_shared<cuda::Solver<T>>(a, options);
+    const auto solver = std::make_shared<cuda::Solver<T>>(a, options, hints);
     return [solver](std::span<const T> b, std::span<T> x, const SolveOptions& how) {
       const DeviceArray<T> sent_b(b);
       const auto sent_x = how.x_is_guess ? DeviceArray<T>(x) : DeviceArray<T>(std::ssize(x));

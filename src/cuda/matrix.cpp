@@ -16,10 +16,25 @@ using namespace detail;
 
 template <DeviceScalar T>
 struct Matrix<T>::State {
-  State(const Rows<T>& a, const Team& team)
-      : rows(a.rows), cols(a.cols), nonzeros(a.nonzeros()), format(gpu::make_format(a, team)) {}
+  State(const Rows<T>& a, const Team& threads)
+      : team(threads),
+        rows(a.rows),
+        cols(a.cols),
+        nonzeros(a.nonzeros()),
+        format(gpu::make_format(a, team)) {}
+
+  void update(const Rows<T>& a) {
+    if (a.rows != rows || a.cols != cols) {
+      throw Error(fmt::format("a {} x {} matrix cannot be updated from a {} x {} one", rows, cols,
+                              a.rows, a.cols));
+    }
+    gpu::check_current(device);
+    format = gpu::make_format(a, team);  // freeing the old one waits for the queued products
+    nonzeros = a.nonzeros();
+  }
 
   int device = gpu::current_device();
+  Team team;
   std::int64_t rows;
   std::int64_t cols;
   std::int64_t nonzeros;
@@ -56,6 +71,16 @@ void Matrix<T>::multiply(Stream stream, std::span<const T> x, std::span<T> y,
   gpu::check_reachable("x", x);
   gpu::check_reachable("y", y);
   state_->format->multiply({x.data(), y.data(), options.alpha, options.beta}, stream);
+}
+
+template <DeviceScalar T>
+void Matrix<T>::update(const Csr<T>& a) {
+  state_->update(rows_of(a));
+}
+
+template <DeviceScalar T>
+void Matrix<T>::update(const CsrView<T>& a) {
+  state_->update(CheckedRows<T>(a, state_->team).rows());
 }
 
 template <DeviceScalar T>

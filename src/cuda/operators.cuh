@@ -7,6 +7,7 @@
 #include "cuda/formats/format.hpp"
 #include "cuda/space.cuh"
 #include "sparse/csr/transpose.hpp"
+#include "sparse/plan.hpp"
 
 namespace treadle::detail::gpu {
 
@@ -41,6 +42,7 @@ class DeviceMatrix final : public MatrixOperator<T> {
 
   DistCsr<T> entries() const override { return entries_; }
   std::int64_t nonzeros() const override { return entries_.local.nonzeros(); }
+  double cycles() const override { return csr_product_cycles<T>(entries_.local); }
 
  private:
   DistCsr<T> entries_;

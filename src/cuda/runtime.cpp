@@ -43,6 +43,14 @@ std::string cause_of(cudaError_t status, const char* doing) {
   }
 }
 
+/// Some virtual GPUs and drivers have none.
+bool has_memory_pools(int device) {
+  int supported = 0;
+  check(cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, device),
+        "asking for memory pools");
+  return supported != 0;
+}
+
 /// Treadle's own, so that the caller's keeps its settings.
 cudaMemPool_t scratch_pool(int device) {
   static std::mutex mutex;
@@ -96,14 +104,20 @@ void check_reachable(const char* name, const void* address) {
   }
 }
 
-Scratch::Scratch(std::size_t bytes, Stream stream) : stream_(stream) {
-  check(cudaMallocFromPoolAsync(&data_, bytes, scratch_pool(current_device()), stream),
+Scratch::Scratch(std::size_t bytes, Stream stream)
+    : stream_(stream), is_pooled_(has_memory_pools(current_device())) {
+  check(is_pooled_ ? cudaMallocFromPoolAsync(&data_, bytes, scratch_pool(current_device()), stream)
+                   : cudaMalloc(&data_, bytes),
         "taking work space");
 }
 
 // Freeing fails only once the context has, which the next call on it reports.
 Scratch::~Scratch() {
-  cudaFreeAsync(data_, stream_);
+  if (is_pooled_) {
+    cudaFreeAsync(data_, stream_);
+  } else {
+    cudaFree(data_);  // which waits for the device
+  }
 }
 
 // Freeing fails only once the context has, which the next call on it reports.

@@ -14,17 +14,23 @@ using namespace detail;
 
 template <DeviceScalar T>
 struct Solver<T>::State {
-  State(const Rows<T>& a, SolverOptions options) {
+  State(const Rows<T>& a, const SolverOptions& options, const SolverHints<T>& hints) {
     if (a.rows != a.cols) {
       throw Error(
           fmt::format("a GPU solves only square systems, but this one is {} x {}", a.rows, a.cols));
     }
-    if (options.preconditioner == Preconditioner::automatic)
-      options.preconditioner = Preconditioner::jacobi;
+    const Preconditioner named =
+        hints.preconditioner ? Preconditioner::custom : options.preconditioner;
     const Team team(options.threads);
     core = std::make_unique<SolverCore<T>>(
-        gpu::device_executor<T>(a.rows, options.method, options.preconditioner, team, stream),
-        DistCsr<T>(a).owning(team), options, SolverHints<T>());
+        gpu::device_executor<T>(a.rows, options.method, named, team, stream),
+        DistCsr<T>(a).owning(team), options, hints);
+  }
+
+  void update(const Rows<T>& a) {
+    gpu::check_current(device);
+    stream = nullptr;  // that of the last solve may be gone
+    core->update(DistCsr<T>(a).owning(core->team()));
   }
 
   int device = gpu::current_device();
@@ -33,12 +39,13 @@ struct Solver<T>::State {
 };
 
 template <DeviceScalar T>
-Solver<T>::Solver(const Csr<T>& a, const SolverOptions& options)
-    : state_(std::make_unique<State>(rows_of(a), options)) {}
+Solver<T>::Solver(const Csr<T>& a, const SolverOptions& options, const SolverHints<T>& hints)
+    : state_(std::make_unique<State>(rows_of(a), options, hints)) {}
 
 template <DeviceScalar T>
-Solver<T>::Solver(const CsrView<T>& a, const SolverOptions& options)
-    : state_(std::make_unique<State>(CheckedRows<T>(a, Team(options.threads)).rows(), options)) {}
+Solver<T>::Solver(const CsrView<T>& a, const SolverOptions& options, const SolverHints<T>& hints)
+    : state_(std::make_unique<State>(CheckedRows<T>(a, Team(options.threads)).rows(), options,
+                                     hints)) {}
 
 template <DeviceScalar T>
 Solver<T>::Solver(Solver&&) noexcept = default;
@@ -65,6 +72,16 @@ Report Solver<T>::solve(Stream stream, std::span<const T> b, std::span<T> x,
   }
   gpu::wait_for(stream);
   return report;
+}
+
+template <DeviceScalar T>
+void Solver<T>::update(const Csr<T>& a) {
+  state_->update(rows_of(a));
+}
+
+template <DeviceScalar T>
+void Solver<T>::update(const CsrView<T>& a) {
+  state_->update(CheckedRows<T>(a, state_->core->team()).rows());
 }
 
 template class Solver<float>;

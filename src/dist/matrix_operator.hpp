@@ -16,7 +16,7 @@ class MatrixOperator : public Operator<T> {
   virtual DistCsr<T> entries() const = 0;
   /// Of this rank.
   virtual std::int64_t nonzeros() const = 0;
-  /// What this rank's share of a product takes on one core, roughly; 0 on a device.
+  /// What this rank's share of a product takes on one core, roughly, even if a device does it.
   virtual double cycles() const { return 0; }
   virtual const MatrixOperator& diagonal_block() const { return *this; }
   /// Says that many products will follow.

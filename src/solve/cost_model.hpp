@@ -44,9 +44,9 @@ class CostModel {
   }
 
   /// The analysis, the factors and all solves. On ranks, where one would do the work of all, they
-  /// are never counted on.
+  /// are never counted on, and a device has none.
   double factors() const {
-    if (!a_.forecast) return HUGE_VAL;
+    if (!a_.forecast || a_.on_device) return HUGE_VAL;
     const FactorCost& cost = a_.forecast->factors;
     return a_.forecast->analysis + cost.cycles +
            solves_ * (tuning::kSolveCyclesPerEntry * cost.entries + 2 * a_.product_cycles);

@@ -46,7 +46,9 @@ Fit fit_in_memory(const Attempt& attempt, const System<T>& system, const SolverO
   if (const double least = needed(tuning::kLeastRestart); least > room) {
     const std::string figures =
         fmt::format("it needs about {:.2f} MB, and {:.2f} MB are at hand", least / 1e6, room / 1e6);
-    if (!system.properties().on_device || options.max_memory)
+    const bool is_optional = attempt.preconditioner == Preconditioner::amg &&
+                             options.preconditioner == Preconditioner::automatic;
+    if (!system.properties().on_device || options.max_memory || is_optional)
       throw Declined(Declined::Cause::size, figures);
     throw Error(fmt::format("there is too little device memory for {}: {}", method.name, figures));
   }

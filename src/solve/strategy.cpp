@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "direct/cost.hpp"
 #include "solve/cost_model.hpp"
@@ -46,6 +47,7 @@ class Strategy {
       general();
     }
     add_pivoted(kNoLimit, "Nothing else is left.");
+    if (a_.on_device && preconditioner_ == P::automatic) restrict_to_device();
     return std::move(attempts_);
   }
 
@@ -78,7 +80,7 @@ class Strategy {
                            : fmt::format("{}, and Jacobi would need some {:.0f} iterations.", gist,
                                          jacobi_need()));
     }
-    if (!is_small()) add_after_indefinite(tuning::kCheapIterations);
+    if (!is_small() && !a_.on_device) add_after_indefinite(tuning::kCheapIterations);
     add_cholesky(fair_cycles(), "A factor costs more, but does not depend on convergence.");
     add_fair_pivoted();
     add(Method::cg, P::amg, last_iterations_, kGivenMoreTime);
@@ -171,6 +173,51 @@ class Strategy {
     }
     add(varies ? Method::fgmres : Method::gmres, m, last_iterations_,
         "It takes any square matrix and any preconditioner.");
+  }
+
+  /// A device has no factors, complete or not, and so no Schur preconditioner either.
+  void restrict_to_device() {
+    for (Attempt& attempt : std::exchange(attempts_, {})) {
+      if (is_direct(attempt.method) || attempt.preconditioner == P::schur) continue;
+      if (attempt.preconditioner == P::ilu0) {
+        stand_in_for_ilu(attempt);
+      } else {
+        add_or_prolong(std::move(attempt));
+      }
+    }
+    if (method_ == Method::automatic) {
+      add_or_prolong(attempt_of(Method::gmres, P::jacobi, last_iterations_,
+                                "It takes any square matrix, and a GPU has no factors."));
+    }
+  }
+
+  /// Jacobi, and after it multigrid, if the diagonal allows that and it has not had its turn.
+  void stand_in_for_ilu(const Attempt& ilu) {
+    const double iterations = ilu.budget / costs_.iteration(ilu.method, P::ilu0);
+    const bool tries_multigrid =
+        a_.statistics.has_one_sign() && !a_.statistics.has_negative_mass() &&
+        std::ranges::count(attempts_, P::amg, &Attempt::preconditioner) == 0;
+    add_or_prolong(attempt_of(ilu.method, P::jacobi,
+                              tries_multigrid ? tuning::kCheapIterations : iterations,
+                              "A GPU has no incomplete factors, and Jacobi costs least."));
+    if (!tries_multigrid) return;
+    add_or_prolong(attempt_of(ilu.method, P::amg, tuning::kMultigridIterations / 2,
+                              "Multigrid reaches the smooth errors that Jacobi leaves."));
+  }
+
+  Attempt attempt_of(Method method, P preconditioner, double iterations, std::string why) const {
+    return {method, preconditioner, iterations * costs_.iteration(method, preconditioner),
+            std::move(why)};
+  }
+
+  /// With no factors between them, a second turn would only repeat the set-up and lose the basis.
+  void add_or_prolong(Attempt next) {
+    Attempt* const last = attempts_.empty() ? nullptr : &attempts_.back();
+    if (last && last->method == next.method && last->preconditioner == next.preconditioner) {
+      last->budget = std::max(last->budget, next.budget);
+    } else {
+      attempts_.push_back(std::move(next));
+    }
   }
 
   void add_schur(double iterations) {

@@ -35,6 +35,11 @@ class Matrix {
   void multiply(Stream stream, std::span<const T> x, std::span<T> y,
                 const MultiplyOptions<T>& options = {}) const;
 
+  /// Takes a matrix of the same size, and analyses and stores it anew. Products that are queued
+  /// finish with the old one, and none may be started during the call. A failure changes nothing.
+  void update(const Csr<T>& a);
+  void update(const CsrView<T>& a);
+
   std::int64_t rows() const;
   std::int64_t cols() const;
   std::int64_t nonzeros() const;

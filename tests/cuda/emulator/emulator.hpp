@@ -21,6 +21,7 @@ struct Settings {
   /// What looking for a device gives, and which one is then current.
   cudaError_t presence = cudaSuccess;
   int device = 0;
+  bool has_memory_pools = true;
   /// If not negative, so many more calls succeed before one fails.
   int calls_until_failure = -1;
 };

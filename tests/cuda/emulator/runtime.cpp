@@ -2,10 +2,13 @@
 #include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
 
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -104,6 +107,18 @@ cudaError_t queue(cudaStream_t stream, std::function<void()> work) {
   return call([&](Device& device) { device.queues[stream].push_back(std::move(work)); });
 }
 
+/// For unlaunched.py: adds each new kernel's distance from `run_grid` to the file that
+/// TREADLE_EMULATED_LAUNCHES names.
+void note_launch(const void* kernel) {
+  static const char* const path = std::getenv("TREADLE_EMULATED_LAUNCHES");
+  static std::set<const void*> seen;
+  const std::scoped_lock lock(the_device().mutex);
+  if (path == nullptr || !seen.insert(kernel).second) return;
+  std::ofstream(path, std::ios::app)
+      << reinterpret_cast<std::intptr_t>(kernel) - reinterpret_cast<std::intptr_t>(&run_grid)
+      << '\n';
+}
+
 CUstream_st stream_per_thread;
 
 }  // namespace
@@ -121,8 +136,10 @@ std::size_t memory_in_use() {
   return the_device().memory.in_use();
 }
 
-cudaError_t queue_kernel(const cudaLaunchConfig_t& config, std::function<void()> thread) {
+cudaError_t queue_kernel(const cudaLaunchConfig_t& config, const void* kernel,
+                         std::function<void()> thread) {
   if (config.gridDim.x == 0) return cudaErrorInvalidValue;
+  note_launch(kernel);
   return queue(config.stream, [config, thread = std::move(thread)] {
     run_grid(config.gridDim.x, config.blockDim.x, thread);
   });
@@ -153,6 +170,10 @@ cudaError_t cudaGetDevice(int* device) {
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
   return call([&](Device&) { properties->name = "an emulated GPU"; });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*attribute*/, int /*device*/) {
+  return call([&](Device&) { *value = settings().has_memory_pools ? 1 : 0; });
 }
 
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
@@ -193,6 +214,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* /*properties*/) {
+  if (!settings().has_memory_pools) return cudaErrorNotSupported;
   return call([&](Device&) { *pool = nullptr; });
 }
 
@@ -218,10 +240,12 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 
 cudaError_t cudaMallocFromPoolAsync(void** memory, std::size_t bytes, cudaMemPool_t /*pool*/,
                                     cudaStream_t /*stream*/) {
+  if (!settings().has_memory_pools) return cudaErrorNotSupported;
   return cudaMalloc(memory, bytes);
 }
 
 cudaError_t cudaFreeAsync(void* memory, cudaStream_t stream) {
+  if (!settings().has_memory_pools) return cudaErrorNotSupported;
   const std::scoped_lock lock(the_device().mutex);
   the_device().queues[stream].emplace_back([=] { the_device().memory.give_back(memory); });
   return cudaSuccess;

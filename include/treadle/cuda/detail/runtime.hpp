@@ -36,7 +36,8 @@ void check_reachable(const char* name, std::span<T> array) {
   if (!array.empty()) check_reachable(name, static_cast<const void*>(array.data()));
 }
 
-/// Memory for the work that is queued on a stream while this lives. It costs no wait.
+/// Memory for the work that is queued on a stream while this lives. It costs no wait, unless the
+/// device has no memory pools: then its end waits for that work.
 class Scratch {
  public:
   Scratch(std::size_t bytes, Stream stream);
@@ -49,6 +50,7 @@ class Scratch {
  private:
   void* data_ = nullptr;
   Stream stream_;
+  bool is_pooled_;
 };
 
 }  // namespace treadle::detail::gpu

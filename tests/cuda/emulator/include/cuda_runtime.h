@@ -32,7 +32,8 @@ struct cudaLaunchConfig_t {
 
 namespace emulator {
 
-cudaError_t queue_kernel(const cudaLaunchConfig_t& config, std::function<void()> thread);
+cudaError_t queue_kernel(const cudaLaunchConfig_t& config, const void* kernel,
+                         std::function<void()> thread);
 
 // For the threads of a kernel.
 void wait_for_block();
@@ -61,7 +62,8 @@ void spoil(T& value) {
 template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
                                const Arguments&... arguments) {
-  return emulator::queue_kernel(*config, [=] { kernel(arguments...); });
+  return emulator::queue_kernel(*config, reinterpret_cast<const void*>(kernel),
+                                [=] { kernel(arguments...); });
 }
 
 inline void __syncthreads() {
