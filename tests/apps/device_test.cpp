@@ -60,6 +60,23 @@ TEST_F(DeviceOption, TakesTheIterationsThatTheProcessorDoes) {
   }
 }
 
+TEST_F(DeviceOption, MultigridTakesNearNullVectorsAndCoordinates) {
+  std::string values;
+  for (int i = 0; i < 144; ++i) values += std::to_string(1 + i % 12) + "\n";
+  // As coordinates, half as many values give each node two unknowns.
+  const std::string points = write("points.txt", values.substr(0, values.size() / 2));
+  const Words plain{"solve", "poisson2d:12", "--precond=amg", "--json", "--rtol=1e-8"};
+  for (const Words& hint :
+       {Words{"--near-null", write("v.txt", values)}, {"--coordinates", points}}) {
+    Words words = plain;
+    words.insert(words.end(), hint.begin(), hint.end());
+    const Result result = emulated(words);
+    ASSERT_EQ(result.status, 0) << result.err;
+    EXPECT_EQ(result.number("iterations"), run(words).number("iterations"));
+    EXPECT_NE(result.number("residual"), emulated(plain).number("residual"));
+  }
+}
+
 TEST_F(DeviceOption, ScansAsTheProcessorDoes) {
   const std::string keys = write("keys.txt", "a\na\nb\nb\nb\n");
   for (const char* const values :

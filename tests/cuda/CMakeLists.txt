@@ -1,7 +1,8 @@
 add_subdirectory(emulator)
 
 if(TREADLE_CUDA_FOUND)
-  treadle_add_tests(cuda product_test.cpp scan_test.cu solver_test.cpp ../sparse/random_matrices.cpp)
+  treadle_add_tests(cuda kernels_test.cpp multigrid_test.cpp product_test.cpp scan_file_test.cpp
+                    scan_test.cu solver_test.cpp update_test.cpp ../sparse/random_matrices.cpp)
   target_link_libraries(cuda_tests PRIVATE treadle::cuda)
   target_compile_options(cuda_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 

@@ -92,6 +92,7 @@ TEST_F(DeviceProduct, TheUnknownsOfAPointShareAColumnIndex) {
 TEST_F(DeviceProduct, SkewedRows) {
   check(filled<double>(power_law(1500 * scale, 900, 5000 * scale, 1), Values::random));
   check(filled<float>(power_law(500, 3000, 4000, 2), Values::uniform));
+  check(filled<float>(power_law(500, 3000, 4000, 2), Values::random));
   check(filled<double>(full_rows(2 * kTileSteps + 50, 3 * kTileSteps, {0, 1, 2 * kTileSteps}),
                        Values::random));
 }

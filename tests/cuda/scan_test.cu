@@ -166,6 +166,13 @@ TEST_F(DeviceScan, SumsFloatsInDoublePrecision) {
                   std::accumulate(values.begin(), values.end(), 0.0));
 }
 
+TEST_F(DeviceScan, TakesFloatsWithEachOperation) {
+  const std::vector<float> values{0.5, -3, 4, 0.25};
+  EXPECT_THAT(totals_of(values, Product{}), testing::ElementsAre(0.5, -1.5, -6, -1.5));
+  EXPECT_THAT(totals_of(values, Min{}), testing::ElementsAre(0.5, -3, -3, -3));
+  EXPECT_THAT(totals_of(values, Max{}), testing::ElementsAre(0.5, 0.5, 4, 4));
+}
+
 TEST_F(DeviceScan, GivesTheSameBitsOnEveryRun) {
   std::vector<double> values(sized(30'000, 10'000'000));
   std::minstd_rand random(1);

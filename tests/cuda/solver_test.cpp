@@ -30,20 +30,9 @@ class DeviceSolver : public OnDevice {
 
 INSTANTIATE_TYPED_TEST_SUITE_P(Device, SolverSuite, DeviceSolver, );
 
-TEST_F(DeviceSolver, TakesJacobiUnlessToldOtherwise) {
+TEST_F(DeviceSolver, TakesJacobiForAStrongDiagonal) {
   EXPECT_EQ(steps_of(solve(diffusion<double>(3, 20).csr(), random_vector<double>(9, 1)).report),
             "cg jacobi converged");
-}
-
-TEST_F(DeviceSolver, MultigridIsTheHostsCycle) {
-  const Csr<double> a = diffusion<double>(side, 0.01).csr();
-  const auto b = random_vector<double>(a.rows(), 1);
-  const SolverOptions options = by_residual({.preconditioner = Preconditioner::amg}, 1e-6);
-  const auto [x, report] = solve(a, b, options);
-  const Report on_host = solved(a, b, options).report;
-  EXPECT_LE(true_residual(a, b, x), 1e-6);
-  EXPECT_EQ(report.choices.back().detail, on_host.choices.back().detail);
-  EXPECT_NEAR(report.iterations, on_host.iterations, 1);
 }
 
 TEST_F(DeviceSolver, SumsOverSeveralBlocksWithTheSameBitsOnEveryRun) {

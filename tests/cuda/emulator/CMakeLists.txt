@@ -17,8 +17,10 @@ set_target_properties(treadle_emulated PROPERTIES UNITY_BUILD ON UNITY_BUILD_BAT
                       UNITY_BUILD_CODE_AFTER_INCLUDE "#undef TREADLE_INSTANTIATE")
 
 set(test_prefix Emulated.)
-treadle_add_tests(emulated ../product_test.cpp ../scan_test.cu ../solver_test.cpp failure_test.cpp
-                  look_back_test.cu ../../sparse/random_matrices.cpp)
+treadle_add_tests(emulated ../kernels_test.cpp ../multigrid_test.cpp ../product_test.cpp
+                  ../scan_file_test.cpp ../scan_test.cu ../solver_test.cpp ../strategy_test.cpp
+                  ../update_test.cpp failure_test.cpp look_back_test.cu
+                  ../../sparse/random_matrices.cpp)
 target_link_libraries(emulated_tests PRIVATE treadle_emulated)
 target_compile_options(emulated_tests PRIVATE -O0)
 
