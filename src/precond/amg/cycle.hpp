@@ -36,7 +36,7 @@ class MultigridCycle final : public Operator<L> {
           space(level.map, backend),
           a(mirror(backend, level.a)),
           p(mirror(backend, level.transfer.p.get())),
-          smoother(backend, space, *a, level) {}
+          smoother(space, *a, level) {}
 
     const Level<L>& level;
     SpaceOf<Backend, L> space;

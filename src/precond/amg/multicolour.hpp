@@ -55,43 +55,44 @@ struct Correct {
 
 }  // namespace patch_steps
 
-/// For a back end whose mirrors are copies.
+/// For a back end whose mirrors are copies, and whose space serves one thread at a time. It borrows
+/// the space.
 template <class Backend, Scalar L>
 class MulticolourPatches {
  public:
   using W = Wide<L>;
 
-  MulticolourPatches(const Backend& backend, const ColouredPatches<W>& patches)
-      : space_(IndexMap(patches.offsets.back()), backend),
+  MulticolourPatches(const SpaceOf<Backend, L>& space, const ColouredPatches<W>& patches)
+      : space_(space),
         offsets_(patches.offsets),
         slots_(std::span(patches.slots)),
         columns_(std::span(patches.columns)),
         values_(std::span(patches.values)),
-        weights_(std::span(patches.weights)) {}
+        weights_(std::span(patches.weights)),
+        rest_(patches.offsets.back()) {}
 
   /// As Patches::relax.
   void relax(const L* r, L* x, Sweep sweep) const {
     const std::int64_t colours = std::ssize(offsets_) - 1;
-    if (colours == 0) return;
-    auto rest = space_.vector();
     for (std::int64_t step = 0; step < colours; ++step) {
       const std::int64_t colour = sweep == Sweep::down ? step : colours - 1 - step;
       const std::int64_t first = offsets_[colour];
       const std::int64_t count = offsets_[colour + 1] - first;
-      space_.run_over(count, patch_steps::Residual<L>{rest.data(), r, x, slots_.data(),
+      space_.run_over(count, patch_steps::Residual<L>{rest_.data(), r, x, slots_.data(),
                                                       columns_.data(), values_.data(), first});
       space_.run_over(
-          count, patch_steps::Correct<L>{x, rest.data(), slots_.data() + first, weights_.data()});
+          count, patch_steps::Correct<L>{x, rest_.data(), slots_.data() + first, weights_.data()});
     }
   }
 
  private:
-  SpaceOf<Backend, W> space_;  // of the slots
+  const SpaceOf<Backend, L>& space_;
   std::vector<std::int64_t> offsets_;
   MirrorOf<Backend, patch_steps::Slot<L>> slots_;
   MirrorOf<Backend, std::int32_t> columns_;
   MirrorOf<Backend, W> values_;
   MirrorOf<Backend, W> weights_;
+  MirrorOf<Backend, W> rest_;  // work space, with a value for each slot
 };
 
 }  // namespace treadle::detail

@@ -103,6 +103,7 @@ auto Patches<L>::coloured() const -> ColouredPatches<W> {
   ColouredPatches<W> all;
   if (patches_.empty()) return all;
   std::vector<const Patch*> left;
+  left.reserve(patches_.size());
   for (const Patch& patch : patches_) left.push_back(&patch);
   // For each unknown, the last colour to do so.
   std::vector<int> writes(owned_, -1);

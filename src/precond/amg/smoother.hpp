@@ -17,10 +17,9 @@ template <class Backend, Scalar L>
 class ChebyshevSmoother {
  public:
   /// Borrows its arguments. `a` is the level's matrix on the back end.
-  ChebyshevSmoother(const Backend& backend, const SpaceOf<Backend, L>& space, const Operator<L>& a,
-                    const Level<L>& level)
+  ChebyshevSmoother(const SpaceOf<Backend, L>& space, const Operator<L>& a, const Level<L>& level)
       : polynomial_(space, a, level.spectrum, tuning::kChebyshevSmoother),
-        patches_(patches_on(backend, level.patches)) {}
+        patches_(patches_on(space, level.patches)) {}
 
   void presmooth(const L* r, L* x, Start start) const {
     start == Start::zero ? polynomial_.from_zero(r, x) : polynomial_.improve(r, x);
@@ -36,11 +35,11 @@ class ChebyshevSmoother {
   using PatchesOn =
       std::conditional_t<Backend::kIsHost, const Patches<L>&, MulticolourPatches<Backend, L>>;
 
-  static PatchesOn patches_on(const Backend& backend, const Patches<L>& patches) {
+  static PatchesOn patches_on(const SpaceOf<Backend, L>& space, const Patches<L>& patches) {
     if constexpr (Backend::kIsHost) {
       return patches;
     } else {
-      return {backend, patches.coloured()};
+      return {space, patches.coloured()};
     }
   }
 
