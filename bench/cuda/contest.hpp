@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include <treadle/sparse/csr.hpp>
+
 #include "cuda/array.hpp"
 #include "harness/timing.hpp"
 
@@ -34,5 +36,8 @@ double time_on_device(const Queue& queue) {
 
 /// The sum scan of that many `uint32`, against CUB's.
 Duel race_scan(std::int64_t size);
+
+/// An iteration of CG with multigrid, against the same on all cores of the host.
+Duel race_multigrid(const treadle::Csr<double>& a);
 
 }  // namespace bench

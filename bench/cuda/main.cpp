@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <exception>
 #include <future>
+#include <string_view>
 #include <vector>
 
 #include "cuda/matrices.hpp"
@@ -40,12 +41,15 @@ void run(double scale) {
     const Duel product = contest.race_product();
     add("product", kind.name, product);
     if (kind.is_definite) add("CG", kind.name, contest.race_cg(product.peer_name));
+    if (kind.name == std::string_view("reservoir7")) add("multigrid", kind.name, race_multigrid(a));
   }
   table.conclude("scan", "sum scan, speed-up over CUB", {.each_at_least = 0.95});
   table.conclude("product", "product, speed-up over cuSPARSE's best",
                  {.mean_at_least = 1.3, .each_at_least = 0.9});
   table.conclude("CG", "Jacobi-CG iteration, speed-up over cuSPARSE and cuBLAS",
                  {.each_at_least = 1.4});
+  table.conclude("multigrid", "multigrid iterations a second, over the processor's",
+                 {.each_at_least = 10});
 }
 
 }  // namespace
