@@ -34,6 +34,11 @@ endfunction()
 function(treadle_load_mpi)
   set(MPI_CXX_SKIP_MPICXX ON)
   treadle_require(MPI libopenmpi-dev openmpi COMPONENTS CXX)
+  # Only a build that used MUMPS has left the file that finds it.
+  include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/mumps.cmake OPTIONAL RESULT_VARIABLE uses_mumps)
+  if(uses_mumps AND NOT TARGET treadle_mumps)
+    treadle_missing(MUMPS libmumps-dev mumps-mpi)
+  endif()
   treadle_load_cxx(treadle_mpi)
 endfunction()
 

@@ -6,6 +6,7 @@
 // unchecked: between a check and a message, whatever may throw must run in `attempt`.
 #pragma once
 
+#include <any>
 #include <array>
 #include <cstdint>
 #include <exception>
@@ -32,6 +33,16 @@ class Communicator {
   int rank() const { return rank_; }
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
+  /// Those that share this rank's memory, with itself. Not collective.
+  int ranks_on_node() const { return group_ ? transport().ranks_on_node() : 1; }
+
+  /// The group keeps one value for the layers above it, like an attribute in MPI. Not collective.
+  void set_attribute(std::any value) const { group_->attribute = std::move(value); }
+  /// Null unless it is a V.
+  template <class V>
+  const V* attribute() const {
+    return group_ ? std::any_cast<V>(&group_->attribute) : nullptr;
+  }
 
   /// Runs `work`. If it throws on any rank, all throw an Error with the message of the lowest such
   /// rank, and its number unless that is 0. NotPositiveDefinite and Declined keep their type, and
@@ -116,6 +127,7 @@ class Communicator {
   struct Group {
     std::shared_ptr<const Transport> transport;
     std::exception_ptr failure;
+    std::any attribute = {};
   };
 
   const Transport& transport() const { return *group_->transport; }

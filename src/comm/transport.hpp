@@ -33,6 +33,7 @@ class Transport {
 
   virtual int rank() const = 0;
   virtual int size() const = 0;
+  virtual int ranks_on_node() const = 0;
   virtual std::unique_ptr<Channel> open_channel() const = 0;
 
   virtual void sum(std::span<double> values) const = 0;

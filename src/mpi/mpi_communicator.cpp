@@ -16,16 +16,8 @@ constexpr std::size_t kMostCount = std::size_t{1} << 30;
 
 using SharedHandle = std::shared_ptr<const MPI_Comm>;
 
-bool is_running() {
-  int started = 0;
-  int ended = 0;
-  MPI_Initialized(&started);
-  MPI_Finalized(&ended);
-  return started != 0 && ended == 0;
-}
-
 void check_usable(MPI_Comm callers) {
-  if (!is_running()) throw Error("MPI is not running: call MPI_Init first");
+  if (!mpi_is_running()) throw Error("MPI is not running: call MPI_Init first");
   if (callers == MPI_COMM_NULL) throw Error("the communicator is MPI_COMM_NULL");
   int is_between_groups = 0;
   MPI_Comm_test_inter(callers, &is_between_groups);
@@ -35,13 +27,22 @@ void check_usable(MPI_Comm callers) {
 SharedHandle duplicate_of(MPI_Comm callers) {
   check_usable(callers);
   const std::shared_ptr<MPI_Comm> handle(new MPI_Comm(MPI_COMM_NULL), [](MPI_Comm* duplicate) {
-    if (is_running()) MPI_Comm_free(duplicate);
+    if (mpi_is_running()) MPI_Comm_free(duplicate);
     delete duplicate;
   });
   MPI_Comm_dup(callers, handle.get());
   // A failed call ends the job, so none needs its status checked.
   MPI_Comm_set_errhandler(*handle, MPI_ERRORS_ARE_FATAL);
   return handle;
+}
+
+int count_on_node(MPI_Comm ranks) {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(ranks, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  int count = 1;
+  MPI_Comm_size(node, &count);
+  MPI_Comm_free(&node);
+  return count;
 }
 
 /// What the caller's communicator keeps as an attribute.
@@ -122,13 +123,15 @@ class MpiChannel final : public Channel {
 
 class MpiTransport final : public Transport {
  public:
-  explicit MpiTransport(SharedHandle handle) : handle_(std::move(handle)) {
+  MpiTransport(SharedHandle handle, int ranks_on_node)
+      : handle_(std::move(handle)), ranks_on_node_(ranks_on_node) {
     MPI_Comm_rank(*handle_, &rank_);
     MPI_Comm_size(*handle_, &size_);
   }
 
   int rank() const override { return rank_; }
   int size() const override { return size_; }
+  int ranks_on_node() const override { return ranks_on_node_; }
   std::unique_ptr<Channel> open_channel() const override {
     return std::make_unique<MpiChannel>(*handle_);
   }
@@ -155,16 +158,32 @@ class MpiTransport final : public Transport {
 
  private:
   SharedHandle handle_;
+  int ranks_on_node_;
   int rank_ = 0;
   int size_ = 1;
 };
 
 }  // namespace
 
-MpiCommunicator::MpiCommunicator(MPI_Comm callers) : MpiCommunicator(duplicate_of(callers)) {}
+bool mpi_is_running() {
+  int started = 0;
+  int ended = 0;
+  MPI_Initialized(&started);
+  MPI_Finalized(&ended);
+  return started != 0 && ended == 0;
+}
 
-MpiCommunicator::MpiCommunicator(const SharedHandle& handle)
-    : Communicator(std::make_shared<MpiTransport>(handle)), handle_(*handle) {}
+MpiCommunicator::MpiCommunicator(MPI_Comm callers)
+    : MpiCommunicator(duplicate_of(callers), std::nullopt) {}
+
+MpiCommunicator::MpiCommunicator(const SharedHandle& handle, std::optional<int> ranks_on_node)
+    : Communicator(std::make_shared<MpiTransport>(
+          handle, ranks_on_node ? *ranks_on_node : count_on_node(*handle))),
+      handle_(*handle) {}
+
+MpiCommunicator MpiCommunicator::duplicate() const {
+  return {duplicate_of(handle_), ranks_on_node()};
+}
 
 void MpiCommunicator::rest_until_all_come() const {
   constexpr std::chrono::milliseconds kNap{10};

@@ -5,6 +5,7 @@
 #include <mpi.h>
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include <treadle/mpi/detail/on_ranks.hpp>
@@ -20,7 +21,10 @@ class MpiCommunicator : public Communicator {
   explicit MpiCommunicator(MPI_Comm callers);
 
   /// The same ranks, with messages that never meet these. Collective.
-  MpiCommunicator duplicate() const { return MpiCommunicator(handle_); }
+  MpiCommunicator duplicate() const;
+
+  /// For a library that takes a communicator. It lasts as long as any copy of this one.
+  MPI_Comm handle() const { return handle_; }
 
   /// A barrier in which ranks sleep, and so leave their cores to those that are yet to come.
   void rest_until_all_come() const;
@@ -30,10 +34,13 @@ class MpiCommunicator : public Communicator {
   void allreduce(std::span<double> values) const;
 
  private:
-  explicit MpiCommunicator(const std::shared_ptr<const MPI_Comm>& handle);
+  MpiCommunicator(const std::shared_ptr<const MPI_Comm>& handle, std::optional<int> ranks_on_node);
 
   MPI_Comm handle_;  // which the transport keeps alive
 };
+
+/// Between MPI_Init and MPI_Finalize.
+bool mpi_is_running();
 
 /// Collective, as `on_ranks` is. For an object that outlives the call.
 MpiCommunicator own_duplicate(MPI_Comm callers);

@@ -1,10 +1,12 @@
 #include <treadle/mpi/solver.hpp>
 
+#include <functional>
 #include <utility>
 
 #include "dist/algebra.hpp"
 #include "dist/redistribute.hpp"
 #include "mpi/exchanges/exchange.hpp"
+#include "mpi/mumps/mumps_solver.hpp"
 #include "solve/two_way_solver.hpp"
 
 namespace treadle::mpi {
@@ -25,6 +27,10 @@ class Solver<T>::State {
       return make_product<T>(std::move(held)).op;
     };
     a.comm.together([&] {
+#ifdef TREADLE_WITH_MUMPS
+      a.comm.set_attribute(
+          DistributedFactory<T>(std::bind_front(make_root_or_mumps<T>, a.comm.handle())));
+#endif
       a.csr = assembled(a.csr, a.team);
       core = std::make_unique<TwoWaySolver<T>>(
           a.csr, options, hints,

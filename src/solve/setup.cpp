@@ -42,7 +42,9 @@ Fit fit_in_memory(const Attempt& attempt, const System<T>& system, const SolverO
   };
   const double spare = (precond.spare_matrices + (system.is_deferred() ? 1 : 0)) * matrix;
   const double wanted = needed(tuning::kLongestRestart) + spare;
-  const double room = -comm.max(-system.executor().room(wanted, options.max_memory));
+  const double room = -comm.max(system.properties().on_device
+                                    ? -system.executor().room(wanted, options.max_memory)
+                                    : -room_for(wanted, options.max_memory, comm.ranks_on_node()));
   if (const double least = needed(tuning::kLeastRestart); least > room) {
     const std::string figures =
         fmt::format("it needs about {:.2f} MB, and {:.2f} MB are at hand", least / 1e6, room / 1e6);
@@ -100,6 +102,20 @@ DirectOptions direct_options(const Attempt& attempt, const System<T>& system,
                                                    : std::vector<std::int64_t>()};
 }
 
+Symmetry symmetry_for(Method method, const DirectOptions& options) {
+  if (method == Method::cholesky) return Symmetry::definite;
+  if (method != Method::ldlt) return Symmetry::none;
+  return options.is_hermitian ? Symmetry::hermitian : Symmetry::symmetric;
+}
+
+template <Scalar T>
+AnyDirectSolver<T> make_direct(Method method, const DistCsr<T>& a, const DirectOptions& options) {
+  const auto* const distributed = a.comm().template attribute<DistributedFactory<T>>();
+  if (!distributed || a.is_whole() || !a.is_square() || method == Method::qr)
+    return make_gathered(direct_factory<T>(method), a, options);
+  return (*distributed)(direct_factory<T>(method), symmetry_for(method, options), a, options);
+}
+
 template <Scalar T>
 AnyDirectSolver<T> factorize(const Attempt& attempt, const System<T>& system,
                              const Settings<T>& settings, const DistCsr<T>* entries,
@@ -109,7 +125,7 @@ AnyDirectSolver<T> factorize(const Attempt& attempt, const System<T>& system,
   // An iteration gets all the time it needs, unless it is only time that keeps factors from it.
   if (pivots(attempt.method)) outlook.cycles = HUGE_VAL;
   const DistCsr<T> a = system.matrix(entries).csr;
-  AnyDirectSolver<T> factors = make_gathered(direct_factory<T>(attempt.method), a, options);
+  AnyDirectSolver<T> factors = make_direct(attempt.method, a, options);
   const FactorCost cost = factors->analyse();
   if (attempt.method != Method::qr && cost.cycles > attempt.budget) {
     const bool fits = cost.bytes <= room_for(cost.bytes, options.limits.max_memory);

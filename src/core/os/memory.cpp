@@ -61,14 +61,15 @@ bool address_space_is_limited() {
   return address_space_left() != kUnlimited;
 }
 
-std::int64_t available_memory() {
+std::int64_t available_memory(int sharers) {
   const std::int64_t in_container = own_limit(memory_left_in_group).value_or(kUnlimited);
-  return std::max<std::int64_t>(0, std::min({ram_left(), address_space_left(), in_container}));
+  const std::int64_t share = std::min(ram_left(), in_container) / sharers;
+  return std::max<std::int64_t>(0, std::min(share, address_space_left()));
 }
 
-double room_for(double bytes, std::optional<std::int64_t> limit) {
+double room_for(double bytes, std::optional<std::int64_t> limit, int sharers) {
   if (limit) return static_cast<double>(*limit);
-  return bytes <= kSurelyFits ? HUGE_VAL : static_cast<double>(available_memory());
+  return bytes * sharers <= kSurelyFits ? HUGE_VAL : static_cast<double>(available_memory(sharers));
 }
 
 }  // namespace treadle::detail

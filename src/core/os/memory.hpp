@@ -20,13 +20,14 @@ std::int64_t address_space_left();
 
 bool address_space_is_limited();
 
-/// The least that RAM, `ulimit` and the container leave, in bytes.
-std::int64_t available_memory();
+/// The least that RAM, `ulimit` and the container leave, in bytes. RAM and the container are
+/// divided among `sharers` processes that are all about to take memory.
+std::int64_t available_memory(int sharers = 1);
 
 /// Asking the system what is left takes longer than a job of this size.
 inline constexpr double kSurelyFits = 16e6;
 
 /// What a job of `bytes` may take: the caller's `limit`, or else what is available.
-double room_for(double bytes, std::optional<std::int64_t> limit = std::nullopt);
+double room_for(double bytes, std::optional<std::int64_t> limit = std::nullopt, int sharers = 1);
 
 }  // namespace treadle::detail

@@ -13,6 +13,7 @@
 
 #include "direct/cost.hpp"
 #include "direct/rank.hpp"
+#include "direct/symmetry.hpp"
 #include "dist/dist_csr.hpp"
 #include "dist/operator.hpp"
 
@@ -113,5 +114,12 @@ AnyDirectSolver<T> make_qr(const DistCsr<T>& a, const DirectOptions& options);
 template <Scalar T>
 AnyDirectSolver<T> make_gathered(DirectFactory<T> make, const DistCsr<T>& a,
                                  const DirectOptions& options);
+
+/// Takes the place of `make_gathered` for a square matrix, on ranks that can also factor it
+/// together. It is the attribute of their Communicator.
+template <Scalar T>
+using DistributedFactory =
+    std::function<AnyDirectSolver<T>(DirectFactory<T> on_root, Symmetry symmetry,
+                                     const DistCsr<T>& a, const DirectOptions& options)>;
 
 }  // namespace treadle::detail
