@@ -68,7 +68,7 @@ void broadcast_text(const Transport& transport, std::string& text, int from) {
 }  // namespace
 
 Communicator::Communicator(std::shared_ptr<const Transport> transport)
-    : group_(std::make_shared<Group>(Group{std::move(transport), nullptr})),
+    : group_(std::make_shared<Group>(Group{std::move(transport), nullptr, {}})),
       rank_(group_->transport->rank()),
       size_(group_->transport->size()) {}
 

@@ -127,7 +127,7 @@ class Communicator {
   struct Group {
     std::shared_ptr<const Transport> transport;
     std::exception_ptr failure;
-    std::any attribute = {};
+    std::any attribute;
   };
 
   const Transport& transport() const { return *group_->transport; }

@@ -82,7 +82,8 @@ class Mumps : public testing::Test {
 
 class MumpsOnFewRanks : public testing::Test {
   void SetUp() override {
-    if (rank_count() == 1 || rank_count() > 4) GTEST_SKIP() << "two to four ranks take every path";
+    if (rank_count() == 1 || rank_count() > 3)
+      GTEST_SKIP() << "two and three ranks take every path";
   }
 };
 

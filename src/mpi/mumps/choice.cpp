@@ -98,9 +98,10 @@ class RootOrMumps final : public DirectSolver<T> {
   }
 
   bool is_mumps_sooner() const {
+    // MUMPS has no Hermitian factors, and takes the operations of L U.
+    const double complex_weight = symmetry_ <= Symmetry::hermitian ? 8 : 4;
     const FactorWork work{cost_, static_cast<double>(a_.row_map.global_size()),
-                          static_cast<double>(a_.nonzeros()),
-                          !kIsComplex<T> ? 1.0 : (symmetry_ <= Symmetry::hermitian ? 8.0 : 4.0),
+                          static_cast<double>(a_.nonzeros()), kIsComplex<T> ? complex_weight : 1,
                           options_.limits.solves};
     return ranks_finish_sooner(work, comm().all_gather(cores_of(options_.team, comm())));
   }

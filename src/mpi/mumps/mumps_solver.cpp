@@ -132,7 +132,7 @@ class MumpsSolver final : public DirectSolver<T> {
   }
 
  private:
-  static constexpr int kWidth = sizeof(Wide<T>) / sizeof(W);
+  static constexpr int kWidth = std::same_as<Wide<T>, W> ? 1 : 2;  // rows of MUMPS for each of A
 
   const Communicator& comm() const { return map_.comm(); }
 

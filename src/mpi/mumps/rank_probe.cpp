@@ -58,7 +58,7 @@ std::int64_t row_of_largest(const IndexMap& map, const std::vector<W>& x) {
 
 template <Scalar W>
 RankProbe<W>::RankProbe(Mumps<W>& mumps, const DistCsr<W>& a, double epsilon)
-    : mumps_(mumps), a_(a), epsilon_(epsilon), threshold_(tuning::kPivotThreshold) {
+    : mumps_(mumps), a_(a), epsilon_(epsilon) {
   factor(tuning::kNullPivot);
   growth_ = measure();
   if (pivots_.null > 0 || growth_.error <= tuning::kUnstableError) return;
@@ -124,11 +124,12 @@ RankReport RankProbe<W>::judge() {
   }
 
   const PivotCounts negligible = pivots_;
-  for (; null <= small; null *= gap) {
+  while (null <= small) {
     const std::int64_t below = pivots_.null;
-    factor(null * gap);
+    null *= gap;
+    factor(null);
     // A row counts as null only if all of it is small, so the counts can agree without a gap.
-    if (pivots_.null != below || !(measure().first * null * gap < 1)) continue;
+    if (pivots_.null != below || !(measure().first * null < 1)) continue;
     if (!solves_consistent_systems())
       throw Declined(Declined::Cause::rank, "the matrix is too singular for MUMPS");
     found.rank = Rank::deficient;

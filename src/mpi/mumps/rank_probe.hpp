@@ -3,6 +3,7 @@
 #pragma once
 
 #include "direct/methods/direct_solver.hpp"
+#include "direct/tuning.hpp"
 #include "mpi/mumps/instance.hpp"
 
 namespace treadle::detail {
@@ -41,7 +42,7 @@ class RankProbe {
   Mumps<W>& mumps_;
   const DistCsr<W>& a_;
   double epsilon_;
-  double threshold_;
+  double threshold_ = tuning::kPivotThreshold;
   PivotCounts pivots_;
   InverseGrowth growth_;
 };
