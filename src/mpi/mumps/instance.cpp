@@ -264,6 +264,8 @@ PivotCounts Mumps<W>::factor(const MumpsPivoting& pivoting) {
   }
   check_status(status, id.global(2));
   cost_.entries = count_from(id.global(29));
+  cost_.operations = id.rinfog[2];
+  if (id.is_worker) cost_.bytes = kMegabyte * id.local(22) + own_bytes_;
   return {id.global(28), id.global(12)};
 }
 

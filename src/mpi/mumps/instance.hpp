@@ -46,7 +46,7 @@ class Mumps {
   Mumps& operator=(const Mumps&) = delete;
   ~Mumps();
 
-  /// Without cycles. The bytes are those on this rank.
+  /// As foreseen, and then as it came out; without cycles. The bytes are those on this rank.
   const FactorCost& cost() const { return cost_; }
   /// What this rank may take, if it wants so much.
   double room(double bytes) const;

@@ -194,7 +194,6 @@ class MumpsSolver final : public DirectSolver<T> {
       if (comm().all(!comm().is_root() || cost_.bytes <= room)) break;
     }
     check_each_has_room(comm(), cost_.bytes, room, "its share of the factors");
-    all_bytes_ = comm().reduce(cost_.bytes);
   }
 
   /// Returns false for another pattern, or unless it `is_last`, for a matrix that may be singular.
@@ -213,6 +212,7 @@ class MumpsSolver final : public DirectSolver<T> {
       return false;
     }
     if (symmetry_ <= Symmetry::hermitian) found_.inertia = inertia_from(probe.pivots());
+    all_bytes_ = comm().reduce(mumps_->cost().bytes);
     return true;
   }
 
