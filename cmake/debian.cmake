@@ -12,5 +12,5 @@ string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS libarchive-dev libfmt-dev libhwy-d
        libsuitesparse-dev zlib1g-dev)
 # treadle-loops finds stddef.h and its like there.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libclang-common-19-dev)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libeigen3-dev, libopenmpi-dev, openmpi-bin")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libeigen3-dev, libmumps-dev, libopenmpi-dev, openmpi-bin")
 include(CPack)

@@ -28,6 +28,10 @@ treadle_install_pc(treadle "${PROJECT_DESCRIPTION} (C++20)" "fmt libarchive libh
                    ${ordering_flags} ${OpenMP_CXX_FLAGS} -pthread)
 treadle_install_pc(treadle_c "Treadle's sparse products and solves for C and Fortran" "")
 if(TARGET treadle_mpi)
+  set(mumps_flags "")
+  if(TARGET treadle_mumps)
+    set(mumps_flags ${TREADLE_DMUMPS_LIBRARY} ${TREADLE_ZMUMPS_LIBRARY} -ldl)
+  endif()
   treadle_install_pc(treadle_mpi "Treadle across MPI ranks; compile with mpicxx"
-                     "treadle = ${PROJECT_VERSION}")
+                     "treadle = ${PROJECT_VERSION}" ${mumps_flags})
 endif()

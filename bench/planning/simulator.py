@@ -50,7 +50,8 @@ def is_installed() -> bool:
 def driver() -> Path:
     """With src/mpi, which SimGrid's compiler must build, as one file."""
     program = scratch_file("driver")
-    sources = [*sorted(ROOT.glob("src/mpi/**/*.cpp")), *sorted(FOLDER.glob("*.cpp"))]
+    of_ranks = (file for file in ROOT.glob("src/mpi/**/*.cpp") if file.parent.name != "mumps")
+    sources = [*sorted(of_ranks), *sorted(FOLDER.glob("*.cpp"))]
     inputs = [*sources, *ROOT.glob("src/**/*.hpp"), *ROOT.glob("include/**/*.hpp"), LIBRARY]
     if program.exists() and all(file.stat().st_mtime < program.stat().st_mtime for file in inputs):
         return program

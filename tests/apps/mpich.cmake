@@ -14,6 +14,7 @@ add_executable(treadle_mpich_cli)
 foreach(target treadle_mpi treadle_mpi_cli)
   get_target_property(folder ${target} SOURCE_DIR)
   get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX ^mumps/) # Debian's is for Open MPI
   list(TRANSFORM sources PREPEND ${folder}/)
   target_sources(treadle_mpich_cli PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${target})
