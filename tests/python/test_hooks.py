@@ -100,7 +100,7 @@ def fail(_):
         ({"preconditioner": lambda r: 1j * r}, TypeError, "gives complex128"),
         ({"preconditioner": lambda r: None}, TypeError, "must hold numbers"),
         ({"preconditioner": sp.eye_array(3)}, ValueError, "has shape"),
-        ({"preconditioner": None}, TypeError, "a name, a function or an operator"),
+        ({"preconditioner": 3}, TypeError, "a name, a function or an operator"),
     ],
 )
 def test_faults_in_the_users_code_reach_the_caller(options, error, words):

@@ -83,7 +83,7 @@ std::optional<Reason> Refinement<T>::refine(const Setup<T>& setup, const Allowan
   // Later rounds need their part of the allowance.
   const Allowance own{allowed.iterations * std::min(1.0, -std::log(depth) / digits_left()),
                       allowed.trial};
-  const CorrectionLimits limits{depth, own, std::isinf(change_), [&](double share) {
+  const CorrectionLimits limits{depth, own, change_ == HUGE_VAL, [&](double share) {
                                   is_stopped_ = !this->record(residual * share);
                                   return !is_stopped_ && this->has_iterations_left();
                                 }};
