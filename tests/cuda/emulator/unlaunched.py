@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[3]
 KERNEL = re.compile(r"__global__ void (?:__launch_bounds__\(\w+\)\s+)?(\w+)\(")
 
 
-def kernel_instances(program):
+def kernel_instances(program: str) -> dict[int, str]:
     """Their names, by their distance from emulator::run_grid, as the emulator notes them."""
     sources = [path for top in ("include", "src", "tests") for path in (ROOT / top).rglob("*.cu*")]
     names = "|".join(name for path in sources for name in KERNEL.findall(path.read_text()))
@@ -29,7 +29,7 @@ def kernel_instances(program):
     return {at - origin: name for at, name in code.items() if instance.match(name)}
 
 
-def main(program, *options):
+def main(program: str, *options: str) -> int:
     with tempfile.NamedTemporaryFile("r") as log:
         variables = {**os.environ, "TREADLE_EMULATED_LAUNCHES": log.name}
         status = subprocess.call([program, *options], env=variables, stdout=sys.stderr)
