@@ -66,7 +66,7 @@ void Call::reach(const Stage& stage) {
 void Call::call_back(detail::FunctionRef<void()> work) {
   const Place before = std::exchange(place, Place::callback);
   try {
-    innermost->released_->with_gil(work);
+    innermost->released_.value().with_gil(work);  // NOLINT(*-optional-access): value() checks
   } catch (...) {
     place = before;
     throw;
@@ -85,7 +85,8 @@ void Call::poll() {
   // Getting the GIL from a busy thread takes 5 ms.
   constexpr std::chrono::milliseconds kPollInterval(100);
   if (Clock::now() - last_poll_ < kPollInterval) return;
-  released_->with_gil([&] {
+  // NOLINTNEXTLINE(*-optional-access): value() checks
+  released_.value().with_gil([&] {
     if (PyErr_CheckSignals() != 0) throw Interrupted();
     nb::object bar = bars.attr("get")();
     if (bar.is_none() || outer_) return;

@@ -47,7 +47,7 @@ struct Operator {
                                 adjoint.is_none()};
       made.emplace(Of<T>(a, options, hints_for(T{})));
     });
-    return std::move(made).value();
+    return std::move(made).value();  // NOLINT(*-optional-access): value() checks
   }
 };
 

@@ -12,12 +12,14 @@
 #include "shared.hpp"
 
 namespace treadle::python {
+namespace {
 
 /// A Cholesky keeps no entries, which a pickle needs.
 template <class T>
 class CholeskyAndMatrix {
  public:
   template <class Given>
+  // NOLINTNEXTLINE(modernize-pass-by-value): it may be a view
   CholeskyAndMatrix(const Given& a, const CholeskyOptions& options)
       : matrix_(a), factor_(matrix_, options) {}
 
@@ -35,8 +37,6 @@ class CholeskyAndMatrix {
   Csr<T> matrix_;
   Cholesky<T> factor_;
 };
-
-namespace {
 
 using AnyCholesky = Shared<CholeskyAndMatrix>;
 using AnyFactorization = Shared<Factorization>;

@@ -59,7 +59,8 @@ double measure_cache() {
   const Buffer<std::uint64_t> data(kMostCacheBytes / sizeof(std::uint64_t), 1);
   const auto seconds_a_byte = [&](std::int64_t bytes) {
     volatile std::uint64_t sum = 0;
-    const auto read = [&] { sum = std::reduce(data.data(), data.data() + bytes / sizeof sum); };
+    const std::span<const std::uint64_t> words(data.data(), bytes / sizeof(std::uint64_t));
+    const auto read = [&] { sum = std::reduce(words.begin(), words.end()); };
     return median_seconds(kFormatRuns, read) / static_cast<double>(bytes);
   };
   const double halfway = (seconds_a_byte(kLeastCacheBytes) + seconds_a_byte(kMostCacheBytes)) / 2;

@@ -138,7 +138,8 @@ class SolveModel {
     const int to = placed_[depth].ranks;
     const int from = depth == 0 ? ranks_ : placed_[depth - 1].ranks;
     if (depth == 0 ? !is_repartitioned_ : from == to) return 0;
-    const double senders = std::max<double>(from / to, depth == 0 ? given_.neighbours : 1);
+    const double senders =
+        std::max(static_cast<double>(from) / to, depth == 0 ? given_.neighbours : 1);
     return messages_.exchange(senders, bytes / to);
   }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "core/timing.hpp"
 #include "model/contention.hpp"
@@ -31,13 +32,13 @@ SolveOutline measure_solve(const Rows<T>& a, std::optional<double> rtol,
                            const SolverHints<T>& hints) {
   const std::vector<T> b = typical_b(a);
   std::vector<T> x(a.cols);
-  std::optional<SolverCore<T>> solver;
+  std::unique_ptr<SolverCore<T>> solver;
   Report report;
   SolveOutline solve;
   solve.setup_seconds = seconds_taken([&] {
-    solver.emplace(DistCsr<T>(a),
-                   SolverOptions{.preconditioner = Preconditioner::amg, .rtol = rtol, .threads = 1},
-                   hints);
+    solver = std::make_unique<SolverCore<T>>(
+        DistCsr<T>(a),
+        SolverOptions{.preconditioner = Preconditioner::amg, .rtol = rtol, .threads = 1}, hints);
   });
   solve.solve_seconds = seconds_taken([&] { report = solver->solve(b, x, {}); });
   if (report.converged && report.iterations > 0) {

@@ -79,13 +79,14 @@ double cost_of(const Candidate<T>& candidate, double streamed, double misses) {
 }
 
 template <Scalar T>
-Plan<T> plan_of(const Candidate<T>& candidate, double streamed, double misses, std::string reason) {
+Plan<T> plan_of(const Candidate<T>& candidate, double streamed, double misses,
+                const std::string& reason) {
   return {.cycles = static_cast<std::int64_t>(cost_of(candidate, streamed, misses)),
           .cached_cycles = cost_of(candidate, 0, misses),
           .streamed_cycles = cost_of(candidate, 1, misses),
           .symmetric = candidate.needs_symmetry,
           .name = candidate.name,
-          .reason = std::move(reason)};
+          .reason = reason};
 }
 
 template <Scalar T>

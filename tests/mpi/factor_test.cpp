@@ -75,12 +75,14 @@ Csr<T> hidden_null_vector(int side, bool is_symmetric) {
 }
 
 class Mumps : public testing::Test {
+ protected:
   void SetUp() override {
     if (rank_count() == 1) GTEST_SKIP() << "one rank has no others to turn to";
   }
 };
 
 class MumpsOnFewRanks : public testing::Test {
+ protected:
   void SetUp() override {
     if (rank_count() == 1 || rank_count() > 3)
       GTEST_SKIP() << "two and three ranks take every path";
@@ -144,7 +146,9 @@ TEST_F(MumpsOnFewRanks, JudgesSingularSystemsAsOneProcessDoes) {
     EXPECT_EQ(expect_verdict(a, random_vector<double>(25, 1), method).reason, Reason::singular);
   }
   Entries<double> hilbert(14);
-  for (int k = 0; k < 14 * 14; ++k) hilbert.add(k / 14, k % 14, 1.0 / (1 + k / 14 + k % 14));
+  for (int i = 0; i < 14; ++i) {
+    for (int j = 0; j < 14; ++j) hilbert.add(i, j, 1.0 / (1 + i + j));
+  }
   EXPECT_FALSE(expect_verdict(hilbert.csr(), random_vector<double>(14, 1), Method::ldlt).converged);
 }
 

@@ -70,6 +70,7 @@ Status plan_solve(const MatrixFile<double>& matrix, const Machine& machine,
                                 ? fmt::format("extrapolated to {} rows", count_text(*options.rows))
                                 : "predicted";
   std::vector<std::string> sizes;
+  sizes.reserve(plan.level_rows.size());
   for (const std::int64_t rows : plan.level_rows) sizes.push_back(count_text(rows));
   summary.paragraph("multigrid", "",
                     fmt::format("{}: {} on levels of {} rows", basis,

@@ -78,7 +78,7 @@ class EigenFactorization
   /// These throw Error if there are no factors. The first also gives the inertia, and more.
   const Factorization<Scalar>& factors() const {
     if (!is_factored_) throw Error("there are no factors: compute or factorize must succeed first");
-    return factors_.value();
+    return factors_.value();  // NOLINT(*-optional-access): value() checks
   }
   Scalar signDeterminant() const { return factors().log_determinant().sign; }
   RealScalar logAbsDeterminant() const {
@@ -123,7 +123,7 @@ class EigenFactorization
   void solve_with(Operation operation, const Eigen::SparseMatrixBase<Rhs>& b, Dest& x) const {
     constexpr Eigen::Index kPanel = 16;  // columns that are dense at a time
     if (is_factored_) record({});
-    const Eigen::SparseMatrix<Scalar, Eigen::ColMajor, StorageIndex> given = b.derived();
+    const Eigen::SparseMatrix<Scalar, Eigen::ColMajor, StorageIndex>& given = b.derived();
     Eigen::SparseMatrix<Scalar, Eigen::ColMajor, StorageIndex> found(cols_, given.cols());
     for (Eigen::Index j = 0; j < given.cols(); j += kPanel) {
       const Eigen::Index width = std::min(kPanel, given.cols() - j);

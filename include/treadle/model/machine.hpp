@@ -45,7 +45,7 @@ struct Machine {
   std::optional<Network> network = std::nullopt;  ///< a typical one stands in for it
   double cache_bytes = 6.3e6;  ///< of a node: data of this size is read at a middling speed
   /// By the names of Matrix::format, without a block's size or "+dictionary".
-  std::map<std::string, FormatSpeed, std::less<>> formats = {};
+  std::map<std::string, FormatSpeed, std::less<>> formats;
 };
 
 /// Times a product and a pass over memory on up to `threads` cores at once, and the cache and each

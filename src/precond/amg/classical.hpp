@@ -11,6 +11,6 @@ namespace treadle::detail {
 /// By extended+i interpolation (De Sterck, Falgout, Nolting and Yang), with each row cut to its
 /// largest weights. Collective.
 template <Scalar L>
-DistCsr<L> classical_prolongator(const DistCsr<Wide<L>>& a, const Team& team);
+DistCsr<L> classical_prolongator(const DistCsr<Wide<L>>& matrix, const Team& team);
 
 }  // namespace treadle::detail

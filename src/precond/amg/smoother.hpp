@@ -37,7 +37,7 @@ class ChebyshevSmoother {
 
   static PatchesOn patches_on(const SpaceOf<Backend, L>& space, const Patches<L>& patches) {
     if constexpr (Backend::kIsHost) {
-      return patches;
+      return patches;  // NOLINT(*-const-ref-from-parameter): the level's own
     } else {
       return {space, patches.coloured()};
     }
