@@ -12,11 +12,10 @@
 #include "shared.hpp"
 
 namespace treadle::python {
-namespace {
 
 /// A Cholesky keeps no entries, which a pickle needs.
 template <class T>
-class CholeskyAndMatrix {
+class CholeskyAndMatrix {  // NOLINT(misc-use-internal-linkage): GCC would warn in shared.hpp
  public:
   template <class Given>
   // NOLINTNEXTLINE(modernize-pass-by-value): it may be a view
@@ -37,6 +36,8 @@ class CholeskyAndMatrix {
   Csr<T> matrix_;
   Cholesky<T> factor_;
 };
+
+namespace {
 
 using AnyCholesky = Shared<CholeskyAndMatrix>;
 using AnyFactorization = Shared<Factorization>;
