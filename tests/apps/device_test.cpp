@@ -110,9 +110,9 @@ TEST_F(DeviceOption, RefusalsHaveStatusTwo) {
               HasSubstr("does not run on a GPU"));
   EXPECT_THAT(refusal(emulated({"solve", "poisson2d:99"}, "TREADLE_EMULATED_MEMORY=300000")),
               HasSubstr("too little device memory"));
-  EXPECT_THAT(
-      refusal(run({"solve", "poisson2d:9", "--device", "cuda"}, "export OMPI_COMM_WORLD_SIZE=2")),
-      HasSubstr("without mpirun"));
+  EXPECT_THAT(refusal(run({"solve", "poisson2d:9", "--device", "cuda"},
+                          "export OMPI_COMM_WORLD_SIZE=2 OMPI_COMM_WORLD_LOCAL_SIZE=2")),
+              HasSubstr("without mpirun"));
   EXPECT_THAT(refusal(run({"solve", "poisson2d:9", "--device", "gpu"})), HasSubstr("cpu, cuda"));
 }
 

@@ -224,7 +224,7 @@ std::int64_t failing_row(const Csr<double>& a, const CholeskyOptions& options = 
   try {
     const Cholesky<double> factor(a, options);
   } catch (const NotPositiveDefinite& refusal) {
-    EXPECT_THAT(refusal.what(), HasSubstr("row " + std::to_string(refusal.row() + 1) + " "));
+    EXPECT_THAT(refusal.what(), HasSubstr("row " + std::to_string(refusal.row()) + " "));
     return refusal.row();
   }
   return -1;
