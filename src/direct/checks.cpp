@@ -46,7 +46,7 @@ Symmetry checked_symmetry(const Rows<T>& a, Symmetry needed, std::string_view ne
   if (kIsComplex<T> && needed >= Symmetry::symmetric &&
       !find_asymmetry(a, Mirror::equal_to_rounding, team_for_passes(a, team)))
     return Symmetry::symmetric;
-  if (needed != Symmetry::none) refuse_asymmetry(DistCsr<T>(a), fault, needing);
+  if (needed != Symmetry::none) refuse_asymmetry<T>({a}, IndexMap(a.cols), fault, needing);
   return Symmetry::none;
 }
 

@@ -1,13 +1,13 @@
 #include "dist/algebra.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "comm/router.hpp"
 #include "dist/numbering.hpp"
+#include "dist/overlap.hpp"
 #include "sparse/csr/galerkin.hpp"
 
 namespace treadle::detail {
@@ -21,20 +21,14 @@ struct GlobalEntry {
   T value;
 };
 
-/// The own rows of `a`, plus `more`. The result has `row_map`, or else the map of its columns.
+/// The own rows of `a`, plus `more`.
 template <Scalar T>
-DistCsr<T> with_entries(const DistCsr<T>& a, const Buffer<GlobalEntry<T>>& more,
-                        const std::optional<IndexMap>& row_map, const Team& team) {
-  const std::span<const std::int64_t> known = a.column_map.ghosts();
-  Buffer<std::int64_t> global(more.size() + std::ssize(known));
-  std::ranges::copy(known,
-                    std::ranges::transform(more, global.data(), &GlobalEntry<T>::column).out);
-  Buffer<std::int32_t> local(global.size());
-  const IndexMap columns = localise<std::int64_t>(a.column_map, global, local.data(), team);
-  const std::vector<std::int32_t> renumbered(local.begin() + more.size(), local.end());
-  local.truncate(more.size());
-
-  const IndexMap rows = row_map.value_or(columns);
+DistCsr<T> with_entries(const DistCsr<T>& a, const Buffer<GlobalEntry<T>>& more, const Team& team) {
+  const IndexMap rows = a.row_map.without_ghosts();
+  Buffer<std::int64_t> global(more.size());
+  std::ranges::transform(more, global.data(), &GlobalEntry<T>::column);
+  auto [columns, local, renumbered] =
+      localise_both(a.column_map, global, a.column_map.ghosts(), team);
   Triplets<T> added{rows.size(), columns.size(), Buffer<std::int32_t>(more.size()),
                     std::move(local), Buffer<T>(more.size())};
   for (std::int64_t k = 0; k < more.size(); ++k) {
@@ -42,29 +36,8 @@ DistCsr<T> with_entries(const DistCsr<T>& a, const Buffer<GlobalEntry<T>>& more,
     added.values[k] = more[k].value;
   }
   const Csr<T> rest = assemble(std::move(added), team);
-  const Rows<T> own = first_rows(a.local, a.row_map.owned());
+  const Rows<T> own = first_rows(a.local, rows.owned());
   return {assemble(concatenate_rows(own, rows_of(rest), renumbered, team), team), rows, columns};
-}
-
-/// The entries of `a` in the rows that are the ghosts of `wanted`.
-template <Scalar T>
-Buffer<GlobalEntry<T>> fetch_rows(const DistCsr<T>& a, const IndexMap& wanted, Overlap extent) {
-  const Partition& owners = a.column_map.partition();
-  const Halo& halo = wanted.halo();
-  return Router::send_listed<GlobalEntry<T>>(a.comm(), [&](const auto& send) {
-    for (const auto& [user, begin, count] : halo.users) {
-      for (const std::int32_t i : std::span(halo.shared).subspan(begin, count)) {
-        const std::int64_t row = a.row_map.to_global(i);
-        for (auto k = a.local.offsets[i]; k < a.local.offsets[i + 1]; ++k) {
-          const std::int64_t column = a.column_map.to_global(a.local.columns[k]);
-          const bool is_mirror = owners.begin(user) <= column && column < owners.end(user);
-          if (extent == Overlap::whole || is_mirror || column == row) {
-            send(user, {row, column, a.local.values[k]});
-          }
-        }
-      }
-    }
-  });
 }
 
 }  // namespace
@@ -82,11 +55,15 @@ Csr<T> diagonal_block(const DistCsr<T>& a, const Team& team) {
   });
   out.columns = Buffer<std::int32_t>(counts_to_offsets(out.offsets, team));
   out.values = Buffer<T>(out.columns.size());
+  const auto left_out = [&](std::int64_t i) { return own.offsets[i] - out.offsets[i]; };
   for_rows(own, team, [&](std::int64_t i, std::int64_t end) {
-    for (; i < end; ++i) {
-      const std::int64_t length = out.offsets[i + 1] - out.offsets[i];
-      std::copy_n(own.columns + own.offsets[i], length, out.columns.data() + out.offsets[i]);
-      std::copy_n(own.values + own.offsets[i], length, out.values.data() + out.offsets[i]);
+    // Rows are copied together, up to one that has a ghost.
+    while (i < end) {
+      const std::int64_t first = i++;
+      while (i < end && left_out(i) == left_out(first)) ++i;
+      const std::int64_t to = out.offsets[first];
+      std::copy_n(own.columns + own.offsets[first], out.offsets[i] - to, out.columns.data() + to);
+      std::copy_n(own.values + own.offsets[first], out.offsets[i] - to, out.values.data() + to);
     }
   });
   return CsrAccess::adopt(std::move(out));
@@ -128,38 +105,30 @@ DistCsr<T> assembled(const DistCsr<T>& a, const Team& team) {
       }
     }
   });
-  return with_entries(a, arrivals, a.row_map.without_ghosts(), team);
+  return with_entries(a, arrivals, team);
 }
 
 template <Scalar T>
-DistCsr<T> pruned(const DistCsr<T>& a, const Team& team) {
-  if (a.is_whole()) return a;
-  Buffer<std::int32_t> numbers(a.local.cols, 0);
-  for (const std::int32_t j : std::span(a.local.columns, a.local.nonzeros())) numbers[j] = 1;
-  const std::int64_t owned = a.column_map.owned();
+DistCsr<T> pruned(Csr<T> entries, const IndexMap& rows, const IndexMap& columns) {
+  if (columns.is_whole()) return {std::move(entries), rows, columns};
+  CsrArrays<T> a = CsrAccess::release(std::move(entries));
+  const auto owned = static_cast<std::int32_t>(columns.owned());
+  const auto for_ghost_entries = [&](const auto& visit) {
+    for (std::int64_t i = 0; i + 1 < a.offsets.size(); ++i) {
+      for (auto k = a.offsets[i + 1] - 1; k >= a.offsets[i] && a.columns[k] >= owned; --k)
+        visit(a.columns[k]);
+    }
+  };
+  Buffer<std::int32_t> numbers(std::ssize(columns.ghosts()), 0);
+  for_ghost_entries([&](std::int32_t j) { numbers[j - owned] = 1; });
   std::vector<std::int64_t> ghosts;
-  for (std::int64_t j = owned; j < a.local.cols; ++j) {
-    const bool is_used =
-        std::exchange(numbers[j], static_cast<std::int32_t>(owned + std::ssize(ghosts))) != 0;
-    if (is_used) ghosts.push_back(a.column_map.to_global(j));
+  for (std::int64_t g = 0; g < numbers.size(); ++g) {
+    if (std::exchange(numbers[g], owned + static_cast<std::int32_t>(ghosts.size())) != 0)
+      ghosts.push_back(columns.ghosts()[g]);
   }
-  const IndexMap columns = a.column_map.with_ghosts(std::move(ghosts));
-  const Buffer<std::int64_t> no_entries(a.local.rows + 1, 0);
-  const Rows<T> shape{{a.local.rows, columns.size(), no_entries.data(), nullptr}, nullptr};
-  return {
-      CsrAccess::adopt(concatenate_rows(a.local, shape, std::span(numbers).subspan(owned), team)),
-      a.row_map, columns};
-}
-
-template <Scalar T>
-DistCsr<T> with_overlap(const DistCsr<T>& a, Overlap extent, const Team& team) {
-  return a.is_whole() ? a
-                      : with_entries(a, fetch_rows(a, a.column_map, extent), std::nullopt, team);
-}
-
-template <Scalar T>
-DistCsr<T> right_factor(const IndexMap& left, const DistCsr<T>& b, const Team& team) {
-  return b.is_whole() ? b : with_entries(b, fetch_rows(b, left, Overlap::whole), left, team);
+  for_ghost_entries([&](std::int32_t& j) { j = numbers[j - owned]; });
+  a.cols = owned + std::ssize(ghosts);
+  return {CsrAccess::adopt(std::move(a)), rows, columns.with_ghosts(std::move(ghosts))};
 }
 
 template <Scalar L>
@@ -169,15 +138,13 @@ DistCsr<Wide<L>> galerkin_product(const DistCsr<L>& r, const DistCsr<Wide<L>>& a
   const DistCsr<L> right = right_factor(middle.column_map, p, team);
   Csr<Wide<L>> product =
       galerkin_product(r.local, middle.local, right.local, a.row_map.owned(), team);
-  return pruned<Wide<L>>({std::move(product), r.row_map, right.column_map}, team);
+  return pruned(std::move(product), r.row_map, right.column_map);
 }
 
 TREADLE_INSTANTIATE_FUNCTION(diagonal_block);
 TREADLE_INSTANTIATE_FUNCTION(concatenate_rows);
 TREADLE_INSTANTIATE_FUNCTION(assembled);
 TREADLE_INSTANTIATE_FUNCTION(pruned);
-TREADLE_INSTANTIATE_FUNCTION(with_overlap);
-TREADLE_INSTANTIATE_FUNCTION(right_factor);
 #define TREADLE_INSTANTIATE(T)                                                           \
   template DistCsr<Wide<T>> galerkin_product(const DistCsr<T>&, const DistCsr<Wide<T>>&, \
                                              const DistCsr<T>&, const Team&);

@@ -24,9 +24,9 @@ CsrArrays<T> concatenate_rows(const Rows<T>& a, const Rows<T>& b,
 template <Scalar T>
 DistCsr<T> assembled(const DistCsr<T>& a, const Team& team);
 
-/// The same matrix without the ghost columns that have no entry.
+/// A matrix of these entries, without the ghost columns that have none.
 template <Scalar T>
-DistCsr<T> pruned(const DistCsr<T>& a, const Team& team);
+DistCsr<T> pruned(Csr<T> entries, const IndexMap& rows, const IndexMap& columns);
 
 /// These two send nothing: `local` is transposed, and ghost columns become ghost rows.
 template <Scalar T>
@@ -38,24 +38,7 @@ DistCsr<T> adjoint(const DistCsr<T>& a, const Team& team) {
   return {adjoint(a.local, team), a.column_map, a.row_map};
 }
 
-// The rest takes matrices with no ghost rows.
-
-/// How much of a ghost's row is fetched.
-enum class Overlap : std::uint8_t {
-  mirrors,  ///< its diagonal, and a(j, i) for each row i of this rank
-  whole,    ///< all of it, which brings further ghosts, whose rows stay empty
-};
-
-/// A square matrix with one layer of overlap, as in additive Schwarz: `local` is square, and its
-/// ghost rows are copies of their owners'.
-template <Scalar T>
-DistCsr<T> with_overlap(const DistCsr<T>& a, Overlap extent, const Team& team);
-
-/// `b` with a row for each local column of `left`, so that their local parts can be multiplied.
-template <Scalar T>
-DistCsr<T> right_factor(const IndexMap& left, const DistCsr<T>& b, const Team& team);
-
-/// R A P, like PETSc's MatPtAP (see sparse/csr/galerkin.hpp).
+/// R A P, like PETSc's MatPtAP (see sparse/csr/galerkin.hpp), of matrices with no ghost rows.
 template <Scalar L>
 DistCsr<Wide<L>> galerkin_product(const DistCsr<L>& r, const DistCsr<Wide<L>>& a,
                                   const DistCsr<L>& p, const Team& team);

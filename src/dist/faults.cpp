@@ -48,7 +48,7 @@ std::string_view triangle_hint(const Pattern& a, const IndexMap& map) {
 }
 
 template <Scalar T>
-std::string asymmetry_in_words(const Rows<T>& a, const Position& fault, const IndexMap& map,
+std::string asymmetry_in_words(const StackedRows<T>& a, const Position& fault, const IndexMap& map,
                                std::string_view hint) {
   const auto entry = [&](std::int64_t i, std::int64_t j) {
     return fmt::format("row {}, column {} holds {}", shown(map.to_natural(i)),
@@ -67,13 +67,13 @@ std::string asymmetry_in_words(const Rows<T>& a, const Position& fault, const In
 }  // namespace
 
 template <Scalar T>
-void refuse_asymmetry(const DistCsr<T>& a, const std::optional<Position>& fault,
-                      std::string_view needing) {
-  const std::string_view hint = triangle_hint(a.local, a.column_map);
+void refuse_asymmetry(const StackedRows<T>& a, const IndexMap& map,
+                      const std::optional<Position>& fault, std::string_view needing) {
+  const std::string_view hint = triangle_hint(a.top, map);
   if (!fault) return;
   throw Error(fmt::format("the matrix is not {}, as {} needs: {}",
                           kIsComplex<T> ? "Hermitian" : "symmetric", needing,
-                          asymmetry_in_words(a.local, *fault, a.column_map, hint)));
+                          asymmetry_in_words(a, *fault, map, hint)));
 }
 
 template <Scalar T>

@@ -10,11 +10,11 @@
 
 namespace treadle::detail {
 
-/// Collective. Throws if there is a `fault`. `needing` is the name of a method, and `a` has the
-/// mirror images of this rank's rows.
+/// Collective. Throws if there is a `fault`. `needing` is the name of a method, and `map` is that
+/// of the columns.
 template <Scalar T>
-void refuse_asymmetry(const DistCsr<T>& a, const std::optional<Position>& fault,
-                      std::string_view needing);
+void refuse_asymmetry(const StackedRows<T>& a, const IndexMap& map,
+                      const std::optional<Position>& fault, std::string_view needing);
 
 /// Throws unless they are finite.
 template <Scalar T>

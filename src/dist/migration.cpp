@@ -1,10 +1,12 @@
 #include "dist/migration.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <tuple>
 
 #include "comm/router.hpp"
+#include "dist/fetch_rows.hpp"
 #include "dist/numbering.hpp"
 
 namespace treadle::detail {
@@ -23,44 +25,56 @@ Buffer<std::int64_t> arriving_rows(const IndexMap& from, std::span<const NewPlac
       send(static_cast<int>(rank), {run, place, from.to_global(i)});
     }
   });
-  std::ranges::sort(arrivals, {}, [](const Arrival& a) { return std::tie(a.run, a.place); });
+  const auto key = [](const Arrival& a) { return std::tie(a.run, a.place); };
+  if (!std::ranges::is_sorted(arrivals, {}, key)) std::ranges::sort(arrivals, {}, key);
   check_indexable(arrivals.size());
   Buffer<std::int64_t> rows(arrivals.size());
   std::ranges::transform(arrivals, rows.begin(), &Arrival::row);
   return rows;
 }
 
-/// `of_entry(k)` for the entries of the new rows, which begin at `offsets`.
-template <class U, class OfEntry>
-Buffer<U> moved_entries(const Pattern& a, const IndexMap& from,
-                        std::span<const std::int32_t> sources,
-                        std::span<const std::int64_t> offsets, const OfEntry& of_entry) {
-  const Halo& halo = from.halo();
-  const Buffer<U> arrivals = Router::send_listed<U>(from.comm(), [&](const auto& send) {
-    for (const auto& [user, begin, count] : halo.users) {
-      for (const std::int32_t i : std::span(halo.shared).subspan(begin, count)) {
-        for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) send(user, of_entry(k));
+/// The columns that have an entry in those of `rows` that `a` has.
+std::vector<std::int32_t> columns_in(const Pattern& a, std::span<const std::int32_t> rows) {
+  Buffer<bool> is_used(a.cols, false);
+  for (const std::int32_t i : rows) {
+    if (i >= a.rows) continue;
+    for (const std::int32_t j : a.columns_of(i)) is_used[j] = true;
+  }
+  std::vector<std::int32_t> used;
+  for (std::int32_t j = 0; j < a.cols; ++j) {
+    if (is_used[j]) used.push_back(j);
+  }
+  return used;
+}
+
+/// The rows of `own` and then of `arrived`, in the order of `sources`. The columns of `own` get new
+/// `numbers`.
+template <Scalar T>
+CsrArrays<T> picked_rows(const Rows<T>& own, const std::int32_t* numbers, const Rows<T>& arrived,
+                         std::span<const std::int32_t> sources, const Team& team) {
+  CsrArrays<T> out{.cols = arrived.cols, .offsets = Buffer<std::int64_t>(std::ssize(sources) + 1)};
+  std::ranges::transform(sources, out.offsets.begin(), [&](std::int32_t i) {
+    return i < own.rows ? own.length(i) : arrived.length(i - own.rows);
+  });
+  out.columns = Buffer<std::int32_t>(counts_to_offsets(out.offsets, team));
+  out.values = Buffer<T>(out.columns.size());
+  const auto copy_row = [&](const Rows<T>& a, std::int64_t i, std::int64_t to, auto number) {
+    for (auto k = a.offsets[i], end = a.offsets[i + 1]; k < end; ++k, ++to) {
+      out.columns[to] = number(a.columns[k]);
+      out.values[to] = a.values[k];
+    }
+  };
+  const Pattern shape{std::ssize(sources), out.cols, out.offsets.data(), nullptr};
+  for_rows(shape, team, [&](std::int64_t row, std::int64_t end) {
+    for (; row < end; ++row) {
+      if (const std::int32_t i = sources[row]; i < own.rows) {
+        copy_row(own, i, out.offsets[row], [=](std::int32_t j) { return numbers[j]; });
+      } else {
+        copy_row(arrived, i - own.rows, out.offsets[row], std::identity());
       }
     }
   });
-  // They arrive in the order of the ghosts.
-  Buffer<U> entries(offsets.back());
-  Buffer<std::int32_t> rows_of_ghosts(std::ssize(from.ghosts()));
-  for (std::int32_t row = 0; row < std::ssize(sources); ++row) {
-    const std::int32_t i = sources[row];
-    if (i >= from.owned()) {
-      rows_of_ghosts[i - from.owned()] = row;
-      continue;
-    }
-    for (std::int64_t k = 0; k < a.length(i); ++k)
-      entries[offsets[row] + k] = of_entry(a.offsets[i] + k);
-  }
-  const U* next = arrivals.data();
-  for (const std::int32_t row : rows_of_ghosts) {
-    const std::int64_t length = offsets[row + 1] - offsets[row];
-    std::copy_n(std::exchange(next, next + length), length, entries.data() + offsets[row]);
-  }
-  return entries;
+  return out;
 }
 
 }  // namespace
@@ -77,29 +91,28 @@ Migration::Migration(const IndexMap& from, std::span<const NewPlace> destination
 template <Scalar T>
 DistCsr<T> Migration::moved(const DistCsr<T>& a, const Team& team) const {
   const Rows<T>& old = a.local;
-  Buffer<std::int64_t> numbers(old.cols);  // the new global one of each column
-  Buffer<std::int64_t> offsets(to_.owned() + 1);
+  Buffer<std::int64_t> global(old.cols);  // the new index of each column
   {
-    Buffer<std::int64_t> lengths(old.rows);
-    for (std::int64_t i = 0; i < old.rows; ++i) lengths[i] = old.length(i);
-    const Mover<std::int64_t> mover(*this);
-    std::iota(offsets.begin(), offsets.end(), to_.first());
-    mover.back(offsets.data(), numbers.data());
-    mover.forward(lengths.data(), offsets.data());
+    Buffer<std::int64_t> indices(to_.owned());
+    std::iota(indices.begin(), indices.end(), to_.first());
+    Mover<std::int64_t>(*this).back(indices.data(), global.data());
   }
-  counts_to_offsets(offsets, team);
-  a.column_map.update_ghosts(numbers.data());
+  a.column_map.update_ghosts(global.data());
+  auto arrived = fetch_whole_rows(old, from_, [&](std::int32_t j) { return global[j]; }, team);
 
-  const auto global = moved_entries<std::int64_t>(
-      old, from_, *sources_, offsets, [&](std::int64_t k) { return numbers[old.columns[k]]; });
-  Buffer<std::int32_t> local(global.size());
-  const IndexMap columns = localise<std::int64_t>(to_, global, local.data(), team);
-  auto values = moved_entries<T>(old, from_, *sources_, offsets,
-                                 [&](std::int64_t k) { return old.values[k]; });
-  return {assemble(
-              CsrArrays<T>{columns.size(), std::move(offsets), std::move(local), std::move(values)},
-              team),
-          to_, columns};
+  const std::vector<std::int32_t> kept = columns_in(old, *sources_);
+  for (std::int64_t k = 0; k < std::ssize(kept); ++k) global[k] = global[kept[k]];
+  global.truncate(std::ssize(kept));
+  const auto [columns, of_arrived, of_kept] =
+      localise_both(to_, std::exchange(arrived.columns, {}), global, team);
+  Buffer<std::int32_t> numbers(old.cols);
+  for (std::int64_t k = 0; k < of_kept.size(); ++k) numbers[kept[k]] = of_kept[k];
+
+  const Rows<T> unsorted{
+      {arrived.offsets.size() - 1, columns.size(), arrived.offsets.data(), of_arrived.data()},
+      arrived.values.data()};
+  return {assemble(picked_rows(old, numbers.data(), unsorted, *sources_, team), team), to_,
+          columns};
 }
 
 #define TREADLE_INSTANTIATE(T) \

@@ -20,6 +20,15 @@ template <class Index>
 IndexMap localise(const IndexMap& owned, std::span<const Index> global, std::int32_t* local,
                   const Team& team);
 
+/// The same for two lists.
+struct Localised {
+  IndexMap map;
+  Buffer<std::int32_t> first;
+  Buffer<std::int32_t> second;
+};
+Localised localise_both(const IndexMap& owned, std::span<const std::int64_t> first,
+                        std::span<const std::int64_t> second, const Team& team);
+
 /// Collective. The elements at any global indices, of a vector of which each rank has its `own`.
 template <class U>
 Buffer<U> values_at(const IndexMap& map, const U* own, std::span<const std::int64_t> global,

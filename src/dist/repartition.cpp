@@ -18,8 +18,10 @@ namespace {
 
 EntrySpread spread_of(const Pattern& a, const IndexMap& columns) {
   const Communicator& comm = columns.comm();
-  const auto is_ghost = [&](std::int32_t j) { return j >= a.rows; };
-  const std::int64_t cut = std::count_if(a.columns, a.columns + a.nonzeros(), is_ghost);
+  std::int64_t cut = 0;
+  for (std::int64_t i = 0; i < a.rows; ++i) {
+    for (auto k = a.offsets[i + 1] - 1; k >= a.offsets[i] && a.columns[k] >= a.rows; --k) ++cut;
+  }
   return {static_cast<double>(comm.total(a.nonzeros())), static_cast<double>(comm.total(cut)),
           comm.max(static_cast<double>(a.nonzeros())),
           comm.max(static_cast<double>(columns.halo().owners.size()))};
@@ -30,20 +32,24 @@ std::int64_t rank_of_part(std::int64_t part, int parts, const Communicator& comm
   return part * comm.size() / parts;
 }
 
-/// The global index of the first unknown of each row's node.
+/// The global index of the first unknown of a row's node.
+std::int64_t leading_row(const IndexMap& map, const NodeLayout& layout, std::int64_t i) {
+  if (layout.block == 1) return map.to_global(i);
+  return map.partition().to_global(layout.row(layout.node_of(map.to_natural(i)), 0));
+}
+
 Buffer<std::int64_t> leading_rows(const IndexMap& map, const NodeLayout& layout) {
   Buffer<std::int64_t> leaders(map.owned());
-  for (std::int64_t i = 0; i < map.owned(); ++i)
-    leaders[i] = map.partition().to_global(layout.row(layout.node_of(map.to_natural(i)), 0));
+  for (std::int64_t i = 0; i < map.owned(); ++i) leaders[i] = leading_row(map, layout, i);
   return leaders;
 }
 
-bool has_whole_nodes(const IndexMap& map, const NodeLayout& layout,
-                     std::span<const std::int64_t> leaders) {
+bool has_whole_nodes(const IndexMap& map, const NodeLayout& layout) {
   bool is_whole = map.owned() % layout.block == 0;
   for (std::int64_t i = 0; is_whole && layout.block > 1 && i < map.owned(); ++i) {
     const int unknown = layout.unknown_of(map.to_natural(i));
-    is_whole = unknown == i % layout.block && leaders[i] == map.to_global(i - unknown);
+    is_whole =
+        unknown == i % layout.block && leading_row(map, layout, i) == map.to_global(i - unknown);
   }
   return map.comm().all(is_whole);
 }
@@ -104,6 +110,32 @@ Moves plan_cells(const Csr<double>& on_root, const IndexMap& cells, int parts) {
   return {scatter_from_root(cells, all.data()), cells.comm().broadcast(cut).entries};
 }
 
+/// Runs of consecutive nodes with equal numbers of entries, unless those cut too much.
+std::optional<Moves> plan_runs(const Pattern& a, const IndexMap& columns, int block,
+                               std::span<const std::int64_t> leaders, int parts, const Team& team) {
+  const Communicator& comm = columns.comm();
+  const Partition weights = Partition::of_sizes(comm.all_gather(a.nonzeros() + a.rows));
+  const double parts_a_weight = parts / static_cast<double>(weights.total());
+  Buffer<int> own(a.rows);
+  for (std::int64_t i = 0; i < a.rows; ++i) {
+    const auto before = static_cast<double>(weights.begin(comm.rank()) + a.offsets[i] + i);
+    own[i] = std::min(static_cast<int>(before * parts_a_weight), parts - 1);
+  }
+  if (block > 1) own = values_at(columns, own.data(), leaders, team);
+  Buffer<int> held;
+  const int* const part = columns.ghosted(own.data(), held);
+  std::int64_t cut = 0;
+  for (std::int64_t i = 0; i < a.rows; ++i)
+    cut += std::ranges::count_if(a.columns_of(i), [&](auto j) { return part[j] != part[i]; });
+  const EntrySpread spread{static_cast<double>(weights.total() - columns.global_size()),
+                           static_cast<double>(comm.total(cut)), 0, 0};
+  if (spread.cuts_too_much(static_cast<double>(columns.global_size()) / parts)) return std::nullopt;
+  Moves plan{Buffer<NewPlace>(a.rows), spread.cut};
+  for (std::int64_t i = 0; i < a.rows; ++i)
+    plan.destinations[i] = {rank_of_part(part[i], parts, comm), 0, 0};
+  return plan;
+}
+
 /// For each row, its cell's part and then its place from the middle of the cell outwards.
 Moves plan_rows(const Pattern& a, const IndexMap& columns, int block,
                 std::span<const std::int64_t> leaders, int parts, const Team& team) {
@@ -144,19 +176,27 @@ std::optional<Migration> repartition(const Pattern& a, const IndexMap& columns,
   const Communicator& comm = columns.comm();
   const EntrySpread spread = spread_of(a, columns);
   const int parts = spread.ranks_that_pay(comm.size());
-  const Buffer<std::int64_t> leaders = leading_rows(columns, layout);
   const bool is_uneven = 2 * parts <= columns.partition().ranks_with_rows() ||
                          spread.fullest > tuning::kMostImbalance * spread.entries / parts;
   const bool is_poor = spread.cuts_too_much(static_cast<double>(columns.global_size()) / parts);
   const bool is_unordered = comm.any(is_scattered(a));
 
-  Moves plan{Buffer<NewPlace>(a.rows, {}), 0};
-  if (parts > 1 && (is_uneven || is_poor || is_unordered))
-    plan = plan_rows(a, columns, layout.block, leaders, parts, team);
+  const bool may_stay = !is_uneven && !is_unordered && has_whole_nodes(columns, layout);
+  if (may_stay && !is_poor) return std::nullopt;
+
+  const Buffer<std::int64_t> leaders = leading_rows(columns, layout);
+  Moves plan = [&]() -> Moves {
+    if (parts == 1 || !(is_uneven || is_poor || is_unordered))
+      return {Buffer<NewPlace>(a.rows, {}), 0};
+    if (!is_poor && !is_unordered && !layout.by_component) {
+      if (auto runs = plan_runs(a, columns, layout.block, leaders, parts, team))
+        return std::move(*runs);
+    }
+    return plan_rows(a, columns, layout.block, leaders, parts, team);
+  }();
   const bool changes_ranks =
       is_uneven || (is_poor && plan.cut < tuning::kWorthwhileCut * spread.cut);
-  if (!changes_ranks && !is_unordered && has_whole_nodes(columns, layout, leaders))
-    return std::nullopt;
+  if (may_stay && !changes_ranks) return std::nullopt;
 
   for (std::int64_t i = 0; i < a.rows; ++i) {
     const std::int64_t row = columns.to_natural(i);

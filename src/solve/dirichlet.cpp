@@ -16,15 +16,16 @@ std::vector<DirichletRow<T>> find_dirichlet_rows(const Rows<T>& a) {
 }
 
 template <Scalar T>
-Csr<T> eliminate_dirichlet(const Rows<T>& a, const Buffer<bool>& fixed, T diagonal,
+Csr<T> eliminate_dirichlet(const StackedRows<T>& square, const Buffer<bool>& fixed, T diagonal,
                            const Team& team) {
+  const Rows<T>& a = square.top;
   return build_rows<T>({a.rows, a.cols, a.nonzeros()}, team, [&] {
     return [&](std::int64_t i, RowWriter<T>& out) {
       for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
         const std::int64_t j = a.columns[k];
         if (!fixed[i] && !fixed[j]) {
           out.add(j, a.values[k]);
-        } else if (find_entry(a, j, i)) {
+        } else if (find_entry(square, j, i)) {
           out.add(j, i == j ? diagonal : T{});
         }
       }

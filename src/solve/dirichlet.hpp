@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dist/dist_csr.hpp"
+#include "sparse/csr/stacked_rows.hpp"
 
 namespace treadle::detail {
 
@@ -22,7 +23,7 @@ std::vector<DirichletRow<T>> find_dirichlet_rows(const Rows<T>& a);
 /// are `fixed`, and `diagonal` in those rows. It keeps as much of its pattern as is symmetric, so
 /// that blocks stay blocks.
 template <Scalar T>
-Csr<T> eliminate_dirichlet(const Rows<T>& a, const Buffer<bool>& fixed, T diagonal,
+Csr<T> eliminate_dirichlet(const StackedRows<T>& square, const Buffer<bool>& fixed, T diagonal,
                            const Team& team);
 
 }  // namespace treadle::detail

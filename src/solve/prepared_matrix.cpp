@@ -5,8 +5,8 @@
 
 #include "direct/not_definite.hpp"
 #include "direct/symbolic/forecast.hpp"
-#include "dist/algebra.hpp"
 #include "dist/faults.hpp"
+#include "dist/overlap.hpp"
 #include "solve/checks.hpp"
 #include "solve/traits.hpp"
 #include "sparse/ordering/locality.hpp"
@@ -69,13 +69,13 @@ void PreparedMatrix<T>::examine_square(const SolverOptions& options, const Team&
 
   // Cholesky, when named, is also a test of the matrix as it stands.
   const bool as_given = options.method == Method::cholesky;
-  const DistCsr<T> square = with_overlap(given, Overlap::mirrors, team);
-  Rows<T> seen = square.local;
+  const Mirrored<T> mirrored(given, team);
+  std::optional<Mirrored<T>> mirrored_rest;
+  StackedRows<T> seen = mirrored.rows();
   std::optional<Position> fault = find_asymmetry(seen, Mirror::conjugate_to_rounding, team);
-  if (auto rest = as_given ? std::nullopt : eliminate_if_needed(square, fault, team)) {
-    const DistCsr<T> all(std::move(*rest), square.row_map, square.column_map);
-    seen = all.local;
-    eliminated = all.own_rows();
+  if (auto rest = as_given ? std::nullopt : eliminate_if_needed(seen, fault, team)) {
+    eliminated.emplace(std::move(*rest), given.row_map, given.column_map);
+    seen = mirrored_rest.emplace(reduced(), team).rows();
     properties.is_reduced = true;
     properties.rows_made_positive = statistics.sign() * statistics.lone.with(-statistics.sign());
     statistics = comm.reduce(row_statistics(reduced().local, team));
@@ -88,7 +88,7 @@ void PreparedMatrix<T>::examine_square(const SolverOptions& options, const Team&
   const bool suits = traits_of(options.method).needs == Needs::symmetric ? properties.symmetric
                                                                          : properties.hermitian;
   if (const auto needing = needing_symmetry(options); needing && !suits) {
-    refuse_asymmetry(square, fault, *needing);
+    refuse_asymmetry(mirrored.rows(), given.column_map, fault, *needing);
   }
 
   const double weight =
@@ -100,20 +100,20 @@ void PreparedMatrix<T>::examine_square(const SolverOptions& options, const Team&
 
 /// `fault` is an entry of `square` on this rank that is at odds with its mirror image.
 template <Scalar T>
-std::optional<Csr<T>> PreparedMatrix<T>::eliminate_if_needed(const DistCsr<T>& square,
+std::optional<Csr<T>> PreparedMatrix<T>::eliminate_if_needed(const StackedRows<T>& square,
                                                              const std::optional<Position>& fault,
                                                              const Team& team) const {
   if (properties.dirichlet_rows == 0) return std::nullopt;
-  const Communicator& comm = square.comm();
-  Buffer<bool> fixed(square.local.cols, false);
+  const Communicator& comm = given.comm();
+  Buffer<bool> fixed(given.local.cols, false);
   for (const DirichletRow<T>& row : dirichlet) fixed[row.index] = true;
-  square.column_map.update_ghosts(fixed.data());
+  given.column_map.update_ghosts(fixed.data());
   const int sign = properties.statistics.sign();
   const bool in_the_way = comm.all(!fault)
                               ? properties.statistics.lone.with(-sign) > 0
                               : comm.any(fault && (fixed[fault->row] || fixed[fault->column]));
   if (!in_the_way) return std::nullopt;
-  return eliminate_dirichlet<T>(square.local, fixed, weights.typical_entry * Real<T>(sign), team);
+  return eliminate_dirichlet<T>(square, fixed, weights.typical_entry * Real<T>(sign), team);
 }
 
 #define TREADLE_INSTANTIATE(T) template struct PreparedMatrix<T>;

@@ -31,7 +31,7 @@ struct PreparedMatrix {
 
  private:
   void examine_square(const SolverOptions& options, const Team& team);
-  std::optional<Csr<T>> eliminate_if_needed(const DistCsr<T>& square,
+  std::optional<Csr<T>> eliminate_if_needed(const StackedRows<T>& square,
                                             const std::optional<Position>& fault,
                                             const Team& team) const;
 };

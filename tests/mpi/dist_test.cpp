@@ -5,6 +5,7 @@
 
 #include "dist/algebra.hpp"
 #include "dist/host_matrix.hpp"
+#include "dist/overlap.hpp"
 #include "dist/redistribute.hpp"
 #include "mpi/held_matrix.hpp"
 #include "mpi/own_lines.hpp"
@@ -44,7 +45,9 @@ TEST(DistCsr, KeepsItsEntriesThroughEveryMove) {
     expect_entries(a, whole);
     expect_entries(make_host_matrix(a, Team(1))->entries(), whole);
     expect_entries(redistribute(a, Grid(Layout::columns, comm.size()), Team(1)), whole);
-    const DistCsr<C> turned = pruned(assembled(transpose(a, Team(1)), Team(1)), Team(1));
+    const DistCsr<C> by_rows = assembled(transpose(a, Team(1)), Team(1));
+    const DistCsr<C> turned =
+        pruned(copy_of(by_rows.local, Team(1)), by_rows.row_map, by_rows.column_map);
     EXPECT_TRUE(turned.row_map.ghosts().empty());
     expect_entries(turned, treadle::transpose(whole));
   }
@@ -54,7 +57,7 @@ TEST(DistCsr, OverlapCopiesTheRowsOfTheGhosts) {
   const MpiCommunicator comm(MPI_COMM_WORLD);
   const Csr<double> whole = convection<double>(7, 1, 0.5).csr();
   const DistCsr<double> a = distributed(comm, whole);
-  const DistCsr<double> wide = with_overlap(a, Overlap::whole, Team(1));
+  const DistCsr<double> wide = with_overlap(a, Team(1));
   EXPECT_EQ(wide.local.rows, wide.local.cols);
   for (std::int64_t k = 0; k < a.column_map.size(); ++k) {
     const std::int64_t row = a.column_map.to_global(k);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "dist/algebra.hpp"
+#include "dist/overlap.hpp"
 #include "precond/amg/splitting.hpp"
 #include "precond/amg/strength.hpp"
 #include "precond/jacobi.hpp"
@@ -144,7 +145,7 @@ class Interpolator {
 template <Scalar L>
 DistCsr<L> classical_prolongator(const DistCsr<Wide<L>>& matrix, const Team& team) {
   // A row of P reads those of its neighbours, and interpolates from theirs.
-  const DistCsr<Wide<L>> overlapped = with_overlap(matrix, Overlap::whole, team);
+  const DistCsr<Wide<L>> overlapped = with_overlap(matrix, team);
   const Rows<Wide<L>>& a = overlapped.local;
   const Buffer<Wide<L>> inverses = inverse_diagonal(a, team);
   const Csr<Single<L>> strong = strong_connections<Single<L>>(a, inverses.data(), team);
@@ -155,7 +156,7 @@ DistCsr<L> classical_prolongator(const DistCsr<Wide<L>>& matrix, const Team& tea
   Csr<L> p = build_rows<L>({rows, points.coarse.size(), most_entries}, team, [&] {
     return Interpolator<L>(a, inverses.data(), rows_of(strong), points);
   });
-  return pruned<L>({std::move(p), matrix.row_map, points.coarse}, team);
+  return pruned(std::move(p), matrix.row_map, points.coarse);
 }
 
 TREADLE_INSTANTIATE_FUNCTION(classical_prolongator);

@@ -3,6 +3,7 @@
 #include <treadle/scan/detail/counting_sort.hpp>
 
 #include "dist/algebra.hpp"
+#include "dist/overlap.hpp"
 #include "krylov/host.hpp"
 #include "precond/amg/block_products.hpp"
 #include "precond/tuning.hpp"
@@ -36,10 +37,9 @@ class MatrixProlongator final : public Prolongator<L> {
     if (width_ == 1) return detail::galerkin_product(r_, a, p_, team_);
     const DistCsr<Wide<L>> middle = right_factor(r_.column_map, a, team_);
     const DistCsr<L> right = right_factor(middle.column_map, p_, team_);
-    return pruned<Wide<L>>(
-        {galerkin_in_blocks(r_.local, middle.local, right.local, this->rows(), width_, team_),
-         r_.row_map, right.column_map},
-        team_);
+    return pruned(
+        galerkin_in_blocks(r_.local, middle.local, right.local, this->rows(), width_, team_),
+        r_.row_map, right.column_map);
   }
 
   double growth(const DistCsr<Wide<L>>& a) const override {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "dist/algebra.hpp"
+#include "dist/overlap.hpp"
 #include "precond/amg/block_products.hpp"
 #include "precond/amg/strength.hpp"
 #include "precond/tuning.hpp"

@@ -4,6 +4,8 @@
 
 #include "core/failures.hpp"
 #include "dist/algebra.hpp"
+#include "dist/overlap.hpp"
+#include "dist/repartition.hpp"
 #include "krylov/cg.hpp"
 #include "precond/amg/multigrid.hpp"
 #include "precond/chebyshev.hpp"
@@ -89,6 +91,14 @@ class Schur final : public Precond<T> {
   }
 
  private:
+  struct Moved {
+    Moved(const Migration& migration, const Host& host)
+        : mover(migration), space(migration.to(), host) {}
+
+    Mover<T> mover;
+    HostSpace<T> space;
+  };
+
   void load(const DistCsr<T>& overlapped) {
     const Team& team = host_.team;
     const Communicator& comm = overlapped.comm();
@@ -96,10 +106,10 @@ class Schur final : public Precond<T> {
     inverse_diagonal_ = inverse_diagonal(overlapped.local, team);
     leading_ = Leading::diagonal;
     if (!split_.has_diagonal_leading_block(a, team)) {
-      const Csr<T> k = split_.leading_block(a, team);
+      Csr<T> k = split_.leading_block(a, team);
       const double least = comm.reduce(row_statistics(rows_of(k), team)).least_eigenvalue();
       leading_ = least < tuning::kStiffBelow ? Leading::stiff : Leading::mass;
-      const PrecondMatrix<T> leading = stored(k, split_.leading_map, k_);
+      const PrecondMatrix<T> leading = stored(block_of(std::move(k), split_.leading_map), k_);
       if (leading_ == Leading::stiff) {
         set_up_multigrid(k_inverse_, leading);
       } else {
@@ -115,12 +125,27 @@ class Schur final : public Precond<T> {
       s_entries_ =
           split_.approximate_complement(overlapped.local, inverse_diagonal_.data(), most, team);
     }
-    set_up_multigrid(s_inverse_, stored(s_entries_, split_.complement_map, s_));
+    set_up_multigrid(s_inverse_, stored(place_complement(), s_));
   }
 
-  PrecondMatrix<T> stored(const Csr<T>& block, const IndexMap& map, AnyMatrix<T>& slot) const {
-    const DistCsr<T> csr = pruned<T>({rows_of(block), map.without_ghosts(), map}, host_.team);
-    return {csr, store(csr, slot, host_), hermitian_};
+  /// Constraints are often numbered last, and so lie on few ranks. Then S moves, and its iteration
+  /// with it.
+  DistCsr<T> place_complement() {
+    if (split_.complement_map.is_whole()) return DistCsr<T>(rows_of(s_entries_));
+    DistCsr<T> s = block_of(std::exchange(s_entries_, {}), split_.complement_map);
+    const auto migration =
+        repartition(s.local, s.column_map, {s.row_map.global_size()}, host_.team);
+    if (!migration) return s;
+    moved_ = std::make_unique<Moved>(*migration, host_);
+    return migration->moved(s, host_.team);
+  }
+
+  static DistCsr<T> block_of(Csr<T> entries, const IndexMap& map) {
+    return pruned(std::move(entries), map.without_ghosts(), map);
+  }
+
+  PrecondMatrix<T> stored(const DistCsr<T>& block, AnyMatrix<T>& slot) const {
+    return {block, store(block, slot, host_), hermitian_};
   }
 
   void set_up_multigrid(AnyPrecond<T>& precond, const PrecondMatrix<T>& block) const {
@@ -145,18 +170,27 @@ class Schur final : public Precond<T> {
     upper_.run([=](std::int64_t i) { z[rows[i]] = u[i]; });
   }
 
-  /// p = S^-1 g, overwriting g. An exact S is solved until its residual is negligible beside `r`.
+  /// p = S^-1 g, overwriting g.
   void solve_complement(T* g, T* p, const T* r) const {
+    if (!moved_) return solve_complement_on(lower_, g, p, r);
+    auto there = std::array{moved_->space.vector(), moved_->space.vector()};
+    moved_->mover.forward(g, there[0].data());
+    solve_complement_on(moved_->space, there[0].data(), there[1].data(), r);
+    moved_->mover.back(there[1].data(), p);
+  }
+
+  /// An exact S is solved until its residual is negligible beside `r`.
+  void solve_complement_on(const HostSpace<T>& space, T* g, T* p, const T* r) const {
     if (family_ != Family::flexible || leading_ == Leading::stiff || !hermitian_) {
       s_inverse_->apply(g, p);
       return;
     }
     const bool exact = leading_ == Leading::diagonal;
     const double atol =
-        exact ? rtol_ * norm_of(whole_, r) / 2 : tuning::kRoughRtol * norm_of(lower_, g);
+        exact ? rtol_ * norm_of(whole_, r) / 2 : tuning::kRoughRtol * norm_of(space, g);
     int left = exact ? tuning::kMostExactIterations : tuning::kMostRoughIterations;
-    lower_.run(steps::Clear<T>{p});
-    cg(lower_, *s_, *s_inverse_, Cycle<T>{p, g},
+    space.run(steps::Clear<T>{p});
+    cg(space, *s_, *s_inverse_, Cycle<T>{p, g},
        [&](const Estimate& now) { return now.residual > atol && --left > 0; });
   }
 
@@ -173,7 +207,8 @@ class Schur final : public Precond<T> {
   HostSpace<T> upper_;
   HostSpace<T> lower_;
   Buffer<T> inverse_diagonal_;
-  Csr<T> s_entries_;  // kept for its pattern
+  Csr<T> s_entries_;  // kept for its pattern, in one process
+  std::unique_ptr<Moved> moved_;
   AnyMatrix<T> k_, s_;
   AnyPrecond<T> k_inverse_;
   AnyPrecond<T> s_inverse_;
@@ -184,8 +219,7 @@ class Schur final : public Precond<T> {
 template <Scalar T>
 AnyPrecond<T> make_schur(const Host& host, const PrecondMatrix<T>& a,
                          const PrecondOptions<T>& options) {
-  return std::make_unique<Schur<T>>(host, a, with_overlap(a.csr, Overlap::whole, host.team),
-                                    options);
+  return std::make_unique<Schur<T>>(host, a, with_overlap(a.csr, host.team), options);
 }
 
 TREADLE_INSTANTIATE_FUNCTION(make_schur);

@@ -1,6 +1,7 @@
 #include "sparse/csr/assemble.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -13,8 +14,19 @@ namespace {
 
 constexpr std::int64_t kEntryGrain = 1 << 16;
 
-bool rises(std::span<const std::int32_t> columns) {
-  return std::ranges::adjacent_find(columns, std::greater_equal{}) == columns.end();
+constexpr std::int32_t kRemoved = -1;
+
+/// Whether the columns rise within each of these rows. The falls are counted on vector lanes, and
+/// must all be where a row begins.
+bool rise(const Pattern& a, std::int64_t row, std::int64_t end) {
+  const std::int64_t first = a.offsets[row];
+  const auto falls_at = [&](std::int64_t k) { return a.columns[k] <= a.columns[k - 1] ? 1 : 0; };
+  std::int64_t falls = 0;
+  for (auto k = first + 1; k < a.offsets[end]; ++k) falls += falls_at(k);
+  for (; row < end; ++row) {
+    if (a.offsets[row] > first && a.length(row) > 0) falls -= falls_at(a.offsets[row]);
+  }
+  return falls == 0;
 }
 
 template <Scalar T>
@@ -22,30 +34,58 @@ Pattern pattern_of(const CsrArrays<T>& a) {
   return {a.offsets.size() - 1, a.cols, a.offsets.data(), a.columns.data()};
 }
 
-/// Sorts and sums one row in place, and returns its new length.
+/// Keeps the order of equal columns.
 template <Scalar T>
-std::int64_t tidy_row(std::span<std::int32_t> columns, T* values,
-                      std::vector<std::pair<std::int32_t, T>>& entries) {
-  if (rises(columns)) return std::ssize(columns);
-  entries.clear();
-  for (std::size_t k = 0; k < columns.size(); ++k) entries.emplace_back(columns[k], values[k]);
-  std::ranges::stable_sort(entries, {}, &std::pair<std::int32_t, T>::first);
-  std::int64_t length = 0;
-  for (const auto& [column, value] : entries) {
-    if (length > 0 && columns[length - 1] == column) {
-      values[length - 1] += value;
-    } else {
-      columns[length] = column;
-      values[length++] = value;
-    }
+void sort_row(std::span<std::int32_t> columns, T* values,
+              std::vector<std::pair<std::int32_t, T>>& entries) {
+  constexpr std::size_t kMostInserted = 48;
+  if (columns.size() > kMostInserted) {
+    entries.clear();
+    for (std::size_t k = 0; k < columns.size(); ++k) entries.emplace_back(columns[k], values[k]);
+    std::ranges::stable_sort(entries, {}, &std::pair<std::int32_t, T>::first);
+    for (std::size_t k = 0; k < columns.size(); ++k) std::tie(columns[k], values[k]) = entries[k];
+    return;
   }
-  return length;
+  for (std::size_t k = 1; k < columns.size(); ++k) {
+    const std::pair entry(columns[k], values[k]);
+    std::size_t to = k;
+    for (; to > 0 && columns[to - 1] > entry.first; --to) {
+      columns[to] = columns[to - 1];
+      values[to] = values[to - 1];
+    }
+    std::tie(columns[to], values[to]) = entry;
+  }
 }
 
-/// Keeps the start of each row, as much as `offsets` leaves room for.
+/// Sorts and sums one row in place, and returns how many places at its end are now `kRemoved`.
 template <Scalar T>
-CsrArrays<T> shortened(const CsrArrays<T>& a, Buffer<std::int64_t> offsets, const Team& team) {
-  const std::int64_t size = offsets[offsets.size() - 1];
+std::int64_t tidy_row(std::span<std::int32_t> columns, T* values,
+                      std::vector<std::pair<std::int32_t, T>>& scratch) {
+  if (std::ranges::adjacent_find(columns, std::greater_equal{}) == columns.end()) return 0;
+  sort_row(columns, values, scratch);
+  std::int64_t length = 1;
+  for (std::size_t k = 1; k < columns.size(); ++k) {
+    if (columns[length - 1] == columns[k]) {
+      values[length - 1] += values[k];
+    } else {
+      columns[length] = columns[k];
+      values[length++] = values[k];
+    }
+  }
+  std::fill(columns.begin() + length, columns.end(), kRemoved);
+  return std::ssize(columns) - length;
+}
+
+template <Scalar T>
+CsrArrays<T> without_removed(const CsrArrays<T>& a, const Team& team) {
+  Buffer<std::int64_t> offsets(a.offsets.size());
+  for_rows(pattern_of(a), team, [&](std::int64_t row, std::int64_t end) {
+    for (; row < end; ++row) {
+      const auto columns = pattern_of(a).columns_of(row);
+      offsets[row] = std::ranges::find(columns, kRemoved) - columns.begin();
+    }
+  });
+  const std::int64_t size = counts_to_offsets(offsets, team);
   CsrArrays<T> kept{a.cols, std::move(offsets), Buffer<std::int32_t>(size), Buffer<T>(size)};
   for_rows(pattern_of(a), team, [&](std::int64_t row, std::int64_t end) {
     for (; row < end; ++row) {
@@ -101,28 +141,24 @@ CsrArrays<T> grouped_by_row(Triplets<T> in, const Team& whole_team) {
 }  // namespace
 
 bool is_sorted(const Pattern& a, const Team& team) {
-  const auto rows_from_first_fault = [&](std::int64_t row, std::int64_t end) {
-    while (row < end && rises(a.columns_of(row))) ++row;
-    return end - row;
-  };
-  return sum_over_rows(a, team, rows_from_first_fault) == 0;
+  const auto faults = [&](std::int64_t row, std::int64_t end) { return rise(a, row, end) ? 0 : 1; };
+  return sum_over_rows(a, team, faults) == 0;
 }
 
 template <Scalar T>
 Csr<T> assemble(CsrArrays<T> arrays, const Team& team) {
   const Pattern a = pattern_of(arrays);
-  if (is_sorted(a, team)) return CsrAccess::adopt(std::move(arrays));
-
-  Buffer<std::int64_t> lengths(a.rows + 1);
-  for_rows(a, team, [&](std::int64_t row, std::int64_t end) {
+  const std::int64_t removed = sum_over_rows(a, team, [&](std::int64_t row, std::int64_t end) {
+    std::int64_t count = 0;
+    if (rise(a, row, end)) return count;
     std::vector<std::pair<std::int32_t, T>> scratch;
     for (; row < end; ++row) {
       const std::span columns(arrays.columns.data() + a.offsets[row], a.length(row));
-      lengths[row] = tidy_row(columns, arrays.values.data() + a.offsets[row], scratch);
+      count += tidy_row(columns, arrays.values.data() + a.offsets[row], scratch);
     }
+    return count;
   });
-  if (counts_to_offsets(lengths, team) == a.nonzeros()) return CsrAccess::adopt(std::move(arrays));
-  return CsrAccess::adopt(shortened(arrays, std::move(lengths), team));
+  return CsrAccess::adopt(removed == 0 ? std::move(arrays) : without_removed(arrays, team));
 }
 
 template <Scalar T>

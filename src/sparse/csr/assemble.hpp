@@ -34,6 +34,11 @@ struct CsrAccess {
     a.values_ = std::move(arrays.values);
     return a;
   }
+
+  template <Scalar T>
+  static CsrArrays<T> release(Csr<T> a) {
+    return {a.cols_, std::move(a.offsets_), std::move(a.columns_), std::move(a.values_)};
+  }
 };
 
 /// Whether each row lists its columns once, in rising order.

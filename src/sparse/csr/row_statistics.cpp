@@ -88,8 +88,8 @@ RowStatistics row_statistics(const Rows<T>& a, const Team& team) {
 }
 
 template <Scalar T>
-double skew_share(const Rows<T>& a) {
-  return sampled_share(a, [&](std::int64_t i, std::int64_t j, T value) {
+double skew_share(const StackedRows<T>& a) {
+  return sampled_share(a.top, [&](std::int64_t i, std::int64_t j, T value) {
     const T mirror = conjugate(value_at(a, j, i));
     return std::pair(std::abs(value - mirror), std::abs(value) + std::abs(mirror));
   });

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/scalar.hpp"
-#include "sparse/csr/rows.hpp"
+#include "sparse/csr/stacked_rows.hpp"
 
 namespace treadle::detail {
 
@@ -81,7 +81,7 @@ std::vector<T> row_sums(const Rows<T>& rows, const Team& team) {
 /// From a sample of the rows: how large the skew part of A is beside the Hermitian part, off the
 /// diagonal. It is small where diffusion outweighs convection.
 template <Scalar T>
-double skew_share(const Rows<T>& a);
+double skew_share(const StackedRows<T>& a);
 
 /// From the same sample: how much of the couplings has the sign of the diagonal. Diffusion has
 /// none, and solids and shells have a third or more.

@@ -111,22 +111,40 @@ Tally compare_lower(const Rows<T>& whole, const Team& team, const Agrees& agrees
   });
 }
 
+/// Goes on from `tally` with the rows at the bottom, whose diagonal is their owner's to check.
 template <Scalar T, class Agrees>
-Tally compare_upper(const Rows<T>& a, std::int64_t band, const Agrees& agrees) {
+void compare_bottom(const StackedRows<T>& a, const Agrees& agrees, Tally& tally) {
+  for (std::int64_t row = 0; row < a.bottom.rows && !tally.fault; ++row) {
+    const std::int64_t i = a.top.rows + row;
+    for (auto k = a.bottom.offsets[row]; k < a.bottom.offsets[row + 1]; ++k) {
+      const std::int32_t j = a.bottom.columns[k];
+      if (j == i) continue;
+      const T* const mirror = find_entry(a.top, j, i);
+      if (!agrees(i, j, a.bottom.values[k], mirror)) tally.fault = Position{i, j};
+      if (mirror) --tally.unvisited[j / kRowsPerBand];
+    }
+  }
+}
+
+template <Scalar T, class Agrees>
+Tally compare_upper(const StackedRows<T>& square, std::int64_t band, const Agrees& agrees) {
+  const Rows<T>& a = square.top;
   for (auto i = band * kRowsPerBand; i < std::min(a.rows, (band + 1) * kRowsPerBand); ++i) {
     for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) {
       const std::int32_t j = a.columns[k];
-      if (j > i && !agrees(i, j, a.values[k], find_entry(a, j, i))) return {Position{i, j}, {}};
+      if (j > i && !agrees(i, j, a.values[k], find_entry(square, j, i)))
+        return {Position{i, j}, {}};
     }
   }
   return {};
 }
 
 template <Scalar T, class Agrees>
-std::optional<Position> first_fault(const Rows<T>& a, const Team& whole_team,
+std::optional<Position> first_fault(const StackedRows<T>& a, const Team& whole_team,
                                     const Agrees& agrees) {
-  const Team team = team_for(a, whole_team);
-  const Tally lower = compare_lower(a, team, agrees);
+  const Team team = team_for(a.top, whole_team);
+  Tally lower = compare_lower(a.top, team, agrees);
+  compare_bottom(a, agrees, lower);
   if (lower.fault || std::ranges::max(lower.unvisited) == 0) return lower.fault;
   const auto check_band = [&](std::int64_t band) {
     return lower.unvisited[band] > 0 ? compare_upper(a, band, agrees) : Tally();
@@ -137,7 +155,7 @@ std::optional<Position> first_fault(const Rows<T>& a, const Team& whole_team,
 }  // namespace
 
 template <Scalar T>
-std::optional<Position> find_asymmetry(const Rows<T>& a, Mirror mirror, const Team& team) {
+std::optional<Position> find_asymmetry(const StackedRows<T>& a, Mirror mirror, const Team& team) {
   if (mirror == Mirror::stored) {
     return first_fault(a, team, [](std::int64_t, std::int64_t, T value, const T* other) {
       return other != nullptr && same_bits(value, *other);
@@ -153,8 +171,8 @@ std::optional<Position> find_asymmetry(const Rows<T>& a, Mirror mirror, const Te
   std::atomic<const Real<T>*> roots = nullptr;
   Buffer<Real<T>> held;
   const auto find_roots = [&] {
-    held = Buffer<Real<T>>(a.rows);
-    for (std::int64_t i = 0; i < a.rows; ++i) held[i] = std::sqrt(std::abs(value_at(a, i, i)));
+    held = Buffer<Real<T>>(a.top.cols);
+    for (std::int64_t i = 0; i < held.size(); ++i) held[i] = std::sqrt(std::abs(value_at(a, i, i)));
     roots = held.data();
   };
   return first_fault(a, team, [&](std::int64_t i, std::int64_t j, T value, const T* other) {
@@ -171,6 +189,8 @@ std::optional<Position> find_asymmetry(const Rows<T>& a, Mirror mirror, const Te
   });
 }
 
-TREADLE_INSTANTIATE_FUNCTION(find_asymmetry);
+#define TREADLE_INSTANTIATE(T) \
+  template std::optional<Position> find_asymmetry(const StackedRows<T>&, Mirror, const Team&);
+TREADLE_FOR_EACH_SCALAR(TREADLE_INSTANTIATE)
 
 }  // namespace treadle::detail

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "sparse/csr/rows.hpp"
+#include "sparse/csr/stacked_rows.hpp"
 
 namespace treadle::detail {
 
@@ -25,6 +25,11 @@ struct Position {
 /// An entry of the square matrix `a` that disagrees with its mirror image, if there is one.
 /// It is the same entry at any thread count.
 template <Scalar T>
-std::optional<Position> find_asymmetry(const Rows<T>& a, Mirror mirror, const Team& team);
+std::optional<Position> find_asymmetry(const StackedRows<T>& a, Mirror mirror, const Team& team);
+
+template <Scalar T>
+std::optional<Position> find_asymmetry(const Rows<T>& a, Mirror mirror, const Team& team) {
+  return find_asymmetry(StackedRows<T>{a}, mirror, team);
+}
 
 }  // namespace treadle::detail
