@@ -15,7 +15,7 @@ RANK_COUNTS = (1, 2, 4, 7, 8)
 SADDLE_POINTS = ("stokes", "darcy")
 TO_1E_8 = ("--rtol", 1e-8, "--threads", 1)
 SIMULATED_SIDES = (2, 4, 8)  # of the cube of ranks
-ROWS_A_SIDE = 30  # of a rank's own cube
+ROWS_A_SIDE = 40  # of a rank's own cube; 512 ranks then take 15 GB
 
 
 def shuffled_grid(side: int = 500) -> str:

@@ -174,8 +174,8 @@ void solve_file(const MpiCommunicator& comm, const std::string& file) {
 
 void solve_cubes(const MpiCommunicator& comm, std::int64_t ranks_a_side, std::int64_t side) {
   const std::int64_t rows = side * side * side;
+  const OwnCube own(comm.rank(), ranks_a_side, side);
   time_solve(comm, std::vector<double>(rows, 1), [&] {
-    const OwnCube own(comm.rank(), ranks_a_side, side);
     return mpi::Solver<double>::from_rows(MPI_COMM_WORLD, rows * comm.size(), own.offsets,
                                           own.columns, own.values, kByMultigrid);
   });

@@ -53,3 +53,12 @@ extern "C" std::chrono::steady_clock::time_point __wrap__ZNSt6chrono3_V212steady
 }
 
 }  // namespace bench
+
+// SimGrid leaves a rank's stopwatch running while it waits for a duplicate, and so would charge it
+// the arithmetic of all the others.
+int MPI_Comm_dup(MPI_Comm comm, MPI_Comm* made) {
+  smpi_bench_end();
+  const int status = PMPI_Comm_dup(comm, made);
+  smpi_bench_begin();
+  return status;
+}

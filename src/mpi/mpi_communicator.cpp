@@ -112,6 +112,7 @@ class MpiChannel final : public Channel {
   }
 
   void wait() override {
+    if (requests_.empty()) return;
     MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
     requests_.clear();
   }

@@ -6,7 +6,7 @@
 
 #include "dist/entry_spread.hpp"
 #include "model/contention.hpp"
-#include "precond/tuning.hpp"
+#include "precond/amg/level_rules.hpp"
 #include "scaling/tuning.hpp"
 
 namespace treadle::detail {
@@ -20,16 +20,13 @@ double work_of(const LevelOutline& level) {
   return level.entries + tuning::kEntriesPerRow * level.rows;
 }
 
-/// Of each level in a cycle, as MultigridCycle makes them.
+/// Of each level in a cycle.
 std::vector<double> visits_of(std::span<const LevelOutline> levels) {
   std::vector<double> visits;
   double count = 1;
-  double entries = levels.front().entries;
+  SecondVisits second_visits(levels.front().entries);
   for (const LevelOutline& level : levels) {
-    if (&level != &levels.back() && tuning::kCheapLevel * level.entries <= entries) {
-      count *= 2;
-      entries = level.entries;
-    }
+    if (&level != &levels.back() && second_visits.includes(level.entries)) count *= 2;
     visits.push_back(count);
   }
   return visits;
@@ -120,8 +117,9 @@ class SolveModel {
     int count = is_repartitioned_ ? paying : ranks_;
     for (const LevelOutline& level : solve_.levels) {
       Cut cut = cut_of(level, count);
-      const bool is_slight = &level == &solve_.levels.back() ||
-                             level.entries * tuning::kSlightLevel * ranks_ <= solve_.matrix.entries;
+      const bool is_slight =
+          &level == &solve_.levels.back() ||
+          suits_one_rank(level.rows, level.entries, solve_.matrix.entries / ranks_);
       const int fewer = spread_of(level, cut).ranks_to_gather_on(count, is_slight ? 1 : count);
       if (!placed_.empty() && fewer < count) cut = cut_of(level, count = fewer);
       placed_.push_back({count, cut});

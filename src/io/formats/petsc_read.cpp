@@ -6,6 +6,7 @@
 
 #include <treadle/core/error.hpp>
 
+#include "core/named.hpp"
 #include "io/bytes/byte_order.hpp"
 #include "io/dense.hpp"
 #include "io/formats/npy.hpp"
@@ -16,10 +17,8 @@
 namespace treadle {
 
 std::string_view name(PetscSymmetry symmetry) {
-  constexpr std::array kNames{"auto", "general", "symmetric", "hermitian"};
-  const auto index = static_cast<std::size_t>(symmetry);
-  if (index >= kNames.size()) throw Error("no such symmetry of a PETSc matrix");
-  return kNames[index];
+  return detail::name_among("symmetry of a PETSc matrix", symmetry,
+                            {"auto", "general", "symmetric", "hermitian"});
 }
 
 namespace detail {

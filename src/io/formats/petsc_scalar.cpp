@@ -11,16 +11,15 @@
 
 #include <treadle/core/error.hpp>
 
+#include "core/named.hpp"
 #include "io/bytes/byte_order.hpp"
 #include "io/formats/petsc.hpp"
 
 namespace treadle {
 
 std::string_view name(PetscValues values) {
-  constexpr std::array kNames{"auto", "float32", "float64", "complex64", "complex128"};
-  const auto index = static_cast<std::size_t>(values);
-  if (index >= kNames.size()) throw Error("no such type of PETSc values");
-  return kNames[index];
+  return detail::name_among("type of PETSc values", values,
+                            {"auto", "float32", "float64", "complex64", "complex128"});
 }
 
 namespace detail {

@@ -4,6 +4,7 @@
 #include <deque>
 #include <memory>
 
+#include "precond/amg/level_rules.hpp"
 #include "precond/amg/smoother.hpp"
 
 namespace treadle::detail {
@@ -14,11 +15,10 @@ class MultigridCycle final : public Operator<L> {
  public:
   MultigridCycle(const Backend& backend, const Levels<L>& levels)
       : Operator<L>(levels.front().a->rows(), levels.front().a->cols()) {
-    std::int64_t entries = levels.front().entries;  // of the last level to double the visits
+    SecondVisits second_visits(levels.front().entries);
     for (const Level<L>& level : levels) {
       Grid& grid = grids_.emplace_back(backend, level);
-      grid.is_visited_twice = grid.p && tuning::kCheapLevel * level.entries <= entries;
-      if (grid.is_visited_twice) entries = level.entries;
+      grid.is_visited_twice = grid.p && second_visits.includes(level.entries);
     }
   }
 

@@ -5,6 +5,7 @@
 #include "core/supervision.hpp"
 #include "dist/repartition.hpp"
 #include "precond/amg/coarsest.hpp"
+#include "precond/amg/level_rules.hpp"
 #include "precond/amg/upwind.hpp"
 
 namespace treadle::detail {
@@ -36,17 +37,13 @@ Buffer<double> rounding_of(const LevelMatrix<L>& a, const Spectrum<L>& spectrum,
   return rounding;
 }
 
-/// Moves a coarse level to fewer ranks, where that pays. One that a rank hardly notices beside its
-/// share of the finest, or could factor even if it were dense, goes to a single rank.
+/// Moves a coarse level to fewer ranks, where that pays.
 template <Scalar L>
 void gather(DistCsr<Wide<L>>& coarse, Transfer<L>& transfer, NearNull<Wide<L>>& near_null,
             std::int64_t finest_entries, const Team& team) {
   if (coarse.is_whole()) return;
-  const auto rows = static_cast<double>(coarse.row_map.global_size());
   const bool is_slight =
-      coarse.nonzeros() <= finest_entries / tuning::kSlightLevel ||
-      rows <= tuning::kMostDenseRows ||
-      rows * rows * rows / 3 <= tuning::kCoarsestCycles * static_cast<double>(finest_entries);
+      suits_one_rank(coarse.row_map.global_size(), coarse.nonzeros(), finest_entries);
   const auto migration =
       gathering(coarse.local, coarse.column_map, is_slight ? 1 : coarse.comm().size(), team);
   if (!migration) return;

@@ -5,7 +5,9 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <cstring>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "core/scalar.hpp"
@@ -53,6 +55,36 @@ class DiagonalList {
   std::vector<DiagonalInfo<T>> found_{{.offset = INT64_MAX}};  // the last one ends every search
 };
 
+/// The end of the rows from `first` on that have their entries on the same diagonals.
+std::int64_t end_of_stencil(const Pattern& a, std::int64_t first, std::int64_t end) {
+  const std::int64_t length = a.length(first);
+  std::int64_t row = first + 1;
+  for (; row < end && a.length(row) == length; ++row) {
+    const std::int32_t* const columns = a.columns + a.offsets[row];
+    std::int32_t differing = 0;
+    for (std::int64_t k = 0; k < length; ++k) differing |= (columns[k] - columns[k - length]) ^ 1;
+    if (differing != 0) break;
+  }
+  return row;
+}
+
+/// Adds the diagonals of such rows.
+template <class T>
+void add_stencil(const Rows<T>& a, std::int64_t first, std::int64_t end, DiagonalList<T>& list) {
+  const std::int64_t length = a.length(first);
+  if (length == 0) return;
+  const std::int64_t stop = a.offsets[end];
+  const T* const values = a.values + a.offsets[first];
+  const bool repeats =
+      std::memcmp(values, values + length, (end - first - 1) * length * sizeof(T)) == 0;
+  std::size_t next = 0;
+  for (auto k = a.offsets[first]; k < a.offsets[first + 1]; ++k) {
+    std::int64_t other = repeats ? stop : k + length;
+    while (other < stop && same_bits(a.values[other], a.values[k])) other += length;
+    next = list.add(next, {a.columns[k] - first, first, end - 1, a.values[k], other >= stop});
+  }
+}
+
 /// The diagonals that hold entries, by rising offset; none if there are more than `limit`.
 template <std::floating_point T>
 std::vector<DiagonalInfo<T>> find_diagonals(const Rows<T>& a, std::int64_t limit,
@@ -62,15 +94,13 @@ std::vector<DiagonalInfo<T>> find_diagonals(const Rows<T>& a, std::int64_t limit
   std::atomic<bool> few = true;
   for_rows(a, team, [&](std::int64_t row, std::int64_t end) {
     DiagonalList<T> part;
-    for (; row < end && few.load(std::memory_order_relaxed); ++row) {
+    while (row < end && few.load(std::memory_order_relaxed)) {
       if (a.length(row) > limit || part.size() > limit) {
         few = false;
         return;
       }
-      std::size_t next = 0;
-      for (std::int64_t k = a.offsets[row], last = a.offsets[row + 1]; k < last; ++k) {
-        next = part.add(next, {a.columns[k] - row, row, row, a.values[k], true});
-      }
+      const std::int64_t next = end_of_stencil(a, row, end);
+      add_stencil(a, std::exchange(row, next), next, part);
     }
     const std::scoped_lock lock(merging);
     std::size_t next = 0;
