@@ -43,33 +43,6 @@ DistCsr<T> with_entries(const DistCsr<T>& a, const Buffer<GlobalEntry<T>>& more,
 }  // namespace
 
 template <Scalar T>
-Csr<T> diagonal_block(const DistCsr<T>& a, const Team& team) {
-  const Rows<T> own = first_rows(a.local, a.row_map.owned());
-  CsrArrays<T> out{.cols = a.column_map.owned(), .offsets = Buffer<std::int64_t>(own.rows + 1)};
-  for_rows(own, team, [&](std::int64_t i, std::int64_t end) {
-    for (; i < end; ++i) {
-      std::int64_t k = own.offsets[i + 1];
-      while (k > own.offsets[i] && own.columns[k - 1] >= out.cols) --k;
-      out.offsets[i] = k - own.offsets[i];
-    }
-  });
-  out.columns = Buffer<std::int32_t>(counts_to_offsets(out.offsets, team));
-  out.values = Buffer<T>(out.columns.size());
-  const auto left_out = [&](std::int64_t i) { return own.offsets[i] - out.offsets[i]; };
-  for_rows(own, team, [&](std::int64_t i, std::int64_t end) {
-    // Rows are copied together, up to one that has a ghost.
-    while (i < end) {
-      const std::int64_t first = i++;
-      while (i < end && left_out(i) == left_out(first)) ++i;
-      const std::int64_t to = out.offsets[first];
-      std::copy_n(own.columns + own.offsets[first], out.offsets[i] - to, out.columns.data() + to);
-      std::copy_n(own.values + own.offsets[first], out.offsets[i] - to, out.values.data() + to);
-    }
-  });
-  return CsrAccess::adopt(std::move(out));
-}
-
-template <Scalar T>
 CsrArrays<T> concatenate_rows(const Rows<T>& a, const Rows<T>& b,
                               std::span<const std::int32_t> renumbered, const Team& team) {
   const auto start = [&](std::int64_t i) { return a.offsets[std::min(i, a.rows)]; };
@@ -141,7 +114,6 @@ DistCsr<Wide<L>> galerkin_product(const DistCsr<L>& r, const DistCsr<Wide<L>>& a
   return pruned(std::move(product), r.row_map, right.column_map);
 }
 
-TREADLE_INSTANTIATE_FUNCTION(diagonal_block);
 TREADLE_INSTANTIATE_FUNCTION(concatenate_rows);
 TREADLE_INSTANTIATE_FUNCTION(assembled);
 TREADLE_INSTANTIATE_FUNCTION(pruned);

@@ -10,10 +10,6 @@
 
 namespace treadle::detail {
 
-/// The entries whose row and column this rank owns. It needs no message.
-template <Scalar T>
-Csr<T> diagonal_block(const DistCsr<T>& a, const Team& team);
-
 /// Row i is that of `a`, if any, followed by that of `b`. The result has the shape of `b`, and the
 /// last columns of `a` get the numbers in `renumbered`. It needs no message.
 template <Scalar T>

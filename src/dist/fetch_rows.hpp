@@ -71,14 +71,4 @@ FetchedRows<Index, T> fetch_rows(const IndexMap& wanted, const List& list, const
   return in;
 }
 
-/// The same for whole rows of `a`, in which column j gets the global index `number(j)`.
-template <Scalar T, class Number>
-FetchedRows<std::int64_t, T> fetch_whole_rows(const Rows<T>& a, const IndexMap& wanted,
-                                              const Number& number, const Team& team) {
-  const auto list = [&](int /*user*/, std::int32_t i, const auto& add) {
-    for (auto k = a.offsets[i]; k < a.offsets[i + 1]; ++k) add(number(a.columns[k]), a.values[k]);
-  };
-  return fetch_rows<std::int64_t, T>(wanted, list, team);
-}
-
 }  // namespace treadle::detail

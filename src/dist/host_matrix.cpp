@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "dist/algebra.hpp"
+#include "dist/blocks.hpp"
 #include "sparse/matrix_access.hpp"
 
 namespace treadle::detail {
@@ -19,8 +20,8 @@ namespace {
 template <Scalar T>
 class LocalMatrix final : public HostMatrix<T> {
  public:
-  LocalMatrix(const DistCsr<T>& a, const Team& team)
-      : HostMatrix<T>(a), matrix_(MatrixAccess<T>::make(a.local, team)) {}
+  LocalMatrix(const Rows<T>& a, const Team& team)
+      : HostMatrix<T>(DistCsr<T>(a)), matrix_(MatrixAccess<T>::make(a, team)) {}
   LocalMatrix(Csr<T> a, const Team& team)
       : HostMatrix<T>(DistCsr<T>(rows_of(a))), matrix_(std::move(a), options_for_a_solve(team)) {}
 
@@ -80,32 +81,15 @@ struct BlockIndices {
   Buffer<T> values;  ///< of x or y, in the product at hand
 };
 
-/// The entries with a ghost row or a ghost column, in the local numbering.
-template <Scalar T>
-Triplets<T> off_diagonal_entries(const DistCsr<T>& a, std::int64_t count) {
-  Triplets<T> entries{0, 0, Buffer<std::int32_t>(count), Buffer<std::int32_t>(count),
-                      Buffer<T>(count)};
-  // Backwards, since ghost columns end each row.
-  for (auto i = static_cast<std::int32_t>(a.local.rows); i-- > 0;) {
-    const std::int64_t least = i < a.row_map.owned() ? a.column_map.owned() : 0;
-    for (auto k = a.local.offsets[i + 1] - 1;
-         k >= a.local.offsets[i] && a.local.columns[k] >= least; --k) {
-      entries.row_indices[--count] = i;
-      entries.column_indices[count] = a.local.columns[k];
-      entries.values[count] = a.local.values[k];
-    }
-  }
-  return entries;
-}
-
 /// A diagonal and an off-diagonal block on each rank, like PETSc's MATMPIAIJ.
 template <Scalar T>
 class HaloMatrix final : public HostMatrix<T> {
  public:
-  HaloMatrix(const DistCsr<T>& a, Csr<T> diagonal, Triplets<T> rest, const Team& team)
+  HaloMatrix(const DistCsr<T>& a, std::unique_ptr<LocalMatrix<T>> diagonal, Triplets<T> rest,
+             const Team& team)
       : HostMatrix<T>(a),
         team_(team),
-        diagonal_(std::move(diagonal), team),
+        diagonal_(std::move(diagonal)),
         rows_(a.row_map, rest.row_indices),
         columns_(a.column_map, rest.column_indices),
         off_diagonal_(assemble(Triplets<T>{rows_.values.size(), columns_.values.size(),
@@ -117,13 +101,13 @@ class HaloMatrix final : public HostMatrix<T> {
   }
 
   void apply(const T* x, T* y) const override {
-    multiply(columns_, rows_, &Operator<T>::apply, x, y, [&] { diagonal_.apply(x, y); });
+    multiply(columns_, rows_, &Operator<T>::apply, x, y, [&] { diagonal_->apply(x, y); });
   }
 
   std::optional<Partial<1>> apply_dot(const T* x, T* y) const override {
     double inner = 0;
     multiply(columns_, rows_, &Operator<T>::apply, x, y,
-             [&] { inner = product_dot(diagonal_.main_block(), x, y); });
+             [&] { inner = product_dot(diagonal_->main_block(), x, y); });
     if (!rows_.map.halo().users.empty()) return std::nullopt;  // other ranks have added to y
     double outer = 0;
     for (std::size_t k = 0; k < rows_.owned.size(); ++k) {
@@ -134,13 +118,13 @@ class HaloMatrix final : public HostMatrix<T> {
 
   void apply_add(Real<T> alpha, const T* x, T* y) const override {
     multiply(
-        columns_, rows_, &Operator<T>::apply, x, y, [&] { diagonal_.apply_add(alpha, x, y); },
+        columns_, rows_, &Operator<T>::apply, x, y, [&] { diagonal_->apply_add(alpha, x, y); },
         alpha);
   }
 
   void apply_adjoint(const T* x, T* y) const override {
     multiply(rows_, columns_, &Operator<T>::apply_adjoint, x, y,
-             [&] { diagonal_.apply_adjoint(x, y); });
+             [&] { diagonal_->apply_adjoint(x, y); });
   }
 
   DistCsr<T> entries() const override {
@@ -150,15 +134,18 @@ class HaloMatrix final : public HostMatrix<T> {
     for (std::int32_t& i : outer.row_indices) i = rows_.to_local(i);
     for (std::int32_t& j : outer.column_indices) j = columns_.to_local(j);
     const Csr<T> rest = assemble(std::move(outer), team_);
-    return {CsrAccess::adopt(concatenate_rows(diagonal_.entries().local, rows_of(rest), {}, team_)),
-            rows_.map, columns_.map};
+    return {
+        CsrAccess::adopt(concatenate_rows(diagonal_->entries().local, rows_of(rest), {}, team_)),
+        rows_.map, columns_.map};
   }
 
-  std::int64_t nonzeros() const override { return diagonal_.nonzeros() + off_diagonal_.nonzeros(); }
-  double cycles() const override { return diagonal_.cycles() + off_diagonal_.cycles(); }
-  const MatrixOperator<T>& diagonal_block() const override { return diagonal_; }
+  std::int64_t nonzeros() const override {
+    return diagonal_->nonzeros() + off_diagonal_.nonzeros();
+  }
+  double cycles() const override { return diagonal_->cycles() + off_diagonal_.cycles(); }
+  const MatrixOperator<T>& diagonal_block() const override { return *diagonal_; }
   const Matrix<T>& main_block() const override {
-    return (diagonal_.nonzeros() >= off_diagonal_.nonzeros() ? diagonal_ : off_diagonal_)
+    return (diagonal_->nonzeros() >= off_diagonal_.nonzeros() ? *diagonal_ : off_diagonal_)
         .main_block();
   }
 
@@ -186,7 +173,7 @@ class HaloMatrix final : public HostMatrix<T> {
   }
 
   Team team_;
-  LocalMatrix<T> diagonal_;
+  std::unique_ptr<LocalMatrix<T>> diagonal_;
   mutable BlockIndices<T> rows_;
   mutable BlockIndices<T> columns_;
   LocalMatrix<T> off_diagonal_;
@@ -196,9 +183,9 @@ class HaloMatrix final : public HostMatrix<T> {
 
 template <Scalar T>
 std::unique_ptr<HostMatrix<T>> make_host_matrix(DistCsr<T> a, const Team& team) {
-  if (a.is_whole()) return std::make_unique<LocalMatrix<T>>(a, team);
-  Csr<T> diagonal = diagonal_block(a, team);
-  Triplets<T> rest = off_diagonal_entries(a, a.local.nonzeros() - diagonal.nonzeros());
+  if (a.is_whole()) return std::make_unique<LocalMatrix<T>>(a.local, team);
+  Triplets<T> rest;
+  auto diagonal = std::make_unique<LocalMatrix<T>>(SplitInPlace<T>(a, rest, team).diagonal(), team);
   a = {Csr<T>(), a.row_map, a.column_map};  // which frees entries that no one else holds
   return std::make_unique<HaloMatrix<T>>(a, std::move(diagonal), std::move(rest), team);
 }

@@ -98,7 +98,11 @@ DistCsr<T> Migration::moved(const DistCsr<T>& a, const Team& team) const {
     Mover<std::int64_t>(*this).back(indices.data(), global.data());
   }
   a.column_map.update_ghosts(global.data());
-  auto arrived = fetch_whole_rows(old, from_, [&](std::int32_t j) { return global[j]; }, team);
+  const auto list = [&](int /*user*/, std::int32_t i, const auto& add) {
+    for (auto k = old.offsets[i]; k < old.offsets[i + 1]; ++k)
+      add(global[old.columns[k]], old.values[k]);
+  };
+  auto arrived = fetch_rows<std::int64_t, T>(from_, list, team);
 
   const std::vector<std::int32_t> kept = columns_in(old, *sources_);
   for (std::int64_t k = 0; k < std::ssize(kept); ++k) global[k] = global[kept[k]];

@@ -14,9 +14,14 @@ namespace {
 /// The rows that are the ghosts of `wanted`, and the map of their columns and those of `a`.
 template <Scalar T>
 struct GhostRows {
-  GhostRows(const DistCsr<T>& a, const IndexMap& wanted, const Team& team) {
-    auto fetched = fetch_whole_rows(
-        a.local, wanted, [&](std::int32_t j) { return a.column_map.to_global(j); }, team);
+  GhostRows(const DistCsr<T>& a, const IndexMap& wanted, const RowFilter& is_wanted,
+            const Team& team) {
+    const auto list = [&](int /*user*/, std::int32_t i, const auto& add) {
+      if (is_wanted && !is_wanted(i)) return;
+      for (auto k = a.local.offsets[i]; k < a.local.offsets[i + 1]; ++k)
+        add(a.column_map.to_global(a.local.columns[k]), a.local.values[k]);
+    };
+    auto fetched = fetch_rows<std::int64_t, T>(wanted, list, team);
     numbers = localise_both(a.column_map, fetched.columns, a.column_map.ghosts(), team);
     rows = assemble(CsrArrays<T>{numbers.map.size(), std::move(fetched.offsets),
                                  std::move(numbers.first), std::move(fetched.values)},
@@ -85,9 +90,9 @@ Mirrored<T>::Mirrored(const DistCsr<T>& a, const Team& team) : own_(a.local) {
 }
 
 template <Scalar T>
-DistCsr<T> with_overlap(const DistCsr<T>& a, const Team& team) {
+DistCsr<T> with_overlap(const DistCsr<T>& a, const Team& team, const RowFilter& is_wanted) {
   if (a.is_whole()) return a;
-  const GhostRows<T> ghosts(a, a.column_map, team);
+  const GhostRows<T> ghosts(a, a.column_map, is_wanted, team);
   const IndexMap& map = ghosts.numbers.map;
   return {stacked(a, ghosts, std::ssize(map.ghosts()), ghosts.numbers.second, team), map, map};
 }
@@ -95,7 +100,7 @@ DistCsr<T> with_overlap(const DistCsr<T>& a, const Team& team) {
 template <Scalar T>
 DistCsr<T> right_factor(const IndexMap& left, const DistCsr<T>& b, const Team& team) {
   if (b.is_whole()) return b;
-  const GhostRows<T> ghosts(b, left, team);
+  const GhostRows<T> ghosts(b, left, {}, team);
   Buffer<std::int32_t> places(ghosts.rows.rows());
   std::iota(places.begin(), places.end(), static_cast<std::int32_t>(left.owned()));
   return {stacked(b, ghosts, places.size(), places, team), left, ghosts.numbers.map};

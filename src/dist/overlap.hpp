@@ -1,6 +1,8 @@
 // A matrix with no ghost rows gains copies of other ranks' rows. All calls are collective.
 #pragma once
 
+#include <functional>
+
 #include "dist/dist_csr.hpp"
 #include "sparse/csr/stacked_rows.hpp"
 
@@ -20,10 +22,13 @@ class Mirrored {
   Csr<T> ghosts_;
 };
 
+using RowFilter = std::function<bool(std::int32_t)>;
+
 /// A square matrix with one layer of overlap, as in additive Schwarz: `local` is square, and its
-/// ghost rows are copies of their owners'. They bring further ghosts, whose rows stay empty.
+/// ghost rows are copies of their owners'. They bring further ghosts, whose rows stay empty, as
+/// do the copies of a row i for which `is_wanted(i)` fails on its owner.
 template <Scalar T>
-DistCsr<T> with_overlap(const DistCsr<T>& a, const Team& team);
+DistCsr<T> with_overlap(const DistCsr<T>& a, const Team& team, const RowFilter& is_wanted = {});
 
 /// `b` with a row for each local column of `left`, so that their local parts can be multiplied.
 template <Scalar T>

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "dist/algebra.hpp"
+#include "dist/blocks.hpp"
 
 namespace treadle::detail {
 namespace {

@@ -27,7 +27,7 @@ enum class Leading : std::uint8_t {
 template <Scalar T>
 class Schur final : public Precond<T> {
  public:
-  /// `overlapped` is the matrix with the whole rows of its ghosts.
+  /// `overlapped` is the matrix with the rows of those ghosts that K has.
   Schur(const Host& host, const PrecondMatrix<T>& a, const DistCsr<T>& overlapped,
         const PrecondOptions<T>& options)
       : Precond<T>(a.op->rows()),
@@ -219,7 +219,10 @@ class Schur final : public Precond<T> {
 template <Scalar T>
 AnyPrecond<T> make_schur(const Host& host, const PrecondMatrix<T>& a,
                          const PrecondOptions<T>& options) {
-  return std::make_unique<Schur<T>>(host, a, with_overlap(a.csr, host.team), options);
+  const auto leads = [&](std::int32_t i) {
+    return sign_of(value_at(a.csr.local, i, i)) == options.sign;
+  };
+  return std::make_unique<Schur<T>>(host, a, with_overlap(a.csr, host.team, leads), options);
 }
 
 TREADLE_INSTANTIATE_FUNCTION(make_schur);
