@@ -95,7 +95,7 @@ class Cluster:
             *SETTINGS,
             f"smpi/ois:0:{self.send_overhead}:0",
             f"smpi/simulate-computation:{'yes' if self.is_timed else 'no'}",
-            *(f"smpi/host-speed:{self.speed}f", "smpi/cpu-threshold:0"),
+            f"smpi/host-speed:{self.speed}f",
         )
         command = [
             *(

@@ -2,8 +2,9 @@
 
 import dataclasses
 import statistics
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from planning import simulator
 from planning.comparison import Timing, conclude, print_errors
@@ -16,30 +17,38 @@ PHASES = ("setup", "solve")
 SIMULATED_RANKS = (4, 16, 64)
 ROUNDS = 3
 
-Seconds = dict[str, float]
+Run = dict[str, Any]
 
 
-def medians(runs: list[Seconds]) -> Seconds:
-    return {phase: statistics.median(run[f"{phase}_seconds"] for run in runs) for phase in PHASES}
+def plan(file: str, machine: Path, ranks: int) -> dict[int, Run]:
+    words = ("plan", file, "--solve", "--rtol", 1e-8, "--machine", machine, "--ranks", ranks)
+    return {each["ranks"]: each for each in treadle(*words)["predictions"]}
 
 
-def compare(
-    file: str, machine: Path, counts: Iterable[int], take: Callable[[int], Seconds]
-) -> Iterable[Timing]:
-    """A plan rests on a solve that it times, so it is a median too."""
-    words = ("plan", file, "--solve", "--rtol", 1e-8, "--machine", machine, "--ranks", max(counts))
-    plans = [treadle(*words)["predictions"] for _ in range(ROUNDS)]
-    for ranks in counts:
-        predicted = medians([each for plan in plans for each in plan if each["ranks"] == ranks])
-        taken = take(ranks)
-        for phase in PHASES:
-            yield Timing(Path(file).stem, Way(ranks, "rows", phase), predicted[phase], taken[phase])
+def timings(file: str, ranks: int, plans: list[Run], runs: list[Run]) -> Iterable[Timing]:
+    for phase in PHASES:
+        predicted, taken = (
+            statistics.median(each[f"{phase}_seconds"] for each in side) for side in (plans, runs)
+        )
+        yield Timing(Path(file).stem, Way(ranks, "rows", phase), predicted, taken)
 
 
-def judge(timings: list[Timing], name: str) -> str:
-    print_errors(timings, "matrix", lambda each: each.matrix)
-    print_errors(timings, "ranks", lambda each: f"{each.way.ranks}, {each.way.exchange}")
-    return conclude(timings, name, MOST_ERROR)
+def judge(found: list[Timing], name: str) -> str:
+    print_errors(found, "matrix", lambda each: each.matrix)
+    print_errors(found, "ranks", lambda each: f"{each.way.ranks}, {each.way.exchange}")
+    return conclude(found, name, MOST_ERROR)
+
+
+def on_two_ranks(file: str, machine: Path) -> Iterable[Timing]:
+    """A plan rests on a solve that it times, so the two take turns."""
+    words = ("solve", file, "--precond", "amg", "--rtol", 1e-8, "--threads", 1)
+    plans, runs = [], []
+    for _ in range(ROUNDS):
+        plans.append(plan(file, machine, 2)[2])
+        run = treadle(*words, launcher=mpirun(2))
+        run["setup_seconds"] -= run["layout_seconds"]  # a plan starts from rows on their ranks
+        runs.append(run)
+    return timings(file, 2, plans, runs)
 
 
 def on_real_ranks(files: list[str]) -> list[str]:
@@ -47,26 +56,21 @@ def on_real_ranks(files: list[str]) -> list[str]:
         return []
     machine = scratch_file("two-ranks.json")
     treadle("calibrate", "--threads", 2, "-o", machine, launcher=mpirun(2))
-
-    def timings_of(file: str) -> Iterable[Timing]:
-        words = ("solve", file, "--precond", "amg", "--rtol", 1e-8, "--threads", 1)
-        runs = [treadle(*words, launcher=mpirun(2)) for _ in range(ROUNDS)]
-        return compare(file, machine, [2], lambda _ranks: medians(runs))
-
-    return [judge([each for file in files for each in timings_of(file)], "solves on 2 ranks")]
+    found = [each for file in files for each in on_two_ranks(file, machine)]
+    return [judge(found, "solves on 2 ranks")]
 
 
 def on_cluster(cluster: simulator.Cluster, files: list[str]) -> str:
     machine = cluster.machine_file()
     timed = dataclasses.replace(cluster, is_timed=True)
-
-    def timings_of(file: str) -> Iterable[Timing]:
-        return compare(
-            file, machine, SIMULATED_RANKS, lambda ranks: timed.run(ranks, "solve", file)
-        )
-
-    timings = [each for file in files for each in timings_of(file)]
-    return judge(timings, f"solves on a simulated {cluster.name} network")
+    found: list[Timing] = []
+    for file in files:
+        planned = plan(file, machine, max(SIMULATED_RANKS))
+        for ranks in SIMULATED_RANKS:
+            taken = timed.run(ranks, "solve", file)
+            run = {f"{phase}_seconds": taken[phase] for phase in PHASES}
+            found += timings(file, ranks, [planned[ranks]], [run])
+    return judge(found, f"solves on a simulated {cluster.name} network")
 
 
 def on_simulated_ranks(files: list[str]) -> list[str]:

@@ -81,10 +81,27 @@ EntrySpread spread_of(const LevelOutline& level, const Cut& cut) {
   return {level.entries, cut.all_cut_entries, cut.entries, cut.neighbours};
 }
 
+/// One process stops at a level that it can factor. Ranks go on, until one of them hardly notices
+/// it.
+std::vector<LevelOutline> levels_on_ranks(const SolveOutline& solve, int ranks) {
+  std::vector<LevelOutline> levels = solve.levels;
+  while (ranks > 1 &&
+         !suits_one_rank(levels.back().rows, levels.back().entries, solve.matrix.entries / ranks)) {
+    LevelOutline next = levels.back();
+    const double length = tuning::kFurtherRowGrowth * next.entries / next.rows;
+    next.rows /= tuning::kFurtherCoarsening;
+    next.entries = next.rows * std::min(next.rows, length);
+    next.in_runs = nullptr;
+    levels.push_back(next);
+  }
+  return levels;
+}
+
 class SolveModel {
  public:
   SolveModel(const SolveOutline& solve, int ranks, const Machine& machine)
       : solve_(solve),
+        levels_(levels_on_ranks(solve, ranks)),
         work_(solve.levels),
         ranks_(ranks),
         messages_(machine.network.value_or(Network()), ranks),
@@ -95,7 +112,7 @@ class SolveModel {
   }
 
   SolvePrediction prediction() const {
-    SolvePrediction out{ranks_, setup(), solve_.iterations * iteration()};
+    SolvePrediction out{ranks_, setup(), cycles() * cycle()};
     out.solve_seconds += tuning::kSumsPerSolve * messages_.sum();
     for (const PlacedLevel& level : placed_) out.level_ranks.push_back(level.ranks);
     return out;
@@ -104,21 +121,20 @@ class SolveModel {
  private:
   Cut cut_of(const LevelOutline& level, int parts) const {
     if (parts == 1) return {.entries = level.entries};
-    return level.in_runs && !is_repartitioned_ ? level.in_runs(parts)
-                                               : level.in_compact_parts(parts);
+    return level.in_runs && !is_cut_by_cells_ ? level.in_runs(parts)
+                                              : level.in_compact_parts(parts);
   }
 
   /// By the rules of `repartition` and `gathering`.
   void place_levels() {
     const EntrySpread given = spread_of(solve_.matrix, given_);
     const int paying = given.ranks_that_pay(ranks_);
-    is_repartitioned_ = 2 * paying <= ranks_ ||
-                        (solve_.matrix.in_runs && given.cuts_too_much(solve_.matrix.rows / paying));
+    is_cut_by_cells_ = solve_.matrix.in_runs && given.cuts_too_much(solve_.matrix.rows / paying);
+    is_repartitioned_ = is_cut_by_cells_ || 2 * paying <= ranks_;
     int count = is_repartitioned_ ? paying : ranks_;
-    for (const LevelOutline& level : solve_.levels) {
+    for (const LevelOutline& level : levels_) {
       Cut cut = cut_of(level, count);
       const bool is_slight =
-          &level == &solve_.levels.back() ||
           suits_one_rank(level.rows, level.entries, solve_.matrix.entries / ranks_);
       const int fewer = spread_of(level, cut).ranks_to_gather_on(count, is_slight ? 1 : count);
       if (!placed_.empty() && fewer < count) cut = cut_of(level, count = fewer);
@@ -141,16 +157,19 @@ class SolveModel {
     return messages_.exchange(senders, bytes / to);
   }
 
-  double iteration() const {
+  double cycles() const { return solve_.iterations * solve_.cycles_an_iteration; }
+
+  /// With the method's own product and passes.
+  double cycle() const {
     const double unit = (ranks_ > 1 ? tuning::kSolveOnRanks : 1) * solve_.solve_seconds /
-                        (solve_.iterations * work_.iteration);
+                        (cycles() * work_.iteration);
     const LevelOutline& a = solve_.matrix;
     const double own = unit * tuning::kKrylovShare * work_of(a) * share_of(a, given_, 1);
-    double seconds = own + tuning::kSumsPerIteration * messages_.sum() +
+    double seconds = own + tuning::kSumsPerCycle * messages_.sum() +
                      messages_.exchange(given_.neighbours, a.value_bytes * given_.halo, own / 2);
-    const std::vector<double> visits = visits_of(solve_.levels);
+    const std::vector<double> visits = visits_of(levels_);
     for (std::size_t depth = 0; depth < visits.size(); ++depth) {
-      const LevelOutline& level = solve_.levels[depth];
+      const LevelOutline& level = levels_[depth];
       const Cut& cut = placed_[depth].cut;
       const double computing = unit * work_of(level) * share_of(level, cut, 1);
       const double passes = kProductsPerVisit + kTransfersPerVisit;
@@ -166,17 +185,25 @@ class SolveModel {
     return seconds;
   }
 
+  /// All ranks grow cells, and the first alone bisects their graph again and again.
+  double partitioning(double unit) const {
+    const double parts = placed_.front().ranks;
+    const double rows = solve_.matrix.rows;
+    const double cells =
+        std::clamp(tuning::kLeastCellsPerRank * parts, rows / tuning::kNodesPerCell, rows);
+    return tuning::kPartitionShare * solve_.setup_seconds * slowdown_ / ranks_ +
+           tuning::kExchangesPerPartition *
+               (messages_.sum() + messages_.exchange(given_.neighbours, given_.halo)) +
+           unit * tuning::kEntriesPerBisectedCell * cells * std::log2(parts);
+  }
+
   double setup() const {
     if (ranks_ == 1) return solve_.setup_seconds;
     const double unit = tuning::kSetUpOnRanks * solve_.setup_seconds / work_.setup;
     double seconds = tuning::kSumsPerSetUp * messages_.sum();
-    if (is_repartitioned_) {
-      seconds += tuning::kPartitionShare * solve_.setup_seconds * slowdown_ / ranks_ +
-                 tuning::kExchangesPerPartition *
-                     (messages_.sum() + messages_.exchange(given_.neighbours, given_.halo));
-    }
+    if (is_cut_by_cells_) seconds += partitioning(unit);
     for (std::size_t depth = 0; depth < placed_.size(); ++depth) {
-      const LevelOutline& level = solve_.levels[depth];
+      const LevelOutline& level = levels_[depth];
       const Cut& cut = placed_[depth].cut;
       seconds += unit * work_of(level) * share_of(level, cut, tuning::kRowsPerHaloRow) +
                  moving(depth, tuning::kBytesPerMovedEntry * level.entries);
@@ -191,11 +218,13 @@ class SolveModel {
   }
 
   const SolveOutline& solve_;
+  std::vector<LevelOutline> levels_;
   Work work_;
   int ranks_;
   MessageCosts messages_;
   bool is_repartitioned_ = false;
-  Cut given_;  // of the matrix, as the caller holds it
+  bool is_cut_by_cells_ = false;  // or else it stays in runs of rows
+  Cut given_;                     // of the matrix, as the caller holds it
   double slowdown_ = 1;
   std::vector<PlacedLevel> placed_;
 };
@@ -211,6 +240,7 @@ SolveOutline resized(const SolveOutline& solve, double rows) {
   const Work before(solve.levels);
   const Work after(other.levels);
   other.iterations = solve.iterations * growth;
+  other.cycles_an_iteration = solve.cycles_an_iteration;
   other.setup_seconds = solve.setup_seconds * after.setup / before.setup;
   other.solve_seconds = solve.solve_seconds * growth * after.iteration / before.iteration;
   return other;

@@ -13,6 +13,7 @@ struct SolveOutline {
   std::vector<LevelOutline> levels;
   LevelOutline matrix;  ///< in the caller's numbering and precision
   double iterations = 0;
+  int cycles_an_iteration = 1;
   double setup_seconds = 0;
   double solve_seconds = 0;
 };

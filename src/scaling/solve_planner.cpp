@@ -51,6 +51,7 @@ SolveOutline measure_solve(const Rows<T>& a, std::optional<double> rtol,
   }
   solve.matrix = outline_of(a, sizeof(T));
   solve.iterations = static_cast<double>(report.iterations);
+  solve.cycles_an_iteration = report.method == Method::bicgstab ? 2 : 1;
   return solve;
 }
 

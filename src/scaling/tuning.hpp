@@ -7,7 +7,7 @@ namespace treadle::detail::tuning {
 inline constexpr double kEntriesPerRow = 5;
 // The method's own product and vectors, in full precision, over a visit of the finest level.
 inline constexpr double kKrylovShare = 0.35;
-inline constexpr double kSumsPerIteration = 4;
+inline constexpr double kSumsPerCycle = 4;
 // Without a tolerance, the solve ends with checks that need about so many more.
 inline constexpr double kSumsPerSolve = 20;
 
@@ -22,9 +22,11 @@ inline constexpr double kBytesPerHaloEntry = 18;
 // over that of the rest of the set-up.
 inline constexpr double kExchangesPerPartition = 50;
 inline constexpr double kBytesPerMovedEntry = 50;
-inline constexpr double kPartitionShare = 0.8;
+inline constexpr double kPartitionShare = 0.4;
+// METIS spends on a cell, in each round of bisections, what the set-up does on so many entries.
+inline constexpr double kEntriesPerBisectedCell = 14;
 // On several ranks the same rows take this times the work, and a halo row as much as so many.
-inline constexpr double kSetUpOnRanks = 1.2;
+inline constexpr double kSetUpOnRanks = 1.1;
 inline constexpr double kSolveOnRanks = 1.05;
 inline constexpr double kRowsPerHaloRow = 2;
 
@@ -33,6 +35,10 @@ inline constexpr double kRoughness = 1.4;
 // Balls grow to this share of a level, beyond which they would meet its boundary.
 inline constexpr double kBallShare = 1.0 / 16;
 inline constexpr int kBalls = 5;
+
+// Below the last level of one process: the rows over those of the next, and how rows lengthen.
+inline constexpr double kFurtherCoarsening = 14;
+inline constexpr double kFurtherRowGrowth = 2;
 
 // In a larger matrix of the same kind.
 inline constexpr double kIterationsPerLevel = 1.05;

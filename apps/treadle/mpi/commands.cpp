@@ -136,6 +136,7 @@ Status solve_as(mpi::MatrixShare matrix, SolveVectors given, const Arguments& ar
   SolverOptions options = arguments.solver;
   options.expected_solves = columns;
   options.threads = arguments.threads;
+  summary.field("layout_seconds", clock.seconds());
 
   SolveTimes times;
   WorstColumn worst = with_name_in_errors(arguments.matrix, [&] {

@@ -4,6 +4,7 @@
 
 #include "core/failures.hpp"
 #include "dist/algebra.hpp"
+#include "dist/node_layout.hpp"
 #include "dist/overlap.hpp"
 #include "dist/repartition.hpp"
 #include "krylov/cg.hpp"
@@ -82,9 +83,10 @@ class Schur final : public Precond<T> {
   std::string describe() const override {
     const bool stiff = leading_ == Leading::stiff;
     const Communicator& comm = whole_.comm();
-    return fmt::format("{} unknowns and {} constraints{}. {} {}", comm.total(upper_.size()),
+    return fmt::format("{} unknowns and {} constraints{}{}. {} {}", comm.total(upper_.size()),
                        comm.total(lower_.size()),
                        comm.size() > 1 ? ", whose complement spans the ranks" : "",
+                       moved_ ? ", in a partition of its own" : "",
                        stiff ? "The first block gets multigrid, and the complement is lumped."
                              : "The complement gets multigrid.",
                        (stiff ? k_inverse_ : s_inverse_)->describe());
@@ -134,7 +136,7 @@ class Schur final : public Precond<T> {
     if (split_.complement_map.is_whole()) return DistCsr<T>(rows_of(s_entries_));
     DistCsr<T> s = block_of(std::exchange(s_entries_, {}), split_.complement_map);
     const auto migration =
-        repartition(s.local, s.column_map, {s.row_map.global_size()}, host_.team);
+        repartition(s.local, s.column_map, find_nodes(s.local, s.column_map), host_.team);
     if (!migration) return s;
     moved_ = std::make_unique<Moved>(*migration, host_);
     return migration->moved(s, host_.team);
