@@ -14,7 +14,8 @@ from planning.simulated import CLUSTERS
 
 MOST_ERROR = 0.20
 PHASES = ("setup", "solve")
-SIMULATED_RANKS = (4, 16, 64)
+# On a slow network many messages share links at once, and 64 ranks take too long to simulate.
+SIMULATED_RANKS = {"slow": (4, 8, 16), "fast": (4, 16, 64)}
 ROUNDS = 3
 
 Run = dict[str, Any]
@@ -65,8 +66,8 @@ def on_cluster(cluster: simulator.Cluster, files: list[str]) -> str:
     timed = dataclasses.replace(cluster, is_timed=True)
     found: list[Timing] = []
     for file in files:
-        planned = plan(file, machine, max(SIMULATED_RANKS))
-        for ranks in SIMULATED_RANKS:
+        planned = plan(file, machine, max(SIMULATED_RANKS[cluster.name]))
+        for ranks in SIMULATED_RANKS[cluster.name]:
             taken = timed.run(ranks, "solve", file)
             run = {f"{phase}_seconds": taken[phase] for phase in PHASES}
             found += timings(file, ranks, [planned[ranks]], [run])

@@ -1,5 +1,7 @@
 #include "model/node_speeds.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -13,38 +15,66 @@ namespace treadle {
 namespace detail {
 namespace {
 
-CoreSpeed speed_with(int threads) {
+/// A product and a pass over memory, shared out among some cores.
+class CoreLoad {
+ public:
+  explicit CoreLoad(int cores) : team_(cores), all_(cores) {
+    const std::int64_t values = kCalibrationValues / cores;
+    team_.for_each(cores, [&](std::int64_t core) {
+      all_[core] = {Matrix<double>(mesh_like(kCalibrationRows / cores), {.threads = 1}),
+                    Buffer<double>(values, 1), Buffer<double>(values, 0)};
+    });
+  }
+
+  CoreSpeed speed(int runs) {
+    const auto seconds_of = [&](const auto& work) {
+      return median_seconds(runs, [&] {
+        team_.for_each(team_.size(), [&](std::int64_t core) { work(all_[core]); });
+      });
+    };
+    const double product_seconds =
+        seconds_of([](Own& own) { product(own.a, own.x.data(), own.y.data()); });
+    const double pass_seconds = seconds_of(
+        [](Own& own) { std::ranges::transform(own.x, own.y, own.y.begin(), std::plus()); });
+    return {MatrixAccess<double>::cycles(all_.front().a) / product_seconds,
+            3 * static_cast<double>(all_.front().x.bytes()) / pass_seconds};
+  }
+
+ private:
   struct Own {
     Matrix<double> a{Csr<double>()};
     Buffer<double> x;
     Buffer<double> y;
   };
-  const Team team(threads);
-  const std::int64_t values = kCalibrationValues / threads;
-  std::vector<Own> all(threads);
-  const auto seconds_of = [&](int runs, const auto& work) {
-    return median_seconds(runs,
-                          [&] { team.for_each(threads, [&](std::int64_t t) { work(all[t]); }); });
+
+  Team team_;
+  std::vector<Own> all_;
+};
+
+/// The speed of a machine drifts, so the busy cores take turns with one that is `alone`.
+CoreSpeed speed_with(int cores, CoreLoad& alone, const CoreSpeed& speed_alone) {
+  constexpr int kTurns = 7;
+  CoreLoad busy(cores);
+  std::array<CoreSpeed, kTurns> shares{};
+  for (CoreSpeed& share : shares) {
+    const CoreSpeed one = alone.speed(kCalibrationRuns / kTurns);
+    const CoreSpeed each = busy.speed(kCalibrationRuns / kTurns);
+    share = {each.product / one.product, each.memory / one.memory};
+  }
+  const auto median = [&](double CoreSpeed::* kind) {
+    std::ranges::sort(shares, {}, kind);
+    return shares[kTurns / 2].*kind * speed_alone.*kind;
   };
-  seconds_of(1, [&](Own& own) {
-    own = {Matrix<double>(mesh_like(kCalibrationRows / threads), {.threads = 1}),
-           Buffer<double>(values, 1), Buffer<double>(values, 0)};
-  });
-  const double product_seconds =
-      seconds_of(kCalibrationRuns, [](Own& own) { product(own.a, own.x.data(), own.y.data()); });
-  const double pass_seconds = seconds_of(kCalibrationRuns, [&](Own& own) {
-    std::ranges::transform(own.x, own.y, own.y.begin(), std::plus());
-  });
-  return {MatrixAccess<double>::cycles(all.front().a) / product_seconds,
-          3 * static_cast<double>(all.front().x.bytes()) / pass_seconds};
+  return {median(&CoreSpeed::product), median(&CoreSpeed::memory)};
 }
 
 std::vector<CoreSpeed> measure_cores(int cores) {
-  std::vector<CoreSpeed> speeds{speed_with(1)};
+  CoreLoad alone(1);
+  std::vector<CoreSpeed> speeds{alone.speed(kCalibrationRuns)};
   for (int known = 1; known < cores; known = static_cast<int>(speeds.size())) {
     const int next = std::min(2 * known, cores);
     const CoreSpeed from = speeds.back();
-    const CoreSpeed to = speed_with(next);
+    const CoreSpeed to = speed_with(next, alone, speeds.front());
     for (int count = known + 1; count <= next; ++count) {
       const double share = static_cast<double>(count - known) / (next - known);
       speeds.push_back(

@@ -161,8 +161,7 @@ class SolveModel {
 
   /// With the method's own product and passes.
   double cycle() const {
-    const double unit = (ranks_ > 1 ? tuning::kSolveOnRanks : 1) * solve_.solve_seconds /
-                        (cycles() * work_.iteration);
+    const double unit = solve_.solve_seconds / (cycles() * work_.iteration);
     const LevelOutline& a = solve_.matrix;
     const double own = unit * tuning::kKrylovShare * work_of(a) * share_of(a, given_, 1);
     double seconds = own + tuning::kSumsPerCycle * messages_.sum() +

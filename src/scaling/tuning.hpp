@@ -25,9 +25,9 @@ inline constexpr double kBytesPerMovedEntry = 50;
 inline constexpr double kPartitionShare = 0.4;
 // METIS spends on a cell, in each round of bisections, what the set-up does on so many entries.
 inline constexpr double kEntriesPerBisectedCell = 14;
-// On several ranks the same rows take this times the work, and a halo row as much as so many.
+// On several ranks the set-up of the same rows takes this times the work, and that of a halo row as
+// much as so many.
 inline constexpr double kSetUpOnRanks = 1.1;
-inline constexpr double kSolveOnRanks = 1.05;
 inline constexpr double kRowsPerHaloRow = 2;
 
 // The largest part that METIS makes has this times the surface of a ball of its size.
