@@ -145,6 +145,7 @@ void check_indexable(std::int64_t count) {
 }
 
 template <class Index>
+// NOLINTNEXTLINE(*-non-const-parameter): written through the IndexRun
 IndexMap localise(const IndexMap& owned, std::span<const Index> global, std::int32_t* local,
                   const Team& team) {
   return localise_all<Index>(owned, std::array{IndexRun<Index>{global, local}}, team);
