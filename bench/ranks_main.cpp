@@ -2,9 +2,8 @@
 //   rows FILE, columns FILE   takes the matrix in that way; the number of rows
 //   multiply                  seconds a product, over one turn
 //   cg ITERATIONS             seconds for so much of a Jacobi-CG solve, and its relative residual
-//   solve                     the iterations of a solve with no options, and its seconds with the
-//   set-up scan WHO                  seconds an element-wise scan by Treadle, tree, hypercube or
-//   MPI_Scan
+//   solve                     the iterations of a solve to 1e-8, and its seconds with the set-up
+//   scan WHO                  seconds an element-wise scan by Treadle, tree, hypercube or MPI_Scan
 #include <fmt/format.h>
 
 #include <cstdio>
@@ -29,13 +28,17 @@ double turn_on_all_ranks(const Work& work) {
   return take_turn([&](std::int64_t calls) { return seconds_on_all_ranks(work, calls); });
 }
 
+/// The same problem with its matrix compressed by rows, or else by columns.
+Problem lines_of(Problem problem, bool by_rows) {
+  if (by_rows) return problem;
+  problem.csr = transpose(treadle::detail::rows_of(problem.csr), treadle::detail::Team(1));
+  problem.offsets.assign(problem.csr.offsets().begin(), problem.csr.offsets().end());
+  return problem;
+}
+
 /// Calls `make` with this rank's range of lines. All have about as many entries.
 template <class Make, class... Options>
-auto from_own_lines(Problem problem, bool by_rows, const Make& make, const Options&... options) {
-  if (!by_rows) {
-    problem.csr = transpose(treadle::detail::rows_of(problem.csr), treadle::detail::Team(1));
-    problem.offsets.assign(problem.csr.offsets().begin(), problem.csr.offsets().end());
-  }
+auto from_own_lines(const Problem& problem, const Make& make, const Options&... options) {
   const World world;
   const std::vector<int> bounds = problem.split_rows(world.size);
   std::vector<int> offsets(problem.offsets.begin() + bounds[world.rank],
@@ -52,8 +55,9 @@ class SpreadSystem {
   SpreadSystem(Problem problem, bool by_rows)
       : problem_(std::move(problem)),
         by_rows_(by_rows),
+        lines_(lines_of(problem_, by_rows)),
         operands_(problem_.csr),
-        a_(from_own_lines(problem_, by_rows, by_rows ? Matrix::from_rows : Matrix::from_columns,
+        a_(from_own_lines(lines_, by_rows ? Matrix::from_rows : Matrix::from_columns,
                           mpi::MatrixOptions{.threads = 1})) {}
 
   std::int64_t rows() const { return a_.rows(); }
@@ -91,7 +95,7 @@ class SpreadSystem {
         report = solver->solve(own_b, own_y());
       });
     };
-    const double seconds = from_own_lines(problem_, by_rows_, timed);
+    const double seconds = from_own_lines(lines_, timed);
     share_y();
     if (!(problem_.residual(b, operands_.y()) <= kSolvedAt))
       throw std::runtime_error(report.message);
@@ -109,8 +113,7 @@ class SpreadSystem {
   Solver solver(treadle::SolverOptions options) const {
     options.rtol = kSolvedAt;
     options.threads = 1;
-    return from_own_lines(problem_, by_rows_, make_solver(), options,
-                          treadle::SolverHints<double>());
+    return from_own_lines(lines_, make_solver(), options, treadle::SolverHints<double>());
   }
 
   std::span<const double> own_x() {
@@ -131,6 +134,7 @@ class SpreadSystem {
 
   Problem problem_;
   bool by_rows_;
+  Problem lines_;
   Operands<> operands_;
   Matrix a_;
   std::unique_ptr<Solver> cg_;
