@@ -15,6 +15,7 @@
 #include "sparse/csr/symmetry.hpp"
 #include "sparse/formats/entries.hpp"
 #include "sparse/formats/simd/dia_kernel.hpp"
+#include "sparse/formats/stencil.hpp"
 #include "sparse/tuning.hpp"
 
 namespace treadle::detail {
@@ -55,20 +56,7 @@ class DiagonalList {
   std::vector<DiagonalInfo<T>> found_{{.offset = INT64_MAX}};  // the last one ends every search
 };
 
-/// The end of the rows from `first` on that have their entries on the same diagonals.
-std::int64_t end_of_stencil(const Pattern& a, std::int64_t first, std::int64_t end) {
-  const std::int64_t length = a.length(first);
-  std::int64_t row = first + 1;
-  for (; row < end && a.length(row) == length; ++row) {
-    const std::int32_t* const columns = a.columns + a.offsets[row];
-    std::int32_t differing = 0;
-    for (std::int64_t k = 0; k < length; ++k) differing |= (columns[k] - columns[k - length]) ^ 1;
-    if (differing != 0) break;
-  }
-  return row;
-}
-
-/// Adds the diagonals of such rows.
+/// Adds the diagonals of rows that share a stencil.
 template <class T>
 void add_stencil(const Rows<T>& a, std::int64_t first, std::int64_t end, DiagonalList<T>& list) {
   const std::int64_t length = a.length(first);

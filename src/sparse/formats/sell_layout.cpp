@@ -7,6 +7,7 @@
 
 #include "core/scalar.hpp"
 #include "sparse/formats/candidate.hpp"
+#include "sparse/formats/stencil.hpp"
 
 namespace treadle::detail {
 namespace {
@@ -39,15 +40,7 @@ std::int64_t run_height(const Pattern& a, std::int64_t row, std::int64_t end_row
       a.offsets[row + kMinRunRows] - a.offsets[row] != kMinRunRows * length) {
     return 1;
   }
-  const auto moved_right = [](std::int32_t above, std::int32_t below) {
-    return below == above + 1;
-  };
-  std::int64_t next = row + 1;
-  while (next < end_row &&
-         std::ranges::equal(a.columns_of(next - 1), a.columns_of(next), moved_right)) {
-    ++next;
-  }
-  return next - row;
+  return end_of_stencil(a, row, end_row) - row;
 }
 
 template <Scalar T>
