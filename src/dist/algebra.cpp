@@ -85,10 +85,11 @@ template <Scalar T>
 DistCsr<T> pruned(Csr<T> entries, const IndexMap& rows, const IndexMap& columns) {
   if (columns.is_whole()) return {std::move(entries), rows, columns};
   CsrArrays<T> a = CsrAccess::release(std::move(entries));
+  const Pattern pattern{a.offsets.size() - 1, a.cols, a.offsets.data(), a.columns.data()};
   const auto owned = static_cast<std::int32_t>(columns.owned());
   const auto for_ghost_entries = [&](const auto& visit) {
-    for (std::int64_t i = 0; i + 1 < a.offsets.size(); ++i) {
-      for (auto k = a.offsets[i + 1] - 1; k >= a.offsets[i] && a.columns[k] >= owned; --k)
+    for (std::int64_t i = 0; i < pattern.rows; ++i) {
+      for (auto k = first_ghost_entry(pattern, i, owned); k < a.offsets[i + 1]; ++k)
         visit(a.columns[k]);
     }
   };

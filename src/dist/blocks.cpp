@@ -16,11 +16,7 @@ Pattern own_part(const DistCsr<T>& a) {
 Buffer<std::int64_t> diagonal_offsets(const Pattern& own, const Team& team) {
   Buffer<std::int64_t> offsets(own.rows + 1);
   for_rows(own, team, [&](std::int64_t i, std::int64_t end) {
-    for (; i < end; ++i) {
-      std::int64_t k = own.offsets[i + 1];
-      while (k > own.offsets[i] && own.columns[k - 1] >= own.cols) --k;
-      offsets[i] = k - own.offsets[i];
-    }
+    for (; i < end; ++i) offsets[i] = first_ghost_entry(own, i, own.cols) - own.offsets[i];
   });
   counts_to_offsets(offsets, team);
   return offsets;

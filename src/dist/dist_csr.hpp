@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <utility>
 
@@ -64,5 +65,13 @@ struct DistCsr {
 
   std::shared_ptr<const Csr<T>> storage_;
 };
+
+/// Where a row's entries in ghost columns begin. They end the row and are few, so the search goes
+/// backwards.
+inline std::int64_t first_ghost_entry(const Pattern& a, std::int64_t row, std::int64_t owned) {
+  std::int64_t k = a.offsets[row + 1];
+  while (k > a.offsets[row] && a.columns[k - 1] >= owned) --k;
+  return k;
+}
 
 }  // namespace treadle::detail

@@ -19,9 +19,8 @@ namespace {
 EntrySpread spread_of(const Pattern& a, const IndexMap& columns) {
   const Communicator& comm = columns.comm();
   std::int64_t cut = 0;
-  for (std::int64_t i = 0; i < a.rows; ++i) {
-    for (auto k = a.offsets[i + 1] - 1; k >= a.offsets[i] && a.columns[k] >= a.rows; --k) ++cut;
-  }
+  for (std::int64_t i = 0; i < a.rows; ++i)
+    cut += a.offsets[i + 1] - first_ghost_entry(a, i, a.rows);
   return {static_cast<double>(comm.total(a.nonzeros())), static_cast<double>(comm.total(cut)),
           comm.max(static_cast<double>(a.nonzeros())),
           comm.max(static_cast<double>(columns.halo().owners.size()))};
