@@ -17,6 +17,7 @@ foreach(ranks 1 2 3 4 6 7)
   add_test(NAME Mpi.On${ranks}Ranks COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi_tests>)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/on_${ranks}_ranks)
   file(MAKE_DIRECTORY ${folder})
-  set_tests_properties(Mpi.On${ranks}Ranks PROPERTIES TIMEOUT 300
+  # Ranks that wait give up their processors, so beside another test they would starve.
+  set_tests_properties(Mpi.On${ranks}Ranks PROPERTIES TIMEOUT 300 PROCESSORS ${ranks}
                        ENVIRONMENT "${mpi_settings};TMPDIR=${folder}")
 endforeach()

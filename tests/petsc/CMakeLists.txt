@@ -10,6 +10,6 @@ foreach(ranks 1 3)
            $<TARGET_FILE:petsc_tests> -dll_append $<TARGET_FILE:treadle_petsc> -pc_type treadle)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/on_${ranks}_ranks)
   file(MAKE_DIRECTORY ${folder})
-  set_tests_properties(Petsc.On${ranks}Ranks PROPERTIES TIMEOUT 300
+  set_tests_properties(Petsc.On${ranks}Ranks PROPERTIES TIMEOUT 300 PROCESSORS ${ranks}
                        ENVIRONMENT "${mpi_settings};TMPDIR=${folder}")
 endforeach()
