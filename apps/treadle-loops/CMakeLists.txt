@@ -6,7 +6,7 @@ add_library(treadle_loops_borrowed OBJECT ../treadle/output/svg.cpp
 target_include_directories(treadle_loops_borrowed PUBLIC ../treadle)
 target_link_libraries(treadle_loops_borrowed PRIVATE treadle_loops)
 
-add_executable(treadle_loops_cli json.cpp main.cpp plot.cpp text.cpp)
+add_executable(treadle_loops_cli json.cpp main.cpp plot.cpp table.cpp text.cpp)
 set_target_properties(treadle_loops_cli PROPERTIES OUTPUT_NAME treadle-loops
                       UNITY_BUILD ${TREADLE_UNITY_BUILD})
 target_compile_definitions(treadle_loops_cli PRIVATE TREADLE_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
@@ -12,6 +13,7 @@
 #include <treadle/core/error.hpp>
 
 #include "io/bytes/output_file.hpp"
+#include "loops/c/build_flags.hpp"
 #include "loops/loops.hpp"
 #include "presentation.hpp"
 
@@ -24,6 +26,8 @@ struct Arguments {
   Command command = Command::explain;
   std::string file;
   std::string function;
+  bool takes_all = false;
+  std::string database;
   std::vector<std::string> compiler_flags;
   bool reassociate = false;
   std::string steps;
@@ -35,10 +39,12 @@ constexpr const char* kOverview = R"(Examples:
   treadle-loops explain cholesky.c --plot cholesky.svg
   treadle-loops rewrite cholesky.c -o fast.c      then: cc -O3 -march=native -fopenmp fast.c
   treadle-loops verify solver.c --function smooth -I include -D N=500
+  treadle-loops rewrite solver.cpp --all -p build -o fast.cpp -- -std=c++17 -DNDEBUG
 
-The loops lie between #pragma scop and #pragma endscop, or in the function that is named.
-Exit status: 0 done; 1 a loop was left as it is, a step is illegal, or a nest is not verified;
-2 bad input or usage.)";
+The loops lie between #pragma scop and #pragma endscop, or in the functions that are chosen. The
+compiler's flags may follow --.
+Exit status: 0 done; 1 a loop was left as it is (but for --all), a step is illegal, or a nest is not
+verified; 2 bad input or usage.)";
 
 constexpr const char* kSteps = R"(Steps of --apply, with semicolons between them:
   interchange(i, j)      swaps two loops
@@ -58,16 +64,20 @@ Example: --apply 'skew(j,i); interchange(i,j); parallel(i)')";
 /// Returns nothing after --help or --version. Throws at bad usage.
 std::optional<Arguments> parse_arguments(int argc, char* const* argv) {
   Arguments arguments;
-  CLI::App app("Makes C loop nests parallel, checks the result, or explains why not.",
+  CLI::App app("Makes C and C++ loop nests parallel, checks the result, or explains why not.",
                "treadle-loops");
   app.footer(kOverview)->require_subcommand(1)->set_version_flag("--version", TREADLE_VERSION);
   const auto add_command = [&](const char* name, const char* purpose, Arguments::Command command) {
     CLI::App* sub = app.add_subcommand(name, purpose)->footer("")->callback([&arguments, command] {
       arguments.command = command;
     });
-    sub->add_option("FILE", arguments.file, "A C file")->required()->type_name("");
+    sub->add_option("FILE", arguments.file, "A C or C++ file")->required()->type_name("");
     sub->add_option("--function", arguments.function, "Takes the loops of this function")
-        ->type_name("NAME");
+        ->type_name("NAME")
+        ->excludes(sub->add_flag("--all", arguments.takes_all,
+                                 "Takes those of every function, and prints a table"));
+    sub->add_option("-p", arguments.database, "Takes the flags of FILE from compile_commands.json")
+        ->type_name("PATH");
     const auto pass_on = [&](const std::string& flag, const char* value, const char* help) {
       sub->add_option_function<std::string>(
              flag,
@@ -102,8 +112,9 @@ std::optional<Arguments> parse_arguments(int argc, char* const* argv) {
   add_command("verify", "Compiles the old and the new nests with $CC, and compares their results",
               Arguments::Command::verify);
 
+  char* const* separator = std::find(argv, argv + argc, std::string_view("--"));
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(separator - argv), argv);
   } catch (const CLI::Success& request) {
     app.exit(request);
     return std::nullopt;
@@ -114,7 +125,16 @@ std::optional<Arguments> parse_arguments(int argc, char* const* argv) {
       !arguments.output.ends_with(".svg")) {
     throw Error(arguments.output + ": the name of a plot must end in .svg");
   }
+  arguments.compiler_flags.insert(arguments.compiler_flags.end(), separator, argv + argc);
   return arguments;
+}
+
+/// The user's own come last, and so prevail.
+std::vector<std::string> flags_of(const Arguments& arguments) {
+  std::vector<std::string> flags;
+  if (!arguments.database.empty()) flags = flags_in_database(arguments.database, arguments.file);
+  for (const std::string& flag : flags_among(arguments.compiler_flags, "")) flags.push_back(flag);
+  return flags;
 }
 
 enum class Status : std::uint8_t { done = 0, refused = 1, bad_input = 2 };
@@ -150,9 +170,18 @@ void list(std::FILE* stream, const Request& request, std::string_view label,
   }
 }
 
-Status conclude(const Request& request, const std::vector<Remark>& refusals) {
-  list(stderr, request, "left as it is: ", refusals);
-  return refusals.empty() ? Status::done : Status::refused;
+/// Nearly every file has some serial loop, so that is no failure under --all.
+Status conclude(std::FILE* stream, const Request& request, std::vector<Rows> groups,
+                const std::vector<Remark>& refusals) {
+  constexpr const char* kLabel = "left as it is: ";
+  if (request.takes_all && !groups.empty()) {
+    groups.push_back({kLabel, refusals});
+    fmt::print(stream, "{}", as_table(request.source.name, groups));
+  } else {
+    for (const auto& [label, remarks] : groups) list(stream, request, label, remarks);
+    list(stderr, request, kLabel, refusals);
+  }
+  return refusals.empty() || request.takes_all ? Status::done : Status::refused;
 }
 
 Status run_explain(const Request& request, const Arguments& arguments) {
@@ -162,7 +191,7 @@ Status run_explain(const Request& request, const Arguments& arguments) {
     save(detail::Destination(arguments.output), as_svg(draw(request)));
   save(detail::Destination(kStandardOutput),
        (arguments.json ? as_json : as_text)(arguments.file, explanation));
-  return conclude(request, explanation.refusals);
+  return conclude(stderr, request, {}, explanation.refusals);
 }
 
 Status run_rewrite(const Request& request, const Arguments& arguments) {
@@ -171,24 +200,24 @@ Status run_rewrite(const Request& request, const Arguments& arguments) {
   const Rewriting rewriting = rewrite(request);
   refuse_to_replace(destination.name, request, rewriting.headers);
   save(destination, rewriting.text);
-  list(stderr, request, "", rewriting.outcomes);
-  return conclude(request, rewriting.refusals);
+  return conclude(stderr, request, {{"", rewriting.outcomes}}, rewriting.refusals);
 }
 
 Status run_verify(const Request& request) {
   const Verification verification = verify(request);
-  list(stdout, request, "verified: ", verification.agreements);
-  list(stdout, request, "", verification.unchanged);
-  list(stdout, request, "NOT verified: ", verification.failures);
-  const Status status = conclude(request, verification.refusals);
+  const Status status = conclude(stdout, request,
+                                 {{"verified: ", verification.agreements},
+                                  {"", verification.unchanged},
+                                  {"NOT verified: ", verification.failures}},
+                                 verification.refusals);
   return verification.failures.empty() ? status : Status::refused;
 }
 
 Status run(int argc, char* const* argv) try {
   const std::optional<Arguments> arguments = parse_arguments(argc, argv);
   if (!arguments) return Status::done;
-  const Request request{Source::read(arguments->file), arguments->compiler_flags,
-                        arguments->function, arguments->reassociate, arguments->steps};
+  const Request request{Source::read(arguments->file), flags_of(*arguments),
+                        arguments->function, arguments->reassociate, arguments->steps, arguments->takes_all};
   if (arguments->command == Arguments::Command::explain) return run_explain(request, *arguments);
   if (arguments->command == Arguments::Command::rewrite) return run_rewrite(request, *arguments);
   return run_verify(request);

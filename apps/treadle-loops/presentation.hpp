@@ -1,4 +1,4 @@
-// What `explain` shows.
+// What the commands show.
 #pragma once
 
 #include <string>
@@ -10,5 +10,13 @@ namespace treadle::loops {
 std::string as_text(const std::string& file, const Explanation& explanation);
 std::string as_json(const std::string& file, const Explanation& explanation);
 std::string as_svg(const Diagram& diagram);
+
+struct Rows {
+  std::string label;  ///< before each text
+  std::vector<Remark> remarks;
+};
+
+/// By function and line.
+std::string as_table(const std::string& file, const std::vector<Rows>& groups);
 
 }  // namespace treadle::loops

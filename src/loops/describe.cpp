@@ -41,11 +41,13 @@ void judge_source_loop(const Problem& strict, const Problem& lax, const Node& lo
     note.reason = fmt::format("{} keeps a running {}", nest.statements[freedom.scan].name,
                               nest.statements[freedom.scan].update.op);
   } else {
-    note.verdict = freedom.is_total() ? "parallel" : "reduction";
-    for (const Reduction& reduction : freedom.reductions) {
-      note.reason += fmt::format("{}{} into {}", note.reason.empty() ? "" : ", ", reduction.op,
-                                 nest.arrays[reduction.array].name);
-    }
+    note.verdict = freedom.reductions.empty() ? "parallel" : "reduction";
+    const auto add = [&](const std::string& words, int array) {
+      note.reason += (note.reason.empty() ? "" : ", ") + words + nest.arrays[array].name;
+    };
+    for (const Reduction& reduction : freedom.reductions) add(reduction.op + " into ", reduction.array);
+    for (const int array : freedom.scratch) add("each thread has its own ", array);
+    for (const int array : freedom.stretched) add("if each iteration has its own stretch of ", array);
   }
 }
 
@@ -114,7 +116,9 @@ NestNote describe_nest(const Nest& nest, bool reassociate) {
   for (const Island& island : islands_of(nest, sharing))
     note.partitions.push_back(describe_island(nest, island));
   note.to_replicate = arrays_to_replicate(nest, sharing);
-  note.checks = guard_of(nest, source_schedule(nest)).checks;
+  const Guard guard = guard_of(nest, source_schedule(nest));
+  note.checks = guard.checks;
+  note.inspections = guard.findings;
   return note;
 }
 

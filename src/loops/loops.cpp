@@ -9,8 +9,8 @@
 #include "loops/c/parse.hpp"
 #include "loops/describe.hpp"
 #include "loops/model/limit.hpp"
-#include "loops/model/search.hpp"
 #include "loops/schedule/misfit.hpp"
+#include "loops/search.hpp"
 #include "loops/transformation.hpp"
 #include "loops/verify/harness.hpp"
 #include "loops/verify/trials.hpp"
@@ -23,19 +23,21 @@ class Survey {
  public:
   explicit Survey(const Request& request)
       : request_(request),
-        unit_(parse_c(request.source, request.compiler_flags, request.function)) {
+        unit_(parse_c(request.source, request.compiler_flags, {request.function, request.takes_all})) {
     const std::string& name = request.source.name;
-    if (unit_->functions.empty() && !request.function.empty()) {
+    const bool has_none = unit_->functions.empty() && unit_->unread.empty() && !request.takes_all;
+    if (has_none && !request.function.empty()) {
       throw Error(fmt::format("{}: it defines no function {}", name, request.function));
     }
-    if (unit_->functions.empty()) {
+    if (has_none) {
       throw Error(
           fmt::format("{}: no function has a region between #pragma scop and #pragma endscop; mark "
-                      "one, or give --function NAME",
+                      "one, or give --function NAME or --all",
                       name));
     }
     findings_ = find_nests(context_, *unit_, request.reassociate);
-    if (findings_.nests.empty() && findings_.refusals.empty()) {
+    for (const auto& [function, refusal] : unit_->unread) findings_.refusals.push_back(refusal);
+    if (findings_.nests.empty() && findings_.refusals.empty() && !request.takes_all) {
       const Function& function = unit_->functions[0];
       findings_.refusals.push_back(
           {function.body.span.begin,
@@ -43,8 +45,15 @@ class Survey {
     }
   }
 
-  Remark remark(std::size_t offset, std::string text) const {
-    return {request_.source.place_of(offset), std::move(text)};
+  Remark remark(std::size_t offset, std::string text, bool has_threads = false) const {
+    Remark result{request_.source.place_of(offset), std::move(text), "", has_threads};
+    for (const Function& function : unit_->functions) {
+      if (function.body.span.contains({offset, offset})) result.function = function.name;
+    }
+    for (const auto& [function, refusal] : unit_->unread) {
+      if (refusal.offset == offset) result.function = function;
+    }
+    return result;
   }
 
   const std::vector<std::string>& headers() const { return unit_->headers; }
@@ -150,7 +159,7 @@ class NewFile {
 
 /// Macros can do more to a text than the analysis sees.
 void check_that_it_compiles(const Request& request, const std::string& text) try {
-  parse_c({request.source.name, text}, request.compiler_flags, request.function);
+  check_syntax({request.source.name, text}, request.compiler_flags);
 } catch (const Error& error) {
   throw Error(fmt::format("{}: the rewritten file would not compile, so none is written ({})",
                           request.source.name, error.what()));
@@ -192,7 +201,7 @@ Rewriting rewrite(const Request& request) {
   survey.for_each_transformation([&](const Transformation& transformation) {
     file.add(transformation);
     rewriting.outcomes.push_back(
-        survey.remark(transformation.nest().span.begin, transformation.summary()));
+        survey.remark(transformation.nest().span.begin, transformation.summary(), transformation.has_threads()));
   });
   rewriting.text = file.text();
   rewriting.refusals = survey.refusals();
@@ -217,13 +226,13 @@ Verification verify(const Request& request) {
     survey.limited(nest, [&] { harness = harness_for(nest, *replacement, request.reassociate); });
     const Verdict verdict = run_trials(harness, request);
     (verdict.agrees ? verification.agreements : verification.failures)
-        .push_back(survey.remark(nest.span.begin, verdict.text));
+        .push_back(survey.remark(nest.span.begin, verdict.text, verdict.agrees && transformation.has_threads()));
   });
   // The trials lift each nest out of its function, and so miss what breaks only there.
   const std::string errors = file.differs() ? compiler_errors_in(file.text(), request) : "";
   if (!errors.empty()) {
     for (const Remark& agreement : std::exchange(verification.agreements, {}))
-      verification.failures.push_back({agreement.place, errors});
+      verification.failures.push_back({agreement.place, errors, agreement.function});
   }
   verification.refusals = survey.refusals();
   return verification;

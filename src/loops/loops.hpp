@@ -13,10 +13,11 @@ namespace treadle::loops {
 
 struct Request {
   Source source;
-  std::vector<std::string> compiler_flags;  ///< -I and -D
+  std::vector<std::string> compiler_flags;  ///< such as -I and -D
   std::string function;                     ///< if empty, the regions that pragmas mark
   bool reassociate = false;                 ///< floating-point sums and products
   std::string steps;                        ///< if empty, a schedule is chosen
+  bool takes_all = false;  ///< every function that has a loop
   bool spares_small_nests = true;           ///< which then run their original loops
 };
 

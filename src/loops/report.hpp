@@ -12,6 +12,8 @@ namespace treadle::loops {
 struct Remark {
   Place place;
   std::string text;
+  std::string function;
+  bool has_threads = false;  ///< of a nest that is rewritten
 };
 
 struct StatementNote {
@@ -38,7 +40,7 @@ struct LoopNote {
   int depth = 0;
   std::vector<std::string> statements;
   std::string verdict;  ///< parallel, reduction, scan or sequential
-  std::string reason;   ///< unless it is parallel
+  std::string reason;   ///< or, if it is parallel, any condition
 };
 
 /// Such as `S1` and `i + j = c`, or `b` and `r + s = c + 1`.
@@ -70,6 +72,7 @@ struct NestNote {
   /// If some statements have no split: the arrays that are only read, if copies of them give one.
   std::vector<std::string> to_replicate;
   std::vector<std::string> checks;  ///< in C; the analysis holds where they do
+  std::vector<std::string> inspections;  ///< in words, what a pass over the data must show too
 };
 
 struct Explanation {

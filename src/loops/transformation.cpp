@@ -9,6 +9,7 @@
 #include "loops/model/accumulators.hpp"
 #include "loops/plan/planner.hpp"
 #include "loops/plan/threads.hpp"
+#include "loops/schedule/obstacles.hpp"
 #include "loops/schedule/settle.hpp"
 #include "loops/schedule/steps.hpp"
 
@@ -18,7 +19,7 @@ namespace {
 std::string role_of(const Loop& loop) {
   if (!loop.is_threaded) return loop.is_vector ? "vector" : "";
   if (loop.freedom.scan != kNone) return "parallel scan over";
-  return loop.freedom.is_total() ? "parallel" : "parallel reduction over";
+  return loop.freedom.reductions.empty() ? "parallel" : "parallel reduction over";
 }
 
 std::set<int> statements_on_threads(const Node& schedule) {
@@ -52,9 +53,12 @@ std::string hint_to_reassociate(Problem problem, const Node& schedule) {
 }  // namespace
 
 Transformation::Transformation(const Nest& nest, bool reassociate, Effort effort)
-    : nest_(effort == Effort::full ? with_accumulators_in_place(nest) : nest) {
+    : nest_(effort == Effort::full && !nest.is_irregular() ? with_accumulators_in_place(nest) : nest) {
   const Problem problem(nest_, reassociate);
-  schedule_ = effort == Effort::full ? plan_schedule(problem) : source_schedule(nest_);
+  // Strides that are not known tell nothing of a better order than the user's.
+  const bool keeps_order = effort == Effort::threads_only ||
+                           (nest_.is_irregular() && serial_loops(problem).empty());
+  schedule_ = keeps_order ? source_schedule(nest_) : plan_schedule(problem);
   assign_threads(problem, schedule_);
   if (const auto broken = settle(problem, schedule_)) {
     throw Refusal{nest.span.begin, "no legal schedule was found: " + example_of(nest_, *broken)};
@@ -69,9 +73,8 @@ Transformation::Transformation(const Nest& nest, bool reassociate, Effort effort
   } else if (!hint_.empty()) {
     obstacle_ = "the order of floating-point operations is kept";
   } else {
-    obstacle_ = problem.dependences.empty()
-                    ? "it has too little work"
-                    : "no loop with enough work is parallel; explain says why";
+    const std::vector<SerialLoop> serial = serial_loops(problem);
+    obstacle_ = serial.empty() ? "it has too little work" : serial[0].reason;
   }
 }
 
@@ -88,6 +91,10 @@ Transformation::Transformation(Nest nest, bool reassociate, const std::vector<St
   if (is_changed) replacement_ = std::make_unique<Replacement>(nest_, schedule_);
 }
 
+bool Transformation::has_threads() const {
+  return replacement_ && !statements_on_threads(schedule_).empty();
+}
+
 std::string Transformation::summary() const {
   if (!replacement_) return "unchanged: " + obstacle_ + hint_;
   std::vector<std::string> features;
@@ -100,8 +107,11 @@ std::string Transformation::summary() const {
     if (role_of(node.loop).empty()) return;
     const bool is_lost = node.loop.freedom.scan != kNone && !replacement_->has_scan();
     add((is_lost ? "no threads for the scan over" : role_of(node.loop)) + ' ' + node.loop.name);
+    for (const int a : node.loop.freedom.scratch) add("a copy of " + nest_.arrays[a].name + " for each thread");
   });
   if (replacement_->has_fallback()) add("under a run-time check");
+  if (const std::vector<std::string>& findings = replacement_->guard().findings; !findings.empty())
+    features.back() += fmt::format(" that {}", fmt::join(findings, ", and that "));
   if (!setback_.empty()) add("but in its own order, because " + setback_);
   return fmt::format("rewritten{}{}{}", features.empty() ? "" : ": ", fmt::join(features, ", "),
                      hint_);

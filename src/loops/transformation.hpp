@@ -26,6 +26,7 @@ class Transformation {
   /// Null if the nest is best left as it is.
   const Replacement* replacement() const { return replacement_.get(); }
   std::string summary() const;
+  bool has_threads() const;
   /// Why there was no better schedule.
   void note_setback(std::string reason) { setback_ = std::move(reason); }
 

@@ -65,6 +65,10 @@ std::string instance_text(const Nest& nest, int statement, std::span<const std::
 
 std::string example_between(const Nest& nest, const Dependence& dependence, const Access& first,
                             const Access& second, const isl::map& pairs) {
+  if (const std::string& doubt = first.doubt.empty() ? second.doubt : first.doubt; !doubt.empty()) {
+    return fmt::format("two iterations may touch one element of {}, whose subscript is not affine: {}",
+                       nest.arrays[dependence.array].name, doubt);
+  }
   const isl::set meetings = pairs.domain_map().as_map().apply_range(first.elements).wrap();
   const Sample sample(isl::manage(isl_set_drop_unused_params(meetings.copy())));
   const std::span<const std::int64_t> values = sample.coordinates;
@@ -78,6 +82,7 @@ std::string example_between(const Nest& nest, const Dependence& dependence, cons
       nest.arrays[dependence.array].root->name + nest.arrays[dependence.array].path;
   for (const std::int64_t index : values.subspan(earlier + later))
     element += fmt::format("[{}]", index);
+  element += first.part;
   return fmt::format("{}{} {} {}, which {} then {}", sizes,
                      instance_text(nest, dependence.source, values.first(earlier)),
                      first.writes ? "writes" : "reads", element,
@@ -102,7 +107,8 @@ void visit_conflicts(const Nest& nest, int source, int sink,
 }  // namespace
 
 isl::map meeting(const Access& first, const Access& second) {
-  return first.elements.apply_range(second.elements.reverse());
+  const isl::map pairs = first.elements.apply_range(second.elements.reverse());
+  return parts_overlap(first.part, second.part) ? pairs : isl::map::empty(pairs.space());
 }
 
 void for_each_conflict(const Nest& nest,

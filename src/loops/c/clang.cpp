@@ -1,34 +1,9 @@
 #include "loops/c/clang.hpp"
 
-#include <algorithm>
 #include <limits>
 #include <span>
 
 namespace treadle::loops {
-namespace {
-
-Type::Kind kind_of_type(CXTypeKind kind) {
-  if (CXType_Bool <= kind && kind <= CXType_Int128) return Type::Kind::integer;
-  switch (kind) {
-    case CXType_Float:
-    case CXType_Double:
-    case CXType_LongDouble:
-      return Type::Kind::floating;
-    case CXType_Pointer:
-      return Type::Kind::pointer;
-    case CXType_ConstantArray:
-    case CXType_IncompleteArray:
-    case CXType_VariableArray:
-      return Type::Kind::array;
-    case CXType_Record:
-    case CXType_Complex:
-      return Type::Kind::record;
-    default:
-      return Type::Kind::other;
-  }
-}
-
-}  // namespace
 
 std::string taken(CXString text) {
   const char* characters = clang_getCString(text);
@@ -63,30 +38,61 @@ std::optional<std::int64_t> integer_value_of(CXCursor cursor) {
   return value;
 }
 
-Type type_from(CXType type) {
-  if (type.kind == CXType_Invalid) return {};
-  CXType plain = clang_getCanonicalType(type);
-  Type result{
-      .name = taken(clang_getTypeSpelling(clang_getUnqualifiedType(type))),
-      .canonical = taken(clang_getTypeSpelling(clang_getUnqualifiedType(plain))),
-      .is_volatile = clang_isVolatileQualifiedType(plain) != 0 || plain.kind == CXType_Atomic};
-  if (plain.kind == CXType_Enum) {
-    plain = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(plain)));
-    // One without a name is compatible with this integer type.
-    for (std::string* name : {&result.name, &result.canonical}) {
-      if (name->find("(unnamed") != std::string::npos) *name = taken(clang_getTypeSpelling(plain));
+std::optional<double> real_value_of(CXCursor cursor) {
+  const std::unique_ptr<void, void (*)(CXEvalResult)> result(clang_Cursor_Evaluate(cursor),
+                                                             clang_EvalResult_dispose);
+  if (!result || clang_EvalResult_getKind(result.get()) != CXEval_Float ||
+      clang_Type_getSizeOf(clang_getCursorType(cursor)) > 8)
+    return std::nullopt;
+  return clang_EvalResult_getAsDouble(result.get());
+}
+
+bool is_null(CXCursor cursor) {
+  return clang_Cursor_isNull(cursor) != 0;
+}
+
+bool is_in_system_header(CXCursor cursor) {
+  return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) != 0;
+}
+
+void for_each_below(CXCursor cursor, const std::function<void(CXCursor)>& visit) {
+  for (const CXCursor child : children_of(cursor)) {
+    visit(child);
+    for_each_below(child, visit);
+  }
+}
+
+std::string qualified_name_of(CXCursor declaration) {
+  std::string name = name_of(declaration);
+  for (CXCursor scope = clang_getCursorSemanticParent(declaration);
+       clang_isDeclaration(scope.kind) != 0; scope = clang_getCursorSemanticParent(scope)) {
+    const bool is_class = scope.kind == CXCursor_StructDecl || scope.kind == CXCursor_ClassDecl ||
+                          clang_EnumDecl_isScoped(scope) != 0;
+    if (is_class && clang_Cursor_isAnonymous(scope) == 0)
+      return taken(clang_getTypeSpelling(clang_getCursorType(scope))) + "::" + name;
+    if (scope.kind == CXCursor_Namespace && clang_Cursor_isAnonymous(scope) == 0) {
+      name.insert(0, name_of(scope) + "::");
+    } else if (clang_Cursor_getNumArguments(scope) >= 0) {
+      break;  // a function
     }
   }
-  result.kind = kind_of_type(plain.kind);
-  if (result.kind == Type::Kind::other) return result;
-  const std::int64_t bytes = std::clamp(clang_Type_getSizeOf(plain), 0LL, 1LL << 24);
-  result.bits = plain.kind == CXType_Bool ? 1 : static_cast<int>(8 * bytes);
-  result.is_unsigned = CXType_Bool <= plain.kind && plain.kind <= CXType_UInt128;
-  if (result.is_address()) {
-    result.element = std::make_shared<Type>(type_from(
-        plain.kind == CXType_Pointer ? clang_getPointeeType(plain) : clang_getElementType(plain)));
+  return name;
+}
+
+std::optional<std::vector<std::size_t>> semicolons_of(CXCursor statement) {
+  const std::vector<Token> tokens =
+      tokens_in(clang_Cursor_getTranslationUnit(statement), clang_getCursorExtent(statement));
+  if (tokens.empty() || tokens[0].span.begin != expanded_at(clang_getCursorLocation(statement)) ||
+      tokens[0].kind != CXToken_Keyword)
+    return std::nullopt;
+  std::vector<std::size_t> offsets;
+  int depth = 0;
+  for (const Token& token : tokens) {
+    if (token.text == ";" && depth == 1) offsets.push_back(token.span.begin);
+    if (token.text == "(") ++depth;
+    if (token.text == ")" && --depth == 0) break;
   }
-  return result;
+  return offsets;
 }
 
 bool has_attribute(CXCursor declaration, const std::string& name) {

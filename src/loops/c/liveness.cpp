@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "loops/c/library.hpp"
+
 namespace treadle::loops {
 namespace {
 
@@ -30,7 +32,7 @@ class ValueTracker {
     if (code.kind == for_loop) holds = pass(code[0], holds);
     // Any other part may run or not, and again after the region. A jump may land on any label.
     holds =
-        holds || code.span.contains(region_) || code.kind == label || code.word == "a case label";
+        holds || code.span.contains(region_) || code.kind == label || code.kind == case_label;
     for (const Syntax& child : code.children) {
       if (code.kind != for_loop || &child != &code[0]) pass(child, holds);
     }
@@ -50,10 +52,7 @@ class ValueTracker {
   bool was_read_ = false;
 };
 
-}  // namespace
-
-bool is_read_after(const Function& function, Span region, const Variable& variable) {
-  const HiddenText& hidden = function.hidden;
+bool may_be_read_unseen(const HiddenText& hidden, Span region, const Variable& variable) {
   if (variable.escapes() || variable.has_cleanup || hidden.may_redirect) return true;
   const auto is_outside = [&](const auto& read) {
     return !region.contains({read.second, read.second + 1});
@@ -62,9 +61,45 @@ bool is_read_after(const Function& function, Span region, const Variable& variab
     const auto [first, end] = hidden.reads.equal_range(name);
     if (std::any_of(first, end, is_outside)) return true;
   }
-  ValueTracker tracker(hidden, region, variable);
+  return false;
+}
+
+bool is_new_memory(const Syntax& value) {
+  const Syntax& code = value.bare();
+  return code.kind == Syntax::Kind::cast ? is_new_memory(code[0]) : is_allocation(code);
+}
+
+/// Whether `code` does no more with an array than to allocate it, test it for null, and free it.
+bool only_keeps(const Syntax& code, Span region, const Variable& array) {
+  using enum Syntax::Kind;
+  if (region.contains(code.span) || code.kind == size) return true;
+  if (code.kind == variable) return code.variable != &array;
+  if (code.kind == declaration && code.variable == &array)
+    return array.type.kind == Type::Kind::array || code.children.empty() || is_new_memory(code[0]);
+  if (code.is(assignment, "=") && code[0].as_variable() == &array) return is_new_memory(code[1]);
+  const bool ignores_elements = is_release(code) || code.is(unary, "!") || code.is(binary, "==") ||
+                                code.is(binary, "!=");
+  return std::ranges::all_of(code.children, [&](const Syntax& child) {
+    // The value of `p = malloc(n)` is another way to the memory.
+    const bool is_passed_on = child.bare().kind == assignment && code.kind != block &&
+                              !ignores_elements && child.bare()[0].as_variable() == &array;
+    return !is_passed_on &&
+           ((ignores_elements && child.as_variable() == &array) || only_keeps(child, region, array));
+  });
+}
+
+}  // namespace
+
+bool is_read_after(const Function& function, Span region, const Variable& variable) {
+  if (may_be_read_unseen(function.hidden, region, variable)) return true;
+  ValueTracker tracker(function.hidden, region, variable);
   tracker.pass(function.body, false);
   return tracker.was_read();
+}
+
+bool serves_only(const Function& function, Span region, const Variable& array) {
+  return !array.is_parameter && !may_be_read_unseen(function.hidden, region, array) &&
+         only_keeps(function.body, region, array);
 }
 
 }  // namespace treadle::loops

@@ -33,6 +33,8 @@ class Macros {
   const Macro* in_force(const std::string& name, std::size_t offset) const;
   /// Whether an option of the compiler may change what it means.
   bool is_settable(const std::string& name) const { return settable_.contains(name); }
+  /// Whether it has one meaning wherever it is defined.
+  bool is_defined_once(const std::string& name) const { return active_.count(name) == 1; }
   /// Whether a directive may change it after `site`, and before an offset of the main file.
   bool may_change(const std::string& name, const Site& site, std::size_t offset) const;
   /// `words`, and all that any definition of any macro among them holds, and so on.

@@ -13,6 +13,7 @@
 #include "loops/c/reliance.hpp"
 #include "loops/c/thread_state.hpp"
 #include "loops/c/tree_builder.hpp"
+#include "loops/c/types.hpp"
 
 namespace treadle::loops {
 namespace {
@@ -24,6 +25,7 @@ ClangUnit compile_unit(CXIndex index, const Source& source, const std::vector<st
   // Old C that compilers still accept is no reason to stop.
   std::vector<const char*> arguments{"-xc", "-w", "-Wno-implicit-function-declaration",
                                      "-Wno-implicit-int", "-Wno-int-conversion"};
+  if (is_cxx(source, flags)) arguments = {"-xc++", "-w", kDefaultCxx};
   // The new file is compiled with OpenMP. Clang's -fopenmp would hide the code under each pragma.
   arguments.insert(arguments.end(), {"-D_OPENMP=201511", "-idirafter", "/treadle-loops"});
   for (const std::string& flag : flags) arguments.push_back(flag.c_str());
@@ -46,11 +48,39 @@ ClangUnit compile_unit(CXIndex index, const Source& source, const std::vector<st
   return unit;
 }
 
-bool is_defined_in(CXCursor cursor, CXFile wanted) {
-  CXFile file = nullptr;
-  clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, nullptr, nullptr, nullptr);
-  return cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor) != 0 &&
-         clang_File_isEqual(file, wanted) != 0;
+bool is_function(CXCursor cursor) {
+  return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
+         cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_FunctionTemplate;
+}
+
+struct Found {
+  CXCursor function;
+  CXCursor outermost;  // the class that it is defined in, or itself
+  bool is_template = false;
+};
+
+/// The functions that are defined in `file`, also those in namespaces and classes.
+void find_functions(CXCursor scope, CXFile file, const Found& around, std::vector<Found>& found) {
+  for (const CXCursor cursor : children_of(scope)) {
+    CXFile own = nullptr;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &own, nullptr, nullptr, nullptr);
+    if (clang_File_isEqual(own, file) == 0 || clang_isDeclaration(cursor.kind) == 0) continue;
+    const bool is_open = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec;
+    const CXCursorKind owner = clang_getCursorSemanticParent(cursor).kind;
+    const Found here{cursor, is_null(around.outermost) && !is_open ? cursor : around.outermost,
+                     around.is_template || cursor.kind == CXCursor_FunctionTemplate ||
+                         owner == CXCursor_ClassTemplate ||
+                         owner == CXCursor_ClassTemplatePartialSpecialization};
+    if (!is_function(cursor)) {
+      find_functions(cursor, file, here, found);
+    } else if (std::ranges::count(children_of(cursor), CXCursor_CompoundStmt, &CXCursor::kind) > 0) {
+      found.push_back(here);
+    }
+  }
+}
+
+bool has_for_or_while(const FileText& file, const Macros& macros, Span function) {
+  return has_any(macros.reach(texts_of(file.code_in(function))), {"for", "while"});
 }
 
 /// Hidden text counts as if it ran, for the variables from `first` on.
@@ -64,29 +94,52 @@ void mark_hidden_uses(const HiddenText& hidden, std::deque<Variable>& variables,
     };
     variable.is_assigned |= may_name(hidden.assigned);
     variable.is_address_taken |= may_name(hidden.addressed);
+    variable.is_copied |= hidden.reads.contains(variable.name) || hidden.reads.contains("##");
   }
 }
 
-Function read_function(CXCursor cursor, const Preprocessor& preprocessor, TreeBuilder& builder,
-                       TranslationUnit& unit) try {
+Function read_function(const Found& found, const Preprocessor& preprocessor, TreeBuilder& builder,
+                       TranslationUnit& unit) {
+  const CXCursor cursor = found.function;
+  if (found.is_template) {
+    throw Refusal{preprocessor.span_of(cursor).begin,
+                  "it is a template, whose types are not known; move the loop into a function "
+                  "that is none"};
+  }
   const std::size_t first_variable = unit.variables.size();
-  Function function{name_of(cursor), builder.body_of(cursor)};
+  Function function{qualified_name_of(cursor), builder.body_of(cursor)};
   narrow_to_arguments(function.body, unit.source);
   function.hidden = hidden_text_in(*unit.text, unit.macros, unit.pragmas, function.body.span);
   mark_hidden_uses(function.hidden, unit.variables, first_variable);
   function.reliances = reliances_of(cursor, preprocessor);
   function.local_types = local_types_of(cursor, preprocessor);
+  if (cursor.kind != CXCursor_FunctionDecl)
+    function.owner = type_from(clang_getCursorType(clang_getCursorSemanticParent(cursor))).canonical;
+  function.outer_end = preprocessor.span_of(found.outermost).end;
   return function;
-} catch (const Refusal& refusal) {
-  const Place place = unit.source.place_of(refusal.offset);
-  throw Error(
-      fmt::format("{}:{}:{}: {}", unit.source.name, place.line, place.column, refusal.reason));
+}
+
+bool is_chosen(const Selection& selection, CXCursor function, Span span,
+               const TranslationUnit& unit) {
+  if (selection.is_all) return has_for_or_while(*unit.text, unit.macros, span);
+  if (!selection.function.empty())
+    return name_of(function) == selection.function ||
+           qualified_name_of(function) == selection.function;
+  return std::ranges::any_of(unit.regions, [&](Span region) { return span.contains(region); });
 }
 
 }  // namespace
 
+bool is_cxx(const Source& source, const std::vector<std::string>& flags) {
+  const auto language = std::find_if(flags.rbegin(), flags.rend(),
+                                     [](const std::string& flag) { return flag.starts_with("-x"); });
+  if (language != flags.rend()) return *language == "-xc++";
+  const Names endings{".cpp", ".cc", ".cxx", ".c++", ".C", ".hpp", ".hh"};
+  return endings.contains(std::filesystem::path(source.name).extension());
+}
+
 std::unique_ptr<TranslationUnit> parse_c(Source source, const std::vector<std::string>& flags,
-                                         const std::string& function) {
+                                         const Selection& selection) {
   const ClangIndex index(clang_createIndex(0, 0), clang_disposeIndex);
   const ClangUnit unit = compile_unit(index.get(), source, flags);
   CXFile file = clang_getFile(unit.get(), source.name.c_str());
@@ -99,24 +152,33 @@ std::unique_ptr<TranslationUnit> parse_c(Source source, const std::vector<std::s
                       .comments = preprocessor.comments,
                       .pragmas = pragmas_in(*preprocessor.text, preprocessor.macros),
                       .macros = preprocessor.macros});
+  result->is_cxx = is_cxx(result->source, flags);
   result->watches_float_exceptions =
       watches_float_exceptions(*result->text, result->macros, result->pragmas);
-  std::map<std::string, Span> spans;
-  TreeBuilder builder(preprocessor, result->variables);
-  for (const CXCursor cursor : children_of(clang_getTranslationUnitCursor(unit.get()))) {
-    if (!is_defined_in(cursor, file)) continue;
-    const Span span = preprocessor.span_of(cursor);
-    spans.emplace(name_of(cursor), span);
-    const auto is_inside = [&](Span region) { return span.contains(region); };
-    if (function.empty() ? std::ranges::none_of(result->regions, is_inside)
-                         : name_of(cursor) != function) {
-      continue;
+  std::vector<Found> all;
+  find_functions(clang_getTranslationUnitCursor(unit.get()), file,
+                 {.outermost = clang_getNullCursor()}, all);
+  std::multimap<std::string, Span> spans;
+  for (const Found& found : all)
+    spans.emplace(name_of(found.function), preprocessor.span_of(found.function));
+  TreeBuilder builder(preprocessor, *result);
+  for (const Found& found : all) {
+    const Span span = preprocessor.span_of(found.function);
+    if (!is_chosen(selection, found.function, span, *result)) continue;
+    try {
+      result->functions.push_back(read_function(found, preprocessor, builder, *result));
+      result->functions.back().errno_matters_until =
+          errno_matters_until(name_of(found.function), span, spans, *result->text, result->macros);
+    } catch (const Refusal& refusal) {
+      result->unread.emplace(qualified_name_of(found.function), refusal);
     }
-    result->functions.push_back(read_function(cursor, preprocessor, builder, *result));
   }
-  for (Function& each : result->functions)
-    each.errno_matters_until = errno_matters_until(each.name, spans, *result->text, result->macros);
   return result;
+}
+
+void check_syntax(const Source& source, const std::vector<std::string>& flags) {
+  const ClangIndex index(clang_createIndex(0, 0), clang_disposeIndex);
+  compile_unit(index.get(), source, flags);
 }
 
 }  // namespace treadle::loops

@@ -8,9 +8,22 @@
 
 namespace treadle::loops {
 
-/// Keeps the function called `function` or, if that is empty, those with a marked region. Throws
-/// the first error of the compiler, to which `flags` such as -I and -D go.
+/// Of the functions of a file. By default, those with a marked region.
+struct Selection {
+  std::string function;
+  bool is_all = false;  ///< that have a loop
+};
+
+/// For C++ whose flags name no standard.
+inline constexpr const char* kDefaultCxx = "-std=gnu++20";
+
+/// By the flag -xc or -xc++, or else by the ending of its name.
+bool is_cxx(const Source& source, const std::vector<std::string>& flags);
+
+/// Throws the first error of the compiler, to which `flags` such as -I and -D go.
+void check_syntax(const Source& source, const std::vector<std::string>& flags);
+/// The same, and keeps the selected functions.
 std::unique_ptr<TranslationUnit> parse_c(Source source, const std::vector<std::string>& flags,
-                                         const std::string& function);
+                                         const Selection& selection);
 
 }  // namespace treadle::loops

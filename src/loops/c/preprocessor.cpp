@@ -78,7 +78,7 @@ void Preprocessor::note_definition(CXCursor definition) {
   const CXSourceLocation location = clang_getCursorLocation(definition);
   definitions_.insert_or_assign(name, definition);
   // What `assert` does is the user's choice too.
-  const bool is_users = clang_Location_isInSystemHeader(location) == 0 || name == "assert";
+  const bool is_users = !is_in_system_header(definition) || name == "assert";
   const std::vector<Token> tokens =
       is_users ? tokens_in(unit_, clang_getCursorExtent(definition)) : std::vector<Token>();
   Macro macro(tokens.empty() ? std::vector{Word{name}} : without_comments(tokens),

@@ -1,50 +1,39 @@
 #include "loops/c/purity.hpp"
 
 #include <algorithm>
-#include <string_view>
+#include <array>
 
 #include "loops/c/clang.hpp"
+#include "loops/c/library.hpp"
+#include "loops/c/types.hpp"
 
 namespace treadle::loops {
 namespace {
 
 constexpr int kDeepestCalls = 4;  // also ends a recursion
 
-// Each also with the endings f and l. Not lgamma, which sets a global.
-constexpr std::string_view kFallibleFunctions =
-    " acos acosh asin asinh atan atan2 atanh cos cosh erf erfc exp exp2 expm1 fdim fma fmod hypot"
-    " ilogb ldexp llrint llround log log10 log1p log2 logb lrint lround nextafter pow remainder"
-    " scalbn sin sinh sqrt tan tanh tgamma cabs carg ccos cexp clog cpow csin csqrt ";
-constexpr std::string_view kInfallibleFunctions =
-    " abs labs llabs cbrt ceil copysign fabs floor fmax fmin nearbyint rint round trunc cimag conj"
-    " creal isfinite isinf isnan signbit __builtin_huge_val __builtin_inf __builtin_isinf_sign"
-    " __builtin_expect ";
-
-bool is_among(std::string_view functions, const std::string& name) {
-  constexpr std::string_view kBuiltin = "__builtin_";
-  if (name.starts_with(kBuiltin) && is_among(functions, name.substr(kBuiltin.size()))) return true;
-  const auto is_listed = [&](const std::string& word) {
-    return functions.find(' ' + word + ' ') != std::string_view::npos;
-  };
-  const bool has_ending = name.ends_with('f') || name.ends_with('l');
-  return is_listed(name) || (has_ending && is_listed(name.substr(0, name.size() - 1)));
-}
-
 bool is_declared_pure(CXCursor function) {
-  const std::string name = name_of(function);
   // The C library calls pthread_self `const`, which it is only within one thread.
   const bool asks_the_system =
-      clang_Location_isInSystemHeader(clang_getCursorLocation(function)) != 0 &&
-      clang_Cursor_getNumArguments(function) == 0;
-  return is_among(kFallibleFunctions, name) || is_among(kInfallibleFunctions, name) ||
+      is_in_system_header(function) && clang_Cursor_getNumArguments(function) == 0;
+  return is_math_function(name_of(function)) ||
          (!asks_the_system &&
           std::ranges::count(children_of(function), CXCursor_ConstAttr, &CXCursor::kind) > 0);
 }
 
 bool is_pure_within(CXCursor function, int calls_left);
 
-bool keeps_to_itself(CXCursor code, int calls_left) {
-  if (code.kind == CXCursor_GCCAsmStmt) return false;
+bool stays_within(CXCursor code, int calls_left) {
+  constexpr std::array kOutward{CXCursor_GCCAsmStmt, CXCursor_CXXThrowExpr, CXCursor_CXXNewExpr,
+                                CXCursor_CXXDeleteExpr, CXCursor_CXXReinterpretCastExpr};
+  if (std::ranges::count(kOutward, code.kind) > 0) return false;
+  // Constructors and methods are called without a name that would be followed below.
+  if (code.kind == CXCursor_CallExpr &&
+      clang_getCursorReferenced(code).kind != CXCursor_FunctionDecl)
+    return false;
+  if (code.kind == CXCursor_MemberRefExpr &&
+      clang_getCursorReferenced(code).kind != CXCursor_FieldDecl)
+    return false;
   if (code.kind == CXCursor_VarDecl && has_attribute(code, "cleanup")) return false;
   if (code.kind == CXCursor_CStyleCastExpr && type_from(clang_getCursorType(code)).is_address()) {
     return false;
@@ -59,26 +48,25 @@ bool keeps_to_itself(CXCursor code, int calls_left) {
     return clang_Cursor_hasVarDeclGlobalStorage(named) != 1 || is_constant;
   }
   return std::ranges::all_of(children_of(code),
-                             [&](CXCursor child) { return keeps_to_itself(child, calls_left); });
+                             [&](CXCursor child) { return stays_within(child, calls_left); });
 }
 
 bool is_pure_within(CXCursor function, int calls_left) {
   if (function.kind != CXCursor_FunctionDecl || calls_left == 0) return false;
   const CXCursor definition = clang_getCursorDefinition(function);
   // The linker may replace a weak one.
-  if (clang_Cursor_isNull(definition) != 0 || has_attribute(definition, "weak"))
-    return is_declared_pure(function);
+  if (is_null(definition) || has_attribute(definition, "weak")) return is_declared_pure(function);
   for (int k = 0; k < clang_Cursor_getNumArguments(definition); ++k) {
     const CXType type = clang_getCursorType(clang_Cursor_getArgument(definition, k));
-    if (!type_from(type).is_number()) return false;
+    if (!type_from(type).is_number() || is_reference(type)) return false;
   }
-  return keeps_to_itself(definition, calls_left);
+  return (is_in_system_header(function) && is_math_function(name_of(function))) || stays_within(definition, calls_left);
 }
 
 }  // namespace
 
-bool may_set_errno(const std::string& name) {
-  return is_among(kFallibleFunctions, name);
+bool keeps_to_itself(CXCursor code) {
+  return stays_within(code, kDeepestCalls);
 }
 
 bool is_pure_function(CXCursor function) {

@@ -1,23 +1,17 @@
 #include "loops/c/reliance.hpp"
 
 #include <algorithm>
-#include <functional>
 
-#include "loops/c/purity.hpp"
+#include "loops/c/types.hpp"
 
 namespace treadle::loops {
 namespace {
 
-void for_each_below(CXCursor cursor, const std::function<void(CXCursor)>& visit) {
-  for (const CXCursor child : children_of(cursor)) {
-    visit(child);
-    for_each_below(child, visit);
-  }
-}
-
 bool is_name(CXCursor cursor) {
   return cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr ||
-         cursor.kind == CXCursor_TypeRef;
+         cursor.kind == CXCursor_TypeRef ||
+         (cursor.kind == CXCursor_CallExpr &&
+          clang_getCursorReferenced(cursor).kind == CXCursor_Constructor);
 }
 
 bool is_size_of_type(CXCursor cursor) {
@@ -58,34 +52,37 @@ class RelianceFinder {
   void follow_below(CXCursor cursor) {
     for_each_below(cursor, [&](CXCursor part) {
       if (is_name(part)) follow(part);
+      if (is_in_callee_ && is_size_of_type(part)) found_.needs_sizes = true;
     });
   }
 
   bool matters(CXCursor declaration) const {
-    if (declaration.kind == CXCursor_FunctionDecl) return is_pure_function(declaration);
     // Constants stay names, and members are followed where they are used.
     const bool is_type = declaration.kind == CXCursor_TypedefDecl ||
                          declaration.kind == CXCursor_StructDecl ||
+                         declaration.kind == CXCursor_ClassDecl ||
                          declaration.kind == CXCursor_UnionDecl;
     const bool is_record =
         is_type && clang_getCanonicalType(clang_getCursorType(declaration)).kind == CXType_Record;
-    return declaration.kind != CXCursor_EnumConstantDecl && (!is_record || found_.needs_sizes);
+    return declaration.kind != CXCursor_EnumConstantDecl && declaration.kind != CXCursor_Namespace &&
+           (!is_record || found_.needs_sizes);
   }
 
   void add(CXCursor declaration) {
     const CXCursor definition = clang_getCursorDefinition(declaration);
-    if (clang_Cursor_isNull(definition) == 0) declaration = definition;
+    if (!is_null(definition)) declaration = definition;
     const FileText* file = preprocessor_.file_of(declaration);
     if (file == nullptr || !matters(declaration) || !seen_.insert(declaration.data[0]).second)
       return;
     const CXCursor initial = clang_Cursor_getVarDeclInitializer(declaration);
-    const bool has_initial = clang_Cursor_isNull(initial) == 0;
+    const bool has_initial = !is_null(initial);
     const CXSourceRange extent = clang_getCursorExtent(declaration);
     const std::size_t begin = expanded_at(clang_getRangeStart(extent));
     const std::size_t end =
         expanded_at(has_initial ? clang_getRangeStart(clang_getCursorExtent(initial))
                                 : clang_getRangeEnd(extent));
     add_text(declaration, *file, {begin, std::max(end, begin + 1)});
+    is_in_callee_ = is_in_callee_ || clang_Cursor_getNumArguments(declaration) >= 0;
     for (const CXCursor child : children_of(declaration)) {
       if (has_initial && clang_isExpression(child.kind) != 0) continue;
       if (is_name(child)) follow(child);
@@ -104,19 +101,18 @@ class RelianceFinder {
     const Type type = type_from(clang_getCursorType(declaration));
     for (const Conditional& conditional : file.conditionals) {
       if (!may_alter(file, conditional, name, span)) continue;
-      if (declaration.kind == CXCursor_TypedefDecl && type.kind == Type::Kind::floating &&
-          !found_.needs_sizes) {
-        found_.floating_types.insert(name);
-      } else {
-        found_.choices.push_back({name, conditional.outcome, file.site_of(conditional.span.begin),
-                                  file.is_main() ? conditional.span : Span{}});
-      }
+      const bool is_alias =
+          declaration.kind == CXCursor_TypedefDecl || declaration.kind == CXCursor_TypeAliasDecl;
+      found_.choices.push_back({name, conditional.outcome, file.site_of(conditional.span.begin),
+                                file.is_main() ? conditional.span : Span{},
+                                is_alias && type.kind == Type::Kind::floating});
     }
   }
 
   const Preprocessor& preprocessor_;
   Reliance& found_;
   std::set<const void*> seen_;
+  bool is_in_callee_ = false;
 };
 
 bool names_a_variable(CXCursor declaration) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -17,6 +18,8 @@ namespace treadle::loops {
 
 struct Type {
   enum class Kind : std::uint8_t { other, integer, floating, pointer, array, record };
+  /// The analysis takes a vector or a span for a pointer, and a std::array for an array.
+  enum class Container : std::uint8_t { none, vector, span, array };
 
   bool is_integer() const { return kind == Kind::integer; }
   bool is_number() const { return kind == Kind::integer || kind == Kind::floating; }
@@ -29,7 +32,18 @@ struct Type {
   bool is_unsigned = false;
   bool is_volatile = false;             ///< or atomic
   std::shared_ptr<const Type> element;  ///< of a pointer or an array
+  Container container = Container::none;
+  const void* identity = nullptr;  ///< of a record, as the key of its layout
 };
+
+/// A member that has no members itself, or an array of such.
+struct Field {
+  std::string path;  ///< such as `.position.x`
+  Type type;         ///< of one element
+  std::int64_t offset = 0;
+  std::int64_t count = 1;
+};
+using Layouts = std::map<const void*, std::vector<Field>>;
 
 /// A type in the user's own words, as far as they can be repeated. The rest is in Clang's.
 struct WrittenType {
@@ -47,15 +61,19 @@ struct Variable {
   bool is_static = false;  ///< or global
   bool is_const = false;
   bool is_restrict = false;
+  bool is_reference = false;  ///< whose type is that of its target
   bool is_thread_local = false;
   bool has_cleanup = false;  ///< a function that gets its address when its block ends
   bool is_assigned = false;  ///< anywhere in the function
   bool is_address_taken = false;
+  bool is_copied = false;  ///< an address that is used for more than reaching its elements
   std::vector<const Variable*> extents;  ///< the variables in the sizes of its type
 
   /// Whether a pointer could lead to it.
-  bool escapes() const { return is_static || is_address_taken; }
+  bool escapes() const { return is_static || is_address_taken || is_reference; }
 };
+
+struct Callee;
 
 struct Syntax {
   enum class Kind : std::uint8_t {
@@ -74,9 +92,13 @@ struct Syntax {
     block,
     declarations,
     declaration,  ///< its child, if any, is the initial value
+    list,         ///< of initial values
     for_loop,     ///< with all of its four parts
+    other_loop,   ///< also in four parts, of which the missing ones are empty blocks
     branch,
-    other_loop,
+    selection,  ///< a switch
+    case_label,
+    jump,  ///< break, continue or return
     label,
     other,
   };
@@ -94,8 +116,23 @@ struct Syntax {
   bool has(const std::function<bool(const Syntax&)>& wanted) const {
     return find(wanted) != nullptr;
   }
-  bool has_loop() const;
+  /// The same two, also through the bodies of the functions that it calls.
+  void walk_deep(const std::function<void(const Syntax&)>& visit) const;
+  bool has_deep(const std::function<bool(const Syntax&)>& wanted) const;
+
+  bool is_loop() const { return kind == Kind::for_loop || kind == Kind::other_loop; }
+  bool is_empty() const { return kind == Kind::block && children.empty(); }
+  /// Whether it names memory, and not just a value.
+  bool is_place() const;
+  /// The variable whose own storage it is, or is a part of. Else null.
+  const Variable* owner() const;
+  bool has_loop() const { return has(&Syntax::is_loop); }
+  /// Whether it or a callee assigns the variable or a part of it, by its name.
   bool assigns(const Variable* target) const;
+  /// Whether its text ends with the brace of a block, and so needs no semicolon.
+  bool ends_in_block() const;
+  /// The first `break`, `continue` or `return` of this name that leaves it.
+  const Syntax* find_jump(std::string_view name) const;
 
   Kind kind = Kind::other;
   /// An operator; a callee, member or named constant; or, for other kinds, what to call them.
@@ -103,9 +140,21 @@ struct Syntax {
   Type type;
   std::vector<Syntax> children;
   const Variable* variable = nullptr;
-  std::optional<std::int64_t> value;     ///< of an integer literal or a constant variable
+  std::optional<std::int64_t> value;     ///< of an integer literal, a size or a constant variable
+  std::optional<double> real;            ///< of a literal of type float or double
   std::vector<const Variable*> extents;  ///< in the type of a cast or a declaration
-  bool is_pure = false;                  ///< of a call
+  std::vector<Syntax> lengths;           ///< the expressions that those come from
+  bool is_postfix = false;
+  bool is_overlaid = false;              ///< a member of a union
+  bool is_hidden = false;                ///< a name in a callee that means nothing at the call
+
+  // Of a call.
+  bool is_pure = false;
+  bool is_library_call = false;
+  std::shared_ptr<const Callee> callee;
+  std::string mystery;  ///< why a call has no callee, as the end of a sentence
+
+  bool is_range = false;  ///< the body of `for (x : v)`, given as `{ x = v[index]; ... }`
   bool is_countdown = false;  ///< `for (...; i-- > 0;)`, whose `i--` is also given as its step
 
   Span span;                 ///< grown to whole macro invocations
@@ -114,19 +163,30 @@ struct Syntax {
   std::size_t written_at = std::string::npos;  ///< of a variable's name, if that may be replaced
 };
 
+/// A function's body, read anew for each call so that its variables belong to that call alone. All
+/// its code has the span of the outermost call, and owns none.
+struct Callee {
+  std::vector<const Variable*> parameters;  ///< of a method, `*this` comes first
+  Syntax body;
+  bool returns_reference = false;
+};
+
+/// Whether they have the same value at any one time, unless they have side effects.
+bool is_same_code(const Syntax& first, const Syntax& second);
+
 /// An #if whose other branches may declare something in another way.
 struct Choice {
   std::string name;
   std::string outcome;  ///< as in `Conditional`
   Site site;
-  Span span;  ///< if it is in the main file
+  Span span;                      ///< if it is in the main file
+  bool is_floating_type = false;  ///< a typedef
 };
 
 /// What a name means, by its declaration and those that this uses.
 struct Reliance {
   std::vector<Span> uses;
   Names words;
-  Names floating_types;  ///< the typedefs that an #if chooses
   std::vector<Choice> choices;
   bool needs_sizes = false;  ///< It is the size of a type, whose value the tree has built in.
 };
@@ -143,6 +203,8 @@ struct Function {
   std::vector<Reliance> reliances;
   std::vector<LocalType> local_types;
   std::size_t errno_matters_until = 0;
+  std::string owner;          ///< the class of a method
+  std::size_t outer_end = 0;  ///< of the function, or of the class that it is defined in
 };
 
 struct TranslationUnit {
@@ -150,12 +212,15 @@ struct TranslationUnit {
   std::shared_ptr<const FileText> text;
   std::vector<std::string> headers;
   std::vector<Function> functions;  ///< those that were asked for, or hold a marked region
+  std::multimap<std::string, Refusal> unread;  ///< those that cannot be read, by name
   std::vector<Span> regions;        ///< between #pragma scop and #pragma endscop
   std::vector<Span> comments;
   std::vector<Pragma> pragmas;
   Macros macros;
   bool watches_float_exceptions = false;
+  bool is_cxx = false;
   std::deque<Variable> variables;
+  Layouts layouts;
 };
 
 }  // namespace treadle::loops

@@ -18,8 +18,8 @@ std::size_t last_read_of_errno(Words words, const Macros& macros) {
 
 }  // namespace
 
-std::size_t errno_matters_until(const std::string& function,
-                                const std::map<std::string, Span>& functions, const FileText& file,
+std::size_t errno_matters_until(const std::string& function, Span own,
+                                const std::multimap<std::string, Span>& functions, const FileText& file,
                                 const Macros& macros) {
   if (!macros.reach(texts_of(file.code)).contains("errno")) return 0;
   std::vector<Span> watched;
@@ -33,11 +33,11 @@ std::size_t errno_matters_until(const std::string& function,
     const Words body(std::ranges::find(words, "{", &Word::text), words.end());
     watched.pop_back();
     for (const std::string& name : macros.reach(texts_of(body))) {
-      if (functions.contains(name) && callees.insert(name).second)
-        watched.push_back(functions.at(name));
+      if (!callees.insert(name).second) continue;
+      for (auto [each, end] = functions.equal_range(name); each != end; ++each)
+        watched.push_back(each->second);
     }
   }
-  const Span own = functions.at(function);
   return callees.contains(function) ? own.end : last_read_of_errno(file.code_in(own), macros);
 }
 

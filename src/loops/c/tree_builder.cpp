@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "loops/c/purity.hpp"
+#include "loops/c/types.hpp"
 #include "loops/c/written_type.hpp"
 
 namespace treadle::loops {
@@ -20,39 +20,32 @@ std::string description_of(CXCursorKind kind) {
       {CXCursor_ReturnStmt, "return"},
       {CXCursor_GotoStmt, "goto"},
       {CXCursor_IndirectGotoStmt, "goto"},
-      {CXCursor_SwitchStmt, "switch"},
       {CXCursor_LabelStmt, "a label"},
-      {CXCursor_CaseStmt, "a case label"},
-      {CXCursor_DefaultStmt, "a case label"},
+      {CXCursor_CaseStmt, "case"},
+      {CXCursor_DefaultStmt, "default"},
       {CXCursor_WhileStmt, "a while loop"},
       {CXCursor_DoStmt, "a do loop"},
       {CXCursor_ForStmt, "a for loop that lacks a start, a condition or a step"},
       {CXCursor_GCCAsmStmt, "inline assembly"},
-      {CXCursor_InitListExpr, "an initialiser list"},
-      {CXCursor_CompoundLiteralExpr, "a compound literal"},
+      {CXCursor_CXXForRangeStmt, "a range other than a std::vector, std::span or std::array"},
+      {CXCursor_LambdaExpr, "a lambda"},
+      {CXCursor_CXXNewExpr, "new"},
+      {CXCursor_CXXDeleteExpr, "delete"},
+      {CXCursor_CXXThrowExpr, "throw"},
+      {CXCursor_CXXTryStmt, "try"},
       {CXCursor_StringLiteral, "a string"},
-      {CXCursor_StmtExpr, "a statement expression"},
       {CXCursor_UnaryExpr, "the size of an array of variable length"}};
   const auto found = descriptions.find(kind);
   return found == descriptions.end() ? "this construct" : found->second;
 }
 
-/// The variable whose own storage `place` is a part of, or null.
-const Variable* owner_of(const Syntax& place) {
-  const Syntax& node = place.bare();
-  const bool is_part = (node.kind == Kind::member || node.kind == Kind::subscript) &&
-                       node[0].bare().type.kind != Type::Kind::pointer;
-  if (!is_part) return node.as_variable();
-  const Variable* owner = owner_of(node[0]);
-  return owner && owner->type.kind != Type::Kind::pointer ? owner : nullptr;
-}
-
-/// Leaves the last `kept` children. Of those before, which spell a type, only the variables matter.
+/// Leaves the last `kept` children. Those before spell a type.
 void drop_type(Syntax& node, int kept) {
   for (const Syntax& size : std::span(node.children).first(node.children.size() - kept)) {
     size.walk([&](const Syntax& part) {
       if (part.variable) node.extents.push_back(part.variable);
     });
+    if (size.type.is_integer()) node.lengths.push_back(size);
   }
   node.children.erase(node.children.begin(), node.children.end() - kept);
 }
@@ -76,7 +69,7 @@ void mark_owners(Syntax& node, const std::vector<Span>& foreign, bool is_all_of_
     for (const Syntax& sibling : node.children) {
       if (&sibling != &child) others.push_back(sibling.span);
     }
-    if (node.kind == Kind::block) {
+    if (node.kind == Kind::block && !node.is_range) {
       others.push_back({node.span.begin, node.span.begin + 1});
       others.push_back({node.span.end - 1, node.span.end});
     }
@@ -85,38 +78,93 @@ void mark_owners(Syntax& node, const std::vector<Span>& foreign, bool is_all_of_
   }
 }
 
+bool is_any_loop(CXCursorKind kind) {
+  return kind == CXCursor_ForStmt || kind == CXCursor_WhileStmt || kind == CXCursor_DoStmt ||
+         kind == CXCursor_CXXForRangeStmt;
+}
+
+/// Which of the first three parts of a loop each child is, but for the body. Nothing if unknown.
+std::optional<std::vector<int>> parts_of_head(CXCursor loop) {
+  const std::vector<CXCursor> children = children_of(loop);
+  if (std::ranges::count(children, CXCursor_VarDecl, &CXCursor::kind) > 0) return std::nullopt;
+  if (loop.kind != CXCursor_ForStmt) return std::vector{1};
+  if (children.size() == 4) return std::vector{0, 1, 2};
+  const auto semicolons = semicolons_of(loop);
+  if (!semicolons || semicolons->size() != 2) return std::nullopt;
+  std::vector<int> parts;
+  for (const CXCursor child : std::span(children).first(children.size() - 1)) {
+    const std::size_t begin = expanded_at(clang_getRangeStart(clang_getCursorExtent(child)));
+    parts.push_back(static_cast<int>(std::ranges::lower_bound(*semicolons, begin) -
+                                     semicolons->begin()));
+  }
+  return parts;
+}
+
+/// In C++, a declaration or a statement may come before the condition.
+bool has_plain_head(CXCursor statement, const Syntax& node, bool is_cxx) {
+  return !is_cxx || (node[0].kind != Kind::declaration && node[0].kind != Kind::declarations &&
+                     semicolons_of(statement).value_or(std::vector<std::size_t>()).empty());
+}
+
+bool lies_in_union(CXCursor field) {
+  const CXCursor record = clang_getCursorSemanticParent(field);
+  return record.kind == CXCursor_UnionDecl ||
+         (clang_Cursor_isAnonymousRecordDecl(record) != 0 && lies_in_union(record));
+}
+
 }  // namespace
 
 Syntax TreeBuilder::body_of(CXCursor function) {
   const std::vector<CXCursor> parts = children_of(function);
+  frames_ = {{function}};
+  depth_ = loop_depth_ = 0;
+  local_names_.clear();
+  for_each_below(function, [&](CXCursor part) {
+    if (clang_isDeclaration(part.kind) != 0) local_names_.insert(name_of(part));
+  });
   Syntax body = convert(*std::ranges::find(parts, CXCursor_CompoundStmt, &CXCursor::kind));
   mark_owners(body, {}, false);
   return body;
 }
 
+Type TreeBuilder::type_of(CXCursor cursor) {
+  add_layouts(clang_getCursorType(cursor), unit_.layouts);
+  return type_from(clang_getCursorType(cursor));
+}
+
+Variable& TreeBuilder::add(Variable variable) {
+  Variable& added = unit_.variables.emplace_back(std::move(variable));
+  return *(own_[&added] = &added);
+}
+
 Variable& TreeBuilder::variable_for(CXCursor declaration) {
-  Variable*& known = declared_[clang_getCanonicalCursor(declaration).data[0]];
+  const bool is_static = clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1;
+  Variable*& known =
+      (is_static ? globals_ : frames_.back().locals)[clang_getCanonicalCursor(declaration).data[0]];
   if (known) return *known;
   const CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
-  Variable& variable = variables_.emplace_back(
-      Variable{.name = name_of(declaration),
-               .type = type_from(clang_getCursorType(declaration)),
-               .declared_at = expanded_at(clang_getCursorLocation(declaration)),
-               .is_parameter = declaration.kind == CXCursor_ParmDecl,
-               .is_static = clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1,
-               .is_const = clang_isConstQualifiedType(type) != 0,
-               .is_restrict = clang_isRestrictQualifiedType(type) != 0,
-               .is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None,
-               .has_cleanup = has_attribute(declaration, "cleanup")});
+  Variable& variable =
+      add({.name = is_static ? qualified_name_of(declaration) : name_of(declaration),
+           .type = type_of(declaration),
+           .declared_at = expanded_at(clang_getCursorLocation(declaration)),
+           .is_parameter = declaration.kind == CXCursor_ParmDecl,
+           .is_static = is_static,
+           .is_const = clang_isConstQualifiedType(type) != 0,
+           .is_restrict = clang_isRestrictQualifiedType(type) != 0 && !is_reference(type),
+           .is_reference = is_reference(type),
+           .is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None,
+           .has_cleanup = has_attribute(declaration, "cleanup") ||
+                          (!is_static && !is_reference(type) && !is_plain_record(type))});
   known = &variable;
   if (variable.is_static && preprocessor_.thread_privates.contains(variable.name))
     variable.is_thread_local = true;
-  if (!variable.is_static && !variable.is_parameter) {
+  if (!variable.is_static && !variable.is_parameter && !is_in_callee()) {
     variable.written_type =
         written_type_of(variable, *preprocessor_.text,
                         preprocessor_.span_of(clang_getCanonicalCursor(declaration)).begin);
   }
-  if (variable.is_parameter && variable.type.kind == Type::Kind::array) {
+  if (variable.is_parameter && variable.type.kind == Type::Kind::array && !variable.is_reference &&
+      variable.type.container == Type::Container::none) {
     const std::string spelling = taken(clang_getTypeSpelling(type));
     const std::size_t bracket = spelling.find('[');
     const std::string inside = spelling.substr(bracket, spelling.find(']') - bracket) + ' ';
@@ -136,27 +184,58 @@ Variable& TreeBuilder::variable_for(CXCursor declaration) {
 }
 
 Variable* TreeBuilder::writable(const Variable* variable) {
-  const auto found =
-      std::ranges::find_if(declared_, [&](const auto& entry) { return entry.second == variable; });
-  return found == declared_.end() ? nullptr : found->second;
+  return variable ? own_.at(variable) : nullptr;
+}
+
+void TreeBuilder::mark_address_taken(const Syntax& place) {
+  if (Variable* owner = writable(place.owner())) owner->is_address_taken = true;
+}
+
+/// Of the arrays and pointers among its children, which it may hand on.
+void TreeBuilder::mark_addresses(const Syntax& node) {
+  const bool only_follows = node.kind == Kind::subscript || node.kind == Kind::member ||
+                            node.kind == Kind::size || node.is(Kind::unary, "*") ||
+                            &node.bare() != &node;
+  if (only_follows) return;
+  for (const Syntax& child : node.children) {
+    const Syntax* part = &child.bare();
+    if (!part->type.is_address() && !node.is(Kind::unary, "&") &&
+        !(unit_.is_cxx && part->is_place() && part == &child && node.kind != Kind::assignment))
+      continue;
+    if (part->type.kind == Type::Kind::array && part->kind == Kind::member)
+      mark_address_taken(*part);
+    while (part->kind == Kind::subscript || part->kind == Kind::member ||
+           part->is(Kind::unary, "*"))
+      part = &(*part)[0].bare();
+    if (Variable* root = writable(part->as_variable())) root->is_copied = true;
+  }
 }
 
 Syntax TreeBuilder::convert(CXCursor cursor) {
-  Syntax node{.span = preprocessor_.span_of(cursor)};
+  Syntax node{.span = is_in_callee() ? call_span_ : preprocessor_.span_of(cursor)};
   if (depth_ == kDeepestTree) throw Refusal{node.span.begin, "the code is nested too deeply"};
+  if (is_in_callee() && --nodes_left_ < 0)
+    throw Refusal{node.span.begin, "the callees are too long"};
+  const int loops = is_any_loop(cursor.kind) ? 1 : 0;
   ++depth_;
-  node.is_in_macro = preprocessor_.is_one_invocation(node.span);
-  for (const CXCursor child : children_of(cursor)) {
-    if (clang_isReference(child.kind) == 0 && clang_isAttribute(child.kind) == 0) {
-      node.children.push_back(convert(child));
+  loop_depth_ += loops;
+  node.is_in_macro = !is_in_callee() && preprocessor_.is_one_invocation(node.span);
+  if (cursor.kind == CXCursor_CallExpr) {
+    read_call(cursor, node);
+  } else {
+    for (const CXCursor child : children_of(cursor)) {
+      if (clang_isReference(child.kind) == 0 && clang_isAttribute(child.kind) == 0)
+        node.children.push_back(convert(child));
+    }
+    if (clang_isExpression(cursor.kind) != 0) {
+      read_expression(cursor, node);
+    } else {
+      read_statement(cursor, node);
     }
   }
-  if (clang_isExpression(cursor.kind) != 0) {
-    read_expression(cursor, node);
-  } else {
-    read_statement(cursor, node);
-  }
   if (node.kind == Kind::other && node.word.empty()) node.word = description_of(cursor.kind);
+  mark_addresses(node);
+  loop_depth_ -= loops;
   --depth_;
   return node;
 }
@@ -165,16 +244,34 @@ void TreeBuilder::read_name(CXCursor cursor, Syntax& node) {
   const CXCursor named = clang_getCursorReferenced(cursor);
   if (named.kind == CXCursor_EnumConstantDecl) {
     node.kind = Kind::literal;
-    node.word = name_of(named);
+    node.word = unit_.is_cxx ? qualified_name_of(named) : name_of(named);
     node.value = integer_value_of(cursor);
+    node.is_hidden = is_hidden_at_call(named);
   } else if (named.kind == CXCursor_VarDecl || named.kind == CXCursor_ParmDecl) {
     node.kind = Kind::variable;
+    node.children.clear();
     node.variable = &variable_for(named);
     node.type = node.variable->type;
     node.word = node.variable->name;
-    node.written_at = preprocessor_.replaceable_name(cursor);
+    node.is_hidden = node.variable->is_static && is_hidden_at_call(named);
+    if (!is_in_callee() && node.word == name_of(named))
+      node.written_at = preprocessor_.replaceable_name(cursor);
     if (node.variable->is_const && node.type.is_integer()) node.value = integer_value_of(cursor);
   }
+}
+
+void TreeBuilder::read_member(CXCursor cursor, Syntax& node) {
+  const CXCursor field = clang_getCursorReferenced(cursor);
+  // Bit-fields share their bytes, so two threads may not write neighbours.
+  if (clang_Cursor_isBitField(field) != 0) node.word = "a bit-field";
+  if (is_reference(clang_getCursorType(field)) && node.type.kind != Type::Kind::pointer)
+    node.word = "a member that is a reference";
+  if (!node.word.empty() || field.kind != CXCursor_FieldDecl) return;
+  if (node.children.empty() && unit_.is_cxx) node.children.push_back(object_at(node.span));
+  if (node.children.empty()) return;
+  node.kind = Kind::member;
+  node.word = (node[0].type.is_address() ? "->" : ".") + name_of(cursor);
+  node.is_overlaid = lies_in_union(field);
 }
 
 void TreeBuilder::read_operator(CXCursor cursor, Syntax& node) {
@@ -183,21 +280,27 @@ void TreeBuilder::read_operator(CXCursor cursor, Syntax& node) {
       is_unary ? clang_getUnaryOperatorKindSpelling(clang_getCursorUnaryOperatorKind(cursor))
                : clang_getBinaryOperatorKindSpelling(clang_getCursorBinaryOperatorKind(cursor)));
   node.kind = is_unary ? Kind::unary : Kind::binary;
-  if (node.word.starts_with("__")) node.kind = Kind::other;
+  if (node.word.starts_with("__") || node.word.ends_with(".*") || node.word.ends_with(">*"))
+    node.kind = Kind::other;
+  if (node.word == "__extension__") node.kind = Kind::parentheses;
   if (node.word == "=" || node.word == "++" || node.word == "--" ||
       cursor.kind == CXCursor_CompoundAssignOperator) {
     node.kind = Kind::assignment;
+    const CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(cursor);
+    node.is_postfix = kind == CXUnaryOperator_PostInc || kind == CXUnaryOperator_PostDec;
     if (Variable* target = writable(node[0].as_variable())) target->is_assigned = true;
   } else if (node.is(Kind::unary, "&")) {
-    if (Variable* owner = writable(owner_of(node[0]))) owner->is_address_taken = true;
+    mark_address_taken(node[0]);
   }
 }
 
 void TreeBuilder::read_expression(CXCursor cursor, Syntax& node) {
-  node.type = type_from(clang_getCursorType(cursor));
+  node.type = type_of(cursor);
   const auto become_literal = [&] {
     node.kind = Kind::literal;
     node.value = integer_value_of(cursor);
+    node.real = real_value_of(cursor);
+    node.is_hidden = !node.word.empty() && is_hidden_at_call(node.word);
     node.children.clear();
   };
   switch (cursor.kind) {
@@ -210,12 +313,15 @@ void TreeBuilder::read_expression(CXCursor cursor, Syntax& node) {
     case CXCursor_CharacterLiteral:
     case CXCursor_FloatingLiteral:
     case CXCursor_ImaginaryLiteral:
+    case CXCursor_CXXBoolLiteralExpr:
       become_literal();
       break;
     case CXCursor_UnaryExpr:  // sizeof
       if (!integer_value_of(cursor)) break;
       node.kind = Kind::size;
-      if (node.children.empty()) become_literal();
+      node.value = integer_value_of(cursor);
+      // The second is how `assert` has its condition checked for errors.
+      if (node.children.empty() || node[0].bare().kind == Kind::conditional) become_literal();
       break;
     case CXCursor_DeclRefExpr:
       read_name(cursor, node);
@@ -229,9 +335,27 @@ void TreeBuilder::read_expression(CXCursor cursor, Syntax& node) {
       node.kind = Kind::conditional;
       break;
     case CXCursor_CStyleCastExpr:
+    case CXCursor_CXXStaticCastExpr:
+    case CXCursor_CXXFunctionalCastExpr:
+      if (node.children.empty()) break;
       node.kind = Kind::cast;
       node.word = node.type.name;
       drop_type(node, 1);
+      break;
+    case CXCursor_CompoundLiteralExpr:
+      drop_type(node, 1);
+      [[fallthrough]];
+    case CXCursor_InitListExpr:
+      node.kind = is_plain_record(clang_getCursorType(cursor)) ? Kind::list : Kind::other;
+      for (Syntax& item : node.children) {
+        if (item.kind != Kind::other || item.type.canonical != "void" || item.children.empty())
+          continue;
+        item.kind = Kind::list;  // `.x = 1` or `[2] = 1`
+        item.word = "designated";
+      }
+      break;
+    case CXCursor_StmtExpr:
+      node.kind = Kind::block;
       break;
     case CXCursor_UnexposedExpr:
       if (node.children.size() == 1 &&
@@ -245,21 +369,52 @@ void TreeBuilder::read_expression(CXCursor cursor, Syntax& node) {
       if (node[0].type.is_integer()) std::swap(node.children[0], node.children[1]);
       break;
     case CXCursor_MemberRefExpr:
-      // Bit-fields share their bytes, so two threads may not write neighbours.
-      if (node.children.empty() || clang_Cursor_isBitField(clang_getCursorReferenced(cursor)) != 0)
-        break;
-      node.kind = Kind::member;
-      node.word = (node[0].type.is_address() ? "->" : ".") + name_of(cursor);
-      break;
-    case CXCursor_CallExpr:
-      node.kind = Kind::call;
-      node.word = name_of(cursor);
-      node.is_pure = is_pure_function(clang_getCursorReferenced(cursor));
-      if (node[0].bare().kind == Kind::other) node.children.erase(node.children.begin());
+      read_member(cursor, node);
       break;
     default:
+      read_cxx_expression(cursor, node);
       break;
   }
+}
+
+void TreeBuilder::read_declaration(CXCursor cursor, Syntax& node) {
+  Variable& variable = variable_for(cursor);
+  node.kind = Kind::declaration;
+  node.variable = &variable;
+  node.type = variable.type;
+  drop_type(node, is_null(clang_Cursor_getVarDeclInitializer(cursor)) ? 0 : 1);
+  if (!variable.is_reference || node.children.empty()) return;
+  const Syntax& target = node[0].bare();
+  target.walk([&](const Syntax& part) {
+    if (&part == &target || target.kind == Kind::conditional) mark_address_taken(part);
+    if (part.variable) writable(part.variable)->is_copied = true;
+  });
+}
+
+void TreeBuilder::read_loop(CXCursor cursor, Syntax& node) const {
+  node.word = description_of(cursor.kind);
+  // The do { } while (0) of a macro.
+  if (cursor.kind == CXCursor_DoStmt && (node.is_in_macro || is_in_callee()) &&
+      node[1].bare().value == 0 && !node[0].find_jump("break") && !node[0].find_jump("continue")) {
+    node.kind = Kind::block;
+    node.children.pop_back();
+    return;
+  }
+  if (const Syntax* step = cursor.kind == CXCursor_ForStmt ? countdown_in(node) : nullptr;
+      step && !is_in_callee()) {
+    node.children.insert(node.children.begin() + 2, Syntax(*step));
+    node.is_countdown = true;
+    node.kind = Kind::for_loop;
+    return;
+  }
+  const std::optional<std::vector<int>> places = parts_of_head(cursor);
+  if (!places) return;
+  if (cursor.kind == CXCursor_DoStmt) std::swap(node.children[0], node.children[1]);
+  std::vector parts(4, Syntax{.kind = Kind::block, .span = {node.span.begin, node.span.begin}});
+  for (std::size_t k = 0; k < places->size(); ++k) parts[(*places)[k]] = std::move(node.children[k]);
+  parts[3] = std::move(node.children.back());
+  node.children = std::move(parts);
+  node.kind = places->size() == 3 ? Kind::for_loop : Kind::other_loop;
 }
 
 void TreeBuilder::read_statement(CXCursor cursor, Syntax& node) {
@@ -271,32 +426,35 @@ void TreeBuilder::read_statement(CXCursor cursor, Syntax& node) {
     case CXCursor_DeclStmt:
       node.kind = Kind::declarations;
       break;
-    case CXCursor_VarDecl: {
-      node.kind = Kind::declaration;
-      node.variable = &variable_for(cursor);
-      node.type = node.variable->type;
-      const bool has_value = clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(cursor)) == 0;
-      drop_type(node, has_value ? 1 : 0);
+    case CXCursor_VarDecl:
+      read_declaration(cursor, node);
       break;
-    }
     case CXCursor_IfStmt:
-      node.kind = Kind::branch;
+    case CXCursor_SwitchStmt:
+      if (has_plain_head(cursor, node, unit_.is_cxx))
+        node.kind = cursor.kind == CXCursor_IfStmt ? Kind::branch : Kind::selection;
       break;
     case CXCursor_ForStmt:
-      if (const Syntax* step = countdown_in(node)) {
-        node.children.insert(node.children.begin() + 2, Syntax(*step));
-        node.is_countdown = true;
-      }
-      [[fallthrough]];
     case CXCursor_WhileStmt:
     case CXCursor_DoStmt:
+      read_loop(cursor, node);
+      break;
+    case CXCursor_CXXForRangeStmt:
+      read_range_loop(node);
+      break;
+    case CXCursor_CaseStmt:
+    case CXCursor_DefaultStmt:
+      node.kind = Kind::case_label;
       node.word = description_of(cursor.kind);
-      node.kind = node.children.size() == 4 ? Kind::for_loop : Kind::other_loop;
-      // The do { } while (0) of a macro.
-      if (cursor.kind == CXCursor_DoStmt && node.is_in_macro && node[1].value == 0) {
-        node.kind = Kind::block;
-        node.children.pop_back();
-      }
+      break;
+    case CXCursor_BreakStmt:
+    case CXCursor_ContinueStmt:
+    case CXCursor_ReturnStmt:
+      node.kind = Kind::jump;
+      node.word = description_of(cursor.kind);
+      break;
+    case CXCursor_UnexposedDecl:  // such as a structured binding, which may be a reference
+      node.walk([&](const Syntax& part) { mark_address_taken(part); });
       break;
     case CXCursor_LabelStmt:
       node.kind = Kind::label;

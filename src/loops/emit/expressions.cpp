@@ -130,6 +130,18 @@ std::vector<HelperMacro> helpers_in(std::string_view text) {
       {"TL_ROUNDING",
        "(tiny) ((1 + (tiny) > 1) + 2 * (1 - (tiny) < 1) + 4 * ((tiny) - 1 > -1) + "
        "8 * ((tiny) / 2 > 0))"},
+      {"TL_NOTE",
+       "(type, least, most, ...) __extension__({ const type tl_value = (__VA_ARGS__); "
+       "least = tl_value < least ? tl_value : least; most = tl_value > most ? tl_value : most; "
+       "tl_value; })"},
+      {"TL_NOTE_BYTES",
+       "(begin, end, ...) __extension__({ __typeof__(__VA_ARGS__) tl_at = (__VA_ARGS__); "
+       "begin = (long)tl_at < begin ? (long)tl_at : begin; "
+       "end = (long)(tl_at + 1) > end ? (long)(tl_at + 1) : end; tl_at; })"},
+      {"TL_ADD_RANGE",
+       "(begin, end, is_written) (tl_pass ? (void)(tl_ranges[tl_count].tl_begin = (long)(begin), "
+       "tl_ranges[tl_count].tl_end = (long)(end), tl_ranges[tl_count].tl_is_written = is_written) : "
+       "(void)0, tl_count++)"},
       {"TL_APART",
        "(a, a_end, b, b_end) ((__UINTPTR_TYPE__)(a_end) <= (__UINTPTR_TYPE__)(b) || "
        "(__UINTPTR_TYPE__)(b_end) <= (__UINTPTR_TYPE__)(a))"}};

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "loops/emit/copies.hpp"
+#include "loops/inspect/inspections.hpp"
 #include "loops/emit/preamble.hpp"
 #include "loops/model/affine.hpp"
-#include "loops/model/invariants.hpp"
 
 namespace treadle::loops {
 namespace {
@@ -28,7 +29,9 @@ std::vector<std::pair<int, int>> pairs_to_check(const Nest& nest) {
     for (const int b : used) {
       const Array& first = nest.arrays[a];
       const Array& second = nest.arrays[b];
-      if (a < b && (first.is_written || second.is_written) && may_overlap(first, second))
+      // The rows behind one table may overlap each other.
+      const bool may_meet = a == b ? first.has_rows() : a < b && may_overlap(first, second);
+      if (may_meet && (first.is_written || second.is_written))
         pairs.emplace_back(a, b);
     }
   }
@@ -55,6 +58,8 @@ isl::set usual_sizes(const Nest& nest) {
 isl::set sizes_for_reductions(const Nest& nest, const Node& schedule) {
   isl::set sizes = anything(nest.ctx());
   schedule.for_each_loop([&](const Node& node) {
+    for (const int a : arrays_with_copies(nest, node.loop))
+      sizes = sizes.intersect(nest.footprint(a).params());
     for (const Reduction& reduction : node.loop.freedom.reductions) {
       const Array& array = nest.arrays[reduction.array];
       if (!reduction.item.ends_with(']') || array.type.kind != Type::Kind::pointer) continue;
@@ -71,12 +76,9 @@ isl::set sizes_for_reductions(const Nest& nest, const Node& schedule) {
 std::vector<std::string> risky_parameters(const Nest& nest) {
   std::vector<std::string> names;
   for (const auto& [name, parameter] : nest.parameters) {
-    if (may_trap(*parameter.site)) names.push_back(name);
+    if (parameter.may_trap) names.push_back(name);
   }
-  std::ranges::sort(names, std::greater(), [&](const std::string& name) {
-    return std::pair(nest.parameters.at(name).site->span.end,
-                     name.starts_with('(') ? name.size() : 0);
-  });
+  std::ranges::sort(names, std::greater(), [&](const std::string& name) { return nest.parameters.at(name).order; });
   return names;
 }
 
@@ -94,36 +96,36 @@ std::vector<isl::set> stages_of(const Nest& nest, const isl::set& required) {
 /// The pointers through which the checks and bounds read members, outermost first. The original may
 /// follow one only under a condition, and so allow it to be null.
 std::set<std::string> followed_pointers(const Nest& nest, const Guard& guard) {
-  std::set<std::string> names;
-  for (const auto& [name, ignored] : nest.parameters) names.insert(name);
-  for (const auto& [first, second] : guard.apart)
-    names.insert({nest.arrays[first].name, nest.arrays[second].name});
+  std::vector<Path> used;
+  for (const auto& [name, parameter] : nest.parameters) used.push_back(parameter.path);
+  for (const auto& [first, second] : guard.apart) {
+    for (const int a : {first, second}) used.push_back({nest.arrays[a].root, nest.arrays[a].path});
+  }
+  for (const auto& [a, ignored] : guard.reaches)
+    used.push_back({nest.arrays[a].root, nest.arrays[a].path});
   std::set<std::string> pointers;
-  for (const Syntax* code : nest.code) {
-    code->walk([&](const Syntax& node) {
-      if (node.kind != Syntax::Kind::member || node[0].bare().type.kind != Type::Kind::pointer)
-        return;
-      const Path path = Path::of(node[0]);
-      const auto is_behind = [&](const std::string& name) {
-        return name.starts_with(path.text() + "->");
-      };
-      if (path.root && std::ranges::any_of(names, is_behind)) pointers.insert(path.text());
-    });
+  for (const auto& [root, path, subscripts] : used) {
+    // The original certainly follows a path with subscripts.
+    if (!root || path.find('[') != std::string::npos) continue;
+    const std::size_t first = root->type.kind == Type::Kind::array ? 1 : 0;
+    for (auto arrow = path.find("->", first); arrow != std::string::npos;
+         arrow = path.find("->", arrow + 1))
+      pointers.insert(root->name + path.substr(0, arrow));
   }
   return pointers;
 }
 
+}  // namespace
+
 std::string bounds_of(const Nest& nest, int a, const isl::set& known) {
   const Array& array = nest.arrays[a];
   if (array.rank == 0) return fmt::format("&{0}, &{0} + 1", array.name);
-  const Reach reach = reach_of(nest, a, known);
+  const Reach reach = array.is_bounded ? reach_of(nest, a, known) : Reach{"0", array.length()};
   const auto at = [&](const std::string& offset) {
-    return offset == "0" ? array.name : array.name + " + " + offset;
+    return offset == "0" ? array.address() : array.address() + " + " + offset;
   };
   return fmt::format("{}, {}", at(reach.begin), at(reach.end));
 }
-
-}  // namespace
 
 isl::set pinned_values(const Nest& nest) {
   isl::set values = anything(nest.ctx());
@@ -170,20 +172,27 @@ Guard guard_of(const Nest& nest, const Node& schedule) {
   for (const auto& [name, value] : nest.pinned)
     guard.checks.push_back(fmt::format("{} == {}", name, value));
 
+  schedule.for_each_loop([&](const Node& node) {
+    for (const int a : arrays_with_copies(nest, node.loop)) guard.reaches[a] = {};
+  });
+
   const isl::set possible = nest.possible.intersect(guard.known);
   const isl::set assumed = nest.assumed.intersect(sizes_for_reductions(nest, schedule));
-  if (guard.apart.empty() && possible.is_subset(assumed) && risky_parameters(nest).empty())
-    return guard;
-  const isl::set usual = usual_sizes(nest);
-  const isl::set required = usual.intersect(assumed.gist(possible.intersect(usual))).coalesce();
-  require(nest, stages_of(nest, required).front(), guard);
-  for (const std::string& pointer : followed_pointers(nest, guard))
-    guard.checks.push_back(pointer + " != 0");
-  require(nest, required, guard);
+  if (!guard.apart.empty() || !guard.reaches.empty() || !possible.is_subset(assumed) ||
+      !risky_parameters(nest).empty()) {
+    const isl::set usual = usual_sizes(nest);
+    const isl::set required = usual.intersect(assumed.gist(possible.intersect(usual))).coalesce();
+    require(nest, stages_of(nest, required).front(), guard);
+    for (const std::string& pointer : followed_pointers(nest, guard))
+      guard.checks.push_back(pointer + " != 0");
+    require(nest, required, guard);
+  }
   for (const auto& [first, second] : guard.apart) {
+    if (needs_inspection(nest.arrays[first]) || needs_inspection(nest.arrays[second])) continue;
     guard.checks.push_back(fmt::format("TL_APART({}, {})", bounds_of(nest, first, guard.known),
                                        bounds_of(nest, second, guard.known)));
   }
+  add_inspections(nest, schedule, guard);
   return guard;
 }
 

@@ -78,7 +78,7 @@ class KernelPrinter {
     const auto [known, is_new] = variables_.try_emplace({index, copy});
     if (!is_new) return known->second;
     const Array& array = scope_.nest->arrays[access.array];
-    const std::string stem = array.name.substr(array.name.find_last_of(".>") + 1);
+    const std::string stem = array.stem();
     const std::string name = known->second = scope_.declare(stem + std::to_string(counts_[stem]++));
 
     const bool moves = scope_.loop().unrolling.moves[index];

@@ -3,14 +3,36 @@
 #include <fmt/core.h>
 
 #include "loops/emit/size_tests.hpp"
+#include "loops/plan/tuning.hpp"
 
 namespace treadle::loops {
 
 std::string reduction_clauses(const Loop& loop) {
   std::string clauses;
-  for (const Reduction& reduction : loop.freedom.reductions)
-    clauses += fmt::format(" reduction({} : {})", reduction.op, reduction.item);
+  for (const Reduction& reduction : loop.freedom.reductions) {
+    if (!reduction.has_copies)
+      clauses += fmt::format(" reduction({} : {})", reduction.op, reduction.item);
+  }
   return clauses;
+}
+
+std::string private_clauses(const Nest& nest, const Loop& loop) {
+  std::string clauses;
+  for (const int a : loop.freedom.scratch) {
+    const Array& array = nest.arrays[a];
+    if (!array.fits_the_stack()) continue;
+    clauses += array.scratch == Array::Scratch::dead
+                   ? fmt::format(" private({})", array.name)
+                   : fmt::format(" firstprivate({0}) lastprivate({0})", array.name);
+  }
+  return clauses;
+}
+
+std::string schedule_clause(const Loop& loop, const Counting& counting) {
+  if (!loop.is_balanced) return schedule_clause(loop);
+  return fmt::format(" schedule(dynamic, TL_MAX({} / {}, 1))",
+                     ((counting.last - counting.first) * (counting.step > 0 ? 1 : -1)).operand(),
+                     tuning::kChunks * std::abs(counting.step));
 }
 
 std::string schedule_clause(const Loop& loop) {
@@ -27,7 +49,7 @@ std::string if_clause(const Scope& scope, const Loop& loop) {
 Names macros_of_openmp_words(const Nest& nest, std::string_view text) {
   static const Names reserved{"omp",      "parallel", "for",       "simd",     "collapse",
                               "schedule", "static",   "reduction", "min",      "max",
-                              "if",       "nowait",   "single",    "sections", "section"};
+                              "if",       "nowait",   "single",    "sections", "section", "dynamic", "private", "firstprivate", "lastprivate", "atomic", "capture", "num_threads"};
   Names words = nest.unit->macros.reach(names_in(text));
   std::erase_if(words, [&](const std::string& word) {
     return !reserved.contains(word) || !nest.unit->macros.names().contains(word);

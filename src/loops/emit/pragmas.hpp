@@ -8,7 +8,11 @@
 namespace treadle::loops {
 
 std::string reduction_clauses(const Loop& loop);
+/// For the scratch variables that fit a thread's stack.
+std::string private_clauses(const Nest& nest, const Loop& loop);
 std::string schedule_clause(const Loop& loop);
+/// The same, but a balanced loop gets its chunks.
+std::string schedule_clause(const Loop& loop, const Counting& counting);
 /// Keeps a small job on the calling thread, unless the loop has a serial copy for that.
 std::string if_clause(const Scope& scope, const Loop& loop);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "loops/emit/copies.hpp"
 #include "loops/emit/kernel.hpp"
 #include "loops/emit/pragmas.hpp"
 #include "loops/emit/scan.hpp"
@@ -43,7 +44,7 @@ const Loop* threaded_loop(const isl::ast_node& ast) {
 
 class LoopPrinter {
  public:
-  explicit LoopPrinter(Variant variant) : is_reversed_(variant == Variant::reversed) {}
+  LoopPrinter(const Guard& guard, Variant variant) : guard_(guard), variant_(variant), is_reversed_(variant == Variant::reversed) {}
 
   Lines print(const isl::ast_node& ast, const Scope& scope) const {
     if (does_nothing(ast)) return {};
@@ -127,6 +128,12 @@ class LoopPrinter {
       const std::optional<Lines> scan = print_scan(scope, counting, ast.body(), is_reversed_);
       return scan.value_or(governed(counting.header(), print_body(ast.body(), scope)));
     }
+    if (forks && is_reversed_ && !loop.freedom.scratch.empty())
+      return print_with_last_at_end(ast, counting, scope);
+    if (forks && !is_reversed_ && !arrays_with_copies(*scope.nest, loop).empty()) {
+      return print_with_copies(scope, counting, guard_, variant_ == Variant::openmp,
+                               [&](const Scope& inner) { return print_body(ast.body(), inner); });
+    }
     bool is_plain = bounds.step == 1;
     scope.loops.back()->for_each_loop(
         [&](const Node& node) { is_plain = is_plain && !node.loop.is_threaded; });
@@ -145,7 +152,7 @@ class LoopPrinter {
     const bool is_unordered = (loop.is_threaded || is_vector) && loop.freedom.scan == kNone;
     Lines lines;
     if (!is_reversed_ && (forks || is_vector))
-      lines.push_back(pragma_for(ast, scope, forks, is_vector));
+      lines.push_back(pragma_for(ast, scope, counting, forks, is_vector));
     scope.has_threads = scope.has_threads || forks;
     Lines body = rotation(counting, scope);
     body += print_body(ast.body(), scope);
@@ -153,16 +160,30 @@ class LoopPrinter {
            governed((is_reversed_ && is_unordered ? counting.reversed() : counting).header(), body);
   }
 
-  static std::string pragma_for(const isl::ast_node_for& ast, const Scope& scope, bool forks,
+  /// Backwards, but for the last iteration, whose scratch values later code may read.
+  Lines print_with_last_at_end(const isl::ast_node_for& ast, const Counting& counting,
+                               Scope scope) const {
+    scope.has_threads = true;
+    const Lines body = print_body(ast.body(), scope);
+    Counting others = counting.reversed();
+    const Counting last{counting.name, others.first, others.first};
+    others.first = others.first + others.step;
+    Lines lines = governed(others.header(), body);
+    return braced(fmt::format("if ({})", counting.is_entered()),
+                  lines += governed(last.header(), body));
+  }
+
+  static std::string pragma_for(const isl::ast_node_for& ast, const Scope& scope,
+                                const Counting& counting, bool forks,
                                 bool is_vector) {
     const Loop& loop = scope.loop();
     if (!forks) return "#pragma omp simd" + reduction_clauses(loop);
     const bool collapses =
         threaded_loop(ast.body()) != nullptr && loop.rotated_by.empty() &&
         !Bounds(unmarked(ast.body()).as<isl::ast_node_for>()).depend_on(Bounds(ast).iterator);
-    return fmt::format("#pragma omp parallel for{}{}{}{}{}", is_vector ? " simd" : "",
-                       collapses ? " collapse(2)" : "", schedule_clause(loop),
-                       reduction_clauses(loop), if_clause(scope, loop));
+    return fmt::format("#pragma omp parallel for{}{}{}{}{}{}", is_vector ? " simd" : "",
+                       collapses ? " collapse(2)" : "", schedule_clause(loop, counting),
+                       reduction_clauses(loop), private_clauses(*scope.nest, loop), if_clause(scope, loop));
   }
 
   /// Declares the iteration that a rotated loop is at, and has `scope` use it.
@@ -209,13 +230,15 @@ class LoopPrinter {
     return braced("", lines);
   }
 
+  const Guard& guard_;
+  Variant variant_;
   bool is_reversed_;
 };
 
 }  // namespace
 
-Lines print_loops(const Nest& nest, const isl::ast_node& ast, Variant variant) {
-  return LoopPrinter(variant).print(ast, Scope(nest));
+Lines print_loops(const Nest& nest, const isl::ast_node& ast, const Guard& guard, Variant variant) {
+  return LoopPrinter(guard, variant).print(ast, Scope(nest));
 }
 
 }  // namespace treadle::loops

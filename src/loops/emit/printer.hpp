@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "loops/emit/guard.hpp"
 #include "loops/emit/scope.hpp"
 
 namespace treadle::loops {
@@ -13,6 +14,6 @@ enum class Variant : std::uint8_t {
 };
 
 /// The loops of `ast`, which `ast_of` made.
-Lines print_loops(const Nest& nest, const isl::ast_node& ast, Variant variant);
+Lines print_loops(const Nest& nest, const isl::ast_node& ast, const Guard& guard, Variant variant);
 
 }  // namespace treadle::loops

@@ -32,7 +32,7 @@ Lines Replacement::guarded(const std::vector<std::string>& checks, const Lines& 
   for (const std::string& check : checks) {
     if (!head.empty()) head.back() += " &&";
     const bool has_or =
-        checks.size() > 1 && check.find("||") != std::string::npos && !check.starts_with("TL_");
+        checks.size() > 1 && check.find("||") != std::string::npos && !check.starts_with("TL_") && !check.starts_with("__extension__");
     for (const std::string& line : lines_of(has_or ? '(' + check + ')' : check, ""))
       head.push_back((head.empty() ? "if (" : "    ") + line);
   }
@@ -60,22 +60,27 @@ Lines Replacement::mention_unused() const {
 
 std::string Replacement::text(Variant variant, const Lines& probe) const {
   Lines code = probe;
-  code += with_holders(nest_, guard_.known, print_loops(nest_, ast_, variant));
+  code += with_holders(nest_, guard_.known, print_loops(nest_, ast_, guard_, variant));
   code += epilogue_;
   std::vector<std::string> checks = guard_.checks;
   if (variant == Variant::openmp && !size_test_.empty()) checks.push_back(size_test_);
+  if (variant == Variant::openmp && !guard_.repays_inspections.empty())
+    checks.push_back(guard_.repays_inspections);
   const bool has_threads = std::ranges::any_of(code, [](const std::string& line) {
     return line.find("#pragma omp parallel") != std::string::npos;
   });
   const bool may_round_apart = has_threads && computes_with_floats(nest_);
-  if (checks.empty() && !may_round_apart) {
-    code.insert(code.begin(),
-                R"(__extension__ _Static_assert(sizeof(long) == 8, "long is too short");)");
+  if (checks.empty() && !may_round_apart && guard_.inspections.empty()) {
+    code.insert(code.begin(), fmt::format(R"({}(sizeof(long) == 8, "long is too short");)",
+                                          nest_.unit->is_cxx ? "static_assert"
+                                                             : "__extension__ _Static_assert"));
     code += mention_unused();
   } else {
     checks.emplace_back("sizeof(long) == 8");
     if (may_round_apart) checks.push_back(check_of_rounding());
-    code = guarded(checks, code);
+    checks.insert(checks.end(), guard_.inspections.begin(), guard_.inspections.end());
+    Lines variables = guard_.variables;
+    code = variables += guarded(checks, code);
   }
   const Source& source = nest_.unit->source;
   return joined(braced("", with_macros(nest_, code)), source.indentation_at(nest_.span.begin),

@@ -14,7 +14,7 @@ class Replacement {
   /// To stand where the first byte of the nest does. A `probe` runs just before the new loops.
   std::string text(Variant variant, const Lines& probe = {}) const;
   const Guard& guard() const { return guard_; }
-  bool has_fallback() const { return !guard_.checks.empty(); }
+  bool has_fallback() const { return !guard_.checks.empty() || !guard_.inspections.empty(); }
   /// A body with conditions in it gets none, which only the printed loops show.
   bool has_scan() const;
 

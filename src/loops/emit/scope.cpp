@@ -82,6 +82,7 @@ StatementText Scope::text_of(const isl::ast_node& call, const Copy& copy) const 
   StatementText text{*nest, *std::ranges::find(nest->statements, name, &Statement::name)};
   for (int k = 1; k < static_cast<int>(arguments.n_arg()); ++k)
     text.counters.push_back(shifted.sum(arguments.arg(k)));
+  text.replacements = replacements;
   text.has_comments =
       std::ranges::all_of(copy, [](const auto& entry) { return entry.second == 0; });
   return text;

@@ -46,6 +46,7 @@ struct Scope {
   std::vector<const Node*> loops;  ///< by depth, also those of one iteration, which have no code
   std::vector<Copy> copies{{}};
   bool has_threads = false;
+  std::map<const Syntax*, std::string> replacements;  ///< of the arrays that have copies
 };
 
 /// Of the variables that are private to the body of `node`.

@@ -43,6 +43,13 @@ struct SizeTest {
 
 }  // namespace
 
+std::string product_of(const Expressions& expressions, const std::vector<isl::pw_aff>& extents) {
+  std::string text = "1.0";
+  for (const isl::pw_aff& extent : extents)
+    text += " * " + expressions.sum(extent, extent.domain()).operand();
+  return text;
+}
+
 std::string repays_threads(const Expressions& expressions, const Loop& loop) {
   const SizeTest test(expressions, loop.extents, tuning::kWorkForThreads);
   return test.always_holds() ? "" : test.text();
@@ -59,7 +66,7 @@ std::string repays_schedule(const Nest& nest, const Node& schedule) {
 
   std::vector<SizeTest> tests;  // of which one must hold
   for (int s = 0; s < std::ssize(nest.statements); ++s) {
-    const Extents extents = extents_of(s, nest.statements[s].domain, {});
+    const Extents extents = extents_of(nest, s, nest.statements[s].domain, {});
     if (is_always_under(extents, work)) continue;
     const SizeTest test(Expressions(nest), extents, work);
     if (test.always_holds()) return {};

@@ -8,6 +8,9 @@
 
 namespace treadle::loops {
 
+/// In double.
+std::string product_of(const Expressions& expressions, const std::vector<isl::pw_aff>& extents);
+
 /// That one run of `loop` repays its threads.
 std::string repays_threads(const Expressions& expressions, const Loop& loop);
 /// That the nest is large enough for a planned schedule with threads to beat the original loops.

@@ -42,11 +42,7 @@ std::string private_text(const StatementText& text, const Variable* variable) {
   return {};
 }
 
-/// The model has shown that such a subscript has the same value in any type.
-bool is_modelled_subscript(const Nest& nest, const Syntax& code) {
-  return code.kind == Syntax::Kind::subscript && !nest.opaque_subscripts.contains(&code[1]);
-}
-
+/// The model has shown that an affine subscript has the same value in any type.
 enum class Setting : std::uint8_t { value, subscript, whole_subscript };
 
 std::string counter_text(const Sum& value, const Type& type, Setting setting) {
@@ -80,8 +76,12 @@ void collect_edits(const StatementText& text, const Syntax& code, Setting settin
   for (const Syntax& child : code.children) {
     Setting inner =
         setting == Setting::whole_subscript && &code.bare() == &code ? Setting::subscript : setting;
-    if (is_modelled_subscript(text.nest, code) && &child == &code[1])
-      inner = Setting::whole_subscript;
+    if (code.kind == Syntax::Kind::subscript && &child == &code[1])
+      inner = text.nest.opaque_subscripts.contains(&child) ? Setting::value : Setting::whole_subscript;
+    // The types of the arguments choose among the functions of C++.
+    if (code.kind == Syntax::Kind::call || code.is(Syntax::Kind::conditional, "min") ||
+        code.is(Syntax::Kind::conditional, "max"))
+      inner = Setting::value;
     collect_edits(text, child, inner, edits);
   }
 }
@@ -99,6 +99,16 @@ Lines with_hidden_counters(const StatementText& text, const Lines& lines) {
                                text.counters[k].text()));
   }
   return body.empty() ? lines : braced("", body += lines);
+}
+
+/// Of `for (auto& x : v)`: the declaration `auto& x = v[counter];`.
+std::string element_of_range(const StatementText& text) {
+  const Syntax& declaration = (*text.statement.code)[0];
+  const Syntax& element = declaration[0].bare();
+  const Span name{declaration.span.begin,
+                  declaration.variable->declared_at + declaration.variable->name.size()};
+  return fmt::format("{} = {}[{}];", text.nest.unit->source[name], text.part(element[0]),
+                     element[1].word);
 }
 
 Lines hand_over(const StatementText& text, const Access& access) {
@@ -146,12 +156,22 @@ std::string StatementText::part(const Syntax& code) const {
 
 Lines StatementText::whole() const {
   const Syntax& code = *statement.code;
+  const Syntax& own = code.is_range ? code[1] : code;
   std::string text = code.kind == Syntax::Kind::declaration
                          ? private_text(*this, code.variable) + " = " + part(code[0])
-                         : part(code);
-  if (!text.ends_with('}') && !text.ends_with(';')) text += ';';
-  Lines lines = with_hidden_counters(
-      *this, lines_of(text, nest.unit->source.indentation_at(code.span.begin)));
+                         : part(own);
+  if (!text.ends_with(';') && !(text.ends_with('}') && code.ends_in_block())) text += ';';
+  Lines lines = lines_of(text, nest.unit->source.indentation_at(own.span.begin));
+  if (code.is_range) {
+    Lines element{element_of_range(*this)};
+    lines = element += lines;
+  }
+  // The new loops may have other statements after it, which a `continue` must not skip.
+  if (code.find_jump("continue")) {
+    lines = braced("do", lines);
+    lines.back() += " while (0);";
+  }
+  lines = with_hidden_counters(*this, lines);
   if (has_comments) lines = with_comments(nest, statement, lines);
   for (const Access& access : statement.accesses) {
     if (access.is_hand_over && access.writes) lines += hand_over(*this, access);

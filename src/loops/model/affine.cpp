@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
-
-#include "loops/model/invariants.hpp"
 
 namespace treadle::loops {
 namespace {
@@ -14,6 +13,9 @@ namespace {
 /// whose values decide the dependences.
 constexpr std::int64_t kSmallestSize = 16;
 constexpr char kCounterMark = '#';
+constexpr std::string_view kUnknownMark = "#?";
+/// An assumption about a subscript is of use only if it can hold at sizes this large.
+constexpr int kLargeSize = 1 << 16;
 
 [[noreturn]] void not_affine(const Syntax& code, std::string_view why) {
   throw Refusal{code.span.begin, fmt::format("is not affine: {}", why)};
@@ -64,23 +66,17 @@ Polynomial summed(Polynomial terms, const Polynomial& more) {
 
 }  // namespace
 
-Path Path::of(const Syntax& code) {
-  const Syntax& node = code.bare();
-  if (node.kind != Syntax::Kind::member) return {node.as_variable(), ""};
-  Path path = of(node[0]);
-  path.members += node.word;
-  return path;
-}
-
 std::string counter_parameter(int depth) {
   return kCounterMark + std::to_string(depth);
 }
 
+isl::id counter_id(isl::ctx ctx, int depth) {
+  return isl::manage(isl_id_alloc(ctx.get(), counter_parameter(depth).c_str(), nullptr));
+}
+
 isl::multi_id counters_tuple(isl::ctx ctx, int depth, const std::string& name) {
   isl::id_list ids(ctx, depth);
-  for (int k = 0; k < depth; ++k) {
-    ids = ids.add(isl::manage(isl_id_alloc(ctx.get(), counter_parameter(k).c_str(), nullptr)));
-  }
+  for (int k = 0; k < depth; ++k) ids = ids.add(counter_id(ctx, k));
   return isl::space::unit(ctx).add_named_tuple(name, depth).multi_id(ids);
 }
 
@@ -89,30 +85,35 @@ bool involves_counters(const isl::pw_aff& function) {
                              [](const std::string& name) { return name[0] == kCounterMark; });
 }
 
-isl::set without_counters(isl::set set) {
+bool involves_unknowns(const isl::set& set) {
+  return std::ranges::any_of(parameters_of(set),
+                             [](const std::string& name) { return name.starts_with(kUnknownMark); });
+}
+
+isl::set within_depth(isl::set set, int depth) {
   for (int k = isl_set_dim(set.get(), isl_dim_param) - 1; k >= 0; --k) {
-    if (*isl_set_get_dim_name(set.get(), isl_dim_param, k) != kCounterMark) continue;
-    set = isl::manage(isl_set_project_out(set.release(), isl_dim_param, k, 1));
+    const std::string name = isl_set_get_dim_name(set.get(), isl_dim_param, k);
+    if (name[0] == kCounterMark &&
+        (name.starts_with(kUnknownMark) || std::stoi(name.substr(1)) >= depth))
+      set = isl::manage(isl_set_project_out(set.release(), isl_dim_param, k, 1));
   }
-  return set.params();
+  return set;
 }
 
-AffineReader::AffineReader(Nest& nest) : nest_(nest) {
-  for (const Syntax* code : nest.code) {
-    code->walk([&](const Syntax& node) {
-      if (node.kind == Syntax::Kind::assignment) written_.insert(Path::of(node[0]));
-      if (node.kind == Syntax::Kind::declaration) written_.insert({node.variable, ""});
-    });
+isl::pw_aff AffineReader::any_number() {
+  return parameter(nest_.ctx(), fmt::format("{}{}", kUnknownMark, unknown_count_++));
+}
+
+void AffineReader::atomically(const std::function<void()>& read) {
+  const std::tuple before(nest_.parameters, nest_.fixed_paths, nest_.pinned, nest_.assumed,
+                          nest_.possible);
+  try {
+    read();
+  } catch (const Refusal&) {
+    std::tie(nest_.parameters, nest_.fixed_paths, nest_.pinned, nest_.assumed, nest_.possible) =
+        before;
+    throw;
   }
-}
-
-bool AffineReader::is_counter(const Variable* variable) const {
-  return std::ranges::count(counters, variable) > 0;
-}
-
-bool AffineReader::names_a_changing_variable(const Syntax& code) const {
-  return code.has(
-      [&](const Syntax& node) { return node.variable && is_written({node.variable, ""}); });
 }
 
 void AffineReader::exclude(const isl::set& trouble, const isl::set& where, const Syntax& at,
@@ -126,55 +127,103 @@ void AffineReader::exclude(const isl::set& trouble, const isl::set& where, const
 
 void AffineReader::assume_fits(const isl::pw_aff& value, const Type& type, const Syntax& at,
                                const isl::set& where) {
-  exclude(where.subtract(within_type(value, type.bits, type.is_unsigned)), where, at,
-          fmt::format("wraps around in the type {}", type.name));
+  const std::string reason = fmt::format("wraps around in the type {}", type.name);
+  const isl::set trouble =
+      where.intersect(value.domain()).subtract(within_type(value, type.bits, type.is_unsigned));
+  if (estimates_ && !trouble.intersect(nest_.possible).is_empty()) {
+    isl::set large = nest_.possible;
+    for (const std::string& name : parameters_of(without_counters(trouble)))
+      large = large.intersect(parameter(nest_.ctx(), name).ge_set(number(nest_.ctx(), kLargeSize)));
+    if (involves_unknowns(isl::manage(isl_set_from_pw_aff(value.copy()))) ||
+        (!large.is_empty() && large.is_subset(without_counters(trouble))))
+      throw Refusal{at.span.begin, reason};
+  }
+  exclude(trouble, where, at, reason);
 }
 
-isl::pw_aff AffineReader::as_parameter(const std::string& text, const Syntax& code) {
+isl::pw_aff AffineReader::as_parameter(const std::string& text, const Syntax& code,
+                                       const Type& type) {
   const isl::pw_aff function = parameter(nest_.ctx(), text);
-  if (nest_.parameters.emplace(text, Parameter{code.type, &code}).second) {
+  const Parameter added{.type = type,
+                        .site = &code,
+                        .may_trap = text.find_first_of(">[") != std::string::npos,
+                        .order = static_cast<int>(nest_.parameters.size())};
+  if (nest_.parameters.emplace(text, added).second) {
     // The new loops count in long, and so see the upper half of a size_t as negative.
-    const bool is_unsigned = code.type.is_unsigned && code.type.bits < 64;
-    nest_.possible = nest_.possible.intersect(within_type(function, code.type.bits, is_unsigned));
+    const bool is_unsigned = type.is_unsigned && type.bits < 64;
+    nest_.possible = nest_.possible.intersect(within_type(function, type.bits, is_unsigned));
   }
   return function;
 }
 
 isl::pw_aff AffineReader::named(const Syntax& code, const isl::set& where) {
-  if (const auto found = abbreviations.find(code.variable); found != abbreviations.end()) {
-    return value(*found->second, where);
-  }
+  if (const Syntax* definition = definitions_.value_of(code)) return value(*definition, where);
+  if (code.is_hidden) not_affine(code, fmt::format("only a callee knows {}", code.word));
   if (code.value && code.word.empty()) return number(nest_.ctx(), *code.value);
-  const Path path = Path::of(code);
-  if (code.value && !(path.root && is_written(path))) {
-    if (!pins_constants_ && *code.value >= kSmallestSize) return as_parameter(code.word, code);
-    as_parameter(code.word, code);
+  if (code.value && !(code.variable && definitions_.changes(code.variable))) {
+    const isl::pw_aff name = as_parameter(code.word, code, code.type);
+    nest_.parameters.at(code.word).path = {code.variable};
+    if (!pins_constants_ && *code.value >= kSmallestSize) return name;
     nest_.pinned.emplace(code.word, *code.value);
     return number(nest_.ctx(), *code.value);
   }
-  if (!path.root) not_affine(code, "it reads an array");
-  if (const auto counter = std::ranges::find(counters, code.variable); counter != counters.end()) {
-    return parameter(nest_.ctx(), counter_parameter(static_cast<int>(counter - counters.begin())));
-  }
-  if (is_written(path) || is_written({path.root, ""})) {
+  const auto loop = std::ranges::find(loops, definitions_.loop_of(code));
+  if (loop == loops.end() || *loop == nullptr) return stored(code, where);
+  return parameter(nest_.ctx(), counter_parameter(static_cast<int>(loop - loops.begin())));
+}
+
+/// Of an integer in memory.
+isl::pw_aff AffineReader::stored(const Syntax& code, const isl::set& where) {
+  const Path path = definitions_.path_of(code, true);
+  if (code.kind == Syntax::Kind::variable && !path.root)
+    not_affine(code, fmt::format("{} changes in the nest", code.word));
+  if (path.root && unsettled_.contains(path.text()))
     not_affine(code, fmt::format("{} changes in the nest", path.text()));
+  if (!path.root || !admit(path, code, where)) {
+    const Syntax* array = code.find([](const Syntax& node) { return node.variable; });
+    not_affine(code, array ? "it is read from " + array->word : "it is read from memory");
   }
-  if (code.type.is_volatile || path.root->is_thread_local) {
+  if (code.type.is_volatile || path.root->is_thread_local)
     not_affine(code, fmt::format("{} is volatile or local to a thread", path.text()));
+  const isl::pw_aff result = as_parameter(path.text(), code, code.type);
+  nest_.parameters.at(path.text()).path = path;
+  if (code.type.is_unsigned) assume_fits(result, code.type, code, where);
+  return result;
+}
+
+/// Of a callee that goes on with the statements `rest`, the next one last.
+isl::pw_aff AffineReader::returned(const Syntax& code, std::vector<const Syntax*> rest,
+                                   const isl::set& where) {
+  using enum Syntax::Kind;
+  while (!rest.empty() && !rest.back()->find_jump("return")) rest.pop_back();
+  if (rest.empty()) not_affine(code, fmt::format("it calls {}", code.word));
+  const Syntax& next = *rest.back();
+  rest.pop_back();
+  if (next.kind == jump && !next.children.empty()) return value(next[0], where);
+  if (next.kind == block) {
+    for (auto child = next.children.rbegin(); child != next.children.rend(); ++child)
+      rest.push_back(&*child);
+    return returned(code, rest, where);
   }
-  return as_parameter(path.text(), code);
+  if (next.kind != branch) not_affine(code, fmt::format("it calls {}", code.word));
+  const isl::set condition = truth(next[0], where);
+  std::vector<const Syntax*> otherwise = rest;
+  if (next.children.size() > 2) otherwise.push_back(&next[2]);
+  rest.push_back(&next[1]);
+  const isl::pw_aff yes = returned(code, rest, where.intersect(condition));
+  return either(condition, yes, returned(code, otherwise, where.subtract(condition)));
 }
 
 std::optional<std::int64_t> AffineReader::try_constant(const Syntax& code, const isl::set& where) {
   const auto pinned = nest_.pinned;
-  const bool pinned_before = std::exchange(pins_constants_, true);
+  const Override pinning(pins_constants_, true);
+  const Override exactly(estimates_, false);
   std::optional<std::int64_t> result;
   try {
-    result = constant_of(value(code, where));
+    atomically([&] { result = constant_of(value(code, where)); });
   } catch (const Refusal&) {
     result = std::nullopt;
   }
-  pins_constants_ = pinned_before;
   if (!result) nest_.pinned = pinned;
   return result;
 }
@@ -191,10 +240,8 @@ isl::pw_aff AffineReader::product(const Syntax& code, const isl::set& where) {
   const isl::pw_aff right = value(code[1], where);
   if (constant_of(left) || constant_of(right)) return left.mul(right);
   // A product of sizes, such as n * m, is a size of its own.
-  if (const std::string text = parameter_text(nest_.unit->source, code);
-      !text.empty() && !names_a_changing_variable(code)) {
-    return as_parameter(text, code);
-  }
+  if (!involves_counters(left) && !involves_counters(right) && !invariant_text(code).empty())
+    return invariant_value(code, where);
   if (const auto factor = try_constant(code[1], where)) return left.scale(*factor);
   if (const auto factor = try_constant(code[0], where)) return right.scale(*factor);
   not_affine(code, "it multiplies two variables");
@@ -226,7 +273,8 @@ isl::pw_aff AffineReader::arithmetic(const Syntax& code, const isl::set& where) 
   if (code.kind == Syntax::Kind::unary) {
     if (op == "+") return value(code[0], where);
     if (op == "-") return value(code[0], where).neg();
-    not_affine(code, op == "*" ? "it reads through a pointer" : "it has the operator " + op);
+    if (op == "*") return stored(code, where);
+    not_affine(code, "it has the operator " + op);
   }
   if (op == "*") return product(code, where);
   if (op == "/" || op == "%" || op == "&" || op == "<<" || op == ">>") return quotient(code, where);
@@ -252,10 +300,13 @@ isl::pw_aff AffineReader::affine_value(const Syntax& code, const isl::set& where
       return named(code, where);
     case variable:
     case member:
-      return checked(named(code, where), code.type.is_unsigned && !is_counter(code.variable));
+    case subscript:
+      return named(code, where);
     case parentheses:
       return value(code[0], where);
     case cast:
+      if (!code[0].type.is_integer())
+        not_affine(code, fmt::format("it has a value of type {}", code[0].type.name));
       return checked(value(code[0], where), !holds_every_value(code.type, code[0].type));
     case unary:
     case binary:  // Signed arithmetic may be taken not to overflow.
@@ -265,10 +316,9 @@ isl::pw_aff AffineReader::affine_value(const Syntax& code, const isl::set& where
       const isl::pw_aff yes = value(code[1], where.intersect(condition));
       return either(condition, yes, value(code[2], where.subtract(condition)));
     }
-    case subscript:
-      not_affine(code, "it reads an array");
     case call:
-      not_affine(code, fmt::format("it calls {}", code.word));
+      if (!code.callee) not_affine(code, fmt::format("it calls {}", code.word));
+      return returned(code, {&code.callee->body}, where);
     case size:
       not_affine(code, "it has the size of a variable");
     case assignment:
@@ -296,19 +346,22 @@ isl::set AffineReader::truth(const Syntax& code, const isl::set& where) {
   return (op == ">" ? left.gt_set(right) : left.ge_set(right)).coalesce();
 }
 
-std::optional<isl::set> AffineReader::truth_if_affine(const Syntax& code, const isl::set& where) {
-  const auto before = std::tuple(nest_.parameters, nest_.pinned, nest_.assumed, nest_.possible);
-  try {
-    isl::set result = truth(code, where);
+std::optional<isl::set> AffineReader::truth_if_affine(const Syntax& code,
+                                                      const isl::set& where) try {
+  const Override exactly(estimates_, false);
+  const Override conditionally(is_reached, false);
+  std::optional<isl::set> result;
+  atomically([&] {
+    const isl::set assumed = nest_.assumed;
+    result = truth(code, where);
     // A test that wraps around, such as (unsigned)(i - 1) < n, means to.
-    if (nest_.assumed.is_equal(std::get<2>(before)) || !code.has([](const Syntax& node) {
-          return node.kind == Syntax::Kind::cast && !node.word.empty();
-        })) {
-      return result;
-    }
-  } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): the caller reads it as data
-  }
-  std::tie(nest_.parameters, nest_.pinned, nest_.assumed, nest_.possible) = before;
+    const auto is_cast = [](const Syntax& node) {
+      return node.kind == Syntax::Kind::cast && !node.word.empty();
+    };
+    if (!nest_.assumed.is_equal(assumed) && code.has(is_cast)) throw Refusal();
+  });
+  return result;
+} catch (const Refusal&) {
   return std::nullopt;
 }
 
@@ -333,15 +386,14 @@ Polynomial AffineReader::polynomial_product(const Syntax& code, const isl::set& 
   return terms;
 }
 
-Polynomial AffineReader::polynomial(const Syntax& code, const isl::set& where) {
+Polynomial AffineReader::known_polynomial(const Syntax& code, const isl::set& where) {
   using enum Syntax::Kind;
-  if (const auto found = abbreviations.find(code.variable); found != abbreviations.end()) {
-    return polynomial(*found->second, where);
-  }
+  if (const Syntax* definition = definitions_.value_of(code)) return polynomial(*definition, where);
+  if (const Syntax* result = sole_result_of(code)) return polynomial(*result, where);
   // An address that wrapped around in a type this wide would lie outside any array.
   const bool is_wide = code.type.is_integer() && code.type.bits >= 32;
   Polynomial terms;
-  if (is_wide && (code.kind == parentheses || code.kind == cast)) {
+  if (is_wide && (code.kind == parentheses || code.kind == cast) && code[0].type.is_integer()) {
     terms = polynomial(code[0], where);
   } else if (is_wide && code.is(binary, "*")) {
     terms = polynomial_product(code, where);

@@ -5,106 +5,102 @@
 #include <algorithm>
 #include <span>
 
+#include "loops/model/arrays.hpp"
+#include "loops/model/loop_head.hpp"
 #include "loops/model/privates.hpp"
 #include "loops/model/references.hpp"
+#include "loops/model/scratch.hpp"
 #include "loops/model/surroundings.hpp"
 #include "loops/model/updates.hpp"
 
 namespace treadle::loops {
 namespace {
 
-/// In bytes. A thread may have just 2 MiB of stack, however much the program has.
-constexpr int kLargestLocal = 1 << 20;
+constexpr const char* kOneMacro =
+    "one macro makes this statement and other code; put do { } while (0) around its body";
 
-struct Definition {
-  const Variable* variable = nullptr;
-  const Syntax* value = nullptr;
-};
-
-/// Of `int x = value` or `x = value`.
-Definition definition_in(const Syntax& code) {
-  if (code.kind == Syntax::Kind::declarations && code.children.size() == 1)
-    return definition_in(code[0]);
-  if (code.kind == Syntax::Kind::declaration && !code.children.empty())
-    return {code.variable, &code[0]};
-  if (code.is(Syntax::Kind::assignment, "=")) return {code[0].as_variable(), &code[1]};
-  return {};
+/// The structures from outside that the nest may use as temporaries.
+std::set<const Variable*> written_structures(const Nest& nest) {
+  std::set<const Variable*> found;
+  for (const Variable* variable : outer_variables(nest)) {
+    if (variable->type.kind != Type::Kind::record || variable->is_reference) continue;
+    const auto is_number = [](const Field& field) { return field.type.is_number(); };
+    if (std::ranges::all_of(nest.unit->layouts.at(variable->type.identity), is_number) &&
+        variable->type.bits / 8 <= kLargestLocal / 1024 &&
+        (variable->is_address_taken || nest.code[0]->assigns(variable)))
+      found.insert(variable);
+  }
+  return found;
 }
 
-/// Runs `read`, and completes the reason of its refusal with a subject.
-template <class Read>
-auto reading(std::string_view subject, const Read& read) {
-  try {
-    return read();
-  } catch (Refusal& refusal) {
-    refusal.reason = fmt::format("{} {}", subject, refusal.reason);
-    throw;
-  }
+bool is_continue(const Syntax& code) {
+  return code.is(Syntax::Kind::jump, "continue") ||
+         (code.kind == Syntax::Kind::block && code.children.size() == 1 && is_continue(code[0]));
 }
 
 class Extractor {
  public:
-  Extractor(Nest& nest, int first_number) : nest_(nest), first_number_(first_number) {}
+  Extractor(Nest& nest, int first_number, Grain grain, const Names& unsettled)
+      : nest_(nest),
+        first_number_(first_number),
+        grain_(grain),
+        definitions_(nest.code),
+        reader_(nest, definitions_, unsettled),
+        places_(nest, reader_, definitions_,
+                grain == Grain::coarse ? written_structures(nest) : std::set<const Variable*>()) {}
 
   void run() {
-    read_sequence(nest_.code, anything(nest_.ctx()));
+    read_sequence(nest_.code, anything(nest_.ctx()), false);
     check_counters();
+    check_pointers();
     for (const auto& [text, parameter] : nest_.parameters) {
-      const Path path = Path::of(*parameter.site);
-      if (path.root) finder_.array_for(path, parameter.type, 0, *parameter.site);
+      if (parameter.path.root && !text.ends_with(".size()"))
+        places_.array_for({parameter.path, parameter.type}, *parameter.site);
     }
-    shape_arrays();
-    for (std::size_t s = 0; s < nest_.statements.size(); ++s)
-      add_accesses(nest_.statements[s], references_[s]);
+    add_accesses(nest_, references_, reader_, definitions_);
+    settle_premises();
     make_temporaries_private(nest_, declared_depths_);
     for (Statement& statement : nest_.statements) find_updates(statement);
+    if (grain_ == Grain::coarse) find_scratch_arrays(nest_, references_[0]);
   }
 
  private:
-  void read_sequence(const std::vector<const Syntax*>& items, const isl::set& where) {
-    std::vector<const Syntax*> flat;
+  /// Runs `read` and tells so, unless that throws a Refusal. Then all is as it was before.
+  bool succeeds(const std::function<void()>& read) {
+    const std::tuple before(nest_, references_, declared_depths_, enclosing_, reader_.loops);
+    try {
+      read();
+    } catch (const Refusal&) {
+      std::tie(nest_, references_, declared_depths_, enclosing_, reader_.loops) = before;
+      return false;
+    }
+    return true;
+  }
+
+  void read_sequence(const std::vector<const Syntax*>& items, isl::set where, bool is_body) {
     for (const Syntax* item : items) {
-      if (item->kind != Syntax::Kind::declarations) {
-        flat.push_back(item);
-        continue;
+      const bool skips = is_body && item->kind == Syntax::Kind::branch &&
+                         item->children.size() == 2 && is_continue((*item)[1]);
+      if (const auto skipped = skips ? condition_of(*item, where) : std::nullopt) {
+        where = where.subtract(*skipped).coalesce();
+      } else {
+        read(*item, where);
       }
-      for (const Syntax& declaration : item->children) flat.push_back(&declaration);
     }
-    const auto outer = reader_.abbreviations;
-    for (std::size_t k = 0; k < flat.size(); ++k) {
-      read(*flat[k], where);
-      abbreviate(definition_in(*flat[k]), std::span(flat).subspan(k + 1));
-    }
-    reader_.abbreviations = outer;
   }
 
-  void abbreviate(Definition definition, std::span<const Syntax* const> rest) {
-    const Variable* variable = definition.variable;
-    if (!variable || variable->escapes() ||
-        !(variable->type.is_integer() || variable->type.is_address()))
-      return;
-    const auto is_itself = [&](const Syntax& node) { return node.variable == variable; };
-    const auto changes_it = [&](const Syntax* code) { return code->assigns(variable); };
-    if (definition.value->has(is_itself) || std::ranges::any_of(rest, changes_it)) return;
-    // What it is made of must be known now, and not by a later definition.
-    const auto is_unknown = [&](const Syntax& node) {
-      return node.kind == Syntax::Kind::variable && node.type.kind != Type::Kind::array &&
-             reader_.is_written({node.variable, ""}) && !reader_.is_counter(node.variable) &&
-             !reader_.abbreviations.contains(node.variable);
-    };
-    if (!definition.value->has(is_unknown)) reader_.abbreviations[variable] = definition.value;
-  }
-
-  void read(const Syntax& code, const isl::set& where) {
+  void read(const Syntax& code, const isl::set& where, bool is_body = false) {
     using enum Syntax::Kind;
     const bool is_one_macro = code.is_in_macro && !code.has_loop();
-    if (code.kind == for_loop) {
+    if (code.kind == for_loop && enclosing_.empty()) {
       read_loop(code, where);
-    } else if (code.kind == block && !is_one_macro) {
+    } else if (code.kind == for_loop) {
+      if (!succeeds([&] { read_loop(code, where); })) add_statement(code, where);
+    } else if ((code.kind == block && !is_one_macro) || code.kind == declarations) {
       std::vector<const Syntax*> items;
       items.reserve(code.children.size());
       for (const Syntax& child : code.children) items.push_back(&child);
-      read_sequence(items, where);
+      read_sequence(items, where, is_body);
     } else if (code.kind == branch && !is_one_macro) {
       read_branch(code, where);
     } else if (code.kind == declaration) {
@@ -114,14 +110,13 @@ class Extractor {
     }
   }
 
+  /// The new code has the model's test in its place, so the user's must have no effect.
+  std::optional<isl::set> condition_of(const Syntax& branch, const isl::set& where) {
+    return has_effects(branch[0]) ? std::nullopt : reader_.truth_if_affine(branch[0], where);
+  }
+
   void read_branch(const Syntax& code, const isl::set& where) {
-    std::optional<isl::set> condition;
-    if (code.has_loop()) {
-      condition =
-          reading("the condition around a loop", [&] { return reader_.truth(code[0], where); });
-    } else {
-      condition = reader_.truth_if_affine(code[0], where);
-    }
+    const std::optional<isl::set> condition = condition_of(code, where);
     if (!condition) {
       add_statement(code, where);
       return;
@@ -130,130 +125,94 @@ class Extractor {
     if (code.children.size() > 2) read(code[2], where.subtract(*condition).coalesce());
   }
 
+  /// Of a variable that the new code declares itself. Any other stays in a larger statement.
   void read_declaration(const Syntax& code, const isl::set& where) {
     const Variable& variable = *code.variable;
-    if (variable.is_static || variable.type.bits == 0 || !variable.extents.empty() ||
-        variable.type.kind == Type::Kind::record) {
-      throw Refusal{
-          code.span.begin,
-          fmt::format("the local {} is static, a structure, or of variable length", variable.name)};
-    }
-    if (variable.type.bits / 8 > kLargestLocal) {
-      throw Refusal{code.span.begin,
-                    fmt::format("the local {} may not fit the stack of a thread", variable.name)};
-    }
     const WrittenType& type = variable.written_type;
+    const bool is_plain = !variable.is_static && !variable.is_reference && !variable.has_cleanup &&
+                          variable.type.bits > 0 && variable.type.bits / 8 <= kLargestLocal &&
+                          variable.extents.empty() && variable.type.kind != Type::Kind::record &&
+                          variable.type.container == Type::Container::none;
     const bool may_change = !nest_.premises.floating_types.empty() && !variable.type.is_integer();
-    if (!type.has_own_lengths || type.text.find("(unnamed") != std::string::npos ||
-        (!type.has_own_base && may_change)) {
+    const bool has_list = !code.children.empty() && (variable.type.kind == Type::Kind::array ||
+                                                     code[0].kind == Syntax::Kind::list);
+    if (!is_plain || has_list || !type.has_own_lengths ||
+        type.text.find("(unnamed") != std::string::npos || (!type.has_own_base && may_change)) {
       throw Refusal{code.span.begin,
-                    fmt::format("the type of the local {} cannot be written again", variable.name)};
+                    fmt::format("the local {} cannot be declared again; declare it before the "
+                                "region, or in a loop",
+                                variable.name)};
     }
     declared_depths_[&variable] = static_cast<int>(enclosing_.size());
     if (!code.children.empty()) add_statement(code, where);
   }
 
-  std::int64_t step_of(const Syntax& code, const Variable* counter, const isl::set& where) {
-    using enum Syntax::Kind;
-    const auto amount = [&](const Syntax& node, const std::string& op) {
-      return (op[0] == '+' ? 1 : -1) *
-             reading("the loop", [&] { return reader_.constant(node, where, "its step"); });
-    };
-    if (code.kind != assignment || code[0].as_variable() != counter) return 0;
-    if (code.children.size() == 1) return code.word == "++" ? 1 : -1;
-    if (code.word == "+=" || code.word == "-=") return amount(code[1], code.word);
-    const Syntax& sum = code[1].bare();
-    if (code.word != "=" || !(sum.is(binary, "+") || sum.is(binary, "-"))) return 0;
-    if (sum[0].as_variable() == counter) return amount(sum[1], sum.word);
-    return sum.word == "+" && sum[1].as_variable() == counter ? amount(sum[0], sum.word) : 0;
-  }
-
   void read_loop(const Syntax& code, const isl::set& where) {
-    const auto [counter, initial] = definition_in(code[0].bare());
-    if (!counter || !counter->type.is_integer() || counter->type.is_volatile ||
-        reader_.is_counter(counter)) {
-      throw Refusal{code[0].span.begin,
-                    "the loop does not start by setting one integer counter of its own"};
+    for (const char* name : {"break", "return"}) {
+      const Syntax* jump = code[3].find_jump(name);
+      if (!jump) continue;
+      throw Refusal{jump->span.begin,
+                    fmt::format("{} ends the loop, so later iterations may not run; let them all "
+                                "run, and gather what they find as in `found |= test`",
+                                name)};
     }
-    if (counter->is_address_taken) {
-      throw Refusal{code[0].span.begin,
-                    fmt::format("a pointer may lead to the loop counter {}", counter->name)};
+    const LoopHead head = [&] {
+      const Override reached(reader_.is_reached, true);
+      return read_loop_head(reader_, code, where);
+    }();
+    const auto calls_with_effect = [](const Syntax& node) { return node.callee && has_effects(node); };
+    if (code[0].has(calls_with_effect) || code[1].has(calls_with_effect) ||
+        code[2].has(calls_with_effect)) {
+      throw Refusal{code.span.begin, "the head of the loop calls a function that does more than to "
+                                     "compute; compute the bound before the loop"};
     }
-    const std::int64_t step = step_of(code[2].bare(), counter, where);
-    if (step == 0)
-      throw Refusal{code[2].span.begin,
-                    "the loop does not step by adding a constant to its counter"};
-    reader_.is_in_loop_header = true;
-    const int lag = code.is_countdown ? 1 : 0;  // of the body's counter behind the condition's
-    const isl::pw_aff start = reading("the start of the loop", [&] {
-                                return reader_.value(*initial, where);
-                              }).add_constant(-lag);
-
-    const int depth = static_cast<int>(enclosing_.size());
-    const isl::pw_aff value = parameter(nest_.ctx(), counter_parameter(depth));
-    const isl::pw_aff travelled = value.sub(start).scale(step > 0 ? 1 : -1);
-    const isl::pw_aff zero = number(nest_.ctx(), 0);
-    const isl::set onward = where.intersect(travelled.ge_set(zero))
-                                .intersect(travelled.mod(std::abs(step)).eq_set(zero))
-                                .coalesce();
-    reader_.counters.push_back(counter);
-    const auto truth = [&](const isl::set& reached) {
-      return code.is_countdown ? value.ge_set(zero) : reader_.truth(code[1], reached);
-    };
-    const auto [iterations, exits] =
-        reading("the condition of the loop", [&] { return follow(truth, onward, step); });
-    reader_.is_in_loop_header = false;
-    reader_.exclude(where.subtract(exits.project_out_param(counter_id(depth))), where, code[1],
-                    "the loop never ends");
-    if (counter->type.is_unsigned || counter->type.bits < 32) {
-      reading("the loop counter",
-              [&] { reader_.assume_fits(value.add_constant(lag), counter->type, code[2], exits); });
-    }
-
-    nest_.loops.push_back({&code, counter, step < 0, enclosing_,
-                           exits.unbind_params(counters_tuple(nest_.ctx(), depth + 1, "exit"))});
+    const int depth = static_cast<int>(enclosing_.size()) + 1;
+    nest_.loops.push_back({&code, head.counter, head.step, head.step < 0, enclosing_,
+                           head.iterations.unbind_params(counters_tuple(nest_.ctx(), depth, "iteration")),
+                           head.exits.unbind_params(counters_tuple(nest_.ctx(), depth, "exit"))});
     enclosing_.push_back(static_cast<int>(nest_.loops.size()) - 1);
-    read(code[3], iterations);
+    reader_.loops.push_back(&code);
+    if (grain_ == Grain::coarse || code[3].is_range ||
+        !succeeds([&] { read(code[3], head.iterations, true); }))
+      add_statement(code[3], head.iterations);
+    reader_.loops.pop_back();
     enclosing_.pop_back();
-    reader_.counters.pop_back();
   }
 
-  isl::id counter_id(int depth) const {
-    return isl::manage(isl_id_alloc(nest_.ctx().get(), counter_parameter(depth).c_str(), nullptr));
-  }
-
-  /// Of the counter's values `onward`: those before the condition first fails, and that one.
-  /// `truth(reached)` is where it holds.
-  template <class Truth>
-  std::pair<isl::set, isl::set> follow(const Truth& truth, const isl::set& onward,
-                                       std::int64_t step) {
-    const isl::id id = counter_id(static_cast<int>(enclosing_.size()));
-    const isl::multi_id own =
-        isl::space::unit(nest_.ctx()).add_unnamed_tuple(1).multi_id(isl::id_list(id));
-    const isl::set holds = truth(onward.subtract(onward)).intersect(onward);
-    const isl::set fails = onward.subtract(holds).unbind_params(own);
-    const isl::set exits = (step > 0 ? fails.lexmin() : fails.lexmax()).bind(own);
-    const isl::map earlier =
-        isl::manage((step > 0 ? isl_map_lex_gt : isl_map_lex_lt)(fails.space().release()));
-    isl::set iterations = holds;
-    // Unless the condition, as i < n does, fails for good and at some point.
-    if (!fails.apply(earlier.reverse()).bind(own).is_disjoint(holds) ||
-        !holds.project_out_param(id).is_subset(fails.params())) {
-      iterations = onward.intersect(exits.unbind_params(own).apply(earlier).bind(own));
+  void check_statement(const Syntax& code) const {
+    const bool is_body = !enclosing_.empty() && &code == &(*nest_.loops[enclosing_.back()].code)[3];
+    for (const char* name : {"break", "continue", "return"}) {
+      const Syntax* jump = code.find_jump(name);
+      if (jump && !is_body)
+        throw Refusal{jump->span.begin, fmt::format("{} leaves the region; end that before it", name)};
     }
-    truth(iterations.unite(exits));  // now that it is known where it could wrap
-    return {iterations.coalesce(), exits};
+    if (enclosing_.empty() && code.has_loop()) {
+      throw Refusal{code.span.begin,
+                    code.is_loop() ? fmt::format("{} has no iterations that are known before it "
+                                                 "starts; write a for loop with a counter",
+                                                 code.word)
+                                   : "data decide whether the loop runs; mark just the loop"};
+    }
+    const Syntax& text = code.is_range ? code[1] : code;
+    if (!(code.kind == Syntax::Kind::declaration ? code[0] : text).owns_span)
+      throw Refusal{code.span.begin, kOneMacro};
   }
 
   void add_statement(const Syntax& code, const isl::set& where) {
-    references_.push_back(finder_.references_in(code, where));
-    const bool has_text =
-        code.kind == Syntax::Kind::declaration ? code[0].owns_span : code.owns_span;
-    if (!has_text) throw Refusal{code.span.begin, "one macro makes this statement and other code"};
+    check_statement(code);
     const std::string name = fmt::format("S{}", first_number_ + nest_.statements.size());
     const isl::multi_id tuple =
         counters_tuple(nest_.ctx(), static_cast<int>(enclosing_.size()), name);
-    nest_.statements.push_back({name, &code, enclosing_, where.unbind_params(tuple)});
+    Statement statement{name, &code, enclosing_, where.unbind_params(tuple)};
+    const std::vector<Reference> references = finder_.references_in(statement, where);
+    // The new code declares a variable only where it is read or written.
+    const Syntax* idle = code.find([&](const Syntax& node) {
+      const auto is_of_it = [&](const Reference& r) { return nest_.arrays[r.array].root == node.variable; };
+      return declared_depths_.contains(node.variable) && std::ranges::none_of(references, is_of_it);
+    });
+    if (idle) throw Refusal{idle->span.begin, "only the address or the size of a local is used"};
+    references_.push_back(references);
+    nest_.statements.push_back(statement);
   }
 
   void check_counters() const {
@@ -262,64 +221,55 @@ class Extractor {
         const Array& array = nest_.arrays[reference.array];
         if (std::ranges::count(nest_.loops, array.root, &SourceLoop::counter) == 0) continue;
         throw Refusal{reference.site->span.begin,
-                      fmt::format("the loop counter {} is used outside its loop", array.name)};
+                      fmt::format("the loop counter {} is used outside its loop; use another "
+                                  "variable there",
+                                  array.name)};
       }
     }
   }
 
-  void shape_arrays() {
-    std::vector<std::vector<Reference*>> by_array(nest_.arrays.size());
-    for (std::vector<Reference>& references : references_) {
-      for (Reference& reference : references) by_array[reference.array].push_back(&reference);
-    }
-    for (std::size_t a = 0; a < by_array.size(); ++a) {
-      nest_.arrays[a].is_written = std::ranges::any_of(by_array[a], &Reference::writes);
-      make_subscripts_affine(nest_.arrays[a], by_array[a], reader_);
-    }
+  /// The model takes all pointers in memory to stay as they are.
+  void check_pointers() const {
+    const auto needs_a_pointer = [](const Array& array) {
+      return array.has_rows() || array.path.find("->", 1) != std::string::npos ||
+             (!array.path.empty() && array.type.kind == Type::Kind::pointer);
+    };
+    if (!finder_.store_of_pointers() || std::ranges::none_of(nest_.arrays, needs_a_pointer)) return;
+    throw Refusal{finder_.store_of_pointers()->span.begin,
+                  "a structure with pointers is stored, which may change one that the loop "
+                  "follows; copy that pointer to a local variable before the loop"};
   }
 
-  void add_accesses(Statement& statement, const std::vector<Reference>& references) const {
-    const isl::ctx ctx = nest_.ctx();
-    for (const auto& [name, value] : nest_.pinned) {
-      if (std::ranges::count(parameters_of(statement.domain), name) == 0) continue;
-      statement.domain =
-          statement.domain.intersect_params(parameter(ctx, name).eq_set(number(ctx, value)));
-    }
-    // isl adds and composes affine functions only if they list the same parameters.
-    statement.domain = isl::manage(isl_set_align_params(
-        isl_set_drop_unused_params(statement.domain.release()), parameter_space(nest_).release()));
-    const isl::multi_id tuple = counters_tuple(ctx, statement.depth(), statement.name);
-    for (const Reference& reference : references) {
-      isl::set elements = isl::manage(isl_set_from_params(reference.where.copy()));
-      for (const Polynomial& subscript : reference.subscripts) {
-        isl::pw_aff sum = number(ctx, 0);
-        for (const Term& term : subscript) sum = sum.add(term.index);
-        elements = isl::manage(
-            isl_set_flat_product(elements.release(), isl_set_from_pw_aff(sum.release())));
-      }
-      statement.accesses.push_back({reference.array, reference.writes, reference.is_certain,
-                                    reference.site,
-                                    elements.unbind_params_insert_domain(tuple)
-                                        .intersect_domain(statement.domain)
-                                        .coalesce()});
-      statement.accesses.back().reads_own_value = reference.reads_own_value;
-    }
+  void settle_premises() {
+    BuiltIn built_in = finder_.built_in();
+    // An inspector has types and fractions in Clang's words.
+    const auto may_be_inspected = [](const Array& array) {
+      return !array.is_bounded || array.has_rows();
+    };
+    if (std::ranges::any_of(nest_.arrays, may_be_inspected))
+      built_in = std::max(built_in, BuiltIn::floating_point);
+    if (built_in != BuiltIn::nothing)
+      nest_.premises = premises_of(*nest_.unit, *nest_.function, nest_.span, built_in);
   }
 
   Nest& nest_;
   int first_number_;
-  AffineReader reader_{nest_};
-  ReferenceFinder finder_{nest_, reader_};
-  std::vector<int> enclosing_;
-  std::vector<std::vector<Reference>> references_;  // of each statement
+  Grain grain_;
+  Definitions definitions_;
+  AffineReader reader_;
+  PlaceFinder places_;
   std::map<const Variable*, int> declared_depths_;
+  ReferenceFinder finder_{nest_, reader_, places_, definitions_, declared_depths_};
+  std::vector<int> enclosing_;
+  References references_;
 };
 
 /// Up to the semicolon, which Clang does not count as part of an expression statement.
 std::size_t end_of_statement(const TranslationUnit& unit, const Syntax& code) {
   constexpr std::string_view kBlanks = " \t\r\n\\";
   const std::string& text = unit.source.text;
-  if (text[code.span.end - 1] == '}' || text[code.span.end - 1] == ';') return code.span.end;
+  const char last = text[code.span.end - 1];
+  if (last == ';' || (last == '}' && code.ends_in_block())) return code.span.end;
   std::size_t next = text.find_first_not_of(kBlanks, code.span.end);
   for (const Span comment : unit.comments) {
     if (comment.begin <= next && next < comment.end)
@@ -328,21 +278,10 @@ std::size_t end_of_statement(const TranslationUnit& unit, const Syntax& code) {
   return text[next] == ';' ? next + 1 : code.span.end;
 }
 
-void check_cleanups(const std::vector<const Syntax*>& code) {
-  for (const Syntax* item : code) {
-    const Syntax* found = item->find([](const Syntax& node) {
-      return node.kind == Syntax::Kind::declaration && node.variable->has_cleanup;
-    });
-    if (!found) continue;
-    throw Refusal{found->span.begin,
-                  fmt::format("the cleanup of {} may have side effects", found->variable->name)};
-  }
-}
-
 }  // namespace
 
 Nest extract_nest(isl::ctx ctx, const TranslationUnit& unit, const Function& function,
-                  const std::vector<const Syntax*>& code, int first_number) {
+                  const std::vector<const Syntax*>& code, int first_number, Grain grain) {
   Nest nest{.unit = &unit,
             .function = &function,
             .code = code,
@@ -350,14 +289,20 @@ Nest extract_nest(isl::ctx ctx, const TranslationUnit& unit, const Function& fun
             .assumed = anything(ctx),
             .possible = anything(ctx)};
   check_surroundings(nest);
-  nest.premises = premises_of(unit, function, nest.span);
+  nest.premises = premises_of(unit, function, nest.span, BuiltIn::nothing);
   for (const Syntax* item : code) {
-    if (!item->owns_span)
-      throw Refusal{item->span.begin, "one macro makes this statement and other code"};
+    if (!item->owns_span) throw Refusal{item->span.begin, kOneMacro};
   }
-  check_cleanups(code);
-  Extractor(nest, first_number).run();
-  return nest;
+  for (Names unsettled;;) {
+    try {
+      Nest model = nest;
+      Extractor(model, first_number, grain, unsettled).run();
+      return model;
+    } catch (const Unsettled& place) {
+      if (!unsettled.insert(place.text).second)
+        throw Refusal{nest.span.begin, place.text + " is a constant that the nest changes"};
+    }
+  }
 }
 
 }  // namespace treadle::loops

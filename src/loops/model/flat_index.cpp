@@ -30,13 +30,6 @@ std::optional<Factors> without(Factors factors, std::span<const isl::pw_aff> rem
   return factors;
 }
 
-[[noreturn]] void refuse_shape(const Array& array, const Reference& reference) {
-  throw Refusal{reference.site->span.begin,
-                fmt::format("the subscript of {} is not affine, and does not keep to rows of one "
-                            "length as in {}[i * n + j]",
-                            array.name, array.name)};
-}
-
 /// Outermost first. Each longer product of factors adds the length of one more dimension.
 Factors row_lengths_of(std::span<Reference* const> references) {
   std::vector<const Term*> terms;
@@ -164,28 +157,49 @@ void merge_channels(std::span<Reference* const> references, isl::pw_aff& length)
   length = length.scale(channels);
 }
 
+/// Whether it has given the array its rows. If not, it may have changed the references.
+bool recover_rows(Array& array, std::span<Reference* const> references, AffineReader& reader) try {
+  Factors lengths = row_lengths_of(references);
+  if (!lengths.empty()) merge_channels(references, lengths.back());
+  const std::vector<Unflattened> results = unflatten_all(references, lengths);
+  if (results.size() < references.size()) return false;
+  reader.atomically([&] {
+    for (std::size_t k = 0; k < references.size(); ++k)
+      reader.exclude(results[k].trouble, references[k]->where, *references[k]->site, "");
+  });
+  for (std::size_t k = 0; k < references.size(); ++k) {
+    references[k]->subscripts.clear();
+    for (const isl::pw_aff& index : results[k].subscripts)
+      references[k]->subscripts.push_back({{{}, index}});
+  }
+  array.row_lengths = lengths;
+  array.rank += static_cast<int>(lengths.size());
+  return true;
+} catch (const Refusal&) {
+  return false;
+}
+
 }  // namespace
 
 void make_subscripts_affine(Array& array, std::span<Reference* const> references,
                             AffineReader& reader) {
-  const auto flat = std::ranges::find_if(references, [](const Reference* reference) {
+  const auto is_flat = [](const Reference* reference) {
     return std::ranges::any_of(reference->subscripts, has_products);
+  };
+  if (std::ranges::none_of(references, is_flat)) return;
+  // The rows behind a table share its subscripts.
+  const bool may_be_table = std::ranges::any_of(references, [](const Reference* reference) {
+    return reference->site->type.is_address() && reference->site->is_place();
   });
-  if (flat == references.end()) return;
-  if (array.rank != 1) refuse_shape(array, **flat);
-  array.row_lengths = row_lengths_of(references);
-  array.rank += static_cast<int>(array.row_lengths.size());
-
-  if (!array.row_lengths.empty()) merge_channels(references, array.row_lengths.back());
-  const std::vector<Unflattened> results = unflatten_all(references, array.row_lengths);
-  if (results.size() < references.size()) refuse_shape(array, *references[results.size()]);
-
-  for (std::size_t k = 0; k < references.size(); ++k) {
-    reader.exclude(results[k].trouble, references[k]->where, *references[k]->site,
-                   fmt::format("the subscript of {} leaves its row", array.name));
-    references[k]->subscripts.clear();
-    for (const isl::pw_aff& index : results[k].subscripts)
-      references[k]->subscripts.push_back({{{}, index}});
+  if (array.rank == 1 && !may_be_table && recover_rows(array, references, reader)) return;
+  for (Reference* reference : references) {
+    for (Polynomial& subscript : reference->subscripts) {
+      if (!has_products(subscript)) continue;
+      subscript = {{{}, reader.any_number()}};
+      if (!reference->doubt.empty()) continue;
+      reference->doubt = fmt::format("it does not keep to rows of one length, as {}[i * n + j] does",
+                                     array.name);
+    }
   }
 }
 

@@ -10,11 +10,12 @@ namespace {
 
 bool needs_holder(const Nest& nest, int a) {
   const Array& array = nest.arrays[a];
-  if (array.is_variable() || array.is_private() || !array.element.is_number()) return false;
+  if (array.is_variable() || array.is_private() || array.has_rows() || !array.element.is_number())
+    return false;
   bool is_updated = false;
   for (const Statement& statement : nest.statements) {
     for (const Access& access : statement.accesses) {
-      if (access.array == a && !access.site->owns_span) return false;
+      if (access.array == a && !(access.site->owns_span && access.site->is_place())) return false;
     }
     for (const Update& update : statement.updates)
       is_updated = is_updated || statement.accesses[update.target].array == a;
@@ -58,9 +59,7 @@ void give_totals_holders(Nest& nest, bool reassociate) {
       nest.arrays[a].change_op = change_op_of(nest, a, reassociate);
       if (nest.arrays[a].change_op.empty()) continue;
     }
-    const std::string& name = nest.arrays[a].name;
-    nest.arrays[a].holder =
-        unused_name(name.substr(name.find_last_of(".>") + 1), names_in_use(nest));
+    nest.arrays[a].holder = unused_name(nest.arrays[a].stem(), names_in_use(nest));
   }
 }
 

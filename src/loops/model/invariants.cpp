@@ -1,8 +1,7 @@
-#include "loops/model/invariants.hpp"
-
+// How the AffineReader takes expressions such as `n / p` or `dims[0]`, which are not affine but never
+// change in the nest, as parameters. The new code may evaluate one where the original does not.
 #include <algorithm>
 #include <cctype>
-#include <tuple>
 
 #include "loops/model/affine.hpp"
 
@@ -14,58 +13,76 @@ bool is_integer_division(const Syntax& code) {
          code.type.is_integer();
 }
 
-}  // namespace
-
-std::string parameter_text(const Source& source, const Syntax& code) {
-  const std::string_view written = source[code.span];
-  if (!code.owns_span || &code.bare() != &code || written.find("//") != std::string_view::npos ||
-      written.find_first_of("\\'") != std::string_view::npos) {
-    return {};
-  }
-  std::string text = "(";
-  for (const char c : written) {
-    const bool is_blank = std::isspace(static_cast<unsigned char>(c)) != 0;
-    if (!is_blank || text.back() != ' ') text += is_blank ? ' ' : c;
-  }
-  return text + ')';
-}
-
-bool may_trap(const Syntax& code) {
+/// Whether it calls a function, or divides by a variable.
+bool may_fail(const Syntax& code, const Definitions& definitions) {
   using enum Syntax::Kind;
   if (code.kind == size) return false;
-  if (code.kind == call || (code.kind == member && code.word.starts_with("->"))) return true;
+  if (const Syntax* value = definitions.value_of(code)) return may_fail(*value, definitions);
   if (is_integer_division(code) && code[1].bare().kind != literal && code[1].bare().kind != size)
     return true;
-  return std::ranges::any_of(code.children, may_trap);
+  return code.kind == call || std::ranges::any_of(code.children, [&](const Syntax& part) {
+           return may_fail(part, definitions);
+         });
 }
 
-bool AffineReader::is_invariant(const Syntax& code) const {
-  using enum Syntax::Kind;
-  if (code.kind == literal) return true;
-  if (code.kind == size) return !names_a_changing_variable(code);
-  if (code.kind == variable || code.kind == member) {
-    const Path path = Path::of(code);
-    return code.type.is_integer() && path.root != nullptr && !is_written(path) &&
-           !is_written({path.root, ""});
+std::string on_one_line(std::string_view written) {
+  std::string text;
+  for (const char c : written) {
+    const bool is_blank = std::isspace(static_cast<unsigned char>(c)) != 0;
+    if (!is_blank || !text.ends_with(' ')) text += is_blank ? ' ' : c;
   }
-  const bool is_operation = code.kind == binary || code.kind == parentheses || code.kind == cast ||
-                            code.kind == conditional || code.kind == unary ||
-                            (code.kind == call && code.is_pure && is_in_loop_header);
-  return is_operation && code.type.is_number() &&
-         std::ranges::all_of(code.children, [&](const Syntax& part) { return is_invariant(part); });
+  return text;
+}
+
+}  // namespace
+
+/// In parentheses, or nothing if it is no invariant or no text has just its value.
+std::string AffineReader::invariant_text(const Syntax& code) const {
+  if (&code.bare() != &code || code.is_place() || !definitions_.is_invariant(code, is_reached))
+    return {};
+  const std::string_view written = nest_.unit->source[code.span];
+  const bool has_own_text = code.owns_span && !definitions_.names_a_changing_variable(code) &&
+                            written.find("//") == std::string_view::npos &&
+                            written.find_first_of("\\'") == std::string_view::npos;
+  const std::string text = has_own_text ? on_one_line(written) : definitions_.text_of(code);
+  return text.empty() ? text : '(' + text + ')';
+}
+
+bool AffineReader::admit(const Path& path, const Syntax& at, const isl::set& where) try {
+  const auto is_it = [&](const Path& other) {
+    return other.root == path.root && other.members == path.members;
+  };
+  if (path.subscripts.empty() || std::ranges::any_of(nest_.fixed_paths, is_it)) return true;
+  if (!is_reached) return false;
+  const Override exactly(estimates_, false);
+  atomically([&] {
+    for (const Syntax* subscript : path.subscripts) {
+      if (subscript) assume_defined(*subscript, where);
+    }
+    // A loop's condition is first read for no iterations, and then again.
+    if (where.is_empty()) return;
+    exclude(without_counters(where).complement(), where, at, "");
+    nest_.fixed_paths.push_back(path);
+  });
+  return true;
+} catch (const Refusal&) {
+  return false;
 }
 
 /// Also makes parameters of its variables, so that no pointer may lead to them.
 void AffineReader::assume_defined(const Syntax& code, const isl::set& where) {
   using enum Syntax::Kind;
   if (code.kind == size) return;
-  if (code.kind == variable || code.kind == member) {
-    named(code, where);
+  if (const Syntax* definition = definitions_.value_of(code)) {
+    assume_defined(*definition, where);
+    return;
+  }
+  if (code.is_place()) {
+    affine_value(code, where);
     return;
   }
   for (const Syntax& part : code.children) assume_defined(part, where);
   const isl::set all = anything(nest_.ctx());
-  // A loop's condition is first read for no iterations, and then again.
   if (code.kind == call && !where.is_empty()) {
     exclude(all.subtract(without_counters(where)), where, code,
             "calls a function that the new code may not");
@@ -80,21 +97,28 @@ void AffineReader::assume_defined(const Syntax& code, const isl::set& where) {
   }
 }
 
-isl::pw_aff AffineReader::value(const Syntax& code, const isl::set& where) {
-  const bool is_whole_number = code.type.is_integer() && code.type.bits <= 64;
-  if (!is_whole_number || code.children.empty() || !is_invariant(code))
-    return affine_value(code, where);
-  const auto before = std::tuple(nest_.parameters, nest_.pinned, nest_.assumed, nest_.possible);
-  try {
-    return affine_value(code, where);
-  } catch (const Refusal&) {
-    if (parameter_text(nest_.unit->source, code).empty()) throw;
-  }
-  std::tie(nest_.parameters, nest_.pinned, nest_.assumed, nest_.possible) = before;
+isl::pw_aff AffineReader::invariant_value(const Syntax& code, const isl::set& where) {
+  const Override exactly(estimates_, false);
   assume_defined(code, where);
-  const isl::pw_aff result = as_parameter(parameter_text(nest_.unit->source, code), code);
+  const std::string text = invariant_text(code);
+  const isl::pw_aff result = as_parameter(text, code, code.type);
+  nest_.parameters.at(text).may_trap |= may_fail(code, definitions_);
   if (code.type.is_unsigned) assume_fits(result, code.type, code, where);
   return result;
+}
+
+isl::pw_aff AffineReader::known_value(const Syntax& code, const isl::set& where) {
+  const bool is_whole_number = code.type.is_integer() && code.type.bits <= 64;
+  if (!is_whole_number || code.children.empty() || invariant_text(code).empty())
+    return affine_value(code, where);
+  std::optional<isl::pw_aff> result;
+  try {
+    const Override exactly(estimates_, false);
+    atomically([&] { result = affine_value(code, where); });
+  } catch (const Refusal&) {
+    return invariant_value(code, where);
+  }
+  return result.value_or(isl::pw_aff());
 }
 
 }  // namespace treadle::loops

@@ -6,30 +6,88 @@ namespace treadle::loops {
 namespace {
 
 bool is_behind_pointer(const Array& array) {
-  return (array.rank > 0 && array.type.kind == Type::Kind::pointer) ||
-         array.path.find("->") != std::string::npos;
+  return (array.rank > 0 && array.type.kind == Type::Kind::pointer) || array.root->is_reference ||
+         array.path.find_first_of(">[") != std::string::npos;
 }
 
 /// Whether it is a pointer as the caller gave it, and so not derived from another parameter.
 bool is_callers_pointer(const Array& array) {
   const Variable& root = *array.root;
-  return root.is_parameter && array.path.empty() && !root.is_assigned && !root.is_address_taken;
+  return root.is_parameter && array.path.empty() && !array.has_rows() && !root.is_assigned &&
+         !root.is_address_taken && array.type.container != Type::Container::vector;
+}
+
+/// Whether it is `restrict`, and the function derives no other pointer from it.
+bool is_sole_pointer(const Array& array) {
+  const Variable& root = *array.root;
+  return root.is_restrict && array.path.empty() && !array.has_rows() && !root.escapes() &&
+         !root.is_copied;
 }
 
 bool may_lead_to(const Array& pointer, const Array& other) {
   if (!is_behind_pointer(pointer)) return false;
+  if (pointer.root != other.root && (is_sole_pointer(pointer) || is_sole_pointer(other)))
+    return false;
   const bool is_exclusive = pointer.root->is_restrict && is_callers_pointer(pointer);
   if (is_behind_pointer(other)) {
     const bool both_given = is_callers_pointer(pointer) && is_callers_pointer(other);
     return !both_given || !(is_exclusive || other.root->is_restrict);
   }
   if (is_exclusive || (other.root->is_const && !other.root->type.is_address())) return false;
+  if (pointer.type.container == Type::Container::vector && pointer.rank > 0) return false;
   if (is_callers_pointer(pointer)) return other.root->is_static;
   return other.root->escapes() ||
          (!other.root->type.is_number() && other.root->type.kind != Type::Kind::pointer);
 }
 
 }  // namespace
+
+bool Array::fits_the_stack() const {
+  return path.empty() && !is_behind_pointer(*this) && type.bits > 0 &&
+         type.bits / 8 <= kLargestLocal;
+}
+
+std::string Array::stem() const {
+  const std::string last = name.substr(name.find_last_of(".>:") + 1);
+  const std::string word = last.substr(0, last.find('['));
+  return names_in(word) == Names{word} ? word : "element";
+}
+
+std::string Array::address() const {
+  return type.container == Type::Container::none ? name : name + ".data()";
+}
+
+std::string Array::length() const {
+  if (has_rows()) return {};
+  if (type.container != Type::Container::none) return "(long)" + name + ".size()";
+  // The last member of a structure may be allocated longer than it is declared.
+  const bool is_complete = type.kind == Type::Kind::array && path.empty() &&
+                           type.canonical.find("[]") == std::string::npos;
+  return is_complete ? "(long)(sizeof " + name + " / sizeof *" + name + ')' : "";
+}
+
+bool parts_overlap(const std::string& first, const std::string& second) {
+  return (first + '.').starts_with(second + '.') || (second + '.').starts_with(first + '.');
+}
+
+bool is_same_place(const Access& first, const Access& second) {
+  if (first.array != second.array || first.part != second.part ||
+      !first.elements.is_equal(second.elements))
+    return false;
+  const auto may_differ = [](const Syntax& node) {
+    return node.kind == Syntax::Kind::assignment ||
+           (node.kind == Syntax::Kind::call && !node.is_pure);
+  };
+  return first.is_exact || first.site == second.site ||
+         (is_same_code(*first.site, *second.site) && !first.site->has(may_differ));
+}
+
+bool Nest::is_irregular() const {
+  const auto is_scratch = [](const Array& array) { return array.scratch != Array::Scratch::no; };
+  return std::ranges::any_of(arrays, is_scratch) || std::ranges::any_of(statements, [](const Statement& statement) {
+    return statement.has_loops || !std::ranges::all_of(statement.accesses, &Access::is_exact);
+  });
+}
 
 int Nest::shared_depth(int first, int second) const {
   const std::vector<int>& around = statements[first].loops;
@@ -72,8 +130,9 @@ isl::space parameter_space(const Nest& nest) {
 
 bool is_declared_in(const Nest& nest, const Variable* variable) {
   return std::ranges::any_of(nest.code, [&](const Syntax* code) {
-    return code->has([&](const Syntax& node) {
-      return node.kind == Syntax::Kind::declaration && node.variable == variable;
+    return code->has_deep([&](const Syntax& node) {
+      return (node.kind == Syntax::Kind::declaration && node.variable == variable) ||
+             (node.callee && std::ranges::count(node.callee->parameters, variable) > 0);
     });
   });
 }

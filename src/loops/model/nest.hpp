@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <set>
 #include <string>
@@ -14,13 +15,37 @@
 namespace treadle::loops {
 
 inline constexpr int kNone = -1;
+/// In bytes. A thread may have just 2 MiB of stack, however much the program has.
+inline constexpr int kLargestLocal = 1 << 20;
+
+/// A variable, or a chain of its members and fixed elements such as `grid->levels[l].size`.
+struct Path {
+  std::string text() const { return root->name + members; }
+
+  const Variable* root = nullptr;
+  std::string members;
+  std::vector<const Syntax*> subscripts;  ///< of those elements
+};
 
 /// A scalar is an array of rank 0.
 struct Array {
+  /// Each iteration of the outermost loop fills a scratch array before it reads it. Later code may
+  /// read one that is live, to which the last iteration then writes all that any does.
+  enum class Scratch : std::uint8_t { no, dead, live };
+
   bool is_private() const { return private_depth != kNone; }
   bool is_variable() const { return rank == 0 && path.empty(); }
   /// What the new code calls it, if it is a variable there. Else nothing.
   std::string variable_name() const { return is_variable() ? name : holder; }
+  bool has_rows() const { return table != kNone; }
+  /// Whether it is a variable of which each thread may have a copy on its stack.
+  bool fits_the_stack() const;
+  /// The last word of its name.
+  std::string stem() const;
+  /// The text of a pointer to its first element.
+  std::string address() const;
+  /// The text of its number of elements, if its type tells. Else nothing.
+  std::string length() const;
 
   std::string name;  ///< as C text, such as `a` or `grid->cells`
   const Variable* root = nullptr;
@@ -29,6 +54,14 @@ struct Array {
   Type element;
   int rank = 0;
   bool is_written = false;
+  bool is_bounded = true;  ///< the model knows how far its accesses reach
+  /// Of rows behind pointers, such as `a[]` or `a[].cells`: the array that holds those pointers, and
+  /// their member in its elements. The first subscripts are the table's.
+  int table = kNone;
+  std::string pointer_member;
+  Scratch scratch = Scratch::no;
+  /// Where the text names it, if a pointer to a copy may stand in all those places.
+  std::vector<const Syntax*> mentions;
   /// Of an array indexed as a[(i * m + j) * n + k]: m and n.
   std::vector<isl::pw_aff> row_lengths;
   /// Each iteration of this many enclosing loops may have its own copy.
@@ -47,12 +80,23 @@ struct Access {  // NOLINT(bugprone-exception-escape): isl's objects have no mov
   bool writes = false;
   bool is_certain = true;  ///< happens in every instance, and to the whole element
   const Syntax* site = nullptr;
-  isl::map elements;       ///< from instances
+  isl::map elements;       ///< from instances, to all that each may touch
+  std::string part;        ///< of an element, such as `.position.x`
+  bool is_exact = true;    ///< each instance has one element at most
+  bool is_reached = true;  ///< no data decide which of the elements are touched
+  std::string doubt;       ///< why a subscript is not known, as in "it reads p"
+  /// Data may put its elements in any order, and not just choose a stretch for an inner loop.
+  bool is_scattered = true;
   int stands_for = kNone;  ///< the scalar that the text has in its place; see `Array::stored_by`
   bool reads_own_value = false;  ///< a scalar that the same instance has certainly set before
   /// Is not in the text, but copies the last value of a private copy to the variable itself.
   bool is_hand_over = false;
 };
+
+/// Whether two parts of one element may share bytes.
+bool parts_overlap(const std::string& first, const std::string& second);
+/// Whether they touch the same memory in each instance of their statement.
+bool is_same_place(const Access& first, const Access& second);
 
 /// An assignment of the form `target = operand op rest`, with an associative `op`.
 struct Update {
@@ -80,13 +124,19 @@ struct Statement {  // NOLINT(bugprone-exception-escape): isl's objects have no 
   std::vector<Access> accesses;
   std::vector<Update> updates;  ///< also those in the branches of an `if`
   Update update;                ///< if the statement writes nothing else
+  bool has_loops = false;       ///< of its own or in a callee
+  bool is_uneven = false;       ///< some instances may take far longer than others
+  /// Their product estimates the work of an instance, if that is more than a simple statement's.
+  std::vector<isl::pw_aff> weights;
 };
 
 struct SourceLoop {  // NOLINT(bugprone-exception-escape): isl's objects have no moves
   const Syntax* code = nullptr;
   const Variable* counter = nullptr;
+  std::int64_t step = 1;
   bool is_downward = false;
   std::vector<int> outer;
+  isl::set iterations;
   isl::set exits;  ///< the counters, its own last, each time that its condition fails
 };
 
@@ -95,6 +145,9 @@ struct SourceLoop {  // NOLINT(bugprone-exception-escape): isl's objects have no
 struct Parameter {
   Type type;
   const Syntax* site = nullptr;
+  Path path;  ///< unless it is a macro or an expression
+  bool may_trap = false;
+  int order = 0;  ///< in which the original first evaluates them
 };
 
 struct Nest {  // NOLINT(bugprone-exception-escape): isl's objects have no moves
@@ -108,6 +161,9 @@ struct Nest {  // NOLINT(bugprone-exception-escape): isl's objects have no moves
   isl::map in_order(int first, int second) const;
   /// The elements that are accessed.
   isl::set footprint(int array) const;
+  /// Whether the model shows only what some statement may touch, or has loops or
+  /// scratch arrays within one.
+  bool is_irregular() const;
 
   const TranslationUnit* unit = nullptr;
   const Function* function = nullptr;
@@ -118,8 +174,14 @@ struct Nest {  // NOLINT(bugprone-exception-escape): isl's objects have no moves
   std::vector<SourceLoop> loops;
   std::vector<Array> arrays;
   std::map<std::string, Parameter> parameters;
-  /// Those within a member of an element. The model touches the whole element, and ignores them.
+  /// The paths with subscripts that parameters and arrays are named by.
+  std::vector<Path> fixed_paths;
+  /// Those that are not affine, or lie within a member. Their counters must keep their types.
   std::set<const Syntax*> opaque_subscripts;
+  /// For each access of a variable's own storage, that variable.
+  std::map<const Syntax*, const Variable*> owners;
+  /// The least constant length of a dimension whose subscript is not known.
+  std::int64_t shortest_dimension = std::numeric_limits<std::int64_t>::max();
   /// The named constants whose values the model has built in.
   std::map<std::string, std::int64_t> pinned;
   Premises premises;

@@ -18,7 +18,7 @@ bool is_number(const Word& word) {
 }
 
 /// Whether the model keeps the name of such a macro, or never needs its value.
-bool may_have_any_value(const Macro& macro) {
+bool may_have_any_value(const Macro& macro, BuiltIn built_in) {
   const Words body = macro.body;
   const auto is_plain = [](const Word& w) { return is_number(w) || names_in(w.text).empty(); };
   const auto is_fraction = [](const Word& w) {
@@ -26,6 +26,9 @@ bool may_have_any_value(const Macro& macro) {
            w.text.find_first_of(".eE") != std::string::npos;
   };
   const auto is_cast = [](const Word& w) { return w.text == "float" || w.text == "double"; };
+  if (built_in == BuiltIn::sizes ||
+      (built_in == BuiltIn::floating_point && std::ranges::any_of(body, is_fraction)))
+    return false;
   return macro.parameters.empty() && std::ranges::any_of(body, is_number) &&
          (is_closed_constant(body) ||
           (std::ranges::any_of(body, is_fraction) &&
@@ -37,7 +40,7 @@ bool is_floating_type(const Macro& macro) {
   return macro.parameters.empty() && (body == "float" || body == "double" || body == "long double");
 }
 
-void add_macros(const Macros& macros, const Names& words, Span span, bool needs_sizes,
+void add_macros(const Macros& macros, const Names& words, Span span, BuiltIn built_in,
                 Premises& premises) {
   for (const std::string& name : words) {
     const Macro* macro = macros.in_force(name, span.begin);
@@ -45,9 +48,11 @@ void add_macros(const Macros& macros, const Names& words, Span span, bool needs_
       if (macros.is_settable(name)) premises.conditions.insert("!defined " + name);
     } else if (!macro->is_users || macros.reach({name}).contains("_Pragma")) {
       continue;  // the library's keep their meaning, and a pragma cannot be compared
-    } else if (!needs_sizes && is_floating_type(*macro)) {
+    } else if (name == "assert" && texts_of(macro->body).contains("__assert_fail")) {
+      continue;  // the model allows for NDEBUG, under which it does less
+    } else if (built_in == BuiltIn::nothing && is_floating_type(*macro)) {
       premises.floating_types.insert(name);
-    } else if (needs_sizes || !may_have_any_value(*macro)) {
+    } else if (!may_have_any_value(*macro, built_in)) {
       premises.macros.push_back(macro);
     }
   }
@@ -85,17 +90,24 @@ Names words_behind(const TranslationUnit& unit, const Function& function, Span s
   return words;
 }
 
-Premises premises_of(const TranslationUnit& unit, const Function& function, Span span) {
+Premises premises_of(const TranslationUnit& unit, const Function& function, Span span,
+                     BuiltIn built_in) {
   Premises premises;
-  bool needs_sizes = false;
+  for (const Reliance& reliance : function.reliances) {
+    if (reliance.needs_sizes && is_used_in(reliance, span)) built_in = BuiltIn::sizes;
+  }
   for (const Reliance& reliance : function.reliances) {
     if (!is_used_in(reliance, span)) continue;
-    needs_sizes = needs_sizes || reliance.needs_sizes;
-    premises.floating_types.insert(reliance.floating_types.begin(), reliance.floating_types.end());
-    for (const Choice& choice : reliance.choices) add_choice(unit.macros, choice, span, premises);
+    for (const Choice& choice : reliance.choices) {
+      if (choice.is_floating_type && built_in == BuiltIn::nothing) {
+        premises.floating_types.insert(choice.name);
+      } else {
+        add_choice(unit.macros, choice, span, premises);
+      }
+    }
   }
   const Names words = words_behind(unit, function, span);
-  add_macros(unit.macros, words, span, needs_sizes, premises);
+  add_macros(unit.macros, words, span, built_in, premises);
   // A macro that is gone by now may have spelled a type, and a local typedef may hide another.
   const auto is_gone = [&](const std::string& name) {
     return unit.macros.names().contains(name) && !unit.macros.in_force(name, span.begin);

@@ -202,7 +202,7 @@ void make_temporaries_private(Nest& nest, const std::map<const Variable*, int>& 
     Array& array = nest.arrays[a];
     if (const auto declared = declared_depths.find(array.root); declared != declared_depths.end()) {
       array.private_depth = declared->second;
-    } else if (array.is_written && array.is_variable()) {
+    } else if (array.is_written && array.is_variable() && array.type.kind != Type::Kind::record) {
       split_scalar(nest, a);
     }
   }
@@ -219,7 +219,9 @@ std::set<std::string> names_in_use(const Nest& nest) {
       if (node.variable) add_words(node.variable->written_type.text);
     });
   }
-  for (const Array& array : nest.arrays) names.insert({array.name, array.holder});
+  for (const Array& array : nest.arrays) add_words(array.name + ' ' + array.holder);
+  for (const auto& [text, ignored] : nest.parameters) add_words(text);
+  names.merge(texts_of(nest.unit->text->code_in(nest.span)));
   return names;
 }
 

@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <iterator>
 #include <utility>
+
+#include "loops/c/library.hpp"
+#include "loops/model/loop_head.hpp"
 
 namespace treadle::loops {
 namespace {
@@ -14,237 +15,269 @@ namespace {
   throw Refusal{code.span.begin, std::move(reason)};
 }
 
-bool is_place(const Syntax& code) {
-  using enum Syntax::Kind;
-  return code.kind == variable || code.kind == subscript || code.kind == member ||
-         code.is(unary, "*");
+bool holds_pointers(const Type& type, const Layouts& layouts) {
+  if (type.kind == Type::Kind::array) return holds_pointers(*type.element, layouts);
+  if (type.kind != Type::Kind::record) return type.kind == Type::Kind::pointer;
+  return std::ranges::any_of(layouts.at(type.identity), [&](const Field& field) {
+    return field.type.identity == type.identity ? type.canonical.find("_Complex") == std::string::npos
+                                                : holds_pointers(field.type, layouts);
+  });
 }
 
 }  // namespace
 
-std::vector<Reference> ReferenceFinder::references_in(const Syntax& statement,
-                                                      const isl::set& where) {
+isl::set elements_of(const Reference& reference) {
+  isl::set elements = isl::manage(isl_set_from_params(reference.where.copy()));
+  for (const Polynomial& subscript : reference.subscripts) {
+    isl::pw_aff sum = number(elements.ctx(), 0);
+    for (const Term& term : subscript) sum = sum.add(term.index);
+    elements =
+        isl::manage(isl_set_flat_product(elements.release(), isl_set_from_pw_aff(sum.release())));
+  }
+  return elements;
+}
+
+std::vector<Reference> ReferenceFinder::references_in(Statement& statement, const isl::set& where) {
   statement_ = &statement;
-  assigned_.clear();
-  visit(statement, {where});
+  found_.clear();
+  flow_ = {where};
+  loops_.clear();
+  assigned_at_jumps_.clear();
+  weights_ = {};
+  stack_bytes_ = 0;
+  visit(*statement.code);
+  weights_.give_to(statement);
+  assigned_at_jumps_.push_back(flow_.assigned);
   for (Reference& reference : found_) {
-    if (reference.writes && assigned_.contains(reference.array)) reference.is_certain = true;
+    const auto has_it = [&](const std::set<int>& set) { return set.contains(reference.array); };
+    if (reference.writes && std::ranges::all_of(assigned_at_jumps_, has_it))
+      reference.is_certain = true;
   }
-  return std::exchange(found_, {});
+  return found_;
 }
 
-int ReferenceFinder::array_for(const Path& path, const Type& type, int rank, const Syntax& at) {
-  if (path.root->is_thread_local) refuse(at, path.text() + " is local to a thread");
-  for (const Array& array : nest_.arrays) {
-    if (array.root != path.root) continue;
-    if (array.path == path.members && array.rank == rank)
-      return static_cast<int>(&array - nest_.arrays.data());
-    if (array.path.empty() || path.members.empty() || array.path == path.members) {
-      refuse(at, fmt::format("{} is used both whole and in parts", path.root->name));
+void ReferenceFinder::note(Address address, const Syntax& site, const Type& type, bool writes) {
+  const Variable* root = address.path.root;
+  const bool is_own_storage = address.path.members.empty() && address.table == kNone &&
+                              (address.subscripts.empty() || root->type.kind == Type::Kind::array);
+  if (is_own_storage) nest_.owners[&site] = root;
+  if ((definitions_.declares(root) && !modelled_.contains(root)) ||
+      (address.base && address.base->is_hidden))
+    return;
+  if (writes && holds_pointers(type, nest_.unit->layouts)) {
+    if (!type.is_address() && !store_of_pointers_) store_of_pointers_ = &site;
+    if (type.is_address() && !(is_own_storage && address.subscripts.empty() && address.is_whole))
+      refuse(site, "a pointer is stored; set the pointers in a loop of their own");
+  }
+  places_.keep_in_row(address, site, flow_.where);
+  isl::set where = flow_.where;
+  for (const Polynomial& subscript : address.subscripts) {
+    for (const Term& term : subscript) where = where.intersect(term.index.domain());
+  }
+  const int array = places_.array_for(address, site);
+  const bool is_certain = flow_.is_unconditional && flow_.doubts.empty() && loops_.empty();
+  found_.push_back({.array = array,
+                    .writes = writes,
+                    .is_certain = is_certain && address.is_whole,
+                    .site = &site,
+                    .where = where,
+                    .subscripts = address.subscripts,
+                    .reads_own_value = !writes && flow_.assigned.contains(array),
+                    .part = address.part,
+                    .fills_part = address.fills_part,
+                    .doubt = address.doubt,
+                    .is_scattered = address.is_scattered || reader_.loops.size() < 2,
+                    .base = address.base,
+                    .doubts = flow_.doubts,
+                    .loops = loops_});
+  if (writes && site.kind == Syntax::Kind::variable && address.base == &site)
+    flow_.assigned.insert(array);
+}
+
+/// Whether the model has no access for it.
+bool ReferenceFinder::is_counter_or_constant(const Syntax& place, bool writes) {
+  const auto loop = std::ranges::find(reader_.loops, definitions_.loop_of(place));
+  if (loop - reader_.loops.begin() < statement_->depth()) {
+    if (is_in_callee_) {
+      refuse(place, fmt::format("the loop counter {} is used as a global; pass it as an argument",
+                                place.word));
     }
+    return true;
   }
-  Type element = type;
-  for (int k = 0; k < rank; ++k) element = Type(*element.element);
-  nest_.arrays.push_back({path.text(), path.root, path.members, type, element, rank});
-  return static_cast<int>(nest_.arrays.size()) - 1;
+  if (writes || (place.variable && definitions_.changes(place.variable) &&
+                 !place.variable->is_reference))
+    return false;
+  const Path path = definitions_.path_of(place, false);
+  if (place.type.kind == Type::Kind::pointer) return path.root && places_.is_fixed(place, flow_.where);
+  return place.is(Syntax::Kind::member, ".size()") ||
+         (is_in_subscript_ && path.root && nest_.parameters.contains(path.text()));
 }
 
-/// The model sees through `int at = i * n + j`, but the text still needs the variable.
-void ReferenceFinder::read_temporaries(const Syntax& code, const Circumstances& when) {
-  code.walk([&](const Syntax& node) {
-    if (node.kind != Syntax::Kind::variable || !reader_.abbreviations.contains(node.variable))
-      return;
-    found_.push_back({array_for({node.variable, ""}, node.type, 0, node), false, when.is_certain,
-                      &node, when.where});
-  });
+void ReferenceFinder::access(const Syntax& place, bool writes) {
+  if (place.type.is_volatile)
+    refuse(place, "the access is volatile or atomic; work on a plain copy");
+  const Override reached(reader_.is_reached, flow_.is_unconditional && flow_.doubts.empty());
+  const bool is_ignored = is_counter_or_constant(place, writes);
+  const Address address = is_ignored ? Address() : places_.place_of(place, flow_.where);
+  // That of `x += 1` has been visited for the read.
+  if (!writes || found_.empty() || found_.back().site != &place) visit_operands(place);
+  if (!is_ignored) note(address, place, place.type, writes);
 }
 
-ReferenceFinder::Address ReferenceFinder::offset_by(Address address, const Syntax& offset, int sign,
-                                                    const Circumstances& when) {
-  if (!address.is_whole) {
-    nest_.opaque_subscripts.insert(&offset);
-    visit(offset, when);
-    return address;
-  }
-  try {
-    for (Term term : reader_.polynomial(offset, when.where)) {
-      term.index = term.index.scale(sign);
-      address.subscripts.back().push_back(term);
-    }
-  } catch (Refusal& refusal) {
-    refusal.reason = fmt::format("the subscript of {} {}", address.path.text(), refusal.reason);
-    throw;
-  }
-  return address;
-}
-
-ReferenceFinder::Address ReferenceFinder::target_of(const Syntax& pointer,
-                                                    const Circumstances& when) {
-  using enum Syntax::Kind;
-  const Syntax& code = pointer.bare();
-  const bool keeps_type = pointer.type.element && code.type.element &&
-                          pointer.type.element->bits == code.type.element->bits;
-  if (!keeps_type) refuse(code, "the pointer changes its type");
-  if (const auto found = reader_.abbreviations.find(code.variable);
-      found != reader_.abbreviations.end()) {
-    return viewed(target_of(*found->second, when));
-  }
-  if (code.is(unary, "&") && code[0].bare().kind == subscript)
-    return viewed(place_of(code[0], when));
-  if (code.is(binary, "+") || code.is(binary, "-")) {
-    const int base = code[0].type.is_integer() ? 1 : 0;
-    return offset_by(target_of(code[base], when), code[1 - base], code.word == "+" ? 1 : -1, when);
-  }
-  if (!is_place(code)) refuse(code, "the pointer is not a variable plus an offset");
-  Address address = place_of(code, when);
-  if (code.type.kind == Type::Kind::pointer) {
-    if (!address.subscripts.empty()) {
-      refuse(code, fmt::format("{} holds pointers, which may lead to the same memory",
-                               address.path.text()));
-    }
-    if (reader_.is_written(address.path)) {
-      refuse(code, fmt::format("the pointer {} changes in the nest", address.path.text()));
-    }
-  }
-  if (!address.is_whole) return address;
-  if (!address.subscripts.empty() && code.type.element->bits > 0)
-    address.row_length = code.type.bits / code.type.element->bits;
-  address.subscripts.push_back({{{}, number(nest_.ctx(), 0)}});
-  return address;
-}
-
-ReferenceFinder::Address ReferenceFinder::place_of(const Syntax& place, const Circumstances& when) {
+/// All that is evaluated to find a place.
+void ReferenceFinder::visit_operands(const Syntax& place) {
   using enum Syntax::Kind;
   const Syntax& code = place.bare();
-  if (const Path path = Path::of(code);
-      path.root && (code.kind == variable || !reader_.abbreviations.contains(path.root))) {
-    if (code.kind == member && path.root->type.is_address() &&
-        reader_.is_written({path.root, ""})) {
-      refuse(code, fmt::format("the pointer {} changes in the nest", path.root->name));
-    }
-    return {path, code.type};
-  }
-  if (code.kind == subscript) return offset_by(target_of(code[0], when), code[1], 1, when);
-  if (code.is(unary, "*")) return target_of(code[0], when);
-  if (code.kind != member) refuse(code, "the place in memory cannot be told");
-  Address address =
-      code.word.starts_with("->") ? target_of(code[0], when) : place_of(code[0], when);
-  address.is_whole = false;
-  return address;
-}
-
-/// People walk all the rows of an array through a pointer into the first, which C does not allow.
-void ReferenceFinder::assume_in_row(const Address& address, const Syntax& at,
-                                    const isl::set& where) {
-  if (!address.is_viewed || address.row_length == 0) return;
-  const std::string reason =
-      fmt::format("a pointer into a row of {} leaves that row", address.path.text());
-  const isl::pw_aff zero = number(nest_.ctx(), 0);
-  isl::pw_aff column = zero;
-  for (const auto& [factors, index] : address.subscripts.back()) {
-    if (!factors.empty()) refuse(at, reason);
-    column = column.add(index);
-  }
-  const isl::set inside =
-      column.ge_set(zero).intersect(column.lt_set(number(nest_.ctx(), address.row_length)));
-  reader_.exclude(where.subtract(inside), where, at, reason);
-}
-
-void ReferenceFinder::access(const Syntax& code, bool writes, const Circumstances& when) {
-  if (code.type.is_volatile) refuse(code, "the access is volatile or atomic");
-  if (code.kind == Syntax::Kind::variable) {
-    if (reader_.is_counter(code.variable)) {
-      if (writes) refuse(code, fmt::format("the body changes the loop counter {}", code.word));
-      return;
-    }
-    // A local of one statement, such as the temporary of a macro that swaps.
-    const auto declares = [&](const Syntax& node) {
-      return node.kind == Syntax::Kind::declaration && node.variable == code.variable;
-    };
-    if (statement_->kind != Syntax::Kind::declaration && statement_->has(declares)) return;
+  const Override inside(is_in_subscript_, true);
+  if (code.kind == call) {
+    visit_call(code);
+  } else if (code.kind == member && !code[0].type.is_address()) {
+    visit_operands(code[0]);
+  } else if (code.is_place()) {
+    for (const Syntax& child : code.children) visit(child);
   } else {
-    read_temporaries(code, when);
+    visit(code);
   }
-  if (code.type.kind == Type::Kind::array || (code.type.is_address() && !writes)) {
-    refuse(code, "an address is used as a value");
-  }
-  const Address address = place_of(code, when);
-  assume_in_row(address, code, when.where);
-  if (code.type.is_address() && code.kind != Syntax::Kind::variable)
-    refuse(code, "a pointer is stored");
-  const int array =
-      array_for(address.path, address.type, static_cast<int>(address.subscripts.size()), code);
-  found_.push_back({array, writes, when.is_certain && address.is_whole, &code, when.where,
-                    address.subscripts, !writes && assigned_.contains(array)});
-  if (writes && code.kind == Syntax::Kind::variable) assigned_.insert(array);
 }
 
-/// The first child decides whether the others run.
-void ReferenceFinder::visit_choice(const Syntax& code, const Circumstances& when) {
-  visit(code[0], when);
-  const std::optional<isl::set> condition = reader_.truth_if_affine(code[0], when.where);
-  const std::set<int> before = assigned_;
-  std::array<std::set<int>, 2> after{before, before};
-  for (std::size_t k = 1; k < code.children.size(); ++k) {
-    const bool runs_if_true = k == 1 && code.word != "||";
-    isl::set where = when.where;
-    if (condition) where = runs_if_true ? where.intersect(*condition) : where.subtract(*condition);
-    visit(code[k], {where, false});
-    after.at(k - 1) = std::exchange(assigned_, before);
+/// Of a variable or a parameter. A reference reads nothing yet.
+void ReferenceFinder::visit_value(const Variable& variable, const Syntax& value) {
+  if (is_alias(variable, value)) {
+    visit_operands(value);
+  } else {
+    visit(value);
   }
-  std::ranges::set_intersection(after[0], after[1], std::inserter(assigned_, assigned_.end()));
 }
 
-void ReferenceFinder::visit_stored(const Syntax& value, const Circumstances& when) {
-  if (!value.type.is_address()) {
-    visit(value, when);
+void ReferenceFinder::check_size(const Syntax& declaration) {
+  const std::string reason =
+      fmt::format("the local {} may not fit the stack of a thread; allocate it before the loop",
+                  declaration.variable->name);
+  const Type* type = &declaration.type;
+  if (type->kind == Type::Kind::array && type->bits == 0) {
+    // Up to four arrays of variable length share the room.
+    if (declaration.lengths.size() != 1 || type->element->bits == 0) refuse(declaration, reason);
+    const isl::pw_aff length = reading("the length of " + declaration.variable->name,
+                                       "allocate the array before the loop", [&] {
+      return reader_.value(declaration.lengths[0], flow_.where);
+    });
+    const int most = kLargestLocal / 4 / std::max(type->element->bits / 8, 1);
+    reader_.exclude(flow_.where.intersect(length.gt_set(number(nest_.ctx(), most))), flow_.where,
+                    declaration, reason);
+    stack_bytes_ += kLargestLocal / 4;
+  }
+  if (!declaration.variable->is_static) stack_bytes_ += type->bits / 8;
+  if (stack_bytes_ > kLargestLocal + kLargestLocal / 16) refuse(declaration, reason);
+}
+
+void ReferenceFinder::visit_declaration(const Syntax& code) {
+  const Variable& variable = *code.variable;
+  if (variable.is_static && !variable.is_const)
+    refuse(code, fmt::format("{} is static, so all iterations share it; make it automatic",
+                             variable.name));
+  if (variable.has_cleanup)
+    refuse(code, fmt::format("the cleanup of {} may have side effects; call it yourself",
+                             variable.name));
+  if (!variable.is_reference) check_size(code);
+  if (code.children.empty()) return;
+  visit_value(variable, code[0]);
+  if (modelled_.contains(&variable)) {
+    found_.push_back({.array = places_.array_for({{&variable}, code.type}, code),
+                      .writes = true,
+                      .site = &code,
+                      .where = flow_.where});
+  }
+}
+
+void ReferenceFinder::visit_callee(const Syntax& call) try {
+  const Override inside(is_in_callee_, true);
+  const Override outside(is_in_subscript_, false);
+  const Override afterwards(flow_, flow_);
+  const Override unwound(stack_bytes_, stack_bytes_);
+  const Override own_jumps(assigned_at_jumps_, assigned_at_jumps_);
+  const Syntax* result = call.callee->returns_reference ? sole_result_of(call) : nullptr;
+  for (const Syntax& item : call.callee->body.children) {
+    if (result && &item == &call.callee->body.children.back()) {
+      visit_operands(*result);
+    } else {
+      visit(item);
+    }
+  }
+} catch (Refusal& refusal) {
+  refusal.reason = fmt::format("in {}, {}", call.word, refusal.reason);
+  throw;
+}
+
+void ReferenceFinder::visit_call(const Syntax& code) {
+  if (is_abort(code)) return;
+  if (is_memory_call(code)) {
+    visit_memory_call(code);
     return;
   }
-  target_of(value, when);
-  read_temporaries(value, when);
-}
-
-void ReferenceFinder::visit_declaration(const Syntax& code, const Circumstances& when) {
-  const bool is_inner = &code != statement_;
-  if (code.variable->is_static) refuse(code, fmt::format("{} is static", code.variable->name));
-  if (is_inner && (code.type.is_address() || code.type.kind == Type::Kind::record)) {
-    refuse(code,
-           fmt::format("{} is declared under a condition that is not affine", code.variable->name));
+  if (!code.callee && !code.is_pure) {
+    refuse(code, fmt::format("the call of {} may have side effects, as it {}; move the call out of "
+                             "the loop{}",
+                             code.word.empty() ? "a function" : code.word, code.mystery,
+                             code.is_library_call ? "" : ", or show its body"));
   }
-  if (code.children.empty()) return;
-  visit_stored(code[0], when);
-  if (!is_inner)
-    found_.push_back(
-        {array_for({code.variable, ""}, code.type, 0, code), true, true, &code, when.where});
+  for (std::size_t k = 0; k < code.children.size(); ++k) {
+    if (code.callee) {
+      visit_value(*code.callee->parameters[k], code[k]);
+    } else {
+      visit(code[k]);
+    }
+  }
+  if (!code.is_pure) {
+    visit_callee(code);
+  } else if (code.callee && code.callee->body.has_deep(&Syntax::is_loop)) {
+    // Only its work matters.
+    const Weights before = weights_;
+    try {
+      reader_.atomically([&] { visit_callee(code); });
+    } catch (const Refusal&) {
+      weights_ = before;
+      weights_.enter(code, nest_.ctx());
+      weights_.leave();
+    }
+  }
 }
 
-void ReferenceFinder::visit(const Syntax& code, const Circumstances& when) {
+void ReferenceFinder::visit(const Syntax& code) {
   using enum Syntax::Kind;
-  if (is_place(code)) {
-    access(code, false, when);
+  const auto varies = [&](const Syntax& length) {
+    return definitions_.names_a_changing_variable(length);
+  };
+  if (std::ranges::any_of(code.lengths, varies) && !is_in_callee_)
+    refuse(code, "the length in a type changes in the nest; use the greatest for all iterations");
+  if (code.kind == size) return;
+  if (code.is_place() && code.type.kind != Type::Kind::array) {
+    access(code, false);
+  } else if (code.is_place() || code.is(unary, "&")) {
+    visit_operands(code.is_place() ? code : code[0]);
   } else if (code.kind == assignment) {
-    if (code.children.size() > 1) visit_stored(code[1], when);
-    if (code.word != "=") access(code[0].bare(), false, when);
-    access(code[0].bare(), true, when);
+    if (code.children.size() > 1) visit(code[1]);
+    if (code.word != "=") access(code[0].bare(), false);
+    access(code[0].bare(), true);
   } else if (code.kind == branch || code.kind == conditional || code.is(binary, "&&") ||
              code.is(binary, "||")) {
-    visit_choice(code, when);
+    visit_choice(code);
+  } else if (code.is_loop()) {
+    visit_loop(code);
+  } else if (code.kind == selection) {
+    visit_selection(code);
+  } else if (code.kind == jump) {
+    visit_jump(code);
   } else if (code.kind == declaration) {
-    visit_declaration(code, when);
-  } else if (code.kind == call && !code.is_pure) {
-    refuse(code, fmt::format("the call of {} may have side effects",
-                             code.word.empty() ? "a pointer" : code.word));
-  } else if (code.kind == size) {
-    if (reader_.names_a_changing_variable(code))
-      refuse(code, "the size of a variable that the nest sets cannot be analysed");
-  } else if (code.is(unary, "&")) {
-    refuse(code, "an address is used as a value");
-  } else if (code.kind == other || code.kind == other_loop || code.kind == label ||
-             code.kind == for_loop) {
-    refuse(code, fmt::format("{} cannot be analysed",
-                             code.kind == for_loop ? "a loop in an expression" : code.word));
+    visit_declaration(code);
+  } else if (code.kind == call) {
+    visit_call(code);
+  } else if (code.kind == cast && code[0].type.is_address() && code.type.bits > 1 &&
+             code.type.is_integer()) {
+    refuse(code, "an address is used as a number; use an index");
+  } else if (code.kind == other || code.kind == label || code.kind == case_label) {
+    refuse(code, fmt::format("{} cannot be analysed; write the loop without it", code.word));
   } else {
-    for (const Syntax& child : code.children) visit(child, when);
+    for (const Syntax& child : code.children) visit(child);
   }
 }
 

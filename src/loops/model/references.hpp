@@ -1,58 +1,86 @@
-// Finds what a statement reads and writes.
+// Finds what a statement may read and write, with its own loops and the functions that it calls.
 #pragma once
 
+#include <optional>
+#include <set>
 #include <vector>
 
-#include "loops/model/flat_index.hpp"
+#include "loops/model/places.hpp"
+#include "loops/model/reference.hpp"
+#include "loops/model/weights.hpp"
 
 namespace treadle::loops {
 
-/// Throws a Refusal at anything whose effect it cannot tell.
+/// Throws a Refusal at anything whose effect it cannot tell. references.cpp reads expressions,
+/// control.cpp branches and loops, and memory_calls.cpp memcpy and its like.
 class ReferenceFinder {
  public:
-  /// Adds the arrays that it meets to `nest`.
-  ReferenceFinder(Nest& nest, AffineReader& reader) : nest_(nest), reader_(reader) {}
+  /// The model has an array for each of the `modelled` variables that the nest declares. The others
+  /// belong to one statement.
+  ReferenceFinder(Nest& nest, AffineReader& reader, PlaceFinder& places,
+                  const Definitions& definitions, const std::map<const Variable*, int>& modelled)
+      : nest_(nest),
+        reader_(reader),
+        places_(places),
+        definitions_(definitions),
+        modelled_(modelled) {}
 
-  std::vector<Reference> references_in(const Syntax& statement, const isl::set& where);
-  int array_for(const Path& path, const Type& type, int rank, const Syntax& at);
+  /// Also gives the statement its weights.
+  std::vector<Reference> references_in(Statement& statement, const isl::set& where);
+
+  BuiltIn built_in() const { return built_in_; }
+  /// The first store of a structure that holds pointers, or null.
+  const Syntax* store_of_pointers() const { return store_of_pointers_; }
 
  private:
-  struct Circumstances {
-    isl::set where;
-    bool is_certain = true;
+  /// What is known at one point of the statement.
+  struct Flow {  // NOLINT(bugprone-exception-escape): isl's objects have no moves
+    isl::set where;  // empty after a jump
+    std::vector<Doubt> doubts;
+    std::set<int> assigned;  // the scalars that every path to here has set
+    bool is_unconditional = true;
   };
 
-  /// An element or, with fewer subscripts, a row.
-  struct Address {
-    Path path;
-    Type type;  // of the path
-    std::vector<Polynomial> subscripts;
-    bool is_whole = true;    // not a member of the element
-    bool is_viewed = false;  // through a pointer into the array
-    int row_length = 0;      // of the last subscript, if it is a constant and not the first
-  };
+  void visit(const Syntax& code);
+  void visit_operands(const Syntax& place);
+  void visit_value(const Variable& variable, const Syntax& value);
+  void visit_declaration(const Syntax& code);
+  void check_size(const Syntax& declaration);
+  void visit_call(const Syntax& code);
+  void visit_callee(const Syntax& call);
+  void access(const Syntax& place, bool writes);
+  bool is_counter_or_constant(const Syntax& place, bool writes);
+  void note(Address address, const Syntax& site, const Type& type, bool writes);
 
-  static Address viewed(Address address) {
-    address.is_viewed = true;
-    return address;
-  }
+  void visit_choice(const Syntax& code);
+  void visit_loop(const Syntax& code);
+  void visit_selection(const Syntax& code);
+  void visit_jump(const Syntax& code);
+  void add_doubt();
 
-  void visit(const Syntax& code, const Circumstances& when);
-  void visit_choice(const Syntax& code, const Circumstances& when);
-  void visit_declaration(const Syntax& code, const Circumstances& when);
-  void visit_stored(const Syntax& value, const Circumstances& when);
-  void assume_in_row(const Address& address, const Syntax& at, const isl::set& where);
-  void access(const Syntax& code, bool writes, const Circumstances& when);
-  Address place_of(const Syntax& place, const Circumstances& when);
-  Address target_of(const Syntax& pointer, const Circumstances& when);
-  Address offset_by(Address address, const Syntax& offset, int sign, const Circumstances& when);
-  void read_temporaries(const Syntax& code, const Circumstances& when);
+  void visit_memory_call(const Syntax& code);
+  void access_bytes(const Syntax& call, int argument);
+  std::optional<isl::pw_aff> in_units(const Syntax& bytes, int unit);
 
   Nest& nest_;
   AffineReader& reader_;
-  const Syntax* statement_ = nullptr;
+  PlaceFinder& places_;
+  const Definitions& definitions_;
+  const std::map<const Variable*, int>& modelled_;
+  BuiltIn built_in_ = BuiltIn::nothing;
+  const Syntax* store_of_pointers_ = nullptr;
+  int doubt_count_ = 0;
+
+  // Of the statement that is read.
+  const Statement* statement_ = nullptr;
   std::vector<Reference> found_;
-  std::set<int> assigned_;  // the scalars that every path to here in the statement has set
+  Flow flow_;
+  std::vector<InnerLoop> loops_;
+  std::vector<std::set<int>> assigned_at_jumps_;
+  Weights weights_;
+  std::int64_t stack_bytes_ = 0;
+  bool is_in_subscript_ = false;
+  bool is_in_callee_ = false;
 };
 
 }  // namespace treadle::loops

@@ -4,6 +4,8 @@
 #include <array>
 #include <span>
 
+#include "loops/model/definitions.hpp"
+
 namespace treadle::loops {
 namespace {
 
@@ -13,14 +15,6 @@ struct Combination {
   std::string op;
   Sites operands;
 };
-
-bool is_same_code(const Syntax& first, const Syntax& second) {
-  const Syntax& a = first.bare();
-  const Syntax& b = second.bare();
-  const bool is_unknown_number = a.kind == Syntax::Kind::literal && !a.value;
-  return !is_unknown_number && a.kind == b.kind && a.word == b.word && a.variable == b.variable &&
-         a.value == b.value && std::ranges::equal(a.children, b.children, is_same_code);
-}
 
 /// The OpenMP reduction that an operator of C belongs to, or nothing.
 std::string reduction_of(std::string_view op) {
@@ -100,7 +94,9 @@ const Syntax& last_conjunct(const Syntax& test) {
 }
 
 bool changes_something(const Syntax& code) {
-  return code.has([](const Syntax& node) { return node.kind == Syntax::Kind::assignment; });
+  return code.has([](const Syntax& node) {
+    return node.kind == Syntax::Kind::assignment || (node.callee && has_effects(node));
+  });
 }
 
 void add_update(Statement& statement, const Syntax& assignment, const Combination& combination) {
@@ -112,7 +108,8 @@ void add_update(Statement& statement, const Syntax& assignment, const Combinatio
   const auto write = std::ranges::find_if(
       accesses, [&](const Access& access) { return access.writes && access.site == &target; });
   if (combination.op.empty() || !target.type.is_number() || !is_associative ||
-      write == accesses.end() || std::ranges::any_of(assignment.children, changes_something)) {
+      write == accesses.end() ||
+      (assignment.word == "=" && std::ranges::any_of(assignment.children, changes_something))) {
     return;
   }
   Update update{combination.op, target.type.is_integer(),
@@ -136,12 +133,16 @@ void add_updates_in(Statement& statement, const Syntax& part) {
     const Syntax& store = only_statement(code[1]);
     const Syntax& target = store[0].bare();
     const Combination choice = extremum(last_conjunct(code[0]), store[1], target, target);
-    if (!choice.op.empty()) {
+    if (!choice.op.empty() && !changes_something(code[0])) {
       add_update(statement, store, choice);
       return;
     }
   }
-  if (code.kind != block && code.kind != branch && !code.is(binary, ",")) return;
+  if (code.is_loop() || code.kind == selection || code.kind == case_label)
+    add_updates_in(statement, code.children.back());
+  // The block of a statement expression has a value.
+  const bool is_list = (code.kind == block && code.type.name.empty()) || code.is(binary, ",");
+  if (!is_list && code.kind != branch) return;
   for (const Syntax& child : std::span(code.children).subspan(code.kind == branch ? 1 : 0))
     add_updates_in(statement, child);
 }
@@ -168,7 +169,7 @@ std::string accumulation_in(const Statement& statement, int array, bool reassoci
     const Access& target = accesses[update.target];
     if (target.array != array) continue;
     const std::ptrdiff_t count = std::ranges::count_if(update.operands, [&](int k) {
-      return accesses[k].array == array && accesses[k].elements.is_equal(target.elements);
+      return is_same_place(target, accesses[k]);
     });
     if (!update.may_reorder(reassociate) || !update.allows_operands(count)) return {};
     ops.insert(update.op);

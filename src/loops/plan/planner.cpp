@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "loops/c/library.hpp"
 #include "loops/plan/pivots.hpp"
 #include "loops/plan/registers.hpp"
 #include "loops/plan/sinking.hpp"
@@ -94,6 +95,16 @@ Loop diagonal_of(const Loop& outer, const Loop& inner) {
   Loop diagonal{.name = "diagonal", .position = inner.position};
   for (auto& [s, sum] : diagonal.position) sum = sum.add(outer.position.at(s));
   return diagonal;
+}
+
+/// Compilers give up on loops and exits, and may let the lanes share a callee's locals in memory.
+bool suits_vector_lanes(const Statement& statement) {
+  return !statement.has_loops && !statement.code->has_deep([](const Syntax& node) {
+    const bool is_in_memory = node.variable && !node.variable->is_static &&
+                              node.kind == Syntax::Kind::declaration &&
+                              (node.type.kind == Type::Kind::array || node.variable->is_address_taken);
+    return is_in_memory || is_abort(node);
+  });
 }
 
 class Planner {
@@ -351,12 +362,15 @@ class Planner {
     if (std::ranges::any_of(units, &Unit::has_long_loops) || axis.has(Stride::far, units) ||
         !axis.has(Stride::near, units))
       return;
+    for (const auto& [s, ignored] : instances_of(units)) {
+      if (!suits_vector_lanes(nest_.statements[s])) return;
+    }
     const Freedom freedom = freedom_of(problem_, node, level);
     const auto is_in_register = [&](const Reduction& reduction) {
       return !nest_.arrays[reduction.array].variable_name().empty() ||
              !node.loop.unrolling.moves.empty();
     };
-    node.loop.is_vector = freedom.obstacles.empty() && freedom.scan == kNone &&
+    node.loop.is_vector = freedom.obstacles.empty() && freedom.scan == kNone && freedom.scratch.empty() && freedom.stretched.empty() &&
                           std::ranges::all_of(freedom.reductions, is_in_register);
   }
 

@@ -9,10 +9,10 @@ namespace treadle::loops {
 namespace {
 
 /// Of the statement with most loops that still vary at `level`.
-Extents extents_inside(const Node& loop, const Level& level) {
+Extents extents_inside(const Nest& nest, const Node& loop, const Level& level) {
   Extents most;
   for (const auto& [s, instances] : loop.instances()) {
-    const Extents extents = extents_of(s, instances, level.outer);
+    const Extents extents = extents_of(nest, s, instances, level.outer);
     if (extents.size() > most.size()) most = extents;
   }
   return most;
@@ -43,11 +43,11 @@ bool has_one_iteration(const Node& loop) {
 }
 
 /// How many loops that may be long lie around a statement of `node`, at most, inside `level`.
-int depth_of_work(const Node& node, const Level& level) {
+int depth_of_work(const Nest& nest, const Node& node, const Level& level) {
   const auto may_be_long = [](const isl::pw_aff& extent) {
     return !is_always_under({extent}, tuning::kWorkForThreads);
   };
-  return static_cast<int>(std::ranges::count_if(extents_inside(node, level), may_be_long));
+  return static_cast<int>(std::ranges::count_if(extents_inside(nest, node, level), may_be_long));
 }
 
 /// The innermost serial loop around a place.
@@ -56,16 +56,18 @@ struct Repetition {
   int depth_of_work = 0;  ///< in one of its iterations
 };
 
-void give_threads(Node& node, const Level& level, const Repetition& repetition,
+void give_threads(const Nest& nest, Node& node, const Level& level, const Repetition& repetition,
                   const Freedom& freedom) {
   Loop& loop = node.loop;
-  loop.extents = extents_inside(node, level);
+  loop.extents = extents_inside(nest, node, level);
   loop.is_repeated = repetition.exists;
   // Such as the edge of a grid, in a step that sweeps all of it.
   const bool is_minor = loop.extents.size() == 1 && repetition.depth_of_work > 1;
   loop.is_threaded = !is_minor && !is_always_under(loop.extents, tuning::kWorkForThreads);
-  if (loop.distribution.empty() && freedom.scan == kNone)
-    loop.distribution = is_uneven(node, level) ? "static, 1" : "static";
+  if (!loop.distribution.empty() || freedom.scan != kNone) return;
+  loop.distribution = is_uneven(node, level) ? "static, 1" : "static";
+  loop.is_balanced = std::ranges::any_of(
+      node.instances(), [&](const auto& entry) { return nest.statements[entry.first].is_uneven; });
 }
 
 void assign_at(const Problem& problem, Node& node, Level level, Repetition repetition) {
@@ -74,12 +76,12 @@ void assign_at(const Problem& problem, Node& node, Level level, Repetition repet
     if (!loop.may_have_threads && loop.summands.empty()) return;
     const Freedom freedom = loop.may_have_threads ? freedom_of(problem, node, level) : Freedom();
     if (loop.may_have_threads && freedom.allows_threads() && !has_one_iteration(node)) {
-      give_threads(node, level, repetition, freedom);
+      give_threads(problem.nest, node, level, repetition, freedom);
       return;
     }
     level = level.inside(loop);
     // A wave holds whole tiles, beside which the cost of a pragma is small.
-    if (loop.summands.empty()) repetition = {true, depth_of_work(node, level)};
+    if (loop.summands.empty()) repetition = {true, depth_of_work(problem.nest, node, level)};
   }
   for (Node& child : node.body)
     assign_at(problem, child, level.among(child.instances()), repetition);

@@ -14,6 +14,14 @@ inline constexpr std::int64_t kWorkForWavefronts = 500000;
 
 /// Of a scan: enough to share out evenly among the threads of a large machine.
 inline constexpr std::int64_t kScanBlocks = 256;
+/// Of a loop whose iterations are uneven: few enough that dealing them out costs little.
+inline constexpr std::int64_t kChunks = 256;
+/// With fewer, an outermost loop leaves the threads to those inside it.
+inline constexpr std::int64_t kFewestIterations = 8;
+/// Statement instances that repay the check of one row pointer, which one thread does.
+inline constexpr std::int64_t kWorkForARow = 32;
+/// Bytes of a thread's copy of an array that one instance repays clearing and adding up.
+inline constexpr std::int64_t kCopiedBytesForAnInstance = 4;
 
 // What an innermost loop costs for each access, and for a recurrence.
 inline constexpr int kContiguousCost = 1;

@@ -13,13 +13,15 @@ std::vector<int> varying_loops(int statement, const isl::set& instances,
   return depths;
 }
 
-Extents extents_of(int statement, const isl::set& instances, const std::vector<Position>& outer) {
+Extents extents_of(const Nest& nest, int statement, const isl::set& instances, const std::vector<Position>& outer) {
   const isl::set hull = shadow(instances).polyhedral_hull();
   // No one affine bound covers both cases of i < (p ? m : n).
   const isl::set box = isl_set_is_bounded(hull.get()) == isl_bool_true ? hull : instances;
   Extents extents;
   for (const int k : varying_loops(statement, instances, outer))
     extents.push_back(greatest(box, k).sub(least(box, k)).add_constant(1).coalesce());
+  const Extents& weights = nest.statements[statement].weights;
+  extents.insert(extents.end(), weights.begin(), weights.end());
   return extents;
 }
 

@@ -16,24 +16,30 @@ bool touches(const Statement& statement, int array) {
   return std::ranges::count(statement.accesses, array, &Access::array) > 0;
 }
 
+template <class Test>
+bool has_access(const Nest& nest, int array, const Test& test) {
+  return std::ranges::any_of(nest.statements, [&](const Statement& statement) {
+    return std::ranges::any_of(statement.accesses, [&](const Access& access) {
+      return access.array == array && test(access);
+    });
+  });
+}
+
 std::string reduction_item(const Nest& nest, int a) {
   const Array& array = nest.arrays[a];
   if (!array.variable_name().empty()) return array.variable_name();
-  if (array.rank != 1 || !array.path.empty() || !array.element.is_number()) return {};
-  for (const Statement& statement : nest.statements) {
-    // Another pointer to it would not lead to a thread's own copy.
-    const auto is_indirect = [&](const Access& access) {
-      return access.array == a &&
-             !access.site->has([&](const Syntax& node) { return node.variable == array.root; });
-    };
-    // OpenMP touches the whole section, which need not exist unless the original does so too.
-    const auto may_not_exist = [&](const Access& access) {
-      return access.array == a && !access.is_certain && array.type.kind == Type::Kind::pointer;
-    };
-    if (std::ranges::any_of(statement.accesses, is_indirect) ||
-        std::ranges::any_of(statement.accesses, may_not_exist))
-      return {};
-  }
+  if (array.rank != 1 || !array.path.empty() || !array.element.is_number() ||
+      array.type.container != Type::Container::none)
+    return {};
+  // Another pointer to it would not lead to a thread's own copy.
+  const auto is_indirect = [&](const Access& access) {
+    return !access.site->has([&](const Syntax& node) { return node.variable == array.root; });
+  };
+  // OpenMP touches the whole section, which need not exist unless the original does so too.
+  const auto may_not_exist = [&](const Access& access) {
+    return !access.is_certain && array.type.kind == Type::Kind::pointer;
+  };
+  if (has_access(nest, a, is_indirect) || has_access(nest, a, may_not_exist)) return {};
   const isl::set elements = nest.footprint(a).project_out_all_params();
   const isl::val first = elements.dim_min_val(0);
   const isl::val count = elements.dim_max_val(0).sub(first).add(1);
@@ -51,7 +57,32 @@ std::optional<Reduction> reduction_into(const Problem& problem, int array,
       ops.insert(accumulation_in(statement, array, problem.reassociate));
   }
   if (ops.size() != 1 || ops.contains("")) return std::nullopt;
-  return Reduction{*ops.begin(), array, reduction_item(problem.nest, array)};
+  const std::string& op = *ops.begin();
+  if (!has_access(problem.nest, array, [](const Access& access) { return !access.doubt.empty(); }))
+    return Reduction{op, array, reduction_item(problem.nest, array)};
+  // A copy starts as zeros, and only what has changed in it is added to the array.
+  const Array& target = problem.nest.arrays[array];
+  const bool has_copies = (op == "+" || op == "|" || op == "^") && target.element.is_number() &&
+                          !target.mentions.empty();
+  return Reduction{op, array, "", has_copies};
+}
+
+/// Whether it is the only outermost loop of the nest, with the iterations that it has in the text.
+bool is_outermost(const Nest& nest, const Node& loop, const Level& level) {
+  return level.outer.empty() && nest.code[0] == nest.loops[0].code && nest.code.size() == 1 &&
+         std::ranges::all_of(loop.loop.position, [&](const auto& entry) {
+           const isl::aff own = coordinate(nest.statements[entry.first].domain.space(), 0)
+                                    .scale(nest.loops[0].is_downward ? -1 : 1);
+           return isl_aff_plain_is_equal(entry.second.get(), own.get()) == isl_bool_true;
+         });
+}
+
+/// Whether it is written as the rows of a sparse or packed matrix are.
+bool may_have_stretches(const Nest& nest, int array) {
+  const auto is_doubtful_write = [](const Access& a) { return a.writes && !a.doubt.empty(); };
+  const auto is_scattered = [](const Access& a) { return a.is_scattered && !a.doubt.empty(); };
+  return !nest.arrays[array].has_rows() && has_access(nest, array, is_doubtful_write) &&
+         !has_access(nest, array, is_scattered);
 }
 
 /// Of `s[i] = s[i - 1] + x[i]`: the reads of s[i - 1]. Empty for any other statement.
@@ -110,7 +141,8 @@ void recognise_scan(const Problem& problem, const Node& loop, const Level& level
                     Freedom& freedom) {
   const int array = freedom.obstacles[0].array;
   const auto is_statement = [](const Node& child) { return child.kind == Node::Kind::statement; };
-  if (!freedom.reductions.empty() || !std::ranges::all_of(loop.body, is_statement) ||
+  if (!freedom.reductions.empty() || !freedom.scratch.empty() || !freedom.stretched.empty() ||
+      !std::ranges::all_of(loop.body, is_statement) ||
       std::ranges::count(freedom.obstacles, array, &Dependence::array) !=
           std::ssize(freedom.obstacles)) {
     return;
@@ -148,13 +180,22 @@ Level Level::among(const Instances& instances) const {
 
 Freedom freedom_of(const Problem& problem, const Node& loop, const Level& level) {
   Freedom freedom;
+  const Nest& nest = problem.nest;
+  std::set<int> resolved;
   for (const Dependence& carried : carried_by(level.dependences, loop.loop.position)) {
-    if (std::ranges::count(freedom.reductions, carried.array, &Reduction::array) > 0) continue;
-    if (const auto reduction = reduction_into(problem, carried.array, loop.instances())) {
+    const int array = carried.array;
+    if (resolved.contains(array)) continue;
+    if (nest.arrays[array].scratch != Array::Scratch::no && is_outermost(nest, loop, level)) {
+      freedom.scratch.push_back(array);
+    } else if (may_have_stretches(nest, array) && is_outermost(nest, loop, level)) {
+      freedom.stretched.push_back(array);
+    } else if (const auto reduction = reduction_into(problem, array, loop.instances())) {
       freedom.reductions.push_back(*reduction);
     } else {
       freedom.obstacles.push_back(carried);
+      continue;
     }
+    resolved.insert(array);
   }
   if (!freedom.obstacles.empty()) recognise_scan(problem, loop, level, freedom);
   return freedom;

@@ -27,7 +27,9 @@ Nodes source_nodes(const Nest& nest, const Instances& instances, int depth) {
 }
 
 bool Freedom::allows_threads() const {
-  return obstacles.empty() && std::ranges::count(reductions, "", &Reduction::item) == 0;
+  return obstacles.empty() && std::ranges::all_of(reductions, [](const Reduction& reduction) {
+           return reduction.has_copies || !reduction.item.empty();
+         });
 }
 
 Instances Node::instances() const {

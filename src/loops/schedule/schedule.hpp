@@ -14,15 +14,22 @@ struct Reduction {
   std::string op;
   int array = 0;
   std::string item;  ///< as an OpenMP clause names it; empty if none can
+  bool has_copies = false;  ///< on the heap, one for each thread, in place of such a clause
 };
 
 /// What stands between a loop and running its iterations at once.
 struct Freedom {
-  bool is_total() const { return obstacles.empty() && reductions.empty() && scan == kNone; }
+  bool is_total() const {
+    return obstacles.empty() && reductions.empty() && scan == kNone && scratch.empty() &&
+           stretched.empty();
+  }
   bool allows_threads() const;
 
   Dependences obstacles;
   std::vector<Reduction> reductions;
+  std::vector<int> scratch;  ///< arrays of which each thread needs a copy
+  /// Arrays of which each iteration may keep to a stretch of its own, as an inspector must show.
+  std::vector<int> stretched;
   int scan = kNone;           ///< the statement that keeps a running total
   std::vector<int> previous;  ///< its accesses of the total so far, if that is an element
 };
@@ -47,6 +54,7 @@ struct Loop {
   bool may_have_threads = true;  ///< false inside a tile
   bool is_threaded = false;
   std::string distribution;          ///< the argument of OpenMP's `schedule`
+  bool is_balanced = false;          ///< by dealing out chunks to whichever thread is idle
   std::vector<isl::pw_aff> extents;  ///< threads start only if their product is large
   bool is_repeated = false;  ///< by a serial loop, so that a small job has a copy without threads
   bool is_vector = false;

@@ -1,12 +1,10 @@
-#include "loops/model/search.hpp"
+#include "loops/search.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "loops/model/extract.hpp"
-#include "loops/model/holders.hpp"
-#include "loops/model/limit.hpp"
+#include "loops/modelling.hpp"
 #include "loops/model/surroundings.hpp"
 
 namespace treadle::loops {
@@ -79,18 +77,37 @@ class NestSearch {
       // Later code may need what is declared here, so it cannot move into a new block.
       const bool can_join =
           item->kind != Syntax::Kind::declarations && (is_marked_ || item->has_loop());
-      if (can_join && !run.empty() && run.size() < longest &&
-          extend(run, item, nest).reason.empty())
-        continue;
+      run.push_back(item);
+      if (can_join && run.size() > 1 && run.size() <= longest) {
+        if (std::optional<Nest> longer = modeller().joined(run)) {
+          nest = longer;
+          continue;
+        }
+      }
       finish();
       if (!can_join) continue;
-      const Refusal refusal = extend(run, item, nest);
-      if (refusal.reason.empty() || !item->has_loop()) continue;
-      note(refusal);
-      if (!is_marked_ && !item->is_in_macro && may_search_inside(*item, refusal))
-        search_inside(*item);
+      try {
+        nest = modeller().alone(*item);
+        run = {item};
+      } catch (const Refusal& refusal) {
+        if (item->has_loop()) leave(*item, refusal);
+      }
     }
     finish();
+  }
+
+  Modeller modeller() const {
+    return {context_, unit_, *function_, reassociate_, is_marked_, next_number_};
+  }
+
+  void leave(const Syntax& item, const Refusal& refusal) {
+    const bool goes_on = !is_marked_ && !item.is_in_macro && may_search_inside(item, refusal);
+    if (item.is_loop() || !goes_on) note(refusal);
+    if (goes_on && item.is_loop() && item[3].is_range) {
+      divide({&item[3][1]});
+    } else if (goes_on) {
+      search_inside(item);
+    }
   }
 
   bool may_search_inside(const Syntax& item, const Refusal& refusal) const {
@@ -109,22 +126,6 @@ class NestSearch {
     if (binding == pragmas.end()) return false;
     note({(*binding)->span.begin, "the region lies under a pragma that governs its loops"});
     return true;
-  }
-
-  /// Changes nothing but to return a reason if `item` cannot join the run.
-  Refusal extend(Run& run, const Syntax* item, std::optional<Nest>& nest) const {
-    run.push_back(item);
-    try {
-      within_limit(context_, item->span.begin, [&] {
-        Nest longer = extract_nest(context_.get(), unit_, *function_, run, next_number_);
-        give_totals_holders(longer, reassociate_);
-        nest = longer;
-      });
-      return {};
-    } catch (const Refusal& refusal) {
-      run.pop_back();
-      return refusal;
-    }
   }
 
   void note(const Refusal& refusal) {

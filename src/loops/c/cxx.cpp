@@ -1,0 +1,155 @@
+// How the TreeBuilder reads what C++ adds, as the C that it stands for.
+#include <algorithm>
+
+#include "loops/c/tree_builder.hpp"
+#include "loops/c/types.hpp"
+
+namespace treadle::loops {
+namespace {
+
+const Type kSizeType{Type::Kind::integer, "unsigned long", "unsigned long", 64, true};
+const Type kTruthType{Type::Kind::integer, "bool", "bool", 1, true};
+
+/// Code that has no text of its own.
+Syntax implied(Syntax::Kind kind, const std::string& word, const Type& type,
+               std::vector<Syntax> children, Span span) {
+  return {.kind = kind, .word = word, .type = type, .children = std::move(children), .span = span};
+}
+
+/// Of a vector, a span or a std::array.
+bool read_container_call(Syntax& node) {
+  using enum Syntax::Kind;
+  if (node.word == "operator[]") {
+    node.kind = subscript;
+  } else if (node.word == "size") {
+    node.kind = member;
+    node.word = ".size()";
+  } else if (node.word == "data") {
+    node.kind = parentheses;
+  } else {
+    return false;
+  }
+  if (node.kind != member) node.word.clear();
+  return true;
+}
+
+/// `std::min(a, b)` is `b < a ? b : a`, and `std::max(a, b)` is `a < b ? b : a`.
+bool read_extremum(Syntax& node) {
+  const auto has_effect = [](const Syntax& part) {
+    return part.kind == Syntax::Kind::assignment ||
+           (part.kind == Syntax::Kind::call && !part.is_pure);
+  };
+  if ((node.word != "min" && node.word != "max") || node.children.size() != 2 ||
+      !node.type.is_number() ||
+      std::ranges::any_of(node.children, [&](const Syntax& part) { return part.has(has_effect); }))
+    return false;
+  const Syntax test = implied(Syntax::Kind::binary, node.word == "min" ? ">" : "<", kTruthType,
+                              node.children, node.span);
+  node.kind = Syntax::Kind::conditional;
+  node.children = {test, node[1], node[0]};
+  return true;
+}
+
+}  // namespace
+
+/// `*this`, as a reference.
+Syntax TreeBuilder::object_at(Span span) {
+  Frame& frame = frames_.back();
+  if (!frame.object) {
+    frame.object = &add({.name = "(*this)",
+                         .type = type_of(clang_getCursorSemanticParent(frame.function)),
+                         .is_parameter = true,
+                         .is_reference = true});
+  }
+  return {.kind = Syntax::Kind::variable,
+          .word = frame.object->name,
+          .type = frame.object->type,
+          .variable = frame.object,
+          .span = span};
+}
+
+void TreeBuilder::read_cxx_expression(CXCursor cursor, Syntax& node) {
+  if (cursor.kind == CXCursor_CXXThisExpr) {
+    node.kind = Syntax::Kind::unary;
+    node.word = "&";
+    node.children = {object_at(node.span)};
+  } else if (cursor.kind == CXCursor_LambdaExpr) {
+    // It may run at any later time, with whatever it names.
+    node.walk([&](const Syntax& part) {
+      if (Variable* named = writable(part.variable))
+        named->is_address_taken = named->is_assigned = named->is_copied = true;
+    });
+    node.children.clear();
+  }
+}
+
+/// Whether it has made something else of the call.
+bool TreeBuilder::read_cxx_call(CXCursor function, Syntax& node) {
+  const CXType owner = clang_getCursorType(clang_getCursorSemanticParent(function));
+  if (function.kind == CXCursor_Constructor) {
+    const bool is_copy =
+        node.children.size() == 1 &&
+        (node[0].type.canonical == node.type.canonical ||
+         (node.type.container == Type::Container::span && node[0].bare().type.is_address()));
+    if (!is_plain_record(owner) || (!is_copy && node.type.container == Type::Container::span)) {
+      node.mystery = "is a constructor that does more than to set the members";
+      mark_references(function, node);
+      return true;
+    }
+    node.kind = is_copy ? Syntax::Kind::cast : Syntax::Kind::list;
+    node.word = is_copy ? "" : "constructed";
+    return true;
+  }
+  if (node.word == "operator=" && clang_CXXMethod_isDefaulted(function) != 0 &&
+      is_plain_record(owner)) {
+    node.kind = Syntax::Kind::assignment;
+    node.word = "=";
+    if (Variable* target = writable(node[0].as_variable())) target->is_assigned = true;
+    return true;
+  }
+  if (!is_in_system_header(function) || node.children.empty()) return false;
+  if (function.kind == CXCursor_CXXMethod)
+    return node[0].type.container != Type::Container::none && read_container_call(node);
+  return read_extremum(node);
+}
+
+/// A reference takes an address without an `&`. A callee that is read shows what it does with one.
+void TreeBuilder::mark_references(CXCursor function, const Syntax& call) {
+  const int skipped = static_cast<int>(call.children.size()) - clang_Cursor_getNumArguments(function);
+  for (int k = 0; k < std::ssize(call.children); ++k) {
+    const CXType type = clang_getCursorType(clang_Cursor_getArgument(function, k - skipped));
+    if (type.kind != CXType_Invalid && !is_reference(type)) continue;
+    const bool is_const = k < skipped
+                              ? clang_CXXMethod_isConst(function) != 0
+                              : clang_isConstQualifiedType(clang_getNonReferenceType(type)) != 0;
+    if (!is_const || !call.callee) mark_address_taken(call[k]);
+  }
+}
+
+void TreeBuilder::read_range_loop(Syntax& node) {
+  using enum Syntax::Kind;
+  if (node.children.size() != 3 || node[0].kind != declaration) return;
+  const Syntax& range = node[1].bare();
+  if (!range.is_place() || range.type.container == Type::Container::none) return;
+  const Span nowhere{node.span.begin, node.span.begin};
+  Variable& counter = add({.name = "tl_index", .type = kSizeType, .is_assigned = true});
+  Syntax index = implied(variable, counter.name, kSizeType, {}, nowhere);
+  index.variable = &counter;
+  Syntax start = implied(declaration, "", kSizeType, {implied(literal, "", kSizeType, {}, nowhere)},
+                         nowhere);
+  start.variable = &counter;
+  start.children[0].value = 0;
+  const Syntax length = implied(member, ".size()", kSizeType, {range}, range.span);
+
+  Syntax element = node[0];
+  element.children = {implied(subscript, "", *range.type.element, {range, index}, range.span)};
+  if (element.type.canonical != element[0].type.canonical)
+    element.children = {implied(cast, "", element.type, element.children, range.span)};
+  node.children = {start, implied(binary, "<", kTruthType, {index, length}, range.span),
+                   implied(assignment, "++", kSizeType, {index}, nowhere),
+                   implied(block, "", {}, {element, node[2]}, {element.span.begin, node.span.end})};
+  node.children[3].is_range = true;
+  node.kind = for_loop;
+}
+
+}  // namespace treadle::loops
