@@ -38,7 +38,7 @@ from jacobians import JACOBIANS, write_jacobian
 from make_matrices import MATRICES
 from planning import real_ranks, reference_case, simulated, solves
 
-from loops import kernels
+from loops import kernels, programs
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "build/release/bin"
@@ -88,6 +88,7 @@ SCRIPTED_SECTIONS = {
     "scipy": shared_cores.inside_scipy,
     "at-once": shared_cores.at_once,
     "loops": kernels.compare,
+    "loop-programs": programs.compare,
 }
 
 # The dimensions and the side of grids that need no file.
@@ -176,6 +177,7 @@ RUNS = (
     Run("cholesky-scaling", "large", FACTORED, rounds=1, sizes=(0.15,)),
     Run("scan-scaling", "any size", takes_matrices=False),
     Run("loops", "kernels", takes_matrices=False),
+    Run("loop-programs", "programs", takes_matrices=False),
 )
 SECTIONS = tuple(dict.fromkeys(run.section for run in RUNS))
 

@@ -1,5 +1,8 @@
-file(READ verify/driver.c driver)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS verify/driver.c)
+foreach(name IN ITEMS data.c driver.h tl_harness.h memory.c trials.c)
+  file(READ verify/driver/${name} text)
+  string(APPEND driver "{\"${name}\", R\"driver(${text})driver\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS verify/driver/${name})
+endforeach()
 configure_file(verify/driver.cpp.in driver.cpp @ONLY)
 
 add_library(treadle_loops STATIC
@@ -24,7 +27,8 @@ add_library(treadle_loops STATIC
   plan/strides.cpp plan/threads.cpp plan/units.cpp plan/work.cpp
   schedule/freedom.cpp schedule/misfit.cpp schedule/obstacles.cpp schedule/perfect_nest.cpp
   schedule/schedule.cpp schedule/script.cpp schedule/settle.cpp schedule/steps.cpp
-  verify/coverage.cpp verify/harness.cpp verify/process.cpp verify/trials.cpp
+  verify/coverage.cpp verify/harness.cpp verify/process.cpp verify/roles.cpp verify/trial.cpp
+  verify/trial_arrays.cpp verify/trial_variables.cpp verify/trials.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/driver.cpp)
 target_compile_features(treadle_loops PUBLIC cxx_std_20)
 target_include_directories(treadle_loops PUBLIC ${PROJECT_SOURCE_DIR}/include)

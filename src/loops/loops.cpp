@@ -165,6 +165,14 @@ void check_that_it_compiles(const Request& request, const std::string& text) try
                           request.source.name, error.what()));
 }
 
+/// Under --all, a nest that cannot be lifted out of its function does not end the work on the others.
+Verdict verdict_of(const Trials& trials, const std::string& harness, const Request& request) try {
+  return trials.run(harness);
+} catch (const Error&) {
+  if (!request.takes_all) throw;
+  return {false, "its trials do not compile; --function shows why"};
+}
+
 }  // namespace
 
 Explanation explain(const Request& request) {
@@ -213,6 +221,7 @@ Rewriting rewrite(const Request& request) {
 Verification verify(const Request& request) {
   Survey survey(request);
   Verification verification;
+  std::optional<Trials> trials;
   NewFile file(request);
   survey.for_each_transformation([&](const Transformation& transformation) {
     const Nest& nest = transformation.nest();
@@ -224,7 +233,8 @@ Verification verify(const Request& request) {
     file.add(transformation);
     std::string harness;
     survey.limited(nest, [&] { harness = harness_for(nest, *replacement, request.reassociate); });
-    const Verdict verdict = run_trials(harness, request);
+    if (!trials) trials.emplace(request);
+    const Verdict verdict = verdict_of(*trials, harness, request);
     (verdict.agrees ? verification.agreements : verification.failures)
         .push_back(survey.remark(nest.span.begin, verdict.text, verdict.agrees && transformation.has_threads()));
   });

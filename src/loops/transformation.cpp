@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "loops/emit/copies.hpp"
 #include "loops/model/accumulators.hpp"
 #include "loops/plan/planner.hpp"
 #include "loops/plan/threads.hpp"
@@ -98,6 +99,7 @@ bool Transformation::has_threads() const {
 std::string Transformation::summary() const {
   if (!replacement_) return "unchanged: " + obstacle_ + hint_;
   std::vector<std::string> features;
+  Names copied;
   const auto add = [&](const std::string& feature) {
     if (std::ranges::count(features, feature) == 0) features.push_back(feature);
   };
@@ -107,8 +109,10 @@ std::string Transformation::summary() const {
     if (role_of(node.loop).empty()) return;
     const bool is_lost = node.loop.freedom.scan != kNone && !replacement_->has_scan();
     add((is_lost ? "no threads for the scan over" : role_of(node.loop)) + ' ' + node.loop.name);
-    for (const int a : node.loop.freedom.scratch) add("a copy of " + nest_.arrays[a].name + " for each thread");
+    for (const int a : node.loop.freedom.scratch) copied.insert(nest_.arrays[a].name);
+    for (const int a : arrays_with_copies(nest_, node.loop)) copied.insert(nest_.arrays[a].name);
   });
+  if (!copied.empty()) add(fmt::format("each thread with its own {}", fmt::join(copied, " and ")));
   if (replacement_->has_fallback()) add("under a run-time check");
   if (const std::vector<std::string>& findings = replacement_->guard().findings; !findings.empty())
     features.back() += fmt::format(" that {}", fmt::join(findings, ", and that "));

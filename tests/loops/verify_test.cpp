@@ -6,16 +6,16 @@ namespace treadle::loops {
 namespace {
 
 TEST(LoopTrials, ReportTheVersionThatDiffers) {
-  const Verdict verdict = run_trials(R"(
-void tl_record(const char *, const void *, long, long, long, int);
+  const Request request = whole("");
+  const Verdict verdict = Trials(request).run(R"(
+#include "tl_harness.h"
 const int tl_may_round = 0, tl_suggestions = 0, tl_pairs = 0;
 const char *const tl_statements[] = {"S1", 0};
 int tl_trial(int version) {
   const double x[] = {1, version == 2 ? 2.0000000000000004 : 2};
-  tl_record("x", x, 0, 2, sizeof *x, 'f');
+  tl_record("x", x, 0, 2, sizeof *x, "f8*1@0");
   return 1;
-})",
-                                     whole(""));
+})");
   EXPECT_FALSE(verdict.agrees);
   EXPECT_EQ(verdict.text,
             "the nest with its parallel loops reversed differs: number 1 of x is "

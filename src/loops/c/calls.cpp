@@ -21,9 +21,11 @@ bool has_object(CXCursor function) {
 
 bool is_from_library(CXCursor function) {
   const CXCursor definition = clang_getCursorDefinition(function);
-  if (!is_null(definition)) return is_in_system_header(definition);
-  return function.kind == CXCursor_FunctionDecl &&
-         (is_in_system_header(function) || qualified_name_of(function) == name_of(function));
+  // The compiler's own are declared nowhere.
+  const std::string name = name_of(function);
+  return is_null(definition) ? is_in_system_header(clang_getCanonicalCursor(function)) || is_in_system_header(function) ||
+                                   name.starts_with("__builtin_")
+                             : is_in_system_header(definition);
 }
 
 bool has_own_pragma(const FileText& file, const Macros& macros, CXCursor definition) {

@@ -63,6 +63,7 @@ struct Variable {
   bool is_restrict = false;
   bool is_reference = false;  ///< whose type is that of its target
   bool is_thread_local = false;
+  bool is_defined_elsewhere = false;
   bool has_cleanup = false;  ///< a function that gets its address when its block ends
   bool is_assigned = false;  ///< anywhere in the function
   bool is_address_taken = false;

@@ -33,7 +33,6 @@ std::string description_of(CXCursorKind kind) {
       {CXCursor_CXXDeleteExpr, "delete"},
       {CXCursor_CXXThrowExpr, "throw"},
       {CXCursor_CXXTryStmt, "try"},
-      {CXCursor_StringLiteral, "a string"},
       {CXCursor_UnaryExpr, "the size of an array of variable length"}};
   const auto found = descriptions.find(kind);
   return found == descriptions.end() ? "this construct" : found->second;
@@ -153,6 +152,7 @@ Variable& TreeBuilder::variable_for(CXCursor declaration) {
            .is_restrict = clang_isRestrictQualifiedType(type) != 0 && !is_reference(type),
            .is_reference = is_reference(type),
            .is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None,
+           .is_defined_elsewhere = clang_Cursor_hasVarDeclExternalStorage(declaration) == 1 && is_null(clang_getCursorDefinition(declaration)),
            .has_cleanup = has_attribute(declaration, "cleanup") ||
                           (!is_static && !is_reference(type) && !is_plain_record(type))});
   known = &variable;
@@ -313,7 +313,9 @@ void TreeBuilder::read_expression(CXCursor cursor, Syntax& node) {
     case CXCursor_CharacterLiteral:
     case CXCursor_FloatingLiteral:
     case CXCursor_ImaginaryLiteral:
+    case CXCursor_StringLiteral:
     case CXCursor_CXXBoolLiteralExpr:
+    case CXCursor_CXXNullPtrLiteralExpr:
       become_literal();
       break;
     case CXCursor_UnaryExpr:  // sizeof

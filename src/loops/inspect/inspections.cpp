@@ -166,11 +166,10 @@ class InspectionPlanner {
       }
     }
     if (!among_rows_.empty()) guard_.findings.emplace_back("no row overlaps a written one");
-    if (written_.empty() || plain_pairs_.empty()) return;
+    if (reached.empty() || plain_pairs_.empty()) return;
     guard_.findings.push_back(
-        fmt::format("{} overlaps {} (a pass over the indices, which `restrict` would spare)",
-                    fmt::join(written_, " or "),
-                    reached.empty() ? "nothing else" : fmt::format("none of {}", fmt::join(reached, ", "))));
+        fmt::format("no index into {} leads to {} (`restrict` there would spare that pass)",
+                    fmt::join(reached, ", "), fmt::join(written_, " or ")));
   }
 
   const Nest& nest_;

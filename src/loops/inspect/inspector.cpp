@@ -62,17 +62,19 @@ class InspectorWriter {
     Lines block = before_block_;
     block += slice_.variables;
     block += {"const long tl_stop = TL_MIN(tl_steps, (tl_block + 1) * tl_length);"};
-    block += braced("for (long tl_step = tl_block * tl_length; tl_ascend && tl_step < tl_stop; tl_step++)",
+    block += braced("for (long tl_step = tl_block * tl_length; tl_passes && tl_step < tl_stop; tl_step++)",
                     iteration);
     (block += slice_.after_block) += after_block_;
 
     Lines all{fmt::format("const long tl_steps = {} / {} + 1, tl_length = tl_steps / {} + 1;",
                           (last - first).operand(), step, tuning::kChunks),
-              "int tl_ascend = 1;"};
+              "int tl_passes = 1;"};
+    // The loop itself might then round its subscripts in another way.
+    if (slice_.has_floating_point) all += {"#ifdef __FAST_MATH__", "tl_passes = 0;", "#endif"};
     all += before_all_;
-    all += {"#pragma omp parallel for schedule(dynamic) reduction(& : tl_ascend)" + clauses_};
+    all += {"#pragma omp parallel for schedule(dynamic) reduction(& : tl_passes)" + clauses_};
     all += braced(over_blocks(), block);
-    (all += after_all_) += {"tl_ascend;"};
+    (all += after_all_) += {"tl_passes;"};
     result_.check = "__extension__(" + joined(braced("", all), "", "\n") + ')';
     return result_;
   }
@@ -85,7 +87,7 @@ class InspectorWriter {
   /// Adds the bytes `next` to those `so_far`, which must all lie before them.
   static Lines appended(const Reach& next, const Reach& so_far) {
     return braced(fmt::format("if ({} < {})", next.begin, next.end),
-                  {fmt::format("tl_ascend &= {} <= {};", so_far.end, next.begin),
+                  {fmt::format("tl_passes &= {} <= {};", so_far.end, next.begin),
                    fmt::format("{0} = TL_MIN({0}, {1});", so_far.begin, next.begin),
                    fmt::format("{} = {};", so_far.end, next.end)});
   }

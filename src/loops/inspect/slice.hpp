@@ -33,6 +33,7 @@ struct Slice {
   Lines body;
   Lines after_block;  ///< what the body has put off, to run after some iterations
   std::vector<Note> notes;
+  bool has_floating_point = false;
 };
 
 /// Of the outermost loop. Throws a Refusal with the cause if it cannot run before that.

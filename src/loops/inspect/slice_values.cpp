@@ -173,6 +173,7 @@ std::string Slicer::operation(const Syntax& code) {
   if (adds && code.children.size() == 2 &&
       std::ranges::any_of(code.children, [&](const Syntax& part) { return is_product(part); }))
     cannot_slice(code, "that depends on a multiply-add, which the compiler may round in two ways");
+  draft_.slice.has_floating_point |= code.type.kind == Type::Kind::floating;
   if (code.word.starts_with('/') || code.word.starts_with('%')) ++draft_.risks;
   const Override still(is_linear_, is_linear_ && is_linear(code));
   std::vector<Names> operands;

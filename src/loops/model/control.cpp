@@ -113,7 +113,7 @@ void ReferenceFinder::visit_loop(const Syntax& code) {
     const Override own_loops(loops_, loops_);
     const Override own_jumps(assigned_at_jumps_, assigned_at_jumps_);
     reader_.loops.push_back(head.counter ? &code : nullptr);
-    loops_.push_back({&code, head.step < 0});
+    loops_.push_back({&code, head.step < 0, is_affine});
     flow_.where = head.iterations;
     if (!is_affine || may_stop) add_doubt();
     const Flow inside = flow_;

@@ -195,8 +195,9 @@ Address PlaceFinder::member_of(const Syntax& member, const isl::set& where, bool
   const bool follows = member.word.starts_with("->");
   Address address = follows ? target_of(member[0], where) : place_of(member[0], where, sees_copies);
   address.is_whole = false;
+  if (address.fills_part)
+    address.part += member.is_overlaid ? ".(a union)" : '.' + member.word.substr(follows ? 2 : 1);
   address.fills_part = address.fills_part && !member.is_overlaid;
-  if (address.fills_part) address.part += '.' + member.word.substr(follows ? 2 : 1);
   return address;
 }
 

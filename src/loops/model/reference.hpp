@@ -20,6 +20,7 @@ struct InnerLoop {
 
   const Syntax* code = nullptr;
   bool is_downward = false;
+  bool is_affine = true;
 };
 
 /// One access, before it is known what shape its array has.

@@ -56,6 +56,17 @@ std::vector<Reference> ReferenceFinder::references_in(Statement& statement, cons
   return found_;
 }
 
+/// Whether it has the counter of a loop whose bounds are not affine.
+bool ReferenceFinder::follows_data(const isl::pw_aff& index) const {
+  const isl::set values = isl::manage(isl_set_from_pw_aff(index.copy()));
+  const std::vector<std::string> names = parameters_of(values);
+  for (int k = 0; k < std::ssize(loops_); ++k) {
+    if (!loops_[k].is_affine && std::ranges::count(names, counter_parameter(statement_->depth() + k)) > 0)
+      return true;
+  }
+  return false;
+}
+
 void ReferenceFinder::note(Address address, const Syntax& site, const Type& type, bool writes) {
   const Variable* root = address.path.root;
   const bool is_own_storage = address.path.members.empty() && address.table == kNone &&
@@ -72,7 +83,11 @@ void ReferenceFinder::note(Address address, const Syntax& site, const Type& type
   places_.keep_in_row(address, site, flow_.where);
   isl::set where = flow_.where;
   for (const Polynomial& subscript : address.subscripts) {
-    for (const Term& term : subscript) where = where.intersect(term.index.domain());
+    for (const Term& term : subscript) {
+      where = where.intersect(term.index.domain());
+      if (address.doubt.empty() && follows_data(term.index))
+        address.doubt = "data decide where its loop starts or ends";
+    }
   }
   const int array = places_.array_for(address, site);
   const bool is_certain = flow_.is_unconditional && flow_.doubts.empty() && loops_.empty();
@@ -218,7 +233,7 @@ void ReferenceFinder::visit_call(const Syntax& code) {
     refuse(code, fmt::format("the call of {} may have side effects, as it {}; move the call out of "
                              "the loop{}",
                              code.word.empty() ? "a function" : code.word, code.mystery,
-                             code.is_library_call ? "" : ", or show its body"));
+                             code.mystery.starts_with("has no body") && !code.is_library_call ? ", or define it in this file" : ""));
   }
   for (std::size_t k = 0; k < code.children.size(); ++k) {
     if (code.callee) {

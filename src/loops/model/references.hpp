@@ -50,6 +50,7 @@ class ReferenceFinder {
   void visit_callee(const Syntax& call);
   void access(const Syntax& place, bool writes);
   bool is_counter_or_constant(const Syntax& place, bool writes);
+  bool follows_data(const isl::pw_aff& index) const;
   void note(Address address, const Syntax& site, const Type& type, bool writes);
 
   void visit_choice(const Syntax& code);

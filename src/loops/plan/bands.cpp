@@ -122,6 +122,21 @@ Loop source_loop(const Nest& nest, const Units& units, int depth) {
   return loop_over(nest, position);
 }
 
+/// Whether the search would take seconds, so that the outer loop had better stay as it is. That is
+/// also so for the sweeps of a red-black ordering, whose inner loop starts where the outer ones say.
+bool is_too_hard(const Nest& nest, const Units& cycle, const Dependences& dependences, int depth) {
+  const auto has_shifting_stride = [](const auto& entry) {
+    const int inner = static_cast<int>(entry.second.tuple_dim()) - 1;
+    isl_stride_info* stride = isl_set_get_stride_info(entry.second.get(), inner);
+    const isl::aff offset = isl::manage(isl_stride_info_get_offset(stride));
+    isl_stride_info_free(stride);
+    return isl_aff_involves_dims(offset.get(), isl_dim_in, 0, inner) == isl_bool_true;
+  };
+  return cycle.size() > tuning::kMostUnitsInASearch ||
+         (std::ranges::any_of(instances_of(cycle), has_shifting_stride) &&
+          !carried_by(dependences, source_loop(nest, cycle, depth).position).empty());
+}
+
 }  // namespace
 
 std::vector<Band> bands_of(const Nest& nest, const Units& units, const Dependences& dependences,
@@ -129,7 +144,7 @@ std::vector<Band> bands_of(const Nest& nest, const Units& units, const Dependenc
   std::vector<Band> bands;
   for (const Units& cycle : components_of(units, dependences)) {
     const Dependences own = among(dependences, instances_of(cycle));
-    if (cycle.size() > tuning::kMostUnitsInASearch && share_a_loop(nest, cycle, depth)) {
+    if (share_a_loop(nest, cycle, depth) && is_too_hard(nest, cycle, own, depth)) {
       const Loop loop = source_loop(nest, cycle, depth);
       bands.push_back(
           {cycle, {loop}, bands_of(nest, cycle, level_in(own, loop.position), depth + 1)});

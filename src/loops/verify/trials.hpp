@@ -3,6 +3,7 @@
 #include <string>
 
 #include "loops/loops.hpp"
+#include "loops/verify/process.hpp"
 
 namespace treadle::loops {
 
@@ -14,7 +15,16 @@ struct Verdict {
 /// What the compiler says against the rewritten file as a whole. Empty if it compiles with OpenMP.
 std::string compiler_errors_in(const std::string& text, const Request& request);
 
-/// Compiles a harness with the driver, and runs it. Throws if the compiler fails.
-Verdict run_trials(const std::string& harness, const Request& request);
+/// The driver, compiled once for all the nests of a file. Throws if the compiler fails.
+class Trials {
+ public:
+  explicit Trials(const Request& request);
+
+  Verdict run(const std::string& harness) const;
+
+ private:
+  const Request& request_;
+  ScratchFolder folder_;
+};
 
 }  // namespace treadle::loops
