@@ -50,7 +50,10 @@ Json json_of(const LoopNote& loop) {
 }
 
 Json json_of(const Remark& refusal) {
-  return {{"function", refusal.function}, {"line", refusal.place.line}, {"column", refusal.place.column}, {"reason", refusal.text}};
+  return {{"function", refusal.function},
+          {"line", refusal.place.line},
+          {"column", refusal.place.column},
+          {"reason", refusal.text}};
 }
 
 Json json_of(const Partition& partition);
@@ -72,7 +75,8 @@ Json json_of(const NestNote& nest) {
           {"column", nest.place.column},       {"statements", list_of(nest.statements)},
           {"private", nest.private_variables}, {"dependences", list_of(nest.dependences)},
           {"loops", list_of(nest.loops)},      {"partitions", list_of(nest.partitions)},
-          {"replicate", nest.to_replicate},    {"checks", nest.checks}, {"inspections", nest.inspections}};
+          {"replicate", nest.to_replicate},    {"checks", nest.checks},
+          {"inspections", nest.inspections}};
 }
 
 }  // namespace

@@ -216,8 +216,8 @@ Status run_verify(const Request& request) {
 Status run(int argc, char* const* argv) try {
   const std::optional<Arguments> arguments = parse_arguments(argc, argv);
   if (!arguments) return Status::done;
-  const Request request{Source::read(arguments->file), flags_of(*arguments),
-                        arguments->function, arguments->reassociate, arguments->steps, arguments->takes_all};
+  const Request request{Source::read(arguments->file), flags_of(*arguments), arguments->function,
+                        arguments->reassociate,        arguments->steps,     arguments->takes_all};
   if (arguments->command == Arguments::Command::explain) return run_explain(request, *arguments);
   if (arguments->command == Arguments::Command::rewrite) return run_rewrite(request, *arguments);
   return run_verify(request);

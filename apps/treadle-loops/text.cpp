@@ -80,7 +80,8 @@ std::string nest_text(const std::string& file, const NestNote& nest) {
     text += fmt::format("\nThis holds, and a rewritten nest runs, where\n  {}\n",
                         fmt::join(nest.checks, "\n  "));
   if (!nest.inspections.empty())
-    text += fmt::format("\nA pass over the data must show that\n  {}\n", fmt::join(nest.inspections, "\n  "));
+    text += fmt::format("\nA pass over the data must show that\n  {}\n",
+                        fmt::join(nest.inspections, "\n  "));
   return text;
 }
 

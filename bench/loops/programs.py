@@ -11,9 +11,10 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from loops.kernels import FOLDER, GCC
 from planning.comparison import judged
 from planning.programs import TREADLE, output_of
+
+from loops.kernels import FOLDER, GCC
 
 PROGRAMS = ("cg", "multigrid", "nbody")
 ROUNDS = 7

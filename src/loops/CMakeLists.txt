@@ -9,15 +9,15 @@ add_library(treadle_loops STATIC
   describe.cpp loops.cpp modelling.cpp search.cpp transformation.cpp
   analysis/dependences.cpp analysis/diagram.cpp analysis/null_space.cpp analysis/partitions.cpp
   c/arguments.cpp c/build_flags.cpp c/calls.cpp c/clang.cpp c/cxx.cpp c/file_text.cpp
-  c/hidden_text.cpp c/library.cpp c/liveness.cpp c/macros.cpp c/parse.cpp c/pragmas.cpp
-  c/preprocessor.cpp c/purity.cpp c/reliance.cpp c/source.cpp c/spelling.cpp c/syntax.cpp
-  c/thread_state.cpp c/tree_builder.cpp c/types.cpp c/written_type.cpp
+  c/hidden_text.cpp c/library.cpp c/liveness.cpp c/macros.cpp c/origins.cpp c/parse.cpp
+  c/pragmas.cpp c/preprocessor.cpp c/purity.cpp c/reliance.cpp c/source.cpp c/spelling.cpp
+  c/syntax.cpp c/thread_state.cpp c/tree_builder.cpp c/types.cpp c/written_type.cpp
   emit/ast.cpp emit/comments.cpp emit/copies.cpp emit/counters.cpp emit/expressions.cpp
   emit/guard.cpp emit/holding.cpp emit/kernel.cpp emit/lines.cpp emit/pragmas.cpp emit/preamble.cpp
   emit/printer.cpp emit/ranges.cpp emit/replacement.cpp emit/scan.cpp emit/scope.cpp
   emit/size_tests.cpp emit/statement_text.cpp
   inspect/inspections.cpp inspect/inspector.cpp inspect/rows.cpp inspect/slice.cpp
-  inspect/slice_effects.cpp inspect/slice_values.cpp
+  inspect/slice_effects.cpp inspect/slice_loops.cpp inspect/slice_values.cpp
   model/accumulators.cpp model/affine.cpp model/arrays.cpp model/control.cpp model/definitions.cpp
   model/estimates.cpp model/extract.cpp model/flat_index.cpp model/holders.cpp model/invariants.cpp
   model/isl.cpp model/limit.cpp model/loop_head.cpp model/memory_calls.cpp model/nest.cpp

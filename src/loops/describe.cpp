@@ -45,9 +45,11 @@ void judge_source_loop(const Problem& strict, const Problem& lax, const Node& lo
     const auto add = [&](const std::string& words, int array) {
       note.reason += (note.reason.empty() ? "" : ", ") + words + nest.arrays[array].name;
     };
-    for (const Reduction& reduction : freedom.reductions) add(reduction.op + " into ", reduction.array);
+    for (const Reduction& reduction : freedom.reductions)
+      add(reduction.op + " into ", reduction.array);
     for (const int array : freedom.scratch) add("each thread has its own ", array);
-    for (const int array : freedom.stretched) add("if each iteration has its own stretch of ", array);
+    for (const int array : freedom.stretched)
+      add("if each iteration has its own stretch of ", array);
   }
 }
 

@@ -23,7 +23,8 @@ class Survey {
  public:
   explicit Survey(const Request& request)
       : request_(request),
-        unit_(parse_c(request.source, request.compiler_flags, {request.function, request.takes_all})) {
+        unit_(parse_c(request.source, request.compiler_flags,
+                      {request.function, request.takes_all})) {
     const std::string& name = request.source.name;
     const bool has_none = unit_->functions.empty() && unit_->unread.empty() && !request.takes_all;
     if (has_none && !request.function.empty()) {
@@ -165,7 +166,8 @@ void check_that_it_compiles(const Request& request, const std::string& text) try
                           request.source.name, error.what()));
 }
 
-/// Under --all, a nest that cannot be lifted out of its function does not end the work on the others.
+/// Under --all, a nest that cannot be lifted out of its function does not end the work on the
+/// others.
 Verdict verdict_of(const Trials& trials, const std::string& harness, const Request& request) try {
   return trials.run(harness);
 } catch (const Error&) {
@@ -208,8 +210,8 @@ Rewriting rewrite(const Request& request) {
   NewFile file(request);
   survey.for_each_transformation([&](const Transformation& transformation) {
     file.add(transformation);
-    rewriting.outcomes.push_back(
-        survey.remark(transformation.nest().span.begin, transformation.summary(), transformation.has_threads()));
+    rewriting.outcomes.push_back(survey.remark(
+        transformation.nest().span.begin, transformation.summary(), transformation.has_threads()));
   });
   rewriting.text = file.text();
   rewriting.refusals = survey.refusals();
@@ -236,7 +238,8 @@ Verification verify(const Request& request) {
     if (!trials) trials.emplace(request);
     const Verdict verdict = verdict_of(*trials, harness, request);
     (verdict.agrees ? verification.agreements : verification.failures)
-        .push_back(survey.remark(nest.span.begin, verdict.text, verdict.agrees && transformation.has_threads()));
+        .push_back(survey.remark(nest.span.begin, verdict.text,
+                                 verdict.agrees && transformation.has_threads()));
   });
   // The trials lift each nest out of its function, and so miss what breaks only there.
   const std::string errors = file.differs() ? compiler_errors_in(file.text(), request) : "";

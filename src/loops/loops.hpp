@@ -17,7 +17,7 @@ struct Request {
   std::string function;                     ///< if empty, the regions that pragmas mark
   bool reassociate = false;                 ///< floating-point sums and products
   std::string steps;                        ///< if empty, a schedule is chosen
-  bool takes_all = false;  ///< every function that has a loop
+  bool takes_all = false;                   ///< every function that has a loop
   bool spares_small_nests = true;           ///< which then run their original loops
 };
 

@@ -71,7 +71,7 @@ struct NestNote {
   std::vector<Partition> partitions;
   /// If some statements have no split: the arrays that are only read, if copies of them give one.
   std::vector<std::string> to_replicate;
-  std::vector<std::string> checks;  ///< in C; the analysis holds where they do
+  std::vector<std::string> checks;       ///< in C; the analysis holds where they do
   std::vector<std::string> inspections;  ///< in words, what a pass over the data must show too
 };
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "loops/modelling.hpp"
 #include "loops/model/surroundings.hpp"
+#include "loops/modelling.hpp"
 
 namespace treadle::loops {
 namespace {

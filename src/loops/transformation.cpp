@@ -54,11 +54,12 @@ std::string hint_to_reassociate(Problem problem, const Node& schedule) {
 }  // namespace
 
 Transformation::Transformation(const Nest& nest, bool reassociate, Effort effort)
-    : nest_(effort == Effort::full && !nest.is_irregular() ? with_accumulators_in_place(nest) : nest) {
+    : nest_(effort == Effort::full && !nest.is_irregular() ? with_accumulators_in_place(nest)
+                                                           : nest) {
   const Problem problem(nest_, reassociate);
   // Strides that are not known tell nothing of a better order than the user's.
-  const bool keeps_order = effort == Effort::threads_only ||
-                           (nest_.is_irregular() && serial_loops(problem).empty());
+  const bool keeps_order =
+      effort == Effort::threads_only || (nest_.is_irregular() && serial_loops(problem).empty());
   schedule_ = keeps_order ? source_schedule(nest_) : plan_schedule(problem);
   assign_threads(problem, schedule_);
   if (const auto broken = settle(problem, schedule_)) {

@@ -1,7 +1,6 @@
 // Runs the real `treadle-loops`.
 #include <filesystem>
 
-#include "loops/verify/process.hpp"
 #include "support.hpp"
 
 namespace treadle::loops {
@@ -80,14 +79,38 @@ TEST_F(LoopsCommand, TakesHeadersAndMacrosAndReportsWhatItLeaves) {
   std::filesystem::create_directory(folder_.path("include"));
   folder_.write("include/real.h", "typedef REAL real;");
   const std::string text =
-      "#include <real.h>\nvoid g(int n, real *a) { for (int i = 0; i < n; i++) a[i * i] = 0; }";
+      "#include <real.h>\nvoid g(int n, real *a) { for (int i = 0; i < n; i++) a[i] = h(); }";
   const Finished result =
       run({"rewrite", "-I", folder_.path("include"), "-DREAL=float", folder_.write("g.c", text),
            "--function", "g", "-o", folder_.path("out.c")});
   EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.output,
-              HasSubstr("g.c:2:56: left as it is: the subscript of a is not affine"));
+  EXPECT_THAT(result.output, HasSubstr("g.c:2:61: left as it is: the call of h may have"));
   EXPECT_EQ(Source::read(folder_.path("out.c")).text, text);
+}
+
+TEST_F(LoopsCommand, TakesAllFunctionsWithTheFlagsOfABuild) {
+  std::filesystem::create_directories(folder_.path("build/my headers"));
+  folder_.write("build/my headers/real.h", "typedef REAL real;");
+  const std::string file = folder_.write("g.c", R"(#include <real.h>
+void fill(int n, real *a) { for (int i = 0; i < n; i++) a[i] = VALUE; }
+void idle(void) {}
+void search(int n, real *a) { for (int i = 0; i < n; i++) if (a[i]) break; })");
+  folder_.write("build/compile_commands.json",
+                fmt::format(R"([{{"directory": "{}", "file": "../g.c", "command":
+"gcc -I 'my headers' -DREAL=\"long double\" -fopenmp -fipa-pta -Werror -MD -MF -Dx.d -o g.o -c ../g.c"}}])",
+                            folder_.path("build")));
+  const Finished result = run({"rewrite", file, "--all", "-p", folder_.path("build"), "-o",
+                               folder_.path("out.c"), "--", "-D", "VALUE=1", "-Wall"});
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(result.output,
+              testing::MatchesRegex("function +line +outcome\n"
+                                    "fill +2 +rewritten: parallel i.*\n"
+                                    "search +4 +left as it is: break ends the loop.*\n"
+                                    ".*g.c: threads in 1 of the 2 functions with loops\n"));
+  const Finished absent =
+      run({"rewrite", file_, "--all", "-p", folder_.path("build/compile_commands.json")});
+  EXPECT_EQ(absent.status, 2);
+  EXPECT_THAT(absent.output, HasSubstr("it has no command for"));
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
 // C as people write it.
-#include "loops/verify/process.hpp"
 #include "support.hpp"
 
 namespace treadle::loops {

@@ -1,5 +1,4 @@
 // Whole programs, rewritten once and then built in ways that the analysis did not see.
-#include "loops/verify/process.hpp"
 #include "support.hpp"
 
 namespace treadle::loops {
@@ -31,19 +30,11 @@ const std::vector<Program> kPrograms{
     {"rounding", {{"-DFIRST=0", "11111111"}, {"-DFIRST=1", "11111111"}}},
     {"scans", {{"-ftrapv", "1001 3000999\n33341 33342\n50 60 60\n2147483647\n363\n"}}}};
 
-/// Clang's OpenMP library is a package of its own.
-bool has_clang() {
-  const ScratchFolder folder;
-  return !std::string_view(TREADLE_CLANG).empty() &&
-         folder.run({TREADLE_CLANG, "-fopenmp", "-print-file-name=include/omp.h"})
-             .output.starts_with('/');
-}
-
 class LoopPrograms : public testing::TestWithParam<Program> {};
 
 TEST_P(LoopPrograms, PrintWhatTheOriginalsDo) {
   const Rewriting rewriting =
-      rewrite({.source = Source::read(TREADLE_LOOP_PROGRAMS "/" + GetParam().name + ".c"),
+      rewrite({.source = Source::read(TREADLE_LOOP_TESTS "/programs/" + GetParam().name + ".c"),
                .compiler_flags = {"-DNDEBUG"},
                .function = "f",
                .spares_small_nests = false});
@@ -51,15 +42,11 @@ TEST_P(LoopPrograms, PrintWhatTheOriginalsDo) {
               testing::AllOf(Not(IsEmpty()), testing::Each(HasSubstr(" parallel "))));
   EXPECT_THAT(texts_of(rewriting.refusals), IsEmpty());
 
-  const ScratchFolder folder;
-  const std::string file = folder.write("new.c", rewriting.text);
-  for (const char* compiler : has_clang() ? std::vector{"cc", TREADLE_CLANG} : std::vector{"cc"}) {
+  for (const std::string& compiler : c_compilers()) {
     for (const auto& [flag, output] : GetParam().builds) {
-      const Finished build = folder.run({compiler, "-w", "-fopenmp", "-ffp-contract=off", flag,
-                                         file, "-lm", "-o", folder.path("new")});
-      ASSERT_EQ(build.output, "") << compiler << '\n' << rewriting.text;
-      EXPECT_EQ(folder.run({"env", "OMP_NUM_THREADS=3", folder.path("new")}).output, output)
-          << compiler << ' ' << flag;
+      EXPECT_EQ(output_of(compiler, rewriting.text, {"-ffp-contract=off", flag}), output)
+          << compiler << ' ' << flag << '\n'
+          << rewriting.text;
     }
   }
 }

@@ -1,8 +1,6 @@
 // Random affine nests, run as whole programs. The check shares nothing with `verify`.
-#include <cstdlib>
 #include <random>
 
-#include "loops/verify/process.hpp"
 #include "support.hpp"
 
 namespace treadle::loops {
@@ -132,24 +130,13 @@ int main(void) {
   for (int k = 0; k < 6; k++) printf("%d", outcome(before, sizes[k][0], sizes[k][1]) == outcome(after, sizes[k][0], sizes[k][1]));
 })";
 
-void expect_same_outcome(const Request& request, const Rewriting& rewriting) {
-  const ScratchFolder folder;
+void expect_same_outcome(const Request& request, const Rewriting& rewriting,
+                         const std::string& compiler) {
   const std::string program = "#define NAME before\n" + request.source.text +
                               "#undef NAME\n#define NAME after\n" + rewriting.text + kComparingMain;
-  ASSERT_EQ(
-      folder.run({"cc", "-O1", "-fopenmp", folder.write("a.c", program), "-o", folder.path("a")})
-          .output,
-      "")
-      << rewriting.text;
-  EXPECT_EQ(folder.run({folder.path("a")}).output, "111111")
+  EXPECT_EQ(output_of(compiler, program, {"-O1"}), "111111")
       << request.steps << '\n'
       << request.source.text << rewriting.text;
-}
-
-/// Set TREADLE_FIRST_SEED for other nests.
-unsigned seed_of(int index) {
-  const char* first = std::getenv("TREADLE_FIRST_SEED");
-  return index + (first ? std::stoi(first) : 0);
 }
 
 class RandomNests : public testing::TestWithParam<int> {};
@@ -160,17 +147,19 @@ TEST_P(RandomNests, KeepTheirResultsUnderTheChosenScheduleAndAnyStepsThatAreAllo
       .source = {"nest.c",
                  function_around(generator.nest(), GetParam() % 2 == 0 ? "sum" : "sum + 7 * t")},
       .spares_small_nests = GetParam() % 5 == 0};
+  const Texts compilers = c_compilers();
+  const std::string& compiler = compilers[GetParam() / 2 % compilers.size()];
   const Rewriting chosen = rewrite(request);
   ASSERT_THAT(texts_of(chosen.refusals), IsEmpty()) << request.source.text;
   EXPECT_THAT(chosen.outcomes.at(0).text, Not(HasSubstr("no legal schedule")))
       << request.source.text;
-  expect_same_outcome(request, chosen);
+  expect_same_outcome(request, chosen, compiler);
 
   for (int attempt = 0; attempt < 6; ++attempt) {
     const std::string longer = request.steps + generator.step() + ';';
     if (complaint_about(with_steps(request, longer)) == "none") request.steps = longer;
   }
-  if (!request.steps.empty()) expect_same_outcome(request, rewrite(request));
+  if (!request.steps.empty()) expect_same_outcome(request, rewrite(request), compiler);
 }
 
 INSTANTIATE_TEST_SUITE_P(Loops, RandomNests, testing::Range(0, 20));

@@ -3,42 +3,80 @@
 namespace treadle::loops {
 namespace {
 
-TEST(LoopRefusals, GiveLineColumnAndReasonAndChangeNothing) {
-  const std::vector<std::pair<std::string, std::string>> cases{
-      {"a[at[i]] = 1;", "4:3: the subscript of a is not affine: it reads an array"},
-      {"a[i * i] = 1;", "4:3: the subscript of a is not affine: it multiplies two loop counters"},
-      {"a[i % n] = 1;",
-       "4:7: the subscript of a is not affine: the right operand of % is not a constant"},
-      {"a[k++] = 1;", "4:3: the subscript of a is not affine: it changes a variable"},
-      {"a[i] = rand();", "4:8: the call of rand may have side effects"},
-      {"if (a[i] < 0) break;", "4:15: break cannot be analysed"},
-      {"if (a[i] < 0) return;", "4:15: return cannot be analysed"},
-      {"while (a[i] > 1) a[i] /= 2;", "4:1: a while loop cannot be analysed"},
-      {"i += at[0];", "4:1: the body changes the loop counter i"},
-      {"n--;", "3:21: the condition of the loop is not affine: n changes in the nest"},
-      {"*a++ = 1;", "4:2: the pointer is not a variable plus an offset"},
-      {"rows[i][0] = 1;", "4:1: rows holds pointers, which may lead to the same memory"},
-      {"*port = i;", "4:1: the access is volatile or atomic"},
-      {"((float *)a)[i] = 1;", "4:2: the pointer is not a variable plus an offset"},
-      {"{ for (k = 0; k < i; k++) a[k] = 0; at[i] = k; }",
-       "4:45: the loop counter k is used outside its loop"},
-      {"for (unsigned j = 9; j >= 0; j--) a[j] = 0;",
-       "4:30: the loop counter wraps around in the type unsigned int"},
-      {"for (int j = 1; j < n; j *= 2) a[j] = 0;",
-       "4:24: the loop does not step by adding a constant to its counter"},
-      {"for (int j = n; --j > 0;) a[j] = 0;",
-       "4:1: a for loop that lacks a start, a condition or a step cannot be analysed"},
-      {"{ static int calls; a[i] = calls++; }",
-       "4:3: the local calls is static, a structure, or of variable length"},
+struct Reason {
+  std::string body;
+  std::string cause;  // with its line and column
+  std::string remedy;
+};
+
+TEST(LoopRefusals, GivePlaceCauseAndRemedyAndChangeNothing) {
+  const std::vector<Reason> cases{
+      {"a[at[i]] = 1;",
+       "3:1: unchanged: two iterations may touch one element of a, whose subscript is not affine: "
+       "it is read from at",
+       "#pragma omp"},
+      {"a[i * i] = 1;", "it multiplies two loop counters", "#pragma omp"},
+      {"a[at[i]] += 1;", "the order of floating-point operations is kept", "--reassociate"},
+      {"a[i] = k = 2 * k + 1;", "k carries a value from one iteration to the next",
+       "from the counter"},
+      {"at[at[i]] *= 2;", "it is read from at", "#pragma omp"},
+      {"a[i] = rand();", "4:8: the call of rand may have side effects, as it has no body",
+       "move the call"},
+      {"if (a[i] < 0) break;", "4:15: break ends the loop", "found |= test"},
+      {"if (a[i] < 0) return;", "4:15: return ends the loop", "found |= test"},
+      {"{ if (a[i] < 0) goto out; out:; }", "4:17: goto cannot be analysed", "without it"},
+      {"i += at[0];", "4:1: the body changes the loop counter i", "another variable"},
+      {"n--;", "3:21: the condition of the loop is not affine: n changes in the nest",
+       "before the loop"},
+      {"*a++ = 1;", "4:2: the pointer a changes in the nest", "index an array"},
+      {"rows[i] = a;", "4:1: a pointer is stored", "a loop of their own"},
+      {"rows[i][at[i]] = 1;", "3:1: data decide which memory behind rows is written", "one array"},
+      {"*port = i;", "4:1: the access is volatile or atomic", "a plain copy"},
+      {"((float *)a)[i] = 1;", "4:2: the pointer changes its type", "index an array"},
+      {"{ static int calls; a[i] = calls++; }", "4:3: calls is static", "make it automatic"},
       {"#ifdef X\na[i] = 1;\n#else\na[i] = 2;\n#endif\n",
-       "4:1: a preprocessor directive lies inside the nest"}};
-  for (const auto& [body, reason] : cases) {
+       "4:1: a preprocessor directive lies inside the nest", "move it out"}};
+  for (const auto& [body, cause, remedy] : cases) {
     const Request request =
         marked("int n, int k, double *a, int *at, double **rows, volatile int *port",
                "for (int i = 0; i < n; i++)\n" + body);
     const Rewriting rewriting = rewrite(request);
-    EXPECT_THAT(texts_of(rewriting.refusals), ElementsAre(reason));
+    EXPECT_THAT(texts_of(rewriting.refusals.empty() ? rewriting.outcomes : rewriting.refusals),
+                ElementsAre(testing::AllOf(HasSubstr(cause), HasSubstr(remedy))));
     EXPECT_EQ(rewriting.text, request.source.text);
+  }
+}
+
+TEST(LoopRefusals, NameWhatIsWrongWithTheHeadOfALoop) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"for (unsigned j = 9; j >= 0; j--)",
+       "3:30: the loop counter wraps around in the type unsigned int"},
+      {"for (int j = 1; j < n; j *= 2)", "3:24: the loop does not step by adding a constant"},
+      {"for (int j = 0; j < a[0]; j++)", "a[0] changes in the nest"},
+      {"for (int j = n; --j > 0;)", "3:1: a for loop that lacks a start, a condition or a step"}};
+  for (const auto& [head, reason] : cases) {
+    EXPECT_THAT(texts_of(rewrite(marked("int n, int *a", head + " a[j] = 0;")).refusals),
+                ElementsAre(HasSubstr(reason)));
+  }
+}
+
+TEST(LoopRefusals, FollowACallToItsCause) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"int say(int); static int h(int i) { return say(i); } static int g(int i) { return h(i); }",
+       "in g, in h, the call of say may have side effects"},
+      {"static int g(int i) { static int seed; return seed++; }",
+       "uses seed, a name that has no meaning"},
+      {"int seen; static int g(int i) { return i ? g(i - 1) : seen; }", "as it calls itself"},
+      {"int n; static int g(int i) { return n; }",
+       "uses n, a name that has no meaning or another one here"},
+      {"int i; static int g(int k) { return i; }", "the loop counter i is used as a global"},
+      {"int s; static int g(int i) {\n#pragma omp barrier\nreturn s; }", "has a pragma of its own"},
+      {"int (*g)(int);", "is called through a pointer"}};
+  for (const auto& [head, reason] : cases) {
+    const std::string counter = head.starts_with("int i;") ? "" : "int i;";
+    const Request request = whole(fmt::format(
+        "{}\nvoid f(int n, int *a) {{ {} for (i = 0; i < n; i++) a[i] = g(i); }}", head, counter));
+    EXPECT_THAT(texts_of(rewrite(request).refusals), ElementsAre(HasSubstr(reason)));
   }
 }
 
@@ -56,12 +94,12 @@ TEST(LoopRefusals, SpareTheNeighboursAndInAFunctionTheInnerNests) {
                                                         "6:1: the loop has a pragma of its own"));
 }
 
-TEST(LoopRefusals, CatchAMacroThatMakesSeveralStatements) {
+TEST(LoopRefusals, CatchAMacroThatMakesTheLoopAndMore) {
   const Request request = whole(
-      "#define BOTH a[i] = 1; a[0] = 2\nvoid f(int n, int *a) { for (int i = 0; i < n; i++) { "
-      "BOTH; } }");
+      "#define BOTH a[0] = 2; for (int i = 0; i < n; i++) a[i] = 1\nvoid f(int n, int *a) { BOTH; "
+      "}");
   EXPECT_THAT(texts_of(rewrite(request).refusals),
-              ElementsAre("2:55: one macro makes this statement and other code"));
+              ElementsAre(HasSubstr("2:25: one macro makes this statement and other code")));
 }
 
 TEST(LoopRefusals, EndANestThatIsTooHard) {

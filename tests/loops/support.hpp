@@ -5,10 +5,12 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
 #include "loops/loops.hpp"
+#include "loops/verify/process.hpp"
 
 namespace treadle::loops {
 
@@ -80,6 +82,33 @@ inline std::string complaint_about(const Request& request) try {
   return "none";
 } catch (const Error& error) {
   return error.what();
+}
+
+/// With Clang if it has its OpenMP library, which is a package of its own.
+inline Texts c_compilers() {
+  const bool has_clang = !std::string_view(TREADLE_CLANG).empty() &&
+                         ScratchFolder()
+                             .run({TREADLE_CLANG, "-fopenmp", "-print-file-name=include/omp.h"})
+                             .output.starts_with('/');
+  return has_clang ? Texts{"cc", TREADLE_CLANG} : Texts{"cc"};
+}
+
+/// What a C program prints on three threads, or else what the compiler says against it.
+inline std::string output_of(const std::string& compiler, const std::string& program, Texts flags) {
+  const ScratchFolder folder;
+  flags.insert(flags.begin(), {compiler, "-w", "-fopenmp", folder.write("a.c", program), "-lm",
+                               "-o", folder.path("a")});
+  const Finished build = folder.run(flags);
+  return build.status != 0
+             ? build.output
+             : folder.run({"env", "OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive", folder.path("a")})
+                   .output;
+}
+
+/// Set TREADLE_FIRST_SEED for other random nests.
+inline unsigned seed_of(int index) {
+  const char* first = std::getenv("TREADLE_FIRST_SEED");
+  return index + (first ? std::stoi(first) : 0);
 }
 
 /// Names a case of a parameterised test.

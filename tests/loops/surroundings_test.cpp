@@ -1,5 +1,4 @@
 // Nests whose dependences allow threads, but whose pragmas, declarations or callers do not.
-#include "loops/verify/process.hpp"
 #include "support.hpp"
 
 namespace treadle::loops {

@@ -66,8 +66,9 @@ std::string instance_text(const Nest& nest, int statement, std::span<const std::
 std::string example_between(const Nest& nest, const Dependence& dependence, const Access& first,
                             const Access& second, const isl::map& pairs) {
   if (const std::string& doubt = first.doubt.empty() ? second.doubt : first.doubt; !doubt.empty()) {
-    return fmt::format("two iterations may touch one element of {}, whose subscript is not affine: {}",
-                       nest.arrays[dependence.array].name, doubt);
+    return fmt::format(
+        "two iterations may touch one element of {}, whose subscript is not affine: {}",
+        nest.arrays[dependence.array].name, doubt);
   }
   const isl::set meetings = pairs.domain_map().as_map().apply_range(first.elements).wrap();
   const Sample sample(isl::manage(isl_set_drop_unused_params(meetings.copy())));

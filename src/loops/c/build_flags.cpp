@@ -15,21 +15,38 @@ namespace treadle::loops {
 namespace {
 
 // Each has a value, in the same word or the next.
-constexpr std::array kWithFolder{"-I", "-isystem", "-iquote", "-idirafter", "--sysroot=", "-isysroot"};
+constexpr std::array kWithFolder{"-I",         "-isystem",   "-iquote",
+                                 "-idirafter", "--sysroot=", "-isysroot"};
 constexpr std::array kWithFile{"-include", "-imacros"};
 constexpr std::array kWithWord{"-D", "-U", "-x"};
 /// Their values look like options, and are none.
-constexpr std::array kSkippedWithValue{"-Xclang", "-Xlinker", "-Xassembler", "-mllvm", "-o", "-MF", "-MT", "-MQ"};
+constexpr std::array kSkippedWithValue{"-Xclang", "-Xlinker", "-Xassembler", "-mllvm",
+                                       "-o",      "-MF",      "-MT",         "-MQ"};
 /// They change types, or define macros that headers ask about.
-constexpr std::array kPlainBeginnings{
-    "-std=",         "-ansi",           "-nostdinc",     "-nobuiltininc", "-pthread",
-    "-O",            "-march=",         "-mcpu=",        "-m32",          "-m64",
-    "-msse",         "-mavx",           "-mfma",         "-ffast-math",   "-fsigned-char",
-    "-funsigned-char", "-fshort-enums", "-fshort-wchar", "-fms-extensions", "-fno-exceptions"};
+constexpr std::array kPlainBeginnings{"-std=",
+                                      "-ansi",
+                                      "-nostdinc",
+                                      "-nobuiltininc",
+                                      "-pthread",
+                                      "-O",
+                                      "-march=",
+                                      "-mcpu=",
+                                      "-m32",
+                                      "-m64",
+                                      "-msse",
+                                      "-mavx",
+                                      "-mfma",
+                                      "-ffast-math",
+                                      "-fsigned-char",
+                                      "-funsigned-char",
+                                      "-fshort-enums",
+                                      "-fshort-wchar",
+                                      "-fms-extensions",
+                                      "-fno-exceptions"};
 
 std::string prefix_of(const std::string& argument, const auto& options) {
-  const auto found =
-      std::ranges::find_if(options, [&](const char* option) { return argument.starts_with(option); });
+  const auto found = std::ranges::find_if(
+      options, [&](const char* option) { return argument.starts_with(option); });
   return found == options.end() ? "" : *found;
 }
 
@@ -59,12 +76,15 @@ std::vector<std::string> flags_among(const std::vector<std::string>& arguments,
 std::vector<std::string> flags_in_database(const std::filesystem::path& database,
                                            const std::filesystem::path& source) {
   constexpr const char* kName = "compile_commands.json";
-  const std::filesystem::path file = std::filesystem::is_directory(database) ? database / kName : database;
+  const std::filesystem::path file =
+      std::filesystem::is_directory(database) ? database / kName : database;
   Source::read(file);  // for its message, if it cannot
-  if (file.filename() != kName) throw Error(fmt::format("{}: its name must be {}", file.string(), kName));
+  if (file.filename() != kName)
+    throw Error(fmt::format("{}: its name must be {}", file.string(), kName));
   const std::filesystem::path home = std::filesystem::absolute(file).parent_path();
   const std::unique_ptr<void, void (*)(CXCompilationDatabase)> opened(
-      clang_CompilationDatabase_fromDirectory(home.c_str(), nullptr), clang_CompilationDatabase_dispose);
+      clang_CompilationDatabase_fromDirectory(home.c_str(), nullptr),
+      clang_CompilationDatabase_dispose);
   if (!opened) throw Error(fmt::format("{}: it is no list of compile commands", file.string()));
   const std::unique_ptr<void, void (*)(CXCompileCommands)> all(
       clang_CompilationDatabase_getAllCompileCommands(opened.get()), clang_CompileCommands_dispose);
@@ -72,13 +92,15 @@ std::vector<std::string> flags_in_database(const std::filesystem::path& database
     CXCompileCommand command = clang_CompileCommands_getCommand(all.get(), k);
     const std::filesystem::path folder = home / taken(clang_CompileCommand_getDirectory(command));
     std::error_code absent;
-    if (!std::filesystem::equivalent(folder / taken(clang_CompileCommand_getFilename(command)), source, absent))
+    if (!std::filesystem::equivalent(folder / taken(clang_CompileCommand_getFilename(command)),
+                                     source, absent))
       continue;
     std::vector<std::string> arguments(clang_CompileCommand_getNumArgs(command));
     for (unsigned word = 0; word < arguments.size(); ++word)
       arguments[word] = taken(clang_CompileCommand_getArg(command, word));
     // Such a compiler takes a .c file for C++ too.
-    if (std::ranges::count(arguments, "--driver-mode=g++") > 0) arguments.insert(arguments.begin(), "-xc++");
+    if (std::ranges::count(arguments, "--driver-mode=g++") > 0)
+      arguments.insert(arguments.begin(), "-xc++");
     return flags_among(arguments, folder);
   }
   throw Error(fmt::format("{}: it has no command for {}; give that file's flags after --",

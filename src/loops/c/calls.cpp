@@ -23,8 +23,8 @@ bool is_from_library(CXCursor function) {
   const CXCursor definition = clang_getCursorDefinition(function);
   // The compiler's own are declared nowhere.
   const std::string name = name_of(function);
-  return is_null(definition) ? is_in_system_header(clang_getCanonicalCursor(function)) || is_in_system_header(function) ||
-                                   name.starts_with("__builtin_")
+  return is_null(definition) ? is_in_system_header(clang_getCanonicalCursor(function)) ||
+                                   is_in_system_header(function) || name.starts_with("__builtin_")
                              : is_in_system_header(definition);
 }
 
@@ -98,8 +98,8 @@ void TreeBuilder::expand(CXCursor function, Syntax& call) {
       callee.parameters.push_back(&variable_for(clang_Cursor_getArgument(definition, k)));
     callee.body = convert(*body);
     if (const Syntax* hidden = hidden_variable_in(callee.body)) {
-      call.mystery = fmt::format("uses {}, a name that has no meaning or another one here",
-                                 hidden->word);
+      call.mystery =
+          fmt::format("uses {}, a name that has no meaning or another one here", hidden->word);
     } else if (callee.parameters.size() != call.children.size()) {
       call.mystery = "takes other arguments than it is given";
     } else {
@@ -125,12 +125,17 @@ void TreeBuilder::read_call(CXCursor cursor, Syntax& node) {
     const auto object = std::ranges::find_if(
         named, [](CXCursor part) { return clang_isExpression(part.kind) != 0; });
     node.children.push_back(object == named.end() ? object_at(node.span) : convert(*object));
-    if (node[0].type.kind == Type::Kind::pointer && node[0].type.container == Type::Container::none) {
-      node.children = {{.kind = Syntax::Kind::unary, .word = "*", .type = *node[0].type.element,
-                        .children = {node[0]}, .span = node[0].span}};
+    if (node[0].type.kind == Type::Kind::pointer &&
+        node[0].type.container == Type::Container::none) {
+      node.children = {{.kind = Syntax::Kind::unary,
+                        .word = "*",
+                        .type = *node[0].type.element,
+                        .children = {node[0]},
+                        .span = node[0].span}};
     }
   }
-  for (int k = 0; k < count; ++k) node.children.push_back(convert(clang_Cursor_getArgument(cursor, k)));
+  for (int k = 0; k < count; ++k)
+    node.children.push_back(convert(clang_Cursor_getArgument(cursor, k)));
   if (clang_Cursor_getNumArguments(function) < 0 || clang_isDeclaration(function.kind) == 0) {
     if (!parts.empty()) node.children.push_back(convert(parts[0]));
     node.mystery = "is called through a pointer";

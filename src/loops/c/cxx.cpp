@@ -115,7 +115,8 @@ bool TreeBuilder::read_cxx_call(CXCursor function, Syntax& node) {
 
 /// A reference takes an address without an `&`. A callee that is read shows what it does with one.
 void TreeBuilder::mark_references(CXCursor function, const Syntax& call) {
-  const int skipped = static_cast<int>(call.children.size()) - clang_Cursor_getNumArguments(function);
+  const int skipped =
+      static_cast<int>(call.children.size()) - clang_Cursor_getNumArguments(function);
   for (int k = 0; k < std::ssize(call.children); ++k) {
     const CXType type = clang_getCursorType(clang_Cursor_getArgument(function, k - skipped));
     if (type.kind != CXType_Invalid && !is_reference(type)) continue;
@@ -135,8 +136,8 @@ void TreeBuilder::read_range_loop(Syntax& node) {
   Variable& counter = add({.name = "tl_index", .type = kSizeType, .is_assigned = true});
   Syntax index = implied(variable, counter.name, kSizeType, {}, nowhere);
   index.variable = &counter;
-  Syntax start = implied(declaration, "", kSizeType, {implied(literal, "", kSizeType, {}, nowhere)},
-                         nowhere);
+  Syntax start =
+      implied(declaration, "", kSizeType, {implied(literal, "", kSizeType, {}, nowhere)}, nowhere);
   start.variable = &counter;
   start.children[0].value = 0;
   const Syntax length = implied(member, ".size()", kSizeType, {range}, range.span);

@@ -31,8 +31,7 @@ class ValueTracker {
     }
     if (code.kind == for_loop) holds = pass(code[0], holds);
     // Any other part may run or not, and again after the region. A jump may land on any label.
-    holds =
-        holds || code.span.contains(region_) || code.kind == label || code.kind == case_label;
+    holds = holds || code.span.contains(region_) || code.kind == label || code.kind == case_label;
     for (const Syntax& child : code.children) {
       if (code.kind != for_loop || &child != &code[0]) pass(child, holds);
     }
@@ -77,14 +76,14 @@ bool only_keeps(const Syntax& code, Span region, const Variable& array) {
   if (code.kind == declaration && code.variable == &array)
     return array.type.kind == Type::Kind::array || code.children.empty() || is_new_memory(code[0]);
   if (code.is(assignment, "=") && code[0].as_variable() == &array) return is_new_memory(code[1]);
-  const bool ignores_elements = is_release(code) || code.is(unary, "!") || code.is(binary, "==") ||
-                                code.is(binary, "!=");
+  const bool ignores_elements =
+      is_release(code) || code.is(unary, "!") || code.is(binary, "==") || code.is(binary, "!=");
   return std::ranges::all_of(code.children, [&](const Syntax& child) {
     // The value of `p = malloc(n)` is another way to the memory.
     const bool is_passed_on = child.bare().kind == assignment && code.kind != block &&
                               !ignores_elements && child.bare()[0].as_variable() == &array;
-    return !is_passed_on &&
-           ((ignores_elements && child.as_variable() == &array) || only_keeps(child, region, array));
+    return !is_passed_on && ((ignores_elements && child.as_variable() == &array) ||
+                             only_keeps(child, region, array));
   });
 }
 

@@ -73,7 +73,8 @@ void find_functions(CXCursor scope, CXFile file, const Found& around, std::vecto
                          owner == CXCursor_ClassTemplatePartialSpecialization};
     if (!is_function(cursor)) {
       find_functions(cursor, file, here, found);
-    } else if (std::ranges::count(children_of(cursor), CXCursor_CompoundStmt, &CXCursor::kind) > 0) {
+    } else if (std::ranges::count(children_of(cursor), CXCursor_CompoundStmt, &CXCursor::kind) >
+               0) {
       found.push_back(here);
     }
   }
@@ -114,7 +115,8 @@ Function read_function(const Found& found, const Preprocessor& preprocessor, Tre
   function.reliances = reliances_of(cursor, preprocessor);
   function.local_types = local_types_of(cursor, preprocessor);
   if (cursor.kind != CXCursor_FunctionDecl)
-    function.owner = type_from(clang_getCursorType(clang_getCursorSemanticParent(cursor))).canonical;
+    function.owner =
+        type_from(clang_getCursorType(clang_getCursorSemanticParent(cursor))).canonical;
   function.outer_end = preprocessor.span_of(found.outermost).end;
   return function;
 }
@@ -131,8 +133,8 @@ bool is_chosen(const Selection& selection, CXCursor function, Span span,
 }  // namespace
 
 bool is_cxx(const Source& source, const std::vector<std::string>& flags) {
-  const auto language = std::find_if(flags.rbegin(), flags.rend(),
-                                     [](const std::string& flag) { return flag.starts_with("-x"); });
+  const auto language = std::find_if(
+      flags.rbegin(), flags.rend(), [](const std::string& flag) { return flag.starts_with("-x"); });
   if (language != flags.rend()) return *language == "-xc++";
   const Names endings{".cpp", ".cc", ".cxx", ".c++", ".C", ".hpp", ".hh"};
   return endings.contains(std::filesystem::path(source.name).extension());
@@ -161,7 +163,8 @@ std::unique_ptr<TranslationUnit> parse_c(Source source, const std::vector<std::s
   std::multimap<std::string, Span> spans;
   for (const Found& found : all)
     spans.emplace(name_of(found.function), preprocessor.span_of(found.function));
-  TreeBuilder builder(preprocessor, *result);
+  const OriginFinder origins(unit.get(), preprocessor);
+  TreeBuilder builder(preprocessor, origins, *result);
   for (const Found& found : all) {
     const Span span = preprocessor.span_of(found.function);
     if (!is_chosen(selection, found.function, span, *result)) continue;

@@ -57,6 +57,12 @@ Preprocessor::Preprocessor(CXTranslationUnit unit, const Source& source)
       if (pragma.words.contains("threadprivate")) thread_privates.merge(pragma.words);
     }
   }
+  for (const auto& [file, contents] : texts_) {
+    for (const Word& word : contents->code) {
+      if (word.is_skipped || macros.is_settable(word.text)) skipped_words.insert(word.text);
+    }
+  }
+  skipped_words = macros.reach(skipped_words);
   find_regions(source);
 }
 

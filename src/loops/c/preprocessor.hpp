@@ -32,6 +32,7 @@ class Preprocessor {
   std::vector<Span> comments;
   std::vector<Span> regions;
   Macros macros;
+  Names skipped_words;    ///< all that an #if leaves out, or that a macro which -D may change holds
   Names thread_privates;  ///< all words of the pragmas `omp threadprivate`
 
  private:

@@ -60,7 +60,8 @@ bool is_pure_within(CXCursor function, int calls_left) {
     const CXType type = clang_getCursorType(clang_Cursor_getArgument(definition, k));
     if (!type_from(type).is_number() || is_reference(type)) return false;
   }
-  return (is_in_system_header(function) && is_math_function(name_of(function))) || stays_within(definition, calls_left);
+  return (is_in_system_header(function) && is_math_function(name_of(function))) ||
+         stays_within(definition, calls_left);
 }
 
 }  // namespace

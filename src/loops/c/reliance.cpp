@@ -58,14 +58,13 @@ class RelianceFinder {
 
   bool matters(CXCursor declaration) const {
     // Constants stay names, and members are followed where they are used.
-    const bool is_type = declaration.kind == CXCursor_TypedefDecl ||
-                         declaration.kind == CXCursor_StructDecl ||
-                         declaration.kind == CXCursor_ClassDecl ||
-                         declaration.kind == CXCursor_UnionDecl;
+    const bool is_type =
+        declaration.kind == CXCursor_TypedefDecl || declaration.kind == CXCursor_StructDecl ||
+        declaration.kind == CXCursor_ClassDecl || declaration.kind == CXCursor_UnionDecl;
     const bool is_record =
         is_type && clang_getCanonicalType(clang_getCursorType(declaration)).kind == CXType_Record;
-    return declaration.kind != CXCursor_EnumConstantDecl && declaration.kind != CXCursor_Namespace &&
-           (!is_record || found_.needs_sizes);
+    return declaration.kind != CXCursor_EnumConstantDecl &&
+           declaration.kind != CXCursor_Namespace && (!is_record || found_.needs_sizes);
   }
 
   void add(CXCursor declaration) {

@@ -52,6 +52,8 @@ struct WrittenType {
   bool has_own_lengths = false;
 };
 
+using Origins = std::set<const void*>;
+
 struct Variable {
   std::string name;
   Type type;                 ///< a parameter that is declared as an array is a pointer
@@ -69,6 +71,8 @@ struct Variable {
   bool is_address_taken = false;
   bool is_copied = false;  ///< an address that is used for more than reaching its elements
   std::vector<const Variable*> extents;  ///< the variables in the sizes of its type
+  /// Of a pointer: the calls that allocate all that it may lead to. None if they are not known.
+  Origins origins;
 
   /// Whether a pointer could lead to it.
   bool escapes() const { return is_static || is_address_taken || is_reference; }
@@ -146,8 +150,8 @@ struct Syntax {
   std::vector<const Variable*> extents;  ///< in the type of a cast or a declaration
   std::vector<Syntax> lengths;           ///< the expressions that those come from
   bool is_postfix = false;
-  bool is_overlaid = false;              ///< a member of a union
-  bool is_hidden = false;                ///< a name in a callee that means nothing at the call
+  bool is_overlaid = false;  ///< a member of a union
+  bool is_hidden = false;    ///< a name in a callee that means nothing at the call
 
   // Of a call.
   bool is_pure = false;
@@ -155,7 +159,7 @@ struct Syntax {
   std::shared_ptr<const Callee> callee;
   std::string mystery;  ///< why a call has no callee, as the end of a sentence
 
-  bool is_range = false;  ///< the body of `for (x : v)`, given as `{ x = v[index]; ... }`
+  bool is_range = false;      ///< the body of `for (x : v)`, given as `{ x = v[index]; ... }`
   bool is_countdown = false;  ///< `for (...; i-- > 0;)`, whose `i--` is also given as its step
 
   Span span;                 ///< grown to whole macro invocations
@@ -214,7 +218,7 @@ struct TranslationUnit {
   std::vector<std::string> headers;
   std::vector<Function> functions;  ///< those that were asked for, or hold a marked region
   std::multimap<std::string, Refusal> unread;  ///< those that cannot be read, by name
-  std::vector<Span> regions;        ///< between #pragma scop and #pragma endscop
+  std::vector<Span> regions;                   ///< between #pragma scop and #pragma endscop
   std::vector<Span> comments;
   std::vector<Pragma> pragmas;
   Macros macros;

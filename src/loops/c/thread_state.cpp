@@ -19,8 +19,8 @@ std::size_t last_read_of_errno(Words words, const Macros& macros) {
 }  // namespace
 
 std::size_t errno_matters_until(const std::string& function, Span own,
-                                const std::multimap<std::string, Span>& functions, const FileText& file,
-                                const Macros& macros) {
+                                const std::multimap<std::string, Span>& functions,
+                                const FileText& file, const Macros& macros) {
   if (!macros.reach(texts_of(file.code)).contains("errno")) return 0;
   std::vector<Span> watched;
   watched.reserve(functions.size());

@@ -93,8 +93,8 @@ std::optional<std::vector<int>> parts_of_head(CXCursor loop) {
   std::vector<int> parts;
   for (const CXCursor child : std::span(children).first(children.size() - 1)) {
     const std::size_t begin = expanded_at(clang_getRangeStart(clang_getCursorExtent(child)));
-    parts.push_back(static_cast<int>(std::ranges::lower_bound(*semicolons, begin) -
-                                     semicolons->begin()));
+    parts.push_back(
+        static_cast<int>(std::ranges::lower_bound(*semicolons, begin) - semicolons->begin()));
   }
   return parts;
 }
@@ -152,7 +152,8 @@ Variable& TreeBuilder::variable_for(CXCursor declaration) {
            .is_restrict = clang_isRestrictQualifiedType(type) != 0 && !is_reference(type),
            .is_reference = is_reference(type),
            .is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None,
-           .is_defined_elsewhere = clang_Cursor_hasVarDeclExternalStorage(declaration) == 1 && is_null(clang_getCursorDefinition(declaration)),
+           .is_defined_elsewhere = clang_Cursor_hasVarDeclExternalStorage(declaration) == 1 &&
+                                   is_null(clang_getCursorDefinition(declaration)),
            .has_cleanup = has_attribute(declaration, "cleanup") ||
                           (!is_static && !is_reference(type) && !is_plain_record(type))});
   known = &variable;
@@ -173,6 +174,7 @@ Variable& TreeBuilder::variable_for(CXCursor declaration) {
     variable.type.kind = Type::Kind::pointer;
   }
   if (!variable.type.is_address()) return variable;
+  if (!is_in_callee()) variable.origins = origins_.of(declaration);
   const CXCursor initial = clang_Cursor_getVarDeclInitializer(declaration);
   for (const CXCursor size : children_of(declaration)) {
     if (clang_isExpression(size.kind) == 0 || clang_equalCursors(size, initial) != 0) continue;
@@ -413,7 +415,8 @@ void TreeBuilder::read_loop(CXCursor cursor, Syntax& node) const {
   if (!places) return;
   if (cursor.kind == CXCursor_DoStmt) std::swap(node.children[0], node.children[1]);
   std::vector parts(4, Syntax{.kind = Kind::block, .span = {node.span.begin, node.span.begin}});
-  for (std::size_t k = 0; k < places->size(); ++k) parts[(*places)[k]] = std::move(node.children[k]);
+  for (std::size_t k = 0; k < places->size(); ++k)
+    parts[(*places)[k]] = std::move(node.children[k]);
   parts[3] = std::move(node.children.back());
   node.children = std::move(parts);
   node.kind = places->size() == 3 ? Kind::for_loop : Kind::other_loop;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "loops/c/preprocessor.hpp"
+#include "loops/c/origins.hpp"
 
 namespace treadle::loops {
 
@@ -13,8 +13,8 @@ namespace treadle::loops {
 class TreeBuilder {
  public:
   /// Adds variables and layouts to `unit`.
-  TreeBuilder(const Preprocessor& preprocessor, TranslationUnit& unit)
-      : preprocessor_(preprocessor), unit_(unit) {}
+  TreeBuilder(const Preprocessor& preprocessor, const OriginFinder& origins, TranslationUnit& unit)
+      : preprocessor_(preprocessor), origins_(origins), unit_(unit) {}
 
   Syntax body_of(CXCursor function);
 
@@ -55,12 +55,13 @@ class TreeBuilder {
   Syntax object_at(Span span);
 
   const Preprocessor& preprocessor_;
+  const OriginFinder& origins_;
   TranslationUnit& unit_;
   std::map<const void*, Variable*> globals_;
   std::map<const Variable*, Variable*> own_;
   std::vector<Frame> frames_;
-  Names local_names_;  // of the outermost function
-  Span call_span_;     // of the outermost call
+  Names local_names_;   // of the outermost function
+  Span call_span_;      // of the outermost call
   int nodes_left_ = 0;  // for the callees of that call
   int depth_ = 0;
   int loop_depth_ = 0;

@@ -33,7 +33,8 @@ class CopyPrinter {
       copies_.push_back({&array, guard.reaches.at(a),
                          reduction == reductions.end() ? "" : reduction->op,
                          scope_.declare(array.stem() + "_offset"), scope_.declare(array.stem())});
-      for (const Syntax* mention : array.mentions) scope_.replacements[mention] = copies_.back().pointer;
+      for (const Syntax* mention : array.mentions)
+        scope_.replacements[mention] = copies_.back().pointer;
     }
     scope_.has_threads = true;
   }
@@ -75,14 +76,15 @@ class CopyPrinter {
                             product_of(scope_.expressions, loop.extents),
                             tuning::kCopiedBytesForAnInstance, bytes_)};
     }
-    return lines += {fmt::format("char *const {0} = {1} > 1 ? (char *)__builtin_calloc({1} + 1, {2}) : 0;",
-                                 memory_, parts_, bytes_),
-                     fmt::format("if (!{}) {} = 1;", memory_, parts_)};
+    return lines +=
+           {fmt::format("char *const {0} = {1} > 1 ? (char *)__builtin_calloc({1} + 1, {2}) : 0;",
+                        memory_, parts_, bytes_),
+            fmt::format("if (!{}) {} = 1;", memory_, parts_)};
   }
 
   std::string address_of(const ArrayCopy& copy, const std::string& part) const {
-    return fmt::format("({0} + (-(long){0} & {1}) + {2} * {3} + {4})", memory_, kAlignment - 1, part,
-                       bytes_, copy.offset);
+    return fmt::format("({0} + (-(long){0} & {1}) + {2} * {3} + {4})", memory_, kAlignment - 1,
+                       part, bytes_, copy.offset);
   }
 
   /// One thread adds into the array itself. The last iteration leaves its scratch values there.
@@ -90,27 +92,32 @@ class CopyPrinter {
     const Counting backwards = counting_.reversed();
     std::string is_original = part_ + " == 0";
     if (copy.array->scratch == Array::Scratch::live)
-      is_original = fmt::format("{} == 1 || {} == {}", parts_, counting_.name, backwards.first.alone());
-    return fmt::format("__typeof__(&{0}[0]) const {1} = {2} ? {3} : (__typeof__(&{0}[0])){4} - {5};",
-                       copy.array->name, copy.pointer, is_original, copy.array->address(),
-                       address_of(copy, part_), copy.reach.begin);
+      is_original =
+          fmt::format("{} == 1 || {} == {}", parts_, counting_.name, backwards.first.alone());
+    return fmt::format(
+        "__typeof__(&{0}[0]) const {1} = {2} ? {3} : (__typeof__(&{0}[0])){4} - {5};",
+        copy.array->name, copy.pointer, is_original, copy.array->address(), address_of(copy, part_),
+        copy.reach.begin);
   }
 
   /// An element that no thread has changed need not exist.
   Lines addition_of(const ArrayCopy& copy) const {
     std::string element = copy.array->name;
-    for (int k = 0; k < copy.array->rank - std::ssize(copy.array->row_lengths); ++k) element += "[0]";
+    for (int k = 0; k < copy.array->rank - std::ssize(copy.array->row_lengths); ++k)
+      element += "[0]";
     const std::string type = "__typeof__(" + element + ')';
     const std::string at = counting_.name;
-    const Lines add{
-        fmt::format("const {0} {1} = (({0} *){2})[{3}];", type, copy.pointer, address_of(copy, part_), at),
-        fmt::format("if ({0} != 0) (({1} *)({2} + {3}))[{4}] {5}= {0};", copy.pointer, type,
-                    copy.array->address(), copy.reach.begin, at, copy.op)};
-    Lines lines{fmt::format("#pragma omp parallel for schedule(static) if (parallel : {} * {} >= {})",
-                            parts_, bytes_, 8 * tuning::kWorkForThreads)};
-    lines += governed(fmt::format("for (long {0} = 0; {0} < {1} / (long)sizeof {2}; {0}++)", at,
-                                  bytes_of(copy), element),
-                      braced(fmt::format("for (long {0} = 1; {0} < {1}; {0}++)", part_, parts_), add));
+    const Lines add{fmt::format("const {0} {1} = (({0} *){2})[{3}];", type, copy.pointer,
+                                address_of(copy, part_), at),
+                    fmt::format("if ({0} != 0) (({1} *)({2} + {3}))[{4}] {5}= {0};", copy.pointer,
+                                type, copy.array->address(), copy.reach.begin, at, copy.op)};
+    Lines lines{
+        fmt::format("#pragma omp parallel for schedule(static) if (parallel : {} * {} >= {})",
+                    parts_, bytes_, 8 * tuning::kWorkForThreads)};
+    lines +=
+        governed(fmt::format("for (long {0} = 0; {0} < {1} / (long)sizeof {2}; {0}++)", at,
+                             bytes_of(copy), element),
+                 braced(fmt::format("for (long {0} = 1; {0} < {1}; {0}++)", part_, parts_), add));
     return braced(fmt::format("if ({} > 1)", parts_), lines);
   }
 

@@ -140,7 +140,8 @@ std::vector<HelperMacro> helpers_in(std::string_view text) {
        "end = (long)(tl_at + 1) > end ? (long)(tl_at + 1) : end; tl_at; })"},
       {"TL_ADD_RANGE",
        "(begin, end, is_written) (tl_pass ? (void)(tl_ranges[tl_count].tl_begin = (long)(begin), "
-       "tl_ranges[tl_count].tl_end = (long)(end), tl_ranges[tl_count].tl_is_written = is_written) : "
+       "tl_ranges[tl_count].tl_end = (long)(end), tl_ranges[tl_count].tl_is_written = is_written) "
+       ": "
        "(void)0, tl_count++)"},
       {"TL_APART",
        "(a, a_end, b, b_end) ((__UINTPTR_TYPE__)(a_end) <= (__UINTPTR_TYPE__)(b) || "

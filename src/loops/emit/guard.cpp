@@ -6,8 +6,8 @@
 #include <set>
 
 #include "loops/emit/copies.hpp"
-#include "loops/inspect/inspections.hpp"
 #include "loops/emit/preamble.hpp"
+#include "loops/inspect/inspections.hpp"
 #include "loops/model/affine.hpp"
 
 namespace treadle::loops {
@@ -15,6 +15,18 @@ namespace {
 
 /// Sizes below this are not worth a branch in the check.
 constexpr int kTypicalSize = 64;
+
+/// That spares an inspection. A plain comparison of addresses costs nothing, and stays.
+bool are_allocated_apart(const Array& first, const Array& second) {
+  const auto is_known = [](const Array& array) {
+    return array.rank > 0 && array.path.empty() && !array.has_rows() &&
+           !array.root->origins.empty();
+  };
+  const Origins& origins = first.root->origins;
+  return is_known(first) && is_known(second) &&
+         (needs_inspection(first) || needs_inspection(second)) &&
+         std::ranges::find_first_of(origins, second.root->origins) == origins.end();
+}
 
 std::vector<std::pair<int, int>> pairs_to_check(const Nest& nest) {
   std::vector<int> used;
@@ -31,7 +43,8 @@ std::vector<std::pair<int, int>> pairs_to_check(const Nest& nest) {
       const Array& second = nest.arrays[b];
       // The rows behind one table may overlap each other.
       const bool may_meet = a == b ? first.has_rows() : a < b && may_overlap(first, second);
-      if (may_meet && (first.is_written || second.is_written))
+      if (may_meet && (first.is_written || second.is_written) &&
+          !are_allocated_apart(first, second))
         pairs.emplace_back(a, b);
     }
   }
@@ -78,7 +91,8 @@ std::vector<std::string> risky_parameters(const Nest& nest) {
   for (const auto& [name, parameter] : nest.parameters) {
     if (parameter.may_trap) names.push_back(name);
   }
-  std::ranges::sort(names, std::greater(), [&](const std::string& name) { return nest.parameters.at(name).order; });
+  std::ranges::sort(names, std::greater(),
+                    [&](const std::string& name) { return nest.parameters.at(name).order; });
   return names;
 }
 

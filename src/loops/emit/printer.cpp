@@ -44,7 +44,8 @@ const Loop* threaded_loop(const isl::ast_node& ast) {
 
 class LoopPrinter {
  public:
-  LoopPrinter(const Guard& guard, Variant variant) : guard_(guard), variant_(variant), is_reversed_(variant == Variant::reversed) {}
+  LoopPrinter(const Guard& guard, Variant variant)
+      : guard_(guard), variant_(variant), is_reversed_(variant == Variant::reversed) {}
 
   Lines print(const isl::ast_node& ast, const Scope& scope) const {
     if (does_nothing(ast)) return {};
@@ -174,8 +175,7 @@ class LoopPrinter {
   }
 
   static std::string pragma_for(const isl::ast_node_for& ast, const Scope& scope,
-                                const Counting& counting, bool forks,
-                                bool is_vector) {
+                                const Counting& counting, bool forks, bool is_vector) {
     const Loop& loop = scope.loop();
     if (!forks) return "#pragma omp simd" + reduction_clauses(loop);
     const bool collapses =
@@ -183,7 +183,8 @@ class LoopPrinter {
         !Bounds(unmarked(ast.body()).as<isl::ast_node_for>()).depend_on(Bounds(ast).iterator);
     return fmt::format("#pragma omp parallel for{}{}{}{}{}{}", is_vector ? " simd" : "",
                        collapses ? " collapse(2)" : "", schedule_clause(loop, counting),
-                       reduction_clauses(loop), private_clauses(*scope.nest, loop), if_clause(scope, loop));
+                       reduction_clauses(loop), private_clauses(*scope.nest, loop),
+                       if_clause(scope, loop));
   }
 
   /// Declares the iteration that a rotated loop is at, and has `scope` use it.

@@ -31,8 +31,8 @@ Lines Replacement::guarded(const std::vector<std::string>& checks, const Lines& 
   Lines head;
   for (const std::string& check : checks) {
     if (!head.empty()) head.back() += " &&";
-    const bool has_or =
-        checks.size() > 1 && check.find("||") != std::string::npos && !check.starts_with("TL_") && !check.starts_with("__extension__");
+    const bool has_or = checks.size() > 1 && check.find("||") != std::string::npos &&
+                        !check.starts_with("TL_") && !check.starts_with("__extension__");
     for (const std::string& line : lines_of(has_or ? '(' + check + ')' : check, ""))
       head.push_back((head.empty() ? "if (" : "    ") + line);
   }
@@ -71,9 +71,9 @@ std::string Replacement::text(Variant variant, const Lines& probe) const {
   });
   const bool may_round_apart = has_threads && computes_with_floats(nest_);
   if (checks.empty() && !may_round_apart && guard_.inspections.empty()) {
-    code.insert(code.begin(), fmt::format(R"({}(sizeof(long) == 8, "long is too short");)",
-                                          nest_.unit->is_cxx ? "static_assert"
-                                                             : "__extension__ _Static_assert"));
+    code.insert(code.begin(),
+                fmt::format(R"({}(sizeof(long) == 8, "long is too short");)",
+                            nest_.unit->is_cxx ? "static_assert" : "__extension__ _Static_assert"));
     code += mention_unused();
   } else {
     checks.emplace_back("sizeof(long) == 8");

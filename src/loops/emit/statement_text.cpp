@@ -77,7 +77,8 @@ void collect_edits(const StatementText& text, const Syntax& code, Setting settin
     Setting inner =
         setting == Setting::whole_subscript && &code.bare() == &code ? Setting::subscript : setting;
     if (code.kind == Syntax::Kind::subscript && &child == &code[1])
-      inner = text.nest.opaque_subscripts.contains(&child) ? Setting::value : Setting::whole_subscript;
+      inner =
+          text.nest.opaque_subscripts.contains(&child) ? Setting::value : Setting::whole_subscript;
     // The types of the arguments choose among the functions of C++.
     if (code.kind == Syntax::Kind::call || code.is(Syntax::Kind::conditional, "min") ||
         code.is(Syntax::Kind::conditional, "max"))

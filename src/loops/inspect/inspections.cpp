@@ -23,8 +23,8 @@ bool has_known_length(const Array& array) {
 bool reads_all_pointers(const Nest& nest, int rows, const isl::set& known) {
   const Array& array = nest.arrays[rows];
   const int rank = nest.arrays[array.table].rank;
-  isl::set rest = isl::manage(isl_set_project_out(nest.footprint(rows).release(), isl_dim_set, rank,
-                                                  array.rank - rank));
+  isl::set rest = isl::manage(
+      isl_set_project_out(nest.footprint(rows).release(), isl_dim_set, rank, array.rank - rank));
   for (const Statement& statement : nest.statements) {
     for (const Access& access : statement.accesses) {
       if (access.array == array.table && access.is_reached &&
@@ -50,7 +50,8 @@ class InspectionPlanner {
     if (!wanted_.empty()) inspect();
     for (auto& [a, reach] : guard_.reaches) reach = reach_at_run_time(a);
     for (const auto& [first, second] : plain_pairs_)
-      guard_.inspections.push_back(fmt::format("TL_APART({}, {})", bytes_of(first), bytes_of(second)));
+      guard_.inspections.push_back(
+          fmt::format("TL_APART({}, {})", bytes_of(first), bytes_of(second)));
     if (!among_rows_.empty()) check_rows();
     describe();
   }
@@ -104,8 +105,9 @@ class InspectionPlanner {
     refusal.reason = fmt::format(
         "how far the loop reaches into {} cannot be found before it runs, as {}; {}",
         fmt::join(names, " and "), refusal.reason,
-        written_.empty() ? "test the subscript against both ends, in an integer variable"
-                         : fmt::format("reach {} through a `restrict` pointer", fmt::join(written_, " and ")));
+        written_.empty()
+            ? "test the subscript against both ends, in an integer variable"
+            : fmt::format("reach {} through a `restrict` pointer", fmt::join(written_, " and ")));
     throw;
   }
 
@@ -150,7 +152,8 @@ class InspectionPlanner {
     guard_.inspections.push_back(check_of_ranges(ranges));
     std::vector<std::string> work;
     for (int s = 0; s < std::ssize(nest_.statements); ++s)
-      work.push_back(product_of(Expressions(nest_), extents_of(nest_, s, nest_.statements[s].domain, {})));
+      work.push_back(
+          product_of(Expressions(nest_), extents_of(nest_, s, nest_.statements[s].domain, {})));
     guard_.repays_inspections =
         fmt::format("{} >= {} * ({})", fmt::join(work, " + "), tuning::kWorkForARow, rows);
   }

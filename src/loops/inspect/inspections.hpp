@@ -1,4 +1,5 @@
-// The checks that the model alone cannot write, because they depend on indices or pointers in memory.
+// The checks that the model alone cannot write, because they depend on indices or pointers in
+// memory.
 #pragma once
 
 #include "loops/emit/guard.hpp"

@@ -42,7 +42,8 @@ class InspectorWriter {
       if (purpose == Purpose::stretches) {
         add_stretches(a, stem);
       } else {
-        clauses_ += fmt::format(" reduction(min : {}) reduction(max : {})", extent.begin, extent.end);
+        clauses_ +=
+            fmt::format(" reduction(min : {}) reduction(max : {})", extent.begin, extent.end);
       }
     }
     for (const Note& note : slice_.notes) {
@@ -54,16 +55,17 @@ class InspectorWriter {
 
   Inspector write(const Sum& first, const Sum& last) {
     const std::int64_t step = std::abs(nest_.loops[0].step);
-    Lines iteration{fmt::format("const {0} {1} = ({0})({2} + {3} * tl_step);",
-                                nest_.loops[0].counter->type.canonical, slice_.counter,
-                                first.operand(), step),
-                    fmt::format("(void){};", slice_.counter)};
+    Lines iteration{
+        fmt::format("const {0} {1} = ({0})({2} + {3} * tl_step);",
+                    nest_.loops[0].counter->type.canonical, slice_.counter, first.operand(), step),
+        fmt::format("(void){};", slice_.counter)};
     (iteration += slice_.body) += after_iteration_;
     Lines block = before_block_;
     block += slice_.variables;
     block += {"const long tl_stop = TL_MIN(tl_steps, (tl_block + 1) * tl_length);"};
-    block += braced("for (long tl_step = tl_block * tl_length; tl_passes && tl_step < tl_stop; tl_step++)",
-                    iteration);
+    block += braced(
+        "for (long tl_step = tl_block * tl_length; tl_passes && tl_step < tl_stop; tl_step++)",
+        iteration);
     (block += slice_.after_block) += after_block_;
 
     Lines all{fmt::format("const long tl_steps = {} / {} + 1, tl_length = tl_steps / {} + 1;",
@@ -72,7 +74,7 @@ class InspectorWriter {
     // The loop itself might then round its subscripts in another way.
     if (slice_.has_floating_point) all += {"#ifdef __FAST_MATH__", "tl_passes = 0;", "#endif"};
     all += before_all_;
-    all += {"#pragma omp parallel for schedule(dynamic) reduction(& : tl_passes)" + clauses_};
+    all += {"#pragma omp parallel for schedule(guided) reduction(& : tl_passes)" + clauses_};
     all += braced(over_blocks(), block);
     (all += after_all_) += {"tl_passes;"};
     result_.check = "__extension__(" + joined(braced("", all), "", "\n") + ')';
@@ -103,11 +105,12 @@ class InspectorWriter {
     before_block_ += {declaration(of_block)};
     after_iteration_ += {declaration(of_iteration)};
     for (const Note& note : slice_.notes) {
-      if (note.array == a) (after_iteration_ += folded(nest_, note, of_iteration)) += {cleared(note)};
+      if (note.array == a)
+        (after_iteration_ += folded(nest_, note, of_iteration)) += {cleared(note)};
     }
     after_iteration_ += appended(of_iteration, of_block);
-    after_block_ += {fmt::format("{} = {}, {} = {};", stored.begin, of_block.begin, stored.end,
-                                 of_block.end)};
+    after_block_ +=
+        {fmt::format("{} = {}, {} = {};", stored.begin, of_block.begin, stored.end, of_block.end)};
     after_all_ += braced(over_blocks(), appended(stored, result_.extents.at(a)));
   }
 

@@ -85,8 +85,8 @@ Lines ranges_of_rows(const Nest& nest, int rows, const isl::set& known,
   for (int k = 0; k < depth; ++k) {
     expressions.iterators.emplace(counter_parameter(k), Sum(row_counter(k)));
     const isl::pw_aff counter = parameter(nest.ctx(), counter_parameter(k));
-    columns = columns.intersect(isl::pw_aff(coordinate(columns.space(), k))
-                                    .eq_set(counter.insert_domain(columns.space())));
+    columns = columns.intersect(
+        isl::pw_aff(coordinate(columns.space(), k)).eq_set(counter.insert_domain(columns.space())));
   }
   const isl::set used = columns.params().coalesce();
   const std::string row = text_of(nest, array, depth);

@@ -38,14 +38,16 @@ void Slicer::find_notes(const Access& access) {
   noted_places_[access.site] = access.array;
 }
 
-/// Whether no value of it passes into an iteration from outside, so that the slice may have its own.
+/// Whether no value of it passes into an iteration from outside, so that the slice may have its
+/// own.
 bool Slicer::is_own(const Variable* variable) const {
   if (!variable || definitions_.declares(variable)) return variable != nullptr;
   if (std::ranges::count(nest_.loops, variable, &SourceLoop::counter) > 0) return true;
   bool is_used = false;
   for (const auto& [site, use] : accesses_) {
     const Array& array = nest_.arrays[use.second->array];
-    if (array.root != variable || use.second->is_hand_over || !nest_.owners.contains(site)) continue;
+    if (array.root != variable || use.second->is_hand_over || !nest_.owners.contains(site))
+      continue;
     const bool is_scratch = array.scratch != Array::Scratch::no && array.fits_the_stack();
     if (array.private_depth < 1 && !is_scratch) return false;
     is_used = true;
@@ -94,13 +96,15 @@ Slice Slicer::write() {
     slice.body.back() += " while (0);";
   }
   const Names used = names_in(joined(slice.body, "", " "));
-  Names variables;
+  Names variables = draft_.pointers;
   for (const auto& [variable, name] : kept_) {
     if (variable == outermost.counter || !used.contains(name)) continue;
     const std::string type = spelling_of(variable->type, *outermost.code);
     const bool is_alias = aliases_.contains(variable);
-    variables.insert(fmt::format("{} = {};", declaration_of(is_alias ? "__typeof__(" + type + ") *" : type, name),
-                                 nest_.unit->is_cxx ? "{}" : "{0}"));
+    variables.insert(
+        fmt::format("{} __attribute__((unused)) = {};",
+                    declaration_of(is_alias ? "__typeof__(" + type + ") *" : type, name),
+                    nest_.unit->is_cxx ? "{}" : "{0}"));
   }
   slice.variables.insert(slice.variables.end(), variables.begin(), variables.end());
   for (const auto& [site, note] : draft_.notes) slice.notes.push_back(note);

@@ -1,5 +1,5 @@
-// The part of a loop's body that decides which elements of some arrays it touches. It stores nothing
-// but its own variables, and notes the ends of what the original would touch.
+// The part of a loop's body that decides which elements of some arrays it touches. It stores
+// nothing but its own variables, and notes the ends of what the original would touch.
 #pragma once
 
 #include <cstdint>

@@ -12,25 +12,8 @@
 namespace treadle::loops {
 namespace {
 
-std::string on_one_line(const Lines& lines) {
-  return joined(lines, "", " ");
-}
-
 bool has_floating_point(const Syntax& code) {
   return code.has([](const Syntax& node) { return node.type.kind == Type::Kind::floating; });
-}
-
-/// The bound of `for (k = first; k < bound; k++)`, also with `<=`. Else null.
-const Syntax* bound_of(const Syntax& loop) {
-  using enum Syntax::Kind;
-  const Variable* counter = definition_in(loop[0].bare()).variable;
-  if (loop.kind != for_loop || !counter || loop[3].assigns(counter)) return nullptr;
-  const Syntax& test = loop[1].bare();
-  const bool counts = loop[2].bare().is(assignment, "++") && loop[2].bare()[0].as_variable() == counter &&
-                      (test.is(binary, "<") || test.is(binary, "<=")) &&
-                      test[0].as_variable() == counter && test[0].type.is_integer() &&
-                      test[0].type.is_unsigned == counter->type.is_unsigned;
-  return counts && !test.assigns(counter) ? &test[1] : nullptr;
 }
 
 }  // namespace
@@ -45,7 +28,8 @@ Lines Slicer::written(Lines lines) {
 void Slicer::forget_jumps(std::size_t first, std::string_view name) {
   std::vector<const Syntax*>& jumps = draft_.pending_jumps;
   const auto is_it = [&](const Syntax* jump) { return jump->word == name; };
-  jumps.erase(std::remove_if(jumps.begin() + static_cast<int>(first), jumps.end(), is_it), jumps.end());
+  jumps.erase(std::remove_if(jumps.begin() + static_cast<int>(first), jumps.end(), is_it),
+              jumps.end());
 }
 
 Lines Slicer::effects_of_children(const Syntax& code) {
@@ -66,7 +50,8 @@ Lines Slicer::definition(const Variable& variable, const Syntax& initial) {
   if (!kept_.contains(&variable)) return effects(initial);
   ++draft_.risks;
   const std::string name = name_of(&variable);
-  if (!aliases_.contains(&variable)) return written({name + " = " + as_operand(value(initial)) + ';'});
+  if (!aliases_.contains(&variable))
+    return written({name + " = " + as_operand(value(initial)) + ';'});
   return written({fmt::format("{0} = (__typeof__({0}))&{1};", name, address(initial))});
 }
 
@@ -79,7 +64,8 @@ Lines Slicer::choice(const Syntax& code) {
   draft_.pending_jumps.resize(earlier_jumps);
   const Lines second = code.children.size() > 2 ? effects(code[2]) : Lines();
   draft_.pending_jumps.insert(draft_.pending_jumps.end(),
-                              jumps_of_first.begin() + static_cast<int>(earlier_jumps), jumps_of_first.end());
+                              jumps_of_first.begin() + static_cast<int>(earlier_jumps),
+                              jumps_of_first.end());
   // Noting somewhat more costs less than such a test.
   const bool needs_no_test = risks == draft_.risks && has_floating_point(code[0]);
   if ((first.empty() && second.empty()) || needs_no_test) {
@@ -101,100 +87,14 @@ Lines Slicer::switched(const Syntax& code) {
   return braced(fmt::format("switch ({})", value(code[0])), cases);
 }
 
-/// A loop that only notes need not run as it stands. If all is linear in its counter, its first and
-/// last iterations do. If it uses nothing else, it may wait to be joined with the next run of itself,
-/// as the rows of a sparse matrix are.
-std::optional<Lines> Slicer::shortened(const Syntax& loop, const Lines& body, bool is_linear) {
-  const auto [variable, start] = definition_in(loop[0].bare());
-  const std::string counter = name_of(variable);
-  const Names used = names_in(on_one_line(body));
-  const auto is_another = [&](const auto& entry) {
-    return entry.second != counter && used.contains(entry.second);
-  };
-  const auto has_stretches = [](const auto& entry) { return entry.second == Purpose::stretches; };
-  const bool may_wait = !is_in_expression_ && std::ranges::none_of(kept_, is_another) &&
-                        std::ranges::none_of(wanted_, has_stretches) &&
-                        !has_any(used, {"break", "continue", "goto"});
-  if (!is_linear && !may_wait) return std::nullopt;
-  const std::string first = value(*start);
-  const std::string bound = value(*bound_of(loop));
-  if (names_in(bound).contains(counter)) return std::nullopt;
-  const std::string& type = variable->type.canonical;
-  Lines lines{fmt::format("const long {0}_first = ({1}){2}, {0}_end = (long){3}{4};", counter, type,
-                          as_operand(first), as_operand(bound), loop[1].bare().word == "<" ? "" : " + 1")};
-  if (is_linear) {
-    Lines both{fmt::format("const {0} {1} = ({0})(tl_is_last ? {1}_end - 1 : {1}_first);", type, counter),
-               fmt::format("(void){};", counter)};
-    lines += braced(fmt::format("for (int tl_is_last = 0; tl_is_last < 2 && {0}_first < {0}_end; tl_is_last++)", counter),
-                    both += body);
-    return braced("", lines);
-  }
-  const std::string run = fmt::format("tl_run{}", draft_.labels++);
-  std::string clauses;
-  for (const auto& [site, note] : draft_.notes) {
-    if (used.contains(note.least))
-      clauses += fmt::format(" reduction(min : {}) reduction(max : {})", note.least, note.most);
-  }
-  Lines joined_run{"#pragma omp simd" + clauses};
-  joined_run += braced(fmt::format("for ({0} {1} = ({0}){2}_first; {1} < ({0}){2}_end; {1}++)", type, counter, run), body);
-  draft_.slice.variables.push_back(fmt::format("long {0}_first = 0, {0}_end = 0;", run));
-  draft_.slice.after_block += joined_run;
-  Lines join = braced(fmt::format("if ({}_first != {}_end)", counter, run),
-                      joined_run += {fmt::format("{}_first = {}_first;", run, counter)});
-  join += {fmt::format("{}_end = {}_end;", run, counter)};
-  return braced("", lines += braced(fmt::format("if ({0}_first < {0}_end)", counter), join));
-}
-
-Lines Slicer::loop(const Syntax& code) {
-  const std::size_t earlier_jumps = draft_.pending_jumps.size();
-  const int changes = draft_.changes;
-  const Names curved = std::exchange(draft_.curved, {});
-  const Lines body = effects(code[3]);
-  const Variable* counter = code.kind == Syntax::Kind::for_loop ? definition_in(code[0].bare()).variable : nullptr;
-  const bool is_linear = counter && !(kept_.contains(counter) && draft_.curved.contains(name_of(counter)));
-  draft_.curved.insert(curved.begin(), curved.end());
-  forget_jumps(earlier_jumps, "continue");
-
-  // Other loops may need the same counter, and then this one need not keep it.
-  const bool only_counts = bound_of(code) && !used_outside_.contains(counter);
-  Lines lines;
-  if (only_counts && body.empty() && effects(code[1]).empty()) {
-    lines = effects(*definition_in(code[0].bare()).value);
-  } else if (!body.empty() || !effects(code[1]).empty() || !effects(code[2]).empty()) {
-    written({""});
-    ++draft_.risks;
-    const bool may_shorten = only_counts && changes == draft_.changes && !code[3].find_jump("break");
-    const std::optional<Lines> shorter = may_shorten ? shortened(code, body, is_linear) : std::nullopt;
-    const int in_body = draft_.changes;
-    lines = shorter ? *shorter : whole_loop(code, body);
-    if (only_counts) draft_.changes = in_body;
-  } else {
-    lines = effects(code[0]);
-  }
-  forget_jumps(earlier_jumps, "break");
-  return lines;
-}
-
-Lines Slicer::whole_loop(const Syntax& code, const Lines& body) {
-  const std::string test = code[1].is_empty() ? "1" : value(code[1]);
-  if (code.word == "a do loop") {
-    Lines lines = braced("do", body);
-    lines.back() += " while (" + test + ");";
-    return lines;
-  }
-  const Override inside(is_in_expression_, true);
-  const std::string step = code.is_countdown ? "" : on_one_line(effects(code[2]));
-  Lines lines = effects(code[0]);
-  return lines += braced(fmt::format("for (; {}; __extension__({{ {} (void)0; }}))", test, step), body);
-}
-
 Lines Slicer::jumped(const Syntax& code) {
   Lines lines;
   const Exit exit = code.word == "return" ? draft_.exits.back() : Exit();
   if (exit.result && !code.children.empty()) {
     const std::string name = name_of(exit.result);
-    lines = written({exit.is_address ? fmt::format("{0} = (__typeof__({0}))&{1};", name, address(code[0]))
-                                     : name + " = " + as_operand(value(code[0])) + ';'});
+    lines = written({exit.is_address
+                         ? fmt::format("{0} = (__typeof__({0}))&{1};", name, address(code[0]))
+                         : name + " = " + as_operand(value(code[0])) + ';'});
   } else {
     lines = effects_of_children(code);
   }
@@ -216,7 +116,7 @@ Lines Slicer::inlined(const Syntax& call, const Exit& exit) {
   lines += effects(call.callee->body);
   draft_.exits.pop_back();
   forget_jumps(earlier_jumps, "return");
-  if (!names_in(on_one_line(lines)).contains(label)) return lines;
+  if (!names_in(joined(lines, "", " ")).contains(label)) return lines;
   Lines block{"__label__ " + label + ';'};
   return braced("", (block += lines) += {label + ":;"});
 }
@@ -235,7 +135,8 @@ Lines Slicer::memory_call(const Syntax& call) {
     const std::string bytes = "(long)" + as_operand(value(call[2]));
     lines += braced(fmt::format("if ({} > 0)", bytes),
                     {fmt::format("(void)TL_NOTE(long, {}, {}, {});", note.least, note.most, first),
-                     fmt::format("(void)TL_NOTE(long, {}, {}, {} + {});", note.least, note.most, first, bytes)});
+                     fmt::format("(void)TL_NOTE(long, {}, {}, {} + {});", note.least, note.most,
+                                 first, bytes)});
   }
   return written(lines += effects_of_children(call));
 }
@@ -248,11 +149,13 @@ Lines Slicer::effects(const Syntax& code) {
   if (code.callee) return inlined(code, {});
   if (is_memory_call(code)) return memory_call(code);
   if (code.is_loop()) return loop(code);
-  if (code.kind == branch || code.kind == conditional || code.is(binary, "&&") || code.is(binary, "||"))
+  if (code.kind == branch || code.kind == conditional || code.is(binary, "&&") ||
+      code.is(binary, "||"))
     return choice(code);
   switch (code.kind) {
     case assignment:
-      return kept_.contains(owner_of(code[0])) ? written({value(code) + ';'}) : effects_of_children(code);
+      return kept_.contains(owner_of(code[0])) ? written({value(code) + ';'})
+                                               : effects_of_children(code);
     case declaration:
       return code.children.empty() ? Lines() : definition(*code.variable, code[0]);
     case selection:

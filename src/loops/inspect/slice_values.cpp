@@ -33,9 +33,9 @@ bool precedes_all_writes(const Nest& nest, int s, const Access& read) {
 /// C lets only its own type and bytes write it.
 bool may_be_overwritten(const Nest& nest, const Array& array) {
   return std::ranges::any_of(nest.arrays, [&](const Array& other) {
-    const bool differ = array.element.is_number() && other.element.is_number() &&
-                        other.element.bits > 8 &&
-                        (array.element.kind != other.element.kind || array.element.bits != other.element.bits);
+    const bool differ =
+        array.element.is_number() && other.element.is_number() && other.element.bits > 8 &&
+        (array.element.kind != other.element.kind || array.element.bits != other.element.bits);
     const bool is_pointer = array.element.is_address();
     return other.is_written && !differ && !is_pointer && may_overlap(array, other);
   });
@@ -67,7 +67,8 @@ bool Slicer::is_stable(const Syntax& code) const {
       const Syntax* result = sole_result_of(node);
       return !result || has_effects(node) || !is_stable(*result);
     }
-    if (node.kind != variable) return node.kind == assignment || (node.is_place() && is_own(owner_of(node)));
+    if (node.kind != variable)
+      return node.kind == assignment || (node.is_place() && is_own(owner_of(node)));
     if (const Syntax* value = definitions_.value_of(node))
       return node.variable->is_reference || !is_stable(*value);
     const Syntax* loop = definitions_.loop_of(node);
@@ -111,7 +112,8 @@ std::string Slicer::variable_text(const Syntax& use) {
     aliases_.insert(use.variable);
     return "(*" + name_of(use.variable) + ')';
   }
-  if (definition && is_stable(*definition)) return converted(value(*definition), *definition, use.type);
+  if (definition && is_stable(*definition))
+    return converted(value(*definition), *definition, use.type);
   if (!definitions_.loop_of(use)) used_outside_.insert(use.variable);
   const std::string name = name_of(use.variable);
   if (!is_linear_) draft_.curved.insert(name);
@@ -135,10 +137,18 @@ std::string Slicer::plain_address(const Syntax& place) {
   if (place.kind == variable) return variable_text(place);
   if (place.kind == call) return "(*" + call_value(place, true) + ')';
   if (place.kind == member && !place[0].type.is_address()) return address(place[0]) + place.word;
+  if (const auto noted = noted_subscripts_.find(&place); noted != noted_subscripts_.end()) {
+    // A compiler would read the pointer again for each vector lane.
+    const Array& array = nest_.arrays[noted->second];
+    const std::string first = fmt::format("tl_{}{}", array.stem(), noted->second);
+    draft_.pointers.insert(
+        fmt::format("__typeof__(&{}[0]) const {} = {};", array.name, first, array.address()));
+    return first + '[' + noted_subscript(place) + ']';
+  }
   const std::string pointer = as_operand(value(place[0]));
   if (place.kind == member) return pointer + place.word;
   if (place.kind != subscript) return "(*" + pointer + ')';
-  return pointer + '[' + (noted_subscripts_.contains(&place) ? noted_subscript(place) : value(place[1])) + ']';
+  return pointer + '[' + value(place[1]) + ']';
 }
 
 std::string Slicer::address(const Syntax& place) {
@@ -159,7 +169,8 @@ std::string Slicer::call_value(const Syntax& call, bool is_address) {
     const std::string text = converted(value(*result), *result, call.type);
     return notes.empty() ? text : fmt::format("__extension__({{ {} {}; }})", notes, text);
   }
-  const Variable* result = &results_.try_emplace(&call, Variable{"result", call.type}).first->second;
+  const Variable* result =
+      &results_.try_emplace(&call, Variable{"result", call.type}).first->second;
   if (is_address) aliases_.insert(result);
   const Override inside(is_in_expression_, true);
   const Override curved(is_linear_, false);
@@ -178,7 +189,8 @@ std::string Slicer::operation(const Syntax& code) {
   const Override still(is_linear_, is_linear_ && is_linear(code));
   std::vector<Names> operands;
   const std::string text = spelling_of(code, [&](const Syntax& part) {
-    const std::string own = code.kind == assignment && &part == &code[0] ? address(part) : value(part);
+    const std::string own =
+        code.kind == assignment && &part == &code[0] ? address(part) : value(part);
     operands.push_back(names_in(own));
     return own;
   });
@@ -195,7 +207,8 @@ std::string Slicer::value(const Syntax& code) {
     const bool loads = code.type.kind != Type::Kind::array;
     const Override still(is_linear_, is_linear_ && (!loads || code.kind == variable));
     const std::string text = address(code);
-    const bool is_inlined = code.kind == variable && !code.variable->is_reference && is_own(code.variable);
+    const bool is_inlined =
+        code.kind == variable && !code.variable->is_reference && is_own(code.variable);
     if (loads && !is_inlined) check_load(code, text);
     return text;
   }

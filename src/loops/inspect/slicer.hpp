@@ -9,7 +9,7 @@ namespace treadle::loops {
 
 /// Writes a slice again and again, each time with the variables and jumps that the last one needed.
 /// Each part of the code is written once: either for its value, in slice_values.cpp, or for its
-/// effects alone, in slice_effects.cpp.
+/// effects alone, in slice_effects.cpp and slice_loops.cpp.
 class Slicer {
  public:
   Slicer(const Nest& nest, const std::map<int, Purpose>& wanted);
@@ -29,7 +29,8 @@ class Slicer {
     std::map<std::pair<const Syntax*, int>, Note> notes;
     std::vector<const Syntax*> pending_jumps;  // that would skip whatever is written next
     std::vector<Exit> exits;
-    Names curved;          // the variables in which something is not linear
+    Names pointers;         // their declarations
+    Names curved;           // the variables in which something is not linear
     Names inspected_loads;  // from the wanted arrays
     bool may_load_stale = false;
     int risks = 0;    // loads, divisions and all else that must not run unless the original does
@@ -43,7 +44,8 @@ class Slicer {
   bool is_product(const Syntax& code) const;
   const Variable* owner_of(const Syntax& place) const;
   std::string name_of(const Variable* variable);
-  const Note& note_for(const Syntax& site, int array, const std::string& type, bool is_of_subscripts);
+  const Note& note_for(const Syntax& site, int array, const std::string& type,
+                       bool is_of_subscripts);
 
   std::string value(const Syntax& code);
   std::string operation(const Syntax& code);
@@ -62,6 +64,8 @@ class Slicer {
   Lines switched(const Syntax& code);
   Lines loop(const Syntax& code);
   std::optional<Lines> shortened(const Syntax& loop, const Lines& body, bool is_linear);
+  Lines on_vector_lanes(const std::string& counter, const std::string& type, const std::string& run,
+                        Lines body) const;
   Lines whole_loop(const Syntax& code, const Lines& body);
   Lines jumped(const Syntax& code);
   Lines inlined(const Syntax& call, const Exit& exit);
@@ -78,7 +82,7 @@ class Slicer {
   std::map<const Syntax*, Variable> results_;
 
   std::map<const Variable*, std::string> kept_;
-  std::set<const Variable*> aliases_;        // kept as pointers
+  std::set<const Variable*> aliases_;       // kept as pointers
   std::set<const Variable*> used_outside_;  // of the loops that they count
   std::set<const Syntax*> kept_jumps_;
   Draft draft_;

@@ -86,8 +86,8 @@ bool involves_counters(const isl::pw_aff& function) {
 }
 
 bool involves_unknowns(const isl::set& set) {
-  return std::ranges::any_of(parameters_of(set),
-                             [](const std::string& name) { return name.starts_with(kUnknownMark); });
+  return std::ranges::any_of(
+      parameters_of(set), [](const std::string& name) { return name.starts_with(kUnknownMark); });
 }
 
 isl::set within_depth(isl::set set, int depth) {

@@ -58,7 +58,8 @@ Access access_of(const Reference& reference, const Statement& statement) {
       own.unbind_params_insert_domain(counters_tuple(own.ctx(), statement.depth(), statement.name))
           .intersect_domain(statement.domain)
           .coalesce();
-  const bool is_exact = reference.doubt.empty() && (reference.loops.empty() || map.is_single_valued());
+  const bool is_exact =
+      reference.doubt.empty() && (reference.loops.empty() || map.is_single_valued());
   return {.array = reference.array,
           .writes = reference.writes,
           .is_certain = reference.is_certain && is_exact,

@@ -195,11 +195,13 @@ Path Definitions::pointee_of(const Syntax& pointer, const std::string& member,
 Path Definitions::path_of(const Syntax& place, bool sees_copies) const {
   using enum Syntax::Kind;
   const Syntax& code = resolved(place, sees_copies);
-  if (code.kind == variable) return {changes(code.variable) || code.is_hidden ? nullptr : code.variable};
+  if (code.kind == variable)
+    return {changes(code.variable) || code.is_hidden ? nullptr : code.variable};
   if (code.kind == subscript) return element_of(code[0], code[1], sees_copies);
   if (code.is(unary, "*")) return pointee_of(code[0], "", sees_copies);
   if (code.kind != member) return {};
-  if (code.word.starts_with("->")) return pointee_of(code[0], '.' + code.word.substr(2), sees_copies);
+  if (code.word.starts_with("->"))
+    return pointee_of(code[0], '.' + code.word.substr(2), sees_copies);
   const Syntax& whole = resolved(code[0], sees_copies);
   return whole.is(unary, "*") ? pointee_of(whole[0], code.word, sees_copies)
                               : appended(path_of(whole, sees_copies), code.word);

@@ -41,7 +41,9 @@ class Definitions {
   const Syntax* loop_of(const Syntax& use) const;
 
   /// Whether the nest declares it, or assigns all of it by its name.
-  bool changes(const Variable* variable) const { return declares(variable) || assigned_.contains(variable); }
+  bool changes(const Variable* variable) const {
+    return declares(variable) || assigned_.contains(variable);
+  }
   bool declares(const Variable* variable) const { return declared_.contains(variable); }
   bool names_a_changing_variable(const Syntax& code) const;
 

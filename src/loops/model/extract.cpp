@@ -160,16 +160,20 @@ class Extractor {
       const Override reached(reader_.is_reached, true);
       return read_loop_head(reader_, code, where);
     }();
-    const auto calls_with_effect = [](const Syntax& node) { return node.callee && has_effects(node); };
+    const auto calls_with_effect = [](const Syntax& node) {
+      return node.callee && has_effects(node);
+    };
     if (code[0].has(calls_with_effect) || code[1].has(calls_with_effect) ||
         code[2].has(calls_with_effect)) {
-      throw Refusal{code.span.begin, "the head of the loop calls a function that does more than to "
-                                     "compute; compute the bound before the loop"};
+      throw Refusal{code.span.begin,
+                    "the head of the loop calls a function that does more than to "
+                    "compute; compute the bound before the loop"};
     }
     const int depth = static_cast<int>(enclosing_.size()) + 1;
-    nest_.loops.push_back({&code, head.counter, head.step, head.step < 0, enclosing_,
-                           head.iterations.unbind_params(counters_tuple(nest_.ctx(), depth, "iteration")),
-                           head.exits.unbind_params(counters_tuple(nest_.ctx(), depth, "exit"))});
+    nest_.loops.push_back(
+        {&code, head.counter, head.step, head.step < 0, enclosing_,
+         head.iterations.unbind_params(counters_tuple(nest_.ctx(), depth, "iteration")),
+         head.exits.unbind_params(counters_tuple(nest_.ctx(), depth, "exit"))});
     enclosing_.push_back(static_cast<int>(nest_.loops.size()) - 1);
     reader_.loops.push_back(&code);
     if (grain_ == Grain::coarse || code[3].is_range ||
@@ -184,7 +188,8 @@ class Extractor {
     for (const char* name : {"break", "continue", "return"}) {
       const Syntax* jump = code.find_jump(name);
       if (jump && !is_body)
-        throw Refusal{jump->span.begin, fmt::format("{} leaves the region; end that before it", name)};
+        throw Refusal{jump->span.begin,
+                      fmt::format("{} leaves the region; end that before it", name)};
     }
     if (enclosing_.empty() && code.has_loop()) {
       throw Refusal{code.span.begin,
@@ -207,7 +212,9 @@ class Extractor {
     const std::vector<Reference> references = finder_.references_in(statement, where);
     // The new code declares a variable only where it is read or written.
     const Syntax* idle = code.find([&](const Syntax& node) {
-      const auto is_of_it = [&](const Reference& r) { return nest_.arrays[r.array].root == node.variable; };
+      const auto is_of_it = [&](const Reference& r) {
+        return nest_.arrays[r.array].root == node.variable;
+      };
       return declared_depths_.contains(node.variable) && std::ranges::none_of(references, is_of_it);
     });
     if (idle) throw Refusal{idle->span.begin, "only the address or the size of a local is used"};

@@ -197,8 +197,8 @@ void make_subscripts_affine(Array& array, std::span<Reference* const> references
       if (!has_products(subscript)) continue;
       subscript = {{{}, reader.any_number()}};
       if (!reference->doubt.empty()) continue;
-      reference->doubt = fmt::format("it does not keep to rows of one length, as {}[i * n + j] does",
-                                     array.name);
+      reference->doubt =
+          fmt::format("it does not keep to rows of one length, as {}[i * n + j] does", array.name);
     }
   }
 }

@@ -1,5 +1,6 @@
-// How the AffineReader takes expressions such as `n / p` or `dims[0]`, which are not affine but never
-// change in the nest, as parameters. The new code may evaluate one where the original does not.
+// How the AffineReader takes expressions such as `n / p` or `dims[0]`, which are not affine but
+// never change in the nest, as parameters. The new code may evaluate one where the original does
+// not.
 #include <algorithm>
 #include <cctype>
 

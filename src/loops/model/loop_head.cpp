@@ -120,7 +120,8 @@ LoopHead read_loop_head(AffineReader& reader, const Syntax& loop, const isl::set
 }
 
 LoopHead estimate_loop_head(AffineReader& reader, const Syntax& loop, const isl::set& where) try {
-  if (loop.kind != Syntax::Kind::for_loop || loop.is_countdown) return {.iterations = where, .exits = where};
+  if (loop.kind != Syntax::Kind::for_loop || loop.is_countdown)
+    return {.iterations = where, .exits = where};
   LoopHead head = counting_of(reader, loop, where);
   const Syntax& test = loop[1].bare();
   // A counter that steps by one up to a bound of its own type cannot wrap around either.
@@ -128,12 +129,14 @@ LoopHead estimate_loop_head(AffineReader& reader, const Syntax& loop, const isl:
                              test[0].as_variable() == head.counter &&
                              test[0].type.canonical == head.counter->type.canonical;
   const bool may_wrap = head.counter->type.is_unsigned || head.counter->type.bits < 32;
-  if (loop[1].assigns(head.counter) || (may_wrap && !stops_in_time)) return {.iterations = where, .exits = where};
+  if (loop[1].assigns(head.counter) || (may_wrap && !stops_in_time))
+    return {.iterations = where, .exits = where};
 
   const isl::pw_aff start = reader.estimate(*definition_in(loop[0].bare()).value, where);
   const isl::pw_aff value =
       parameter(where.ctx(), counter_parameter(static_cast<int>(reader.loops.size())));
-  const isl::set onward = where.intersect(head.step > 0 ? value.ge_set(start) : value.le_set(start));
+  const isl::set onward =
+      where.intersect(head.step > 0 ? value.ge_set(start) : value.le_set(start));
   const Override inside(reader.loops, with(reader.loops, loop));
   head.iterations = reader.outcomes(loop[1], onward).holds;
   return head;

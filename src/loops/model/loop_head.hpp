@@ -6,7 +6,8 @@
 
 namespace treadle::loops {
 
-/// What the head of a `for` says of its counter, which is the parameter for the reader's next depth.
+/// What the head of a `for` says of its counter, which is the parameter for the reader's next
+/// depth.
 struct LoopHead {  // NOLINT(bugprone-exception-escape): isl's objects have no moves
   const Variable* counter = nullptr;
   std::int64_t step = 0;

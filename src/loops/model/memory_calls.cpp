@@ -54,8 +54,9 @@ void ReferenceFinder::access_bytes(const Syntax& call, int argument) {
   const Type* element = pointer.type.element.get();
   const std::optional<isl::pw_aff> count = in_units(call[2], bytes_of(*element));
   if (address.is_single && !(count && constant_of(*count) == 1)) {
-    throw Refusal{pointer.span.begin,
-                  fmt::format("{} may reach past one variable or member; assign that instead", call.word)};
+    throw Refusal{
+        pointer.span.begin,
+        fmt::format("{} may reach past one variable or member; assign that instead", call.word)};
   }
 
   const Override afterwards(flow_, flow_);

@@ -84,9 +84,11 @@ bool is_same_place(const Access& first, const Access& second) {
 
 bool Nest::is_irregular() const {
   const auto is_scratch = [](const Array& array) { return array.scratch != Array::Scratch::no; };
-  return std::ranges::any_of(arrays, is_scratch) || std::ranges::any_of(statements, [](const Statement& statement) {
-    return statement.has_loops || !std::ranges::all_of(statement.accesses, &Access::is_exact);
-  });
+  return std::ranges::any_of(arrays, is_scratch) ||
+         std::ranges::any_of(statements, [](const Statement& statement) {
+           return statement.has_loops ||
+                  !std::ranges::all_of(statement.accesses, &Access::is_exact);
+         });
 }
 
 int Nest::shared_depth(int first, int second) const {

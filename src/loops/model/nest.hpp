@@ -55,8 +55,8 @@ struct Array {
   int rank = 0;
   bool is_written = false;
   bool is_bounded = true;  ///< the model knows how far its accesses reach
-  /// Of rows behind pointers, such as `a[]` or `a[].cells`: the array that holds those pointers, and
-  /// their member in its elements. The first subscripts are the table's.
+  /// Of rows behind pointers, such as `a[]` or `a[].cells`: the array that holds those pointers,
+  /// and their member in its elements. The first subscripts are the table's.
   int table = kNone;
   std::string pointer_member;
   Scratch scratch = Scratch::no;

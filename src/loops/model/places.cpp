@@ -37,8 +37,9 @@ bool has_unknowns(const Polynomial& terms) {
 int PlaceFinder::array_for(const Address& address, const Syntax& at) {
   const Path& path = address.path;
   if (path.root->is_thread_local) {
-    throw Refusal{at.span.begin, path.text() + " is local to a thread; copy it to a local variable "
-                                               "before the loop"};
+    throw Refusal{at.span.begin, path.text() +
+                                     " is local to a thread; copy it to a local variable "
+                                     "before the loop"};
   }
   Array array{.name = path.text(),
               .root = path.root,
@@ -170,7 +171,8 @@ Address PlaceFinder::target_of(const Syntax& pointer, const isl::set& where) {
   if (const Syntax* value = definitions_.value_of(code)) return viewed(target_of(*value, where));
   if (const Syntax* origin = definitions_.origin_of(code)) {
     const Address start = target_of(*origin, where);
-    if (start.is_single) refuse_pointer(code, "a pointer to one variable or member steps to others");
+    if (start.is_single)
+      refuse_pointer(code, "a pointer to one variable or member steps to others");
     return anywhere_in(start, fmt::format("the pointer {} advances", code.word));
   }
   if (const Syntax* result = sole_result_of(code)) return viewed(target_of(*result, where));
@@ -182,7 +184,8 @@ Address PlaceFinder::target_of(const Syntax& pointer, const isl::set& where) {
   }
   if (code.is(binary, "+") || code.is(binary, "-")) {
     const int base = code[0].type.is_integer() ? 1 : 0;
-    return offset_by(target_of(code[base], where), code[1 - base], code.word == "+" ? 1 : -1, where);
+    return offset_by(target_of(code[base], where), code[1 - base], code.word == "+" ? 1 : -1,
+                     where);
   }
   if (!code.is_place()) refuse_pointer(code, "it cannot be told which array the pointer leads to");
   return first_element_of(code, where);
@@ -208,7 +211,8 @@ Address PlaceFinder::place_of(const Syntax& place, const isl::set& where, bool s
     const Syntax* value = definitions_.value_of(code);
     const bool leads_on = value && (is_alias(*code.variable, *value) ||
                                     (sees_copies && code.type.kind == Type::Kind::record));
-    return leads_on ? place_of(*value, where, sees_copies) : Address{{code.variable}, code.type, &code};
+    return leads_on ? place_of(*value, where, sees_copies)
+                    : Address{{code.variable}, code.type, &code};
   }
   if (code.kind == subscript) {
     const Address row = target_of(code[0], where);

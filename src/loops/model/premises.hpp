@@ -22,7 +22,7 @@ enum class BuiltIn : std::uint8_t { nothing, floating_point, sizes };
 
 /// Of the code in `span`. Throws a Refusal at what cannot be checked there.
 Premises premises_of(const TranslationUnit& unit, const Function& function, Span span,
- BuiltIn built_in);
+                     BuiltIn built_in);
 
 /// The words of that code, and of the declarations and macros that it rests on.
 Names words_behind(const TranslationUnit& unit, const Function& function, Span span);

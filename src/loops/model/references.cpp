@@ -19,8 +19,9 @@ bool holds_pointers(const Type& type, const Layouts& layouts) {
   if (type.kind == Type::Kind::array) return holds_pointers(*type.element, layouts);
   if (type.kind != Type::Kind::record) return type.kind == Type::Kind::pointer;
   return std::ranges::any_of(layouts.at(type.identity), [&](const Field& field) {
-    return field.type.identity == type.identity ? type.canonical.find("_Complex") == std::string::npos
-                                                : holds_pointers(field.type, layouts);
+    return field.type.identity == type.identity
+               ? type.canonical.find("_Complex") == std::string::npos
+               : holds_pointers(field.type, layouts);
   });
 }
 
@@ -61,7 +62,8 @@ bool ReferenceFinder::follows_data(const isl::pw_aff& index) const {
   const isl::set values = isl::manage(isl_set_from_pw_aff(index.copy()));
   const std::vector<std::string> names = parameters_of(values);
   for (int k = 0; k < std::ssize(loops_); ++k) {
-    if (!loops_[k].is_affine && std::ranges::count(names, counter_parameter(statement_->depth() + k)) > 0)
+    if (!loops_[k].is_affine &&
+        std::ranges::count(names, counter_parameter(statement_->depth() + k)) > 0)
       return true;
   }
   return false;
@@ -119,11 +121,12 @@ bool ReferenceFinder::is_counter_or_constant(const Syntax& place, bool writes) {
     }
     return true;
   }
-  if (writes || (place.variable && definitions_.changes(place.variable) &&
-                 !place.variable->is_reference))
+  if (writes ||
+      (place.variable && definitions_.changes(place.variable) && !place.variable->is_reference))
     return false;
   const Path path = definitions_.path_of(place, false);
-  if (place.type.kind == Type::Kind::pointer) return path.root && places_.is_fixed(place, flow_.where);
+  if (place.type.kind == Type::Kind::pointer)
+    return path.root && places_.is_fixed(place, flow_.where);
   return place.is(Syntax::Kind::member, ".size()") ||
          (is_in_subscript_ && path.root && nest_.parameters.contains(path.text()));
 }
@@ -172,10 +175,9 @@ void ReferenceFinder::check_size(const Syntax& declaration) {
   if (type->kind == Type::Kind::array && type->bits == 0) {
     // Up to four arrays of variable length share the room.
     if (declaration.lengths.size() != 1 || type->element->bits == 0) refuse(declaration, reason);
-    const isl::pw_aff length = reading("the length of " + declaration.variable->name,
-                                       "allocate the array before the loop", [&] {
-      return reader_.value(declaration.lengths[0], flow_.where);
-    });
+    const isl::pw_aff length =
+        reading("the length of " + declaration.variable->name, "allocate the array before the loop",
+                [&] { return reader_.value(declaration.lengths[0], flow_.where); });
     const int most = kLargestLocal / 4 / std::max(type->element->bits / 8, 1);
     reader_.exclude(flow_.where.intersect(length.gt_set(number(nest_.ctx(), most))), flow_.where,
                     declaration, reason);
@@ -191,8 +193,8 @@ void ReferenceFinder::visit_declaration(const Syntax& code) {
     refuse(code, fmt::format("{} is static, so all iterations share it; make it automatic",
                              variable.name));
   if (variable.has_cleanup)
-    refuse(code, fmt::format("the cleanup of {} may have side effects; call it yourself",
-                             variable.name));
+    refuse(code,
+           fmt::format("the cleanup of {} may have side effects; call it yourself", variable.name));
   if (!variable.is_reference) check_size(code);
   if (code.children.empty()) return;
   visit_value(variable, code[0]);
@@ -233,7 +235,9 @@ void ReferenceFinder::visit_call(const Syntax& code) {
     refuse(code, fmt::format("the call of {} may have side effects, as it {}; move the call out of "
                              "the loop{}",
                              code.word.empty() ? "a function" : code.word, code.mystery,
-                             code.mystery.starts_with("has no body") && !code.is_library_call ? ", or define it in this file" : ""));
+                             code.mystery.starts_with("has no body") && !code.is_library_call
+                                 ? ", or define it in this file"
+                                 : ""));
   }
   for (std::size_t k = 0; k < code.children.size(); ++k) {
     if (code.callee) {

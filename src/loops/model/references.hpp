@@ -34,7 +34,7 @@ class ReferenceFinder {
 
  private:
   /// What is known at one point of the statement.
-  struct Flow {  // NOLINT(bugprone-exception-escape): isl's objects have no moves
+  struct Flow {      // NOLINT(bugprone-exception-escape): isl's objects have no moves
     isl::set where;  // empty after a jump
     std::vector<Doubt> doubts;
     std::set<int> assigned;  // the scalars that every path to here has set

@@ -36,7 +36,8 @@ bool is_filled_before(const Reference& read, const std::string& field,
                       const std::vector<Reference>& references) {
   isl::set rest = elements_of(read);
   for (const Reference& write : references) {
-    const bool happens_too = std::ranges::mismatch(write.doubts, read.doubts).in1 == write.doubts.end();
+    const bool happens_too =
+        std::ranges::mismatch(write.doubts, read.doubts).in1 == write.doubts.end();
     if (write.array != read.array || !fills(write, field) || !happens_too) continue;
     const int shared =
         static_cast<int>(std::ranges::mismatch(write.loops, read.loops).in1 - write.loops.begin());
@@ -67,7 +68,8 @@ bool is_filled_last(const Nest& nest, int array, const std::string& field,
 Array::Scratch kind_of(const Nest& nest, int a, const std::vector<Reference>& references) {
   const Array& array = nest.arrays[a];
   std::vector<Field> fields(1);
-  if (array.element.kind == Type::Kind::record) fields = nest.unit->layouts.at(array.element.identity);
+  if (array.element.kind == Type::Kind::record)
+    fields = nest.unit->layouts.at(array.element.identity);
   bool is_read = false;
   for (const Reference& read : references) {
     if (read.array != a || read.writes) continue;
@@ -91,9 +93,8 @@ Array::Scratch kind_of(const Nest& nest, int a, const std::vector<Reference>& re
 bool can_be_copied(const Nest& nest, const Array& array) {
   if (!array.fits_the_stack()) return !array.mentions.empty() && array.is_bounded;
   return !nest.statements[0].code->has([&](const Syntax& call) {
-    return call.callee && call.callee->body.has_deep([&](const Syntax& node) {
-      return node.variable == array.root;
-    });
+    return call.callee && call.callee->body.has_deep(
+                              [&](const Syntax& node) { return node.variable == array.root; });
   });
 }
 

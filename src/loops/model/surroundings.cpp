@@ -18,7 +18,8 @@ void check_pragmas(const TranslationUnit& unit, Span span) {
   }
   for (const Directive& directive : unit.text->directives) {
     if (span.contains(directive.span))
-      throw Refusal{directive.span.begin, "a preprocessor directive lies inside the nest; move it out of the loop"};
+      throw Refusal{directive.span.begin,
+                    "a preprocessor directive lies inside the nest; move it out of the loop"};
   }
   for (const Pragma& pragma : unit.pragmas) {
     if (span.contains(pragma.span) && !pragma.is_blank && !pragma.is_hint())

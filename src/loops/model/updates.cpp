@@ -168,9 +168,8 @@ std::string accumulation_in(const Statement& statement, int array, bool reassoci
   for (const Update& update : statement.updates) {
     const Access& target = accesses[update.target];
     if (target.array != array) continue;
-    const std::ptrdiff_t count = std::ranges::count_if(update.operands, [&](int k) {
-      return is_same_place(target, accesses[k]);
-    });
+    const std::ptrdiff_t count = std::ranges::count_if(
+        update.operands, [&](int k) { return is_same_place(target, accesses[k]); });
     if (!update.may_reorder(reassociate) || !update.allows_operands(count)) return {};
     ops.insert(update.op);
     explained += 1 + count;

@@ -53,8 +53,8 @@ void Weights::enter(const isl::set& iterations, const isl::set& where, int depth
   const isl::multi_id own =
       isl::space::unit(ctx).add_unnamed_tuple(1).multi_id(isl::id_list(counter_id(ctx, depth)));
   const isl::set values = shadow(iterations.unbind_params(own));
-  const isl::set distances =
-      within_depth(isl::manage(isl_map_from_domain_and_range(values.copy(), values.copy())).deltas(), 0);
+  const isl::set distances = within_depth(
+      isl::manage(isl_map_from_domain_and_range(values.copy(), values.copy())).deltas(), 0);
   if (values.is_empty() || isl_set_is_bounded(distances.get()) != isl_bool_true) {
     enter(number(ctx, kRowLength));
     return;

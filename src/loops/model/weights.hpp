@@ -18,8 +18,6 @@ class Weights {
 
   void give_to(Statement& statement) const;
 
-
-
  private:
   void enter(const isl::pw_aff& length);
 

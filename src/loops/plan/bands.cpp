@@ -123,7 +123,8 @@ Loop source_loop(const Nest& nest, const Units& units, int depth) {
 }
 
 /// Whether the search would take seconds, so that the outer loop had better stay as it is. That is
-/// also so for the sweeps of a red-black ordering, whose inner loop starts where the outer ones say.
+/// also so for the sweeps of a red-black ordering, whose inner loop starts where the outer ones
+/// say.
 bool is_too_hard(const Nest& nest, const Units& cycle, const Dependences& dependences, int depth) {
   const auto has_shifting_stride = [](const auto& entry) {
     const int inner = static_cast<int>(entry.second.tuple_dim()) - 1;

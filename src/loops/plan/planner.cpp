@@ -100,9 +100,9 @@ Loop diagonal_of(const Loop& outer, const Loop& inner) {
 /// Compilers give up on loops and exits, and may let the lanes share a callee's locals in memory.
 bool suits_vector_lanes(const Statement& statement) {
   return !statement.has_loops && !statement.code->has_deep([](const Syntax& node) {
-    const bool is_in_memory = node.variable && !node.variable->is_static &&
-                              node.kind == Syntax::Kind::declaration &&
-                              (node.type.kind == Type::Kind::array || node.variable->is_address_taken);
+    const bool is_in_memory =
+        node.variable && !node.variable->is_static && node.kind == Syntax::Kind::declaration &&
+        (node.type.kind == Type::Kind::array || node.variable->is_address_taken);
     return is_in_memory || is_abort(node);
   });
 }
@@ -370,7 +370,8 @@ class Planner {
       return !nest_.arrays[reduction.array].variable_name().empty() ||
              !node.loop.unrolling.moves.empty();
     };
-    node.loop.is_vector = freedom.obstacles.empty() && freedom.scan == kNone && freedom.scratch.empty() && freedom.stretched.empty() &&
+    node.loop.is_vector = freedom.obstacles.empty() && freedom.scan == kNone &&
+                          freedom.scratch.empty() && freedom.stretched.empty() &&
                           std::ranges::all_of(freedom.reductions, is_in_register);
   }
 

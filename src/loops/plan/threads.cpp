@@ -21,7 +21,8 @@ Extents extents_inside(const Nest& nest, const Node& loop, const Level& level) {
 /// Whether the inner loops of some iterations may be longer than those of others.
 bool is_uneven(const Node& loop, const Level& level) {
   return std::ranges::any_of(loop.instances(), [&](const auto& entry) {
-    const auto& [s, instances] = entry;
+    const int s = entry.first;
+    const isl::set instances = shadow(entry.second);  // a stride takes as much from each
     const isl::aff& position = loop.loop.position.at(s);
     isl::set across = instances;
     isl::set along = instances;

@@ -13,7 +13,8 @@ std::vector<int> varying_loops(int statement, const isl::set& instances,
   return depths;
 }
 
-Extents extents_of(const Nest& nest, int statement, const isl::set& instances, const std::vector<Position>& outer) {
+Extents extents_of(const Nest& nest, int statement, const isl::set& instances,
+                   const std::vector<Position>& outer) {
   const isl::set hull = shadow(instances).polyhedral_hull();
   // No one affine bound covers both cases of i < (p ? m : n).
   const isl::set box = isl_set_is_bounded(hull.get()) == isl_bool_true ? hull : instances;

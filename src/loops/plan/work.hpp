@@ -14,7 +14,8 @@ using Extents = std::vector<isl::pw_aff>;
 std::vector<int> varying_loops(int statement, const isl::set& instances,
                                const std::vector<Position>& outer);
 /// The lengths of those loops, and the statement's weights.
-Extents extents_of(const Nest& nest, int statement, const isl::set& instances, const std::vector<Position>& outer);
+Extents extents_of(const Nest& nest, int statement, const isl::set& instances,
+                   const std::vector<Position>& outer);
 /// Whether their product stays under `work` at any sizes.
 bool is_always_under(const Extents& extents, std::int64_t work);
 

@@ -10,15 +10,16 @@ namespace {
 std::string reason_for(const Nest& nest, const Dependence& obstacle) {
   const Array& array = nest.arrays[obstacle.array];
   if (array.rank == 0) {
-    return fmt::format("{} carries a value from one iteration to the next; if it can be, compute "
-                       "it from the counter, or set it first in each iteration",
-                       array.name);
+    return fmt::format(
+        "{} carries a value from one iteration to the next; if it can be, compute "
+        "it from the counter, or set it first in each iteration",
+        array.name);
   }
   const std::string example = example_of(nest, obstacle);
   if (example.starts_with("two iterations may"))
     return example + "; if none ever do, give the loop `#pragma omp parallel for` yourself";
-  return fmt::format("{}; unless one iteration needs the result of another, write to a second array",
-                     example);
+  return fmt::format(
+      "{}; unless one iteration needs the result of another, write to a second array", example);
 }
 
 std::string reason_for(const Problem& problem, const Node& loop, const Level& level,
@@ -33,9 +34,10 @@ std::string reason_for(const Problem& problem, const Node& loop, const Level& le
   const auto reduction = std::ranges::find_if(lacking.reductions, [](const Reduction& each) {
     return each.item.empty() && !each.has_copies;
   });
-  return fmt::format("threads cannot have their own totals for {}; gather them in a local "
-                     "variable, or with += in a plain array of numbers",
-                     problem.nest.arrays[reduction->array].name);
+  return fmt::format(
+      "threads cannot have their own totals for {}; gather them in a local "
+      "variable, or with += in a plain array of numbers",
+      problem.nest.arrays[reduction->array].name);
 }
 
 void add_serial_loops(const Problem& problem, const Node& node, Level level,

@@ -13,7 +13,7 @@ namespace treadle::loops {
 struct Reduction {
   std::string op;
   int array = 0;
-  std::string item;  ///< as an OpenMP clause names it; empty if none can
+  std::string item;         ///< as an OpenMP clause names it; empty if none can
   bool has_copies = false;  ///< on the heap, one for each thread, in place of such a clause
 };
 

@@ -9,11 +9,15 @@ namespace {
 
 /// That of a method runs as a method of a derived class, on an object of zeros.
 Lines function_around(const Nest& nest, const Lines& body) {
-  const std::string head = (nest.unit->is_cxx ? "extern \"C\" " : "") + std::string("int tl_trial(int tl_version)");
+  const std::string head =
+      (nest.unit->is_cxx ? "extern \"C\" " : "") + std::string("int tl_trial(int tl_version)");
   if (nest.function->owner.empty()) return braced(head, body);
-  Lines lines = braced("struct tl_object : " + nest.function->owner, braced("int tl_run(int tl_version)", body));
+  Lines lines = braced("struct tl_object : " + nest.function->owner,
+                       braced("int tl_run(int tl_version)", body));
   lines.back() += ';';
-  return lines += braced(head, {"return ((tl_object *)tl_allocate(0, 1, sizeof(tl_object)))->tl_run(tl_version);"});
+  return lines += braced(
+             head,
+             {"return ((tl_object *)tl_allocate(0, 1, sizeof(tl_object)))->tl_run(tl_version);"});
 }
 
 std::string directives_in(const TranslationUnit& unit, Span span) {
@@ -49,7 +53,8 @@ std::string harness_for(const Nest& nest, const Replacement& replacement, bool m
     saving += fmt::format("#pragma push_macro(\"{}\")\n", line.substr(undef + 7));
     restoring += fmt::format("#pragma pop_macro(\"{}\")\n", line.substr(undef + 7));
   }
-  const std::string text = fmt::format("\n#include \"tl_harness.h\"\n{}{}\n{}", saving, joined(trial, "", "\n"), restoring);
+  const std::string text = fmt::format("\n#include \"tl_harness.h\"\n{}{}\n{}", saving,
+                                       joined(trial, "", "\n"), restoring);
   if (nest.unit->is_cxx) {
     const std::size_t end = nest.function->outer_end;
     return fmt::format("{};{}{}", source[{0, end}], text, source[{end, source.text.size()}]);

@@ -49,10 +49,12 @@ std::set<int> arrays_of_offsets(const Nest& nest) {
     statement.code->walk_deep([&](const Syntax& node) {
       const Definition start = definition_in(node);
       const auto advances = [&](const Syntax& step) {
-        return (step.is(Syntax::Kind::assignment, "++") || step.is(Syntax::Kind::assignment, "--")) &&
+        return (step.is(Syntax::Kind::assignment, "++") ||
+                step.is(Syntax::Kind::assignment, "--")) &&
                step[0].as_variable() == start.variable;
       };
-      if (start.variable && nest.code[0]->has_deep(advances)) add_sites(*start.value, definitions, sites);
+      if (start.variable && nest.code[0]->has_deep(advances))
+        add_sites(*start.value, definitions, sites);
     });
     for (const Access& access : statement.accesses) {
       if (!access.writes || access.is_scattered || access.doubt.empty()) continue;
@@ -63,7 +65,8 @@ std::set<int> arrays_of_offsets(const Nest& nest) {
   std::set<int> arrays;
   for (const Statement& statement : nest.statements) {
     for (const Access& access : statement.accesses) {
-      if (sites.contains(access.site) && !nest.arrays[access.array].is_written) arrays.insert(access.array);
+      if (sites.contains(access.site) && !nest.arrays[access.array].is_written)
+        arrays.insert(access.array);
     }
   }
   return arrays;

@@ -24,13 +24,14 @@ TrialWriter::TrialWriter(const Nest& nest, const Guard& guard, Lines versions)
       suggestions_(sizes_that_reach(nest, goals_)),
       offsets_(arrays_of_offsets(nest)) {
   for (const Statement& statement : nest.statements) {
-    has_indices_ = has_indices_ || std::ranges::any_of(statement.accesses, [](const Access& access) {
-      return !access.doubt.empty();
-    });
+    has_indices_ = has_indices_ ||
+                   std::ranges::any_of(statement.accesses,
+                                       [](const Access& access) { return !access.doubt.empty(); });
   }
   find_variables();
   for (const LocalType& type : nest.function->local_types) {
-    if (type.scope.contains(nest.span)) setup_.push_back(std::string(nest.unit->source[type.text]) + ';');
+    if (type.scope.contains(nest.span))
+      setup_.push_back(std::string(nest.unit->source[type.text]) + ';');
   }
   declare_named_constants();
   for (const Variable* variable : variables_) declare(*variable);
@@ -68,8 +69,9 @@ Lines TrialWriter::body() const {
 Lines TrialWriter::globals() const {
   std::string statements;
   for (const Goal& goal : goals_) statements += fmt::format("\"{}\", ", goal.statement);
-  Lines lines{fmt::format("const char *const tl_statements[] = {{{}0}};", statements),
-              fmt::format("const int tl_suggestions = {}, tl_pairs = {};", suggestions_.size(), pairs_)};
+  Lines lines{
+      fmt::format("const char *const tl_statements[] = {{{}0}};", statements),
+      fmt::format("const int tl_suggestions = {}, tl_pairs = {};", suggestions_.size(), pairs_)};
   for (const Variable* variable : variables_) {
     if (is_real(*variable) && variable->is_defined_elsewhere)
       lines.push_back(fmt::format("__typeof__({0}) {0} = {{0}};", variable->name));
@@ -94,7 +96,8 @@ std::string TrialWriter::work() const {
   std::string sum = "0";
   for (const Statement& statement : nest_.statements) {
     std::vector<isl::pw_aff> lengths = loop_lengths_of(statement);
-    if (statement.has_loops) lengths.insert(lengths.end(), statement.weights.begin(), statement.weights.end());
+    if (statement.has_loops)
+      lengths.insert(lengths.end(), statement.weights.begin(), statement.weights.end());
     sum += fmt::format(" + (({}) ? __builtin_fabs({}) : 0)",
                        expressions_.condition(statement.domain.params(), known_),
                        product_of(expressions_, lengths));

@@ -24,7 +24,8 @@ class TrialWriter {
   void add_variable(const Variable* variable);
   bool is_real(const Variable& variable) const;
   bool keeps_its_declaration(const Variable& variable) const;
-  std::string size_for(const std::string& name, const Type& type, const std::optional<std::int64_t>& declared);
+  std::string size_for(const std::string& name, const Type& type,
+                       const std::optional<std::int64_t>& declared);
   void declare_named_constants();
   void declare(const Variable& variable);
   void provide_path(const Path& path);
@@ -53,7 +54,7 @@ class TrialWriter {
   std::set<const Variable*> measured_;      // by sizeof
   std::vector<const Variable*> variables_;  // each after those in its type
   std::set<const Variable*> sizes_;
-  Names in_callees_;                      // the globals and macros that those use
+  Names in_callees_;                     // the globals and macros that those use
   std::map<std::string, int> reserves_;  // by the text of their pointers
   int pairs_ = 0;
   int lists_ = 0;

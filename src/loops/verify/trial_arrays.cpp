@@ -41,7 +41,8 @@ std::string pointers_to(const Nest& nest, const Array& rows) {
 bool is_bounded_in(const isl::set& elements, int k) {
   const int rank = static_cast<int>(elements.tuple_dim());
   isl_set* own = isl_set_project_out(elements.copy(), isl_dim_set, k + 1, rank - k - 1);
-  return isl_set_is_bounded(shadow(isl::manage(isl_set_project_out(own, isl_dim_set, 0, k))).get()) ==
+  return isl_set_is_bounded(
+             shadow(isl::manage(isl_set_project_out(own, isl_dim_set, 0, k))).get()) ==
          isl_bool_true;
 }
 
@@ -53,8 +54,10 @@ bool TrialWriter::is_inline(const Array& array) const {
 }
 
 void TrialWriter::provide_scalar(const std::string& name, const Type& type, bool is_compared) {
-  const std::string data = fmt::format("(void *)&{0}, 0, 1, sizeof {0}, {1}", name, layout_of(nest_, type));
-  filling_.push_back(fmt::format("tl_fill({}, 0, {});", data, has_indices_ ? "TL_INDICES" : "TL_VALUES"));
+  const std::string data =
+      fmt::format("(void *)&{0}, 0, 1, sizeof {0}, {1}", name, layout_of(nest_, type));
+  filling_.push_back(
+      fmt::format("tl_fill({}, 0, {});", data, has_indices_ ? "TL_INDICES" : "TL_VALUES"));
   const auto is_written = [&](const Array& a) { return a.name == name && a.is_written; };
   if (is_compared) recording_.push_back(fmt::format("tl_record(\"{}\", {});", name, data));
   if (is_compared && std::ranges::any_of(nest_.arrays, is_written))
@@ -66,15 +69,17 @@ void TrialWriter::keep_within_dimensions(int a) {
   const isl::set elements = nest_.footprint(a);
   const isl::set used = elements.params().intersect(known_);
   const int first = array.has_rows() ? nest_.arrays[array.table].rank : 0;
-  for (int k = is_inline(array) ? first : first + 1; k < array.rank - std::ssize(array.row_lengths); ++k) {
+  for (int k = is_inline(array) ? first : first + 1; k < array.rank - std::ssize(array.row_lengths);
+       ++k) {
     if (!is_bounded_in(elements, k)) continue;
     // A subscript of 8 bits is taken to have any value of its type, and the driver's are small.
     const std::string last = expressions_.sum(greatest(elements, k), used).text();
     if (has_indices_ && last == "255") continue;
-    setup_.push_back(fmt::format("if (({0}) && ({1} < 0 || ({2} + 1) * sizeof {3}[0] > sizeof {3})) return 0;",
-                                 expressions_.condition(elements.params(), known_),
-                                 expressions_.sum(least(elements, k), used).text(), last,
-                                 first_element_of(nest_, array, k + static_cast<int>(array.row_lengths.size()))));
+    setup_.push_back(fmt::format(
+        "if (({0}) && ({1} < 0 || ({2} + 1) * sizeof {3}[0] > sizeof {3})) return 0;",
+        expressions_.condition(elements.params(), known_),
+        expressions_.sum(least(elements, k), used).text(), last,
+        first_element_of(nest_, array, k + static_cast<int>(array.row_lengths.size()))));
   }
 }
 
@@ -84,13 +89,14 @@ void TrialWriter::fill(int a, const std::string& first, const std::string& row_l
   const std::string size = size_of_element(nest_, array);
   bytes_ += fmt::format(" + (double)tl_count{} * {}", a, size);
   if (is_real(*array.root) && array.root->is_const) return;
-  const std::string data =
-      fmt::format("tl_data{0}, {1}, tl_count{0}, {2}, {3}", a, first, size, layout_of(nest_, array.element));
+  const std::string data = fmt::format("tl_data{0}, {1}, tl_count{0}, {2}, {3}", a, first, size,
+                                       layout_of(nest_, array.element));
   const char* role = offsets_.contains(a) ? "TL_OFFSETS" : "TL_INDICES";
   filling_.push_back(fmt::format("tl_fill({}, {}, {});", data, array.rank == 2 ? row_length : "0",
                                  has_indices_ ? role : "TL_VALUES"));
   if (array.is_written && array.scratch != Array::Scratch::dead)
-    recording_.push_back(fmt::format("tl_record(\"{}\", {}); tl_expect_change();", array.name, data));
+    recording_.push_back(
+        fmt::format("tl_record(\"{}\", {}); tl_expect_change();", array.name, data));
 }
 
 void TrialWriter::provide_array(int a) {
@@ -103,7 +109,8 @@ void TrialWriter::provide_array(int a) {
   if (is_reserved) {
     reach.end = fmt::format("tl_capacity({})", reserve_for(name));
     reach.begin = '-' + reach.end + " / 4";
-    memory = fmt::format("*(void **)&{1} ? *(void **)&{1} : tl_reserve({0}, sizeof {1}[0])", reserve_for(name), name);
+    memory = fmt::format("*(void **)&{1} ? *(void **)&{1} : tl_reserve({0}, sizeof {1}[0])",
+                         reserve_for(name), name);
   } else if (!is_inline(array) || !has_indices_) {
     const auto [begin, end] = reach_of(nest_, a, used.intersect(known_));
     const std::string is_used = expressions_.condition(used, known_);
@@ -112,9 +119,12 @@ void TrialWriter::provide_array(int a) {
   // A table needs no margins, whose rows would only take room.
   const bool is_table = std::ranges::count(nest_.arrays, a, &Array::table) > 0;
   const int margin = is_inline(array) || is_reserved || is_table ? 0 : kMargin;
-  const std::string stride = fmt::format("((long)sizeof {}[0] / {})", name, size_of_element(nest_, array));
-  setup_ += {fmt::format("const long tl_begin{0} = {1}, tl_end{0} = {2};", a, reach.begin, reach.end),
-             fmt::format("const long tl_count{0} = (tl_end{0} - tl_begin{0} + 2 * {1}) * {2};", a, margin, stride)};
+  const std::string stride =
+      fmt::format("((long)sizeof {}[0] / {})", name, size_of_element(nest_, array));
+  setup_ +=
+      {fmt::format("const long tl_begin{0} = {1}, tl_end{0} = {2};", a, reach.begin, reach.end),
+       fmt::format("const long tl_count{0} = (tl_end{0} - tl_begin{0} + 2 * {1}) * {2};", a, margin,
+                   stride)};
   keep_within_dimensions(a);
   if (!is_inline(array)) allocation_.push_back(fmt::format("*(void **)&{} = {};", name, memory));
   if (!is_inline(array) && array.type.container != Type::Container::none)
@@ -132,18 +142,23 @@ void TrialWriter::provide_rows(int a) {
   Reach reach{"0", std::to_string(kColumns)};
   if (array.is_bounded) {
     const std::string is_used = expressions_.condition(elements.params(), known_);
-    reach = {fmt::format("{} ? TL_MIN({}, 0) : 0", is_used, expressions_.sum(least(elements, depth), known_).text()),
-             fmt::format("{} ? {} + 1 : 0", is_used, expressions_.sum(greatest(elements, depth), known_).text())};
+    reach = {fmt::format("{} ? TL_MIN({}, 0) : 0", is_used,
+                         expressions_.sum(least(elements, depth), known_).text()),
+             fmt::format("{} ? {} + 1 : 0", is_used,
+                         expressions_.sum(greatest(elements, depth), known_).text())};
   }
   const std::string stride = "(long)sizeof " + first_element_of(nest_, array, depth + 1);
-  const std::string length = fmt::format("(tl_end{0} - tl_begin{0}) * ({1} / {2})", a, stride, size_of_element(nest_, array));
-  setup_ += {fmt::format("const long tl_begin{0} = {1}, tl_end{0} = {2};", a, reach.begin, reach.end),
-             fmt::format("const long tl_count{} = tl_count{} * {};", a, array.table, length)};
+  const std::string length = fmt::format("(tl_end{0} - tl_begin{0}) * ({1} / {2})", a, stride,
+                                         size_of_element(nest_, array));
+  setup_ +=
+      {fmt::format("const long tl_begin{0} = {1}, tl_end{0} = {2};", a, reach.begin, reach.end),
+       fmt::format("const long tl_count{} = tl_count{} * {};", a, array.table, length)};
   keep_within_dimensions(a);
   const std::map<Type::Container, char> letters{
       {Type::Container::none, 'p'}, {Type::Container::vector, 'v'}, {Type::Container::span, 's'}};
-  filling_.push_back(fmt::format("char *const tl_data{0} = tl_rows({1}, tl_begin{0}, tl_end{0}, {2}, '{3}');", a,
-                                 pointers_to(nest_, array), stride, letters.at(array.type.container)));
+  filling_.push_back(
+      fmt::format("char *const tl_data{0} = tl_rows({1}, tl_begin{0}, tl_end{0}, {2}, '{3}');", a,
+                  pointers_to(nest_, array), stride, letters.at(array.type.container)));
   fill(a, "0", length);
 }
 
@@ -153,7 +168,8 @@ bool TrialWriter::can_share_memory(int a, int b) const {
     const Array& array = nest_.arrays[own];
     return array.rank > 0 && !is_inline(array) && array.has_rows() == (a == b) &&
            array.type.container == Type::Container::none && !array.element.is_address() &&
-           array.scratch != Array::Scratch::dead && std::ranges::count(nest_.arrays, own, &Array::table) == 0 &&
+           array.scratch != Array::Scratch::dead &&
+           std::ranges::count(nest_.arrays, own, &Array::table) == 0 &&
            array.element.canonical == nest_.arrays[a].element.canonical &&
            (!has_indices_ || array.element.kind == Type::Kind::floating);
   });
@@ -170,12 +186,15 @@ void TrialWriter::offer_overlaps(const Guard& guard) {
     }
     Lines call;
     for (const int own : {a, b}) {
-      call.push_back(fmt::format("const long tl_shape{0}[] = {{tl_begin{0}, tl_end{0}, (long)sizeof {1}[0]}};", own,
-                                 nest_.arrays[own].name));
+      call.push_back(
+          fmt::format("const long tl_shape{0}[] = {{tl_begin{0}, tl_end{0}, (long)sizeof {1}[0]}};",
+                      own, nest_.arrays[own].name));
     }
-    call.push_back(fmt::format("tl_overlap({0}, \"{1} and {2}\", (void **)&{1}, tl_shape{3}, (void **)&{2}, tl_shape{4}, {5}, {6});",
-                               pairs_++, first.name, nest_.arrays[b].name, a, b,
-                               size_of_element(nest_, first), layout_of(nest_, first.element)));
+    call.push_back(
+        fmt::format("tl_overlap({0}, \"{1} and {2}\", (void **)&{1}, tl_shape{3}, (void **)&{2}, "
+                    "tl_shape{4}, {5}, {6});",
+                    pairs_++, first.name, nest_.arrays[b].name, a, b, size_of_element(nest_, first),
+                    layout_of(nest_, first.element)));
     allocation_ += braced("", call);
   }
 }

@@ -18,7 +18,8 @@ bool only_picks(const Nest& nest, const std::string& name) {
   const auto bounds = [&](const Statement& statement) {
     return std::ranges::count(parameters_of(statement.domain), name) > 0;
   };
-  return std::ranges::any_of(nest.fixed_paths, picks) && std::ranges::none_of(nest.statements, bounds);
+  return std::ranges::any_of(nest.fixed_paths, picks) &&
+         std::ranges::none_of(nest.statements, bounds);
 }
 
 }  // namespace
@@ -42,7 +43,8 @@ void TrialWriter::find_variables() {
   for (const auto& [text, parameter] : nest_.parameters) {
     if (text[0] != '(' || parameter.path.root) continue;
     for (const Variable* variable : variables_) {
-      if (variable->type.is_integer() && names_in(text).contains(variable->name)) sizes_.insert(variable);
+      if (variable->type.is_integer() && names_in(text).contains(variable->name))
+        sizes_.insert(variable);
     }
   }
 }
@@ -89,13 +91,15 @@ void TrialWriter::declare_named_constants() {
   for (const auto& [text, parameter] : nest_.parameters) {
     parameter.site->walk([&](const Syntax& node) {
       if (node.kind == Syntax::Kind::literal && node.value && !node.word.empty() &&
-          !nest_.pinned.contains(node.word) && !in_callees_.contains(node.word) && !nest_.unit->is_cxx)
+          !nest_.pinned.contains(node.word) && !in_callees_.contains(node.word) &&
+          !nest_.unit->is_cxx)
         constants.emplace(node.word, &node);
     });
   }
   for (const auto& [name, site] : constants) {
     const std::string size = size_for(name, site->type, site->value);
-    setup_ += {"#undef " + name, fmt::format("const {} {} = {};", site->type.canonical, name, size)};
+    setup_ +=
+        {"#undef " + name, fmt::format("const {} {} = {};", site->type.canonical, name, size)};
   }
 }
 
@@ -113,14 +117,18 @@ void TrialWriter::declare(const Variable& variable) {
   } else if (most && nest_.unit->is_cxx) {
     setup_.push_back(fmt::format("constexpr {} {} = {};", type.canonical, name, *most));
     return;
-  } else if (type.container != Type::Container::none || (nest_.unit->is_cxx && type.kind == Type::Kind::record)) {
-    setup_.push_back(fmt::format("auto &{0} = *({1} *)tl_allocate(0, 1, sizeof({1}));", name, type.canonical));
+  } else if (type.container != Type::Container::none ||
+             (nest_.unit->is_cxx && type.kind == Type::Kind::record)) {
+    setup_.push_back(
+        fmt::format("auto &{0} = *({1} *)tl_allocate(0, 1, sizeof({1}));", name, type.canonical));
   } else if (keeps_its_declaration(variable)) {
-    setup_.push_back(fmt::format("{}__typeof__({}) {};", type.bits > 0 ? "static " : "", type.canonical, name));
+    setup_.push_back(
+        fmt::format("{}__typeof__({}) {};", type.bits > 0 ? "static " : "", type.canonical, name));
   } else if (type.is_address()) {
     setup_.push_back(fmt::format("__typeof__({}) *{} = 0;", type.element->canonical, name));
   } else {
-    setup_.push_back(fmt::format("__typeof__({}) {} = {};", type.canonical, name, nest_.unit->is_cxx ? "{}" : "{0}"));
+    setup_.push_back(fmt::format("__typeof__({}) {} = {};", type.canonical, name,
+                                 nest_.unit->is_cxx ? "{}" : "{0}"));
   }
   if (type.is_address()) return;
 
@@ -153,8 +161,9 @@ void TrialWriter::provide_path(const Path& path) {
     const std::string memory =
         text[k] == '[' ? fmt::format("tl_reserve({}, sizeof {}[0])", reserve_for(pointer), pointer)
                        : fmt::format("tl_allocate(0, 1, sizeof {}[0])", pointer);
-    setup_.push_back(fmt::format("if ((void *)&{0} != (void *)&{0}[0] && !*(void **)&{0}) *(void **)&{0} = {1};",
-                                 pointer, memory));
+    setup_.push_back(
+        fmt::format("if ((void *)&{0} != (void *)&{0}[0] && !*(void **)&{0}) *(void **)&{0} = {1};",
+                    pointer, memory));
   }
 }
 

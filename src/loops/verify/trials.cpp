@@ -64,8 +64,9 @@ Verdict Trials::run(const std::string& harness) const {
   // Fused multiply-adds would round the versions differently. Unused functions are dropped, with
   // whatever they need from the user's other files.
   std::vector<std::string> compile = command_to_compile(request_, folder_.write("nest.c", harness));
-  compile.insert(compile.end(), {"-O2", "-fno-fast-math", "-ffp-contract=off", "-fwrapv", "-fno-strict-aliasing",
-                                 "-ffunction-sections", "-fdata-sections", "-Dmain=tl_users_main"});
+  compile.insert(compile.end(),
+                 {"-O2", "-fno-fast-math", "-ffp-contract=off", "-fwrapv", "-fno-strict-aliasing",
+                  "-ffunction-sections", "-fdata-sections", "-Dmain=tl_users_main"});
   if (for_cxx) compile.insert(compile.end(), {"-fno-access-control", "-U_GLIBCXX_ASSERTIONS"});
   std::vector<std::string> link = compiler_command(for_cxx);
   link.insert(link.end(), {"-fopenmp", folder_.path("driver.o"), folder_.path("nest.c.o"),

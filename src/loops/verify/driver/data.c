@@ -44,7 +44,8 @@ static struct layout layout_from(const char* text, long element_size) {
   struct layout layout = {0, tl_allocate(0, element_size, sizeof(struct number))};
   struct number next;
   long count;
-  for (int used; sscanf(text, " %c%ld*%ld@%ld%n", &next.kind, &next.size, &count, &next.offset, &used) == 4;
+  for (int used;
+       sscanf(text, " %c%ld*%ld@%ld%n", &next.kind, &next.size, &count, &next.offset, &used) == 4;
        text += used) {
     for (; count > 0; count--, next.offset += next.size) layout.numbers[layout.count++] = next;
   }
@@ -68,7 +69,8 @@ static long long wild_factor(long size) {
 static void store(char* p, struct number n, double real, long long integer) {
   if (n.kind == 'r') *p = (char)(0x3d + draw(3)); /* which make modest floats and doubles */
   if (n.kind == 'b') integer = (long long)draw(2);
-  if (n.kind == 'i' || n.kind == 'b') memset(p, 0, n.size), memcpy(p, &integer, n.size < 8 ? n.size : 8);
+  if (n.kind == 'i' || n.kind == 'b')
+    memset(p, 0, n.size), memcpy(p, &integer, n.size < 8 ? n.size : 8);
   if (n.kind == 'f' && n.size == sizeof(float)) *(float*)p = (float)real;
   if (n.kind == 'f' && n.size == sizeof(double)) *(double*)p = real;
   if (n.kind == 'f' && n.size > (long)sizeof(double)) *(long double*)p = real;
@@ -85,13 +87,15 @@ void tl_fill(void* data, long first, long count, long size, const char* text, lo
       const struct number n = layout.numbers[j];
       const long long factor = trial.wildness ? wild_factor(n.size) : 1;
       const double plain = 0.5 + draw(1 << 30) / (double)(1 << 30);
-      const double real = (trial.wildness ? factor / 64.0 : 1) * plain + (is_diagonal ? 4.0 * row : 0);
+      const double real =
+          (trial.wildness ? factor / 64.0 : 1) * plain + (is_diagonal ? 4.0 * row : 0);
       long long integer = factor * (1 + (long long)draw(99));
       if (role == TL_INDICES) integer = least + (long long)draw(index_limit - least);
       if (role == TL_OFFSETS) integer = offset;
       store((char*)data + k * size + n.offset, n, real, integer);
     }
-    if (role == TL_OFFSETS && first + k >= 0) offset += trial.seed >> 42 & 1 ? index_limit : (long)draw(9);
+    if (role == TL_OFFSETS && first + k >= 0)
+      offset += trial.seed >> 42 & 1 ? index_limit : (long)draw(9);
   }
   if (version != ORIGINAL || input_count == MOST_BLOCKS) return;
   inputs[input_count].data = data;
@@ -101,8 +105,10 @@ void tl_fill(void* data, long first, long count, long size, const char* text, lo
 void tl_record(const char* name, const void* data, long first, long count, long size,
                const char* layout) {
   struct record* r = &records[version][record_count[version]++];
-  *r = (struct record){name, memcpy(tl_allocate(0, count, size), data, count * size),
-                       first, count, size, layout_from(layout, size), -1};
+  *r = (struct record){name,  memcpy(tl_allocate(0, count, size), data, count * size),
+                       first, count,
+                       size,  layout_from(layout, size),
+                       -1};
   for (int k = 0; k < input_count && version == ORIGINAL; k++) {
     if (inputs[k].data == data) r->input = inputs[k].copy;
   }
@@ -118,7 +124,8 @@ void tl_expect_change(void) {
 static int agree(struct number n, long double x, long double y) {
   if (x == y || (isnan(x) && isnan(y))) return 1;
   const double tolerance = n.size == sizeof(float) ? 1e-2 : 1e-8;
-  return tl_may_round && n.kind == 'f' && (!isfinite(x) || fabsl(x - y) <= tolerance * (1 + fabsl(x)));
+  return tl_may_round && n.kind == 'f' &&
+         (!isfinite(x) || fabsl(x - y) <= tolerance * (1 + fabsl(x)));
 }
 
 void compare(void) {

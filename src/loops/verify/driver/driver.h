@@ -22,7 +22,8 @@ extern long index_limit;
 unsigned long draw(unsigned long limit);
 /* Adds to the description of the trial. */
 void mention(const char* words, const char* names);
-_Noreturn void report_difference(const char* name, long number, long double got, long double wanted);
+_Noreturn void report_difference(const char* name, long number, long double got,
+                                 long double wanted);
 
 /* memory.c */
 /* Whether the address lies near a reserved array, whose capacity it has then raised. */

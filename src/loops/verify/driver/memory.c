@@ -42,8 +42,9 @@ long tl_capacity(int number) {
 void* tl_reserve(int number, long stride) {
   const long bytes = tl_capacity(number) * stride;
   char* const old = reserves[number].middle;
-  char* const space = mmap(old ? old - reach : 0, 2 * reach, PROT_NONE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (old ? MAP_FIXED : 0), -1, 0);
+  char* const space =
+      mmap(old ? old - reach : 0, 2 * reach, PROT_NONE,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (old ? MAP_FIXED : 0), -1, 0);
   const long open = ((bytes + bytes / 4) / LARGEST_PAGE + 1) * LARGEST_PAGE;
   if (space == MAP_FAILED || open > reach ||
       mprotect(space + reach - open, open, PROT_READ | PROT_WRITE) != 0)
@@ -54,7 +55,8 @@ void* tl_reserve(int number, long stride) {
 
 int grow_towards(const void* address) {
   for (int k = 0; k < MOST_RESERVES; k++) {
-    if (!reserves[k].middle || labs((long)address - (long)reserves[k].middle) >= reach / 64) continue;
+    if (!reserves[k].middle || labs((long)address - (long)reserves[k].middle) >= reach / 64)
+      continue;
     if (tl_capacity(k) >= 1 << 22) return 0;
     reserves[k].capacity = 4 * tl_capacity(k);
     return 1;

@@ -107,7 +107,8 @@ enum { NEEDS_ROOM = 1, HAS_FAILED };
 static void on_signal(int number, siginfo_t* details, void* context) {
   (void)context;
   if (version == ORIGINAL) {
-    const int needs_room = (number == SIGSEGV || number == SIGBUS) && grow_towards(details->si_addr);
+    const int needs_room =
+        (number == SIGSEGV || number == SIGBUS) && grow_towards(details->si_addr);
     siglongjmp(before_original, needs_room ? NEEDS_ROOM : HAS_FAILED);
   }
   signal(number, SIG_DFL), raise(number);
@@ -209,7 +210,8 @@ int main(void) {
   if (omp_get_max_threads() < 2) omp_set_num_threads(2);
   const int mishaps[] = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT, SIGILL, SIGTRAP, SIGALRM};
   for (size_t k = 0; k < sizeof mishaps / sizeof *mishaps; k++)
-    sigaction(mishaps[k], &(struct sigaction){.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO}, NULL);
+    sigaction(mishaps[k], &(struct sigaction){.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO},
+              NULL);
   while (tl_statements[statements]) statements++;
   if (statements == 0) return puts("the new loops run no statement at any size"), 1;
   grades = calloc(statements, sizeof *grades), best_grades = calloc(statements, sizeof *grades);
