@@ -198,7 +198,7 @@ static unsigned long outcome(unsigned (*f)(PARAMETERS), int layout) {
   if (layout == 4) x = a;
   if (layout == 5) a = x + 190, work = x + 5;
   if (layout == 6) b = x + 40, rows[180] = rows[7];
-  if (layout == 7) h = x + 100, others[3] = rows[170], g.width = 2 + (g.width > 0) * m / 2 * 2;
+  if (layout == 7) h = x + 100, others[3] = rows[170], g.width = m;
   if (layout == 8) g.data = x + 1, a = rows[150], work = b + 77;
   if (layout == 9) h = a + 150, b = rows[0] + 1;
   unsigned long hash = f(n, m, dims, order, start, bytes, a, b, h, x, work, cells, &g, rows, others);

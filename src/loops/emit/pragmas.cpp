@@ -30,7 +30,9 @@ std::string private_clauses(const Nest& nest, const Loop& loop) {
 
 std::string schedule_clause(const Loop& loop, const Counting& counting) {
   if (!loop.is_balanced) return schedule_clause(loop);
-  return fmt::format(" schedule(dynamic, TL_MAX({} / {}, 1))",
+  // Clang lets the thread with the last chunk steal earlier ones, and copies its scratch too late.
+  return fmt::format(" schedule({}dynamic, TL_MAX({} / {}, 1))",
+                     loop.freedom.scratch.empty() ? "" : "monotonic : ",
                      ((counting.last - counting.first) * (counting.step > 0 ? 1 : -1)).operand(),
                      tuning::kChunks * std::abs(counting.step));
 }
@@ -50,7 +52,7 @@ Names macros_of_openmp_words(const Nest& nest, std::string_view text) {
   static const Names reserved{"omp",      "parallel", "for",        "simd",         "collapse",
                               "schedule", "static",   "reduction",  "min",          "max",
                               "if",       "nowait",   "single",     "sections",     "section",
-                              "dynamic",  "guided",   "private",    "firstprivate", "lastprivate",
+                              "dynamic",  "guided", "monotonic",   "private",    "firstprivate", "lastprivate",
                               "atomic",   "capture",  "num_threads"};
   Names words = nest.unit->macros.reach(names_in(text));
   std::erase_if(words, [&](const std::string& word) {

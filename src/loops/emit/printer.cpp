@@ -42,6 +42,18 @@ const Loop* threaded_loop(const isl::ast_node& ast) {
   return is_own && !mark.is_body && loop.is_threaded && loop.freedom.is_total() ? &loop : nullptr;
 }
 
+/// Clang 19 at -O1 lets the lanes of such a `parallel for simd` share one total.
+bool sums_and_stores(const Scope& scope) {
+  const std::vector<Reduction>& reductions = scope.loop().freedom.reductions;
+  const auto is_store = [&](const Access& access) {
+    return access.writes && !scope.nest->arrays[access.array].is_private() &&
+           std::ranges::count(reductions, access.array, &Reduction::array) == 0;
+  };
+  return !reductions.empty() && std::ranges::any_of(scope.loops.back()->instances(), [&](const auto& entry) {
+    return std::ranges::any_of(scope.nest->statements[entry.first].accesses, is_store);
+  });
+}
+
 class LoopPrinter {
  public:
   LoopPrinter(const Guard& guard, Variant variant)
@@ -181,7 +193,7 @@ class LoopPrinter {
     const bool collapses =
         threaded_loop(ast.body()) != nullptr && loop.rotated_by.empty() &&
         !Bounds(unmarked(ast.body()).as<isl::ast_node_for>()).depend_on(Bounds(ast).iterator);
-    return fmt::format("#pragma omp parallel for{}{}{}{}{}{}", is_vector ? " simd" : "",
+    return fmt::format("#pragma omp parallel for{}{}{}{}{}{}", is_vector && !sums_and_stores(scope) ? " simd" : "",
                        collapses ? " collapse(2)" : "", schedule_clause(loop, counting),
                        reduction_clauses(loop), private_clauses(*scope.nest, loop),
                        if_clause(scope, loop));

@@ -63,7 +63,10 @@ std::string Replacement::text(Variant variant, const Lines& probe) const {
   code += with_holders(nest_, guard_.known, print_loops(nest_, ast_, guard_, variant));
   code += epilogue_;
   std::vector<std::string> checks = guard_.checks;
-  if (variant == Variant::openmp && !size_test_.empty()) checks.push_back(size_test_);
+  // A short loop that runs often should not pay for comparing addresses.
+  const auto comparisons = std::ranges::find_if(
+      checks, [](const std::string& check) { return check.starts_with("TL_APART("); });
+  if (variant == Variant::openmp && !size_test_.empty()) checks.insert(comparisons, size_test_);
   if (variant == Variant::openmp && !guard_.repays_inspections.empty())
     checks.push_back(guard_.repays_inspections);
   const bool has_threads = std::ranges::any_of(code, [](const std::string& line) {

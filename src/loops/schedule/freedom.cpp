@@ -27,8 +27,9 @@ bool has_access(const Nest& nest, int array, const Test& test) {
 
 std::string reduction_item(const Nest& nest, int a) {
   const Array& array = nest.arrays[a];
+  if (!array.element.is_number()) return {};
   if (!array.variable_name().empty()) return array.variable_name();
-  if (array.rank != 1 || !array.path.empty() || !array.element.is_number() ||
+  if (array.rank != 1 || !array.path.empty() ||
       array.type.container != Type::Container::none)
     return {};
   // Another pointer to it would not lead to a thread's own copy.
@@ -58,10 +59,11 @@ std::optional<Reduction> reduction_into(const Problem& problem, int array,
   }
   if (ops.size() != 1 || ops.contains("")) return std::nullopt;
   const std::string& op = *ops.begin();
-  if (!has_access(problem.nest, array, [](const Access& access) { return !access.doubt.empty(); }))
+  const Array& target = problem.nest.arrays[array];
+  const auto is_doubtful = [](const Access& access) { return !access.doubt.empty(); };
+  if (!target.holder.empty() || !has_access(problem.nest, array, is_doubtful))
     return Reduction{op, array, reduction_item(problem.nest, array)};
   // A copy starts as zeros, and only what has changed in it is added to the array.
-  const Array& target = problem.nest.arrays[array];
   const bool has_copies = (op == "+" || op == "|" || op == "^") && target.element.is_number() &&
                           !target.mentions.empty();
   return Reduction{op, array, "", has_copies};
