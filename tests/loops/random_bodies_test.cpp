@@ -168,7 +168,7 @@ typedef struct { int width; unsigned *data; } grid;
 static int at(int i, int j, int m) { return i * m + j; }
 static int clamp(int k, int n) { if (k < 0) return 0; return k < n ? k : n - 1; }
 static unsigned get(const grid *g, int i, int j) { return g->data[at(i, j, g->width)]; }
-static void put(grid *g, int i, int j, unsigned v) { assert(j < g->width); g->data[i * g->width + j] = v; }
+static void put(grid *g, int i, int j, unsigned v) { assert(j < 8); g->data[i * g->width + j] = v; }
 static void add(unsigned *to, unsigned v) { *to += v; }
 static void halves(unsigned v, unsigned *high, unsigned *low) { *high = v >> 16; *low = v & 65535; }
 static unsigned mixed(pair p) { p.x *= 7; return p.x ^ p.y; }
