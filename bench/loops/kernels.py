@@ -125,7 +125,8 @@ def measure(kernel: Kernel) -> Result:
 
 
 def against(results: Sequence[Result], peer: str, target: float) -> str:
-    results = [each for each in results if peer in each.seconds]
+    """Leaves out the kernels on which the peer is slower than plain GCC."""
+    results = [r for r in results if r.seconds.get(peer, math.inf) <= r.seconds["gcc"]]
     if not results:
         return f"loops against {peer}: absent"
     mean = statistics.geometric_mean(each.gain_over(peer) for each in results)

@@ -3,7 +3,6 @@
 From the folder bench, `python3 -m loops.programs [PROGRAM...]` runs some of them.
 """
 
-import re
 import statistics
 import sys
 import tempfile
@@ -16,7 +15,8 @@ from planning.programs import TREADLE, output_of
 
 from loops.kernels import FOLDER, GCC
 
-PROGRAMS = ("cg", "multigrid", "nbody")
+# With its functions public, the file no longer shows that the product's vectors lie apart.
+PROGRAMS = ("cg", "multigrid", "nbody", "cg-public")
 ROUNDS = 7
 TARGET = 0.85
 # The pragmas by hand reorder floating-point sums, and so may the tool in the second.
@@ -25,9 +25,13 @@ OPTIONS = {"--all": [], "--reassociate": ["--reassociate"]}
 
 def build(name: str, scratch: Path) -> dict[str, Path]:
     """The program of each contender. The source has its pragmas by hand as comments."""
-    source = FOLDER / "programs" / f"{name}.c"
+    text = (FOLDER / "programs" / f"{name.removesuffix('-public')}.c").read_text()
+    if name.endswith("-public"):
+        text = text.replace("\nstatic ", "\n")
+    source = scratch / "serial.c"
+    source.write_text(text)
     sources = {"serial": source, "by hand": scratch / "by_hand.c"}
-    sources["by hand"].write_text(re.sub("// by hand:", "#pragma omp", source.read_text()))
+    sources["by hand"].write_text(text.replace("// by hand:", "#pragma omp"))
     for label, options in OPTIONS.items():
         sources[label] = scratch / f"rewritten{label}.c"
         tool = TREADLE.with_name("treadle-loops")

@@ -43,7 +43,7 @@ void check_threads(const Modeller& modeller, const Nest& nest) {
 
 std::optional<Nest> coarse_with_threads(const Modeller& modeller, const Syntax& loop) try {
   if (loop.kind != Syntax::Kind::for_loop) return std::nullopt;
-  const Nest nest = model_of(modeller, {&loop}, Grain::coarse);
+  Nest nest = model_of(modeller, {&loop}, Grain::coarse);
   check_threads(modeller, nest);
   return nest;
 } catch (const Refusal&) {
@@ -70,16 +70,18 @@ Nest exact_or_coarse(const Modeller& modeller, const Nest& exact) {
 Nest best_model_of(const Modeller& modeller, const Syntax& code) {
   std::optional<Nest> fine;
   try {
-    fine = model_of(modeller, {&code}, Grain::fine);
-    if (!fine->is_irregular()) return exact_or_coarse(modeller, *std::exchange(fine, std::nullopt));
-    check_threads(modeller, *fine);
+    Nest nest = model_of(modeller, {&code}, Grain::fine);
+    if (!nest.is_irregular()) return exact_or_coarse(modeller, nest);
+    fine = nest;
+    check_threads(modeller, nest);
+    return nest;
   } catch (const Refusal&) {
     if (const std::optional<Nest> coarse = coarse_with_threads(modeller, code)) return *coarse;
     // The planner may still give threads to some of its statements.
-    const bool has_inner_nests = !modeller.is_marked && !(code.is_loop() && !code[3].has_loop());
+    const bool has_inner_nests = !modeller.is_marked && (!code.is_loop() || code[3].has_loop());
     if (!fine || has_inner_nests) throw;
+    return *fine;
   }
-  return *fine;
 }
 
 }  // namespace

@@ -62,8 +62,10 @@ __attribute__((noinline)) unsigned f(int n, unsigned *x) { unsigned sum = 0;
   for (int i = 0; i < n; i++) { sum += x[i] + i; x[i] = 1; }
   return sum; }
 static unsigned x[60000];
-int main(void) { printf("%u", f(60000, x)); })")).text;
-  for (const std::string& compiler : c_compilers()) EXPECT_EQ(output_of(compiler, text, {"-O1"}), "1799970000");
+int main(void) { printf("%u", f(60000, x)); })"))
+                               .text;
+  for (const std::string& compiler : c_compilers())
+    EXPECT_EQ(output_of(compiler, text, {"-O1"}), "1799970000");
 }
 
 TEST(LoopTraps, AreLeftAlone) {

@@ -40,7 +40,7 @@ bool has_own_pragma(const FileText& file, const Macros& macros, CXCursor definit
 const Syntax* hidden_variable_in(const Syntax& body) {
   return body.find([](const Syntax& node) {
     return node.is_hidden && node.variable &&
-           !(node.variable->is_const && node.type.kind != Type::Kind::pointer);
+           (!node.variable->is_const || node.type.kind == Type::Kind::pointer);
   });
 }
 
@@ -54,13 +54,13 @@ bool TreeBuilder::is_hidden_at_call(CXCursor declaration) const {
   const std::string name = name_of(declaration);
   return clang_Cursor_getNumArguments(scope) >= 0 || local_names_.contains(name) ||
          clang_getCXXAccessSpecifier(first) > CX_CXXPublic ||
-         preprocessor_.macros.in_force(name, call_span_.begin) ||
+         preprocessor_.macros.in_force(name, call_span_.begin) != nullptr ||
          preprocessor_.span_of(first).begin > preprocessor_.span_of(frames_[0].function).begin;
 }
 
 bool TreeBuilder::is_hidden_at_call(const std::string& macro) const {
-  return is_in_callee() && !(preprocessor_.macros.is_defined_once(macro) &&
-                             preprocessor_.macros.in_force(macro, call_span_.begin));
+  return is_in_callee() && (!preprocessor_.macros.is_defined_once(macro) ||
+                             preprocessor_.macros.in_force(macro, call_span_.begin) == nullptr);
 }
 
 std::string TreeBuilder::mystery_of(CXCursor definition) const {

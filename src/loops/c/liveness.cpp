@@ -56,11 +56,10 @@ bool may_be_read_unseen(const HiddenText& hidden, Span region, const Variable& v
   const auto is_outside = [&](const auto& read) {
     return !region.contains({read.second, read.second + 1});
   };
-  for (const std::string& name : {variable.name, std::string("##")}) {
+  return std::ranges::any_of(Names{variable.name, "##"}, [&](const std::string& name) {
     const auto [first, end] = hidden.reads.equal_range(name);
-    if (std::any_of(first, end, is_outside)) return true;
-  }
-  return false;
+    return std::any_of(first, end, is_outside);
+  });
 }
 
 bool is_new_memory(const Syntax& value) {

@@ -133,9 +133,11 @@ bool is_chosen(const Selection& selection, CXCursor function, Span span,
 }  // namespace
 
 bool is_cxx(const Source& source, const std::vector<std::string>& flags) {
-  const auto language = std::find_if(
-      flags.rbegin(), flags.rend(), [](const std::string& flag) { return flag.starts_with("-x"); });
-  if (language != flags.rend()) return *language == "-xc++";
+  std::string language;
+  for (const std::string& flag : flags) {
+    if (flag.starts_with("-x")) language = flag;
+  }
+  if (!language.empty()) return language == "-xc++";
   const Names endings{".cpp", ".cc", ".cxx", ".c++", ".C", ".hpp", ".hh"};
   return endings.contains(std::filesystem::path(source.name).extension());
 }
@@ -159,7 +161,7 @@ std::unique_ptr<TranslationUnit> parse_c(Source source, const std::vector<std::s
       watches_float_exceptions(*result->text, result->macros, result->pragmas);
   std::vector<Found> all;
   find_functions(clang_getTranslationUnitCursor(unit.get()), file,
-                 {.outermost = clang_getNullCursor()}, all);
+                 {clang_getNullCursor(), clang_getNullCursor()}, all);
   std::multimap<std::string, Span> spans;
   for (const Found& found : all)
     spans.emplace(name_of(found.function), preprocessor.span_of(found.function));

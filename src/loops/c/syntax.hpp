@@ -126,6 +126,10 @@ struct Syntax {
   bool has_deep(const std::function<bool(const Syntax&)>& wanted) const;
 
   bool is_loop() const { return kind == Kind::for_loop || kind == Kind::other_loop; }
+  /// Whether its first child decides if the others run.
+  bool is_choice() const {
+    return kind == Kind::branch || kind == Kind::conditional || is(Kind::binary, "&&") || is(Kind::binary, "||");
+  }
   bool is_empty() const { return kind == Kind::block && children.empty(); }
   /// Whether it names memory, and not just a value.
   bool is_place() const;
@@ -138,6 +142,7 @@ struct Syntax {
   bool ends_in_block() const;
   /// The first `break`, `continue` or `return` of this name that leaves it.
   const Syntax* find_jump(std::string_view name) const;
+  bool is_left_by(std::string_view name) const { return find_jump(name) != nullptr; }
 
   Kind kind = Kind::other;
   /// An operator; a callee, member or named constant; or, for other kinds, what to call them.

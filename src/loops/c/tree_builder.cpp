@@ -201,9 +201,8 @@ void TreeBuilder::mark_addresses(const Syntax& node) {
   if (only_follows) return;
   for (const Syntax& child : node.children) {
     const Syntax* part = &child.bare();
-    if (!part->type.is_address() && !node.is(Kind::unary, "&") &&
-        !(unit_.is_cxx && part->is_place() && part == &child && node.kind != Kind::assignment))
-      continue;
+    const bool binds_a_reference = unit_.is_cxx && child.is_place() && node.kind != Kind::assignment;
+    if (!part->type.is_address() && !node.is(Kind::unary, "&") && !binds_a_reference) continue;
     if (part->type.kind == Type::Kind::array && part->kind == Kind::member)
       mark_address_taken(*part);
     while (part->kind == Kind::subscript || part->kind == Kind::member ||
@@ -399,7 +398,7 @@ void TreeBuilder::read_loop(CXCursor cursor, Syntax& node) const {
   node.word = description_of(cursor.kind);
   // The do { } while (0) of a macro.
   if (cursor.kind == CXCursor_DoStmt && (node.is_in_macro || is_in_callee()) &&
-      node[1].bare().value == 0 && !node[0].find_jump("break") && !node[0].find_jump("continue")) {
+      node[1].bare().value == 0 && !node[0].is_left_by("break") && !node[0].is_left_by("continue")) {
     node.kind = Kind::block;
     node.children.pop_back();
     return;

@@ -111,6 +111,7 @@ std::vector<isl::set> stages_of(const Nest& nest, const isl::set& required) {
 /// follow one only under a condition, and so allow it to be null.
 std::set<std::string> followed_pointers(const Nest& nest, const Guard& guard) {
   std::vector<Path> used;
+  used.reserve(nest.parameters.size());
   for (const auto& [name, parameter] : nest.parameters) used.push_back(parameter.path);
   for (const auto& [first, second] : guard.apart) {
     for (const int a : {first, second}) used.push_back({nest.arrays[a].root, nest.arrays[a].path});

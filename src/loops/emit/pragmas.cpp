@@ -49,11 +49,11 @@ std::string if_clause(const Scope& scope, const Loop& loop) {
 }
 
 Names macros_of_openmp_words(const Nest& nest, std::string_view text) {
-  static const Names reserved{"omp",      "parallel", "for",        "simd",         "collapse",
-                              "schedule", "static",   "reduction",  "min",          "max",
-                              "if",       "nowait",   "single",     "sections",     "section",
-                              "dynamic",  "guided", "monotonic",   "private",    "firstprivate", "lastprivate",
-                              "atomic",   "capture",  "num_threads"};
+  static const Names reserved{"omp",         "parallel", "for",       "simd",       "collapse",
+                              "schedule",    "static",   "reduction", "min",        "max",
+                              "if",          "nowait",   "single",    "sections",   "section",
+                              "dynamic",     "guided",   "monotonic", "private",    "firstprivate",
+                              "lastprivate", "atomic",   "capture",   "num_threads"};
   Names words = nest.unit->macros.reach(names_in(text));
   std::erase_if(words, [&](const std::string& word) {
     return !reserved.contains(word) || !nest.unit->macros.names().contains(word);

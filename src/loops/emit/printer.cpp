@@ -49,9 +49,10 @@ bool sums_and_stores(const Scope& scope) {
     return access.writes && !scope.nest->arrays[access.array].is_private() &&
            std::ranges::count(reductions, access.array, &Reduction::array) == 0;
   };
-  return !reductions.empty() && std::ranges::any_of(scope.loops.back()->instances(), [&](const auto& entry) {
-    return std::ranges::any_of(scope.nest->statements[entry.first].accesses, is_store);
-  });
+  return !reductions.empty() &&
+         std::ranges::any_of(scope.loops.back()->instances(), [&](const auto& entry) {
+           return std::ranges::any_of(scope.nest->statements[entry.first].accesses, is_store);
+         });
 }
 
 class LoopPrinter {
@@ -193,10 +194,10 @@ class LoopPrinter {
     const bool collapses =
         threaded_loop(ast.body()) != nullptr && loop.rotated_by.empty() &&
         !Bounds(unmarked(ast.body()).as<isl::ast_node_for>()).depend_on(Bounds(ast).iterator);
-    return fmt::format("#pragma omp parallel for{}{}{}{}{}{}", is_vector && !sums_and_stores(scope) ? " simd" : "",
-                       collapses ? " collapse(2)" : "", schedule_clause(loop, counting),
-                       reduction_clauses(loop), private_clauses(*scope.nest, loop),
-                       if_clause(scope, loop));
+    return fmt::format(
+        "#pragma omp parallel for{}{}{}{}{}{}", is_vector && !sums_and_stores(scope) ? " simd" : "",
+        collapses ? " collapse(2)" : "", schedule_clause(loop, counting), reduction_clauses(loop),
+        private_clauses(*scope.nest, loop), if_clause(scope, loop));
   }
 
   /// Declares the iteration that a rotated loop is at, and has `scope` use it.

@@ -53,6 +53,16 @@ std::string counter_text(const Sum& value, const Type& type, Setting setting) {
   return fmt::format("({}){}", type.name, value.operand());
 }
 
+Setting setting_of(const Nest& nest, const Syntax& child, const Syntax& parent, Setting outer) {
+  using enum Syntax::Kind;
+  if (parent.kind == subscript && &child == &parent[1])
+    return nest.opaque_subscripts.contains(&child) ? Setting::value : Setting::whole_subscript;
+  // The types of the arguments choose among the functions of C++.
+  if (parent.kind == call || parent.is(conditional, "min") || parent.is(conditional, "max"))
+    return Setting::value;
+  return outer == Setting::whole_subscript && &parent.bare() == &parent ? Setting::subscript : outer;
+}
+
 void collect_edits(const StatementText& text, const Syntax& code, Setting setting, Edits& edits) {
   if (const auto replaced = text.replacements.find(&code); replaced != text.replacements.end()) {
     edits[code.span.begin] = {code.span.end, replaced->second};
@@ -73,18 +83,8 @@ void collect_edits(const StatementText& text, const Syntax& code, Setting settin
                                  : counter_text(text.counters[depth], code.type, setting);
     if (!name.empty()) edits[code.written_at] = {code.written_at + code.word.size(), name};
   }
-  for (const Syntax& child : code.children) {
-    Setting inner =
-        setting == Setting::whole_subscript && &code.bare() == &code ? Setting::subscript : setting;
-    if (code.kind == Syntax::Kind::subscript && &child == &code[1])
-      inner =
-          text.nest.opaque_subscripts.contains(&child) ? Setting::value : Setting::whole_subscript;
-    // The types of the arguments choose among the functions of C++.
-    if (code.kind == Syntax::Kind::call || code.is(Syntax::Kind::conditional, "min") ||
-        code.is(Syntax::Kind::conditional, "max"))
-      inner = Setting::value;
-    collect_edits(text, child, inner, edits);
-  }
+  for (const Syntax& child : code.children)
+    collect_edits(text, child, setting_of(text.nest, child, code, setting), edits);
 }
 
 /// Declares the counters that a macro names around the `lines` of the statement.
@@ -168,7 +168,7 @@ Lines StatementText::whole() const {
     lines = element += lines;
   }
   // The new loops may have other statements after it, which a `continue` must not skip.
-  if (code.find_jump("continue")) {
+  if (code.is_left_by("continue")) {
     lines = braced("do", lines);
     lines.back() += " while (0);";
   }

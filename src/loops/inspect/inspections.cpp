@@ -100,8 +100,8 @@ class InspectionPlanner {
     guard_.variables = inspector.variables;
     guard_.inspections.push_back(inspector.check);
   } catch (Refusal& refusal) {
-    std::vector<std::string> names;
-    for (const auto& [a, ignored] : wanted_) names.push_back(nest_.arrays[a].name);
+    Names names;
+    for (const auto& [a, ignored] : wanted_) names.insert(nest_.arrays[a].name);
     refusal.reason = fmt::format(
         "how far the loop reaches into {} cannot be found before it runs, as {}; {}",
         fmt::join(names, " and "), refusal.reason,
@@ -150,10 +150,9 @@ class InspectionPlanner {
       }
     }
     guard_.inspections.push_back(check_of_ranges(ranges));
-    std::vector<std::string> work;
-    for (int s = 0; s < std::ssize(nest_.statements); ++s)
-      work.push_back(
-          product_of(Expressions(nest_), extents_of(nest_, s, nest_.statements[s].domain, {})));
+    std::vector<std::string> work(nest_.statements.size());
+    for (int s = 0; s < std::ssize(work); ++s)
+      work[s] = product_of(Expressions(nest_), extents_of(nest_, s, nest_.statements[s].domain, {}));
     guard_.repays_inspections =
         fmt::format("{} >= {} * ({})", fmt::join(work, " + "), tuning::kWorkForARow, rows);
   }

@@ -7,7 +7,7 @@
 #include "loops/c/library.hpp"
 #include "loops/c/spelling.hpp"
 #include "loops/inspect/slicer.hpp"
-#include "loops/model/affine.hpp"
+#include "loops/override.hpp"
 
 namespace treadle::loops {
 namespace {
@@ -149,8 +149,7 @@ Lines Slicer::effects(const Syntax& code) {
   if (code.callee) return inlined(code, {});
   if (is_memory_call(code)) return memory_call(code);
   if (code.is_loop()) return loop(code);
-  if (code.kind == branch || code.kind == conditional || code.is(binary, "&&") ||
-      code.is(binary, "||"))
+  if (code.is_choice())
     return choice(code);
   switch (code.kind) {
     case assignment:

@@ -5,7 +5,7 @@
 
 #include "loops/c/spelling.hpp"
 #include "loops/inspect/slicer.hpp"
-#include "loops/model/affine.hpp"
+#include "loops/override.hpp"
 
 namespace treadle::loops {
 namespace {
@@ -108,12 +108,12 @@ Lines Slicer::loop(const Syntax& code) {
   const Variable* counter =
       code.kind == Syntax::Kind::for_loop ? definition_in(code[0].bare()).variable : nullptr;
   const bool is_linear =
-      counter && !(kept_.contains(counter) && draft_.curved.contains(name_of(counter)));
+      counter != nullptr && !(kept_.contains(counter) && draft_.curved.contains(name_of(counter)));
   draft_.curved.insert(curved.begin(), curved.end());
   forget_jumps(earlier_jumps, "continue");
 
   // Other loops may need the same counter, and then this one need not keep it.
-  const bool only_counts = bound_of(code) && !used_outside_.contains(counter);
+  const bool only_counts = bound_of(code) != nullptr && !used_outside_.contains(counter);
   Lines lines;
   if (only_counts && body.empty() && effects(code[1]).empty()) {
     lines = effects(*definition_in(code[0].bare()).value);
@@ -121,7 +121,7 @@ Lines Slicer::loop(const Syntax& code) {
     written({""});
     ++draft_.risks;
     const bool may_shorten =
-        only_counts && changes == draft_.changes && !code[3].find_jump("break");
+        only_counts && changes == draft_.changes && !code[3].is_left_by("break");
     const std::optional<Lines> shorter =
         may_shorten ? shortened(code, body, is_linear) : std::nullopt;
     const int in_body = draft_.changes;

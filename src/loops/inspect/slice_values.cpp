@@ -6,7 +6,7 @@
 #include "loops/analysis/dependences.hpp"
 #include "loops/c/spelling.hpp"
 #include "loops/inspect/slicer.hpp"
-#include "loops/model/affine.hpp"
+#include "loops/override.hpp"
 
 namespace treadle::loops {
 namespace {
@@ -154,7 +154,7 @@ std::string Slicer::plain_address(const Syntax& place) {
 std::string Slicer::address(const Syntax& place) {
   const Syntax& code = place.bare();
   if (!code.is_place()) return as_operand(value(code));
-  const std::string text = plain_address(code);
+  std::string text = plain_address(code);
   const auto noted = noted_places_.find(&code);
   if (noted == noted_places_.end()) return text;
   const Note note = note_for(code, noted->second, "long", false);

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <span>
+#include <ranges>
 #include <utility>
 
 namespace treadle::loops {
@@ -177,10 +177,10 @@ isl::pw_aff AffineReader::stored(const Syntax& code, const isl::set& where) {
   const Path path = definitions_.path_of(code, true);
   if (code.kind == Syntax::Kind::variable && !path.root)
     not_affine(code, fmt::format("{} changes in the nest", code.word));
-  if (path.root && unsettled_.contains(path.text()))
+  if (path.root != nullptr && unsettled_.contains(path.text()))
     not_affine(code, fmt::format("{} changes in the nest", path.text()));
   if (!path.root || !admit(path, code, where)) {
-    const Syntax* array = code.find([](const Syntax& node) { return node.variable; });
+    const Syntax* array = code.find([](const Syntax& node) { return node.variable != nullptr; });
     not_affine(code, array ? "it is read from " + array->word : "it is read from memory");
   }
   if (code.type.is_volatile || path.root->is_thread_local)
@@ -195,14 +195,13 @@ isl::pw_aff AffineReader::stored(const Syntax& code, const isl::set& where) {
 isl::pw_aff AffineReader::returned(const Syntax& code, std::vector<const Syntax*> rest,
                                    const isl::set& where) {
   using enum Syntax::Kind;
-  while (!rest.empty() && !rest.back()->find_jump("return")) rest.pop_back();
+  while (!rest.empty() && !rest.back()->is_left_by("return")) rest.pop_back();
   if (rest.empty()) not_affine(code, fmt::format("it calls {}", code.word));
   const Syntax& next = *rest.back();
   rest.pop_back();
   if (next.kind == jump && !next.children.empty()) return value(next[0], where);
   if (next.kind == block) {
-    for (auto child = next.children.rbegin(); child != next.children.rend(); ++child)
-      rest.push_back(&*child);
+    for (const Syntax& child : std::views::reverse(next.children)) rest.push_back(&child);
     return returned(code, rest, where);
   }
   if (next.kind != branch) not_affine(code, fmt::format("it calls {}", code.word));

@@ -9,11 +9,12 @@
 #include <vector>
 
 #include "loops/model/definitions.hpp"
+#include "loops/override.hpp"
 
 namespace treadle::loops {
 
 /// `index` times all of `factors`, which depend on parameters alone.
-struct Term {
+struct Term {  // NOLINT(bugprone-exception-escape): isl's objects have no moves
   std::vector<isl::pw_aff> factors;
   isl::pw_aff index;
 };
@@ -106,20 +107,6 @@ class AffineReader {
   std::string doubt_;
   bool estimates_ = false;
   bool pins_constants_ = false;
-};
-
-/// Gives a variable another value until the end of the scope.
-template <class T>
-class Override {
- public:
-  Override(T& variable, T value) : variable_(variable), before_(std::exchange(variable, value)) {}
-  Override(const Override&) = delete;
-  Override& operator=(const Override&) = delete;
-  ~Override() { variable_ = before_; }
-
- private:
-  T& variable_;
-  T before_;
 };
 
 }  // namespace treadle::loops

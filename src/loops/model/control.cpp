@@ -14,7 +14,7 @@ namespace {
 constexpr unsigned kMostCases = 8;
 
 bool jumps_out(const Syntax& code) {
-  return code.find_jump("break") || code.find_jump("continue") || code.find_jump("return");
+  return code.is_left_by("break") || code.is_left_by("continue") || code.is_left_by("return");
 }
 
 bool is_simple(const isl::set& set) {
@@ -43,7 +43,7 @@ void ReferenceFinder::visit_choice(const Syntax& code) {
   if (std::any_of(code.children.begin() + 1, code.children.end(),
                   [](const Syntax& arm) { return is_abort(arm.bare()); })) {
     // An assertion, which NDEBUG may take away.
-    const Override afterwards(flow_, flow_);
+    const Override afterwards(flow_);
     add_doubt();
     for (const Syntax& child : code.children) visit(child);
     return;
@@ -101,7 +101,7 @@ void ReferenceFinder::visit_loop(const Syntax& code) {
   visit(code[0]);
   if (!tests_last) visit(code[1]);
   const Flow before = flow_;
-  const bool may_stop = code[3].find_jump("break") || code[3].find_jump("return");
+  const bool may_stop = code[3].is_left_by("break") || code[3].is_left_by("return");
   if (is_affine) {
     weights_.enter(head.iterations, where, static_cast<int>(reader_.loops.size()));
   } else {
@@ -109,9 +109,9 @@ void ReferenceFinder::visit_loop(const Syntax& code) {
   }
   if (may_stop || !before.doubts.empty()) weights_.note_uneven();
   {
-    const Override outer_loops(reader_.loops, reader_.loops);
-    const Override own_loops(loops_, loops_);
-    const Override own_jumps(assigned_at_jumps_, assigned_at_jumps_);
+    const Override outer_loops(reader_.loops);
+    const Override own_loops(loops_);
+    const Override own_jumps(assigned_at_jumps_);
     reader_.loops.push_back(head.counter ? &code : nullptr);
     loops_.push_back({&code, head.step < 0, is_affine});
     flow_.where = head.iterations;
@@ -124,7 +124,7 @@ void ReferenceFinder::visit_loop(const Syntax& code) {
   }
   weights_.leave();
   flow_ = before;
-  if (code[3].find_jump("return")) add_doubt();
+  if (code[3].is_left_by("return")) add_doubt();
 }
 
 void ReferenceFinder::visit_selection(const Syntax& code) {

@@ -10,7 +10,8 @@ namespace {
 
 bool needs_holder(const Nest& nest, int a) {
   const Array& array = nest.arrays[a];
-  if (array.is_variable() || array.is_private() || array.has_rows() || array.scratch != Array::Scratch::no || !array.element.is_number())
+  if (array.is_variable() || array.is_private() || array.has_rows() ||
+      array.scratch != Array::Scratch::no || !array.element.is_number())
     return false;
   bool is_updated = false;
   for (const Statement& statement : nest.statements) {

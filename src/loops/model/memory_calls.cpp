@@ -59,9 +59,9 @@ void ReferenceFinder::access_bytes(const Syntax& call, int argument) {
         fmt::format("{} may reach past one variable or member; assign that instead", call.word)};
   }
 
-  const Override afterwards(flow_, flow_);
-  const Override outer_loops(reader_.loops, reader_.loops);
-  const Override own_loops(loops_, loops_);
+  const Override afterwards(flow_);
+  const Override outer_loops(reader_.loops);
+  const Override own_loops(loops_);
   const auto run_to = [&](const isl::pw_aff& end) {
     const int depth = static_cast<int>(reader_.loops.size());
     const isl::pw_aff counter = parameter(nest_.ctx(), counter_parameter(depth));

@@ -122,7 +122,7 @@ Address PlaceFinder::anywhere_in(Address address, const std::string& doubt) {
 
 bool PlaceFinder::is_fixed(const Syntax& pointer, const isl::set& where) {
   const Path path = definitions_.path_of(pointer, true);
-  return path.root && reader_.admit(path, pointer, where);
+  return path.root != nullptr && reader_.admit(path, pointer, where);
 }
 
 /// Of a place that is an array or holds a pointer.
@@ -209,7 +209,7 @@ Address PlaceFinder::place_of(const Syntax& place, const isl::set& where, bool s
   const Syntax& code = place.bare();
   if (code.kind == variable) {
     const Syntax* value = definitions_.value_of(code);
-    const bool leads_on = value && (is_alias(*code.variable, *value) ||
+    const bool leads_on = value != nullptr && (is_alias(*code.variable, *value) ||
                                     (sees_copies && code.type.kind == Type::Kind::record));
     return leads_on ? place_of(*value, where, sees_copies)
                     : Address{{code.variable}, code.type, &code};

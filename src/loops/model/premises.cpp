@@ -40,16 +40,21 @@ bool is_floating_type(const Macro& macro) {
   return macro.parameters.empty() && (body == "float" || body == "double" || body == "long double");
 }
 
+/// The library's keep their meaning, and a pragma cannot be compared. Of an `assert` that is in
+/// force, the model allows for NDEBUG too, under which it does less.
+bool needs_no_check(const Macros& macros, const Macro& macro) {
+  return !macro.is_users || macros.reach({macro.name}).contains("_Pragma") ||
+         (macro.name == "assert" && texts_of(macro.body).contains("__assert_fail"));
+}
+
 void add_macros(const Macros& macros, const Names& words, Span span, BuiltIn built_in,
                 Premises& premises) {
   for (const std::string& name : words) {
     const Macro* macro = macros.in_force(name, span.begin);
     if (!macro) {
       if (macros.is_settable(name)) premises.conditions.insert("!defined " + name);
-    } else if (!macro->is_users || macros.reach({name}).contains("_Pragma")) {
-      continue;  // the library's keep their meaning, and a pragma cannot be compared
-    } else if (name == "assert" && texts_of(macro->body).contains("__assert_fail")) {
-      continue;  // the model allows for NDEBUG, under which it does less
+    } else if (needs_no_check(macros, *macro)) {
+      continue;
     } else if (built_in == BuiltIn::nothing && is_floating_type(*macro)) {
       premises.floating_types.insert(name);
     } else if (!may_have_any_value(*macro, built_in)) {

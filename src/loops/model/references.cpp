@@ -69,6 +69,14 @@ bool ReferenceFinder::follows_data(const isl::pw_aff& index) const {
   return false;
 }
 
+/// The model takes all pointers to stay as they are, but for those in variables.
+void ReferenceFinder::check_store(const Syntax& site, const Type& type, bool is_variable) {
+  if (!holds_pointers(type, nest_.unit->layouts)) return;
+  if (!type.is_address() && !store_of_pointers_) store_of_pointers_ = &site;
+  if (type.is_address() && !is_variable)
+    refuse(site, "a pointer is stored; set the pointers in a loop of their own");
+}
+
 void ReferenceFinder::note(Address address, const Syntax& site, const Type& type, bool writes) {
   const Variable* root = address.path.root;
   const bool is_own_storage = address.path.members.empty() && address.table == kNone &&
@@ -77,11 +85,7 @@ void ReferenceFinder::note(Address address, const Syntax& site, const Type& type
   if ((definitions_.declares(root) && !modelled_.contains(root)) ||
       (address.base && address.base->is_hidden))
     return;
-  if (writes && holds_pointers(type, nest_.unit->layouts)) {
-    if (!type.is_address() && !store_of_pointers_) store_of_pointers_ = &site;
-    if (type.is_address() && !(is_own_storage && address.subscripts.empty() && address.is_whole))
-      refuse(site, "a pointer is stored; set the pointers in a loop of their own");
-  }
+  if (writes) check_store(site, type, is_own_storage && address.subscripts.empty() && address.is_whole);
   places_.keep_in_row(address, site, flow_.where);
   isl::set where = flow_.where;
   for (const Polynomial& subscript : address.subscripts) {
@@ -126,9 +130,9 @@ bool ReferenceFinder::is_counter_or_constant(const Syntax& place, bool writes) {
     return false;
   const Path path = definitions_.path_of(place, false);
   if (place.type.kind == Type::Kind::pointer)
-    return path.root && places_.is_fixed(place, flow_.where);
+    return path.root != nullptr && places_.is_fixed(place, flow_.where);
   return place.is(Syntax::Kind::member, ".size()") ||
-         (is_in_subscript_ && path.root && nest_.parameters.contains(path.text()));
+         (is_in_subscript_ && path.root != nullptr && nest_.parameters.contains(path.text()));
 }
 
 void ReferenceFinder::access(const Syntax& place, bool writes) {
@@ -209,9 +213,9 @@ void ReferenceFinder::visit_declaration(const Syntax& code) {
 void ReferenceFinder::visit_callee(const Syntax& call) try {
   const Override inside(is_in_callee_, true);
   const Override outside(is_in_subscript_, false);
-  const Override afterwards(flow_, flow_);
-  const Override unwound(stack_bytes_, stack_bytes_);
-  const Override own_jumps(assigned_at_jumps_, assigned_at_jumps_);
+  const Override afterwards(flow_);
+  const Override unwound(stack_bytes_);
+  const Override own_jumps(assigned_at_jumps_);
   const Syntax* result = call.callee->returns_reference ? sole_result_of(call) : nullptr;
   for (const Syntax& item : call.callee->body.children) {
     if (result && &item == &call.callee->body.children.back()) {
@@ -261,13 +265,20 @@ void ReferenceFinder::visit_call(const Syntax& code) {
   }
 }
 
-void ReferenceFinder::visit(const Syntax& code) {
+void ReferenceFinder::check_construct(const Syntax& code) const {
   using enum Syntax::Kind;
-  const auto varies = [&](const Syntax& length) {
-    return definitions_.names_a_changing_variable(length);
-  };
+  const auto varies = [&](const Syntax& length) { return definitions_.names_a_changing_variable(length); };
   if (std::ranges::any_of(code.lengths, varies) && !is_in_callee_)
     refuse(code, "the length in a type changes in the nest; use the greatest for all iterations");
+  if (code.kind == cast && code[0].type.is_address() && code.type.bits > 1 && code.type.is_integer())
+    refuse(code, "an address is used as a number; use an index");
+  if (code.kind == other || code.kind == label || code.kind == case_label)
+    refuse(code, fmt::format("{} cannot be analysed; write the loop without it", code.word));
+}
+
+void ReferenceFinder::visit(const Syntax& code) {
+  using enum Syntax::Kind;
+  check_construct(code);
   if (code.kind == size) return;
   if (code.is_place() && code.type.kind != Type::Kind::array) {
     access(code, false);
@@ -277,8 +288,7 @@ void ReferenceFinder::visit(const Syntax& code) {
     if (code.children.size() > 1) visit(code[1]);
     if (code.word != "=") access(code[0].bare(), false);
     access(code[0].bare(), true);
-  } else if (code.kind == branch || code.kind == conditional || code.is(binary, "&&") ||
-             code.is(binary, "||")) {
+  } else if (code.is_choice()) {
     visit_choice(code);
   } else if (code.is_loop()) {
     visit_loop(code);
@@ -290,11 +300,6 @@ void ReferenceFinder::visit(const Syntax& code) {
     visit_declaration(code);
   } else if (code.kind == call) {
     visit_call(code);
-  } else if (code.kind == cast && code[0].type.is_address() && code.type.bits > 1 &&
-             code.type.is_integer()) {
-    refuse(code, "an address is used as a number; use an index");
-  } else if (code.kind == other || code.kind == label || code.kind == case_label) {
-    refuse(code, fmt::format("{} cannot be analysed; write the loop without it", code.word));
   } else {
     for (const Syntax& child : code.children) visit(child);
   }

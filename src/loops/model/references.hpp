@@ -42,6 +42,7 @@ class ReferenceFinder {
   };
 
   void visit(const Syntax& code);
+  void check_construct(const Syntax& code) const;
   void visit_operands(const Syntax& place);
   void visit_value(const Variable& variable, const Syntax& value);
   void visit_declaration(const Syntax& code);
@@ -50,6 +51,7 @@ class ReferenceFinder {
   void visit_callee(const Syntax& call);
   void access(const Syntax& place, bool writes);
   bool is_counter_or_constant(const Syntax& place, bool writes);
+  void check_store(const Syntax& site, const Type& type, bool is_variable);
   bool follows_data(const isl::pw_aff& index) const;
   void note(Address address, const Syntax& site, const Type& type, bool writes);
 

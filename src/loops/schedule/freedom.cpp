@@ -29,8 +29,7 @@ std::string reduction_item(const Nest& nest, int a) {
   const Array& array = nest.arrays[a];
   if (!array.element.is_number()) return {};
   if (!array.variable_name().empty()) return array.variable_name();
-  if (array.rank != 1 || !array.path.empty() ||
-      array.type.container != Type::Container::none)
+  if (array.rank != 1 || !array.path.empty() || array.type.container != Type::Container::none)
     return {};
   // Another pointer to it would not lead to a thread's own copy.
   const auto is_indirect = [&](const Access& access) {

@@ -21,12 +21,14 @@ class TrialWriter {
 
  private:
   void find_variables();
+  void add_names_in(const Callee& callee);
   void add_variable(const Variable* variable);
   bool is_real(const Variable& variable) const;
   bool keeps_its_declaration(const Variable& variable) const;
   std::string size_for(const std::string& name, const Type& type,
                        const std::optional<std::int64_t>& declared);
   void declare_named_constants();
+  std::string declaration_of(const Variable& variable) const;
   void declare(const Variable& variable);
   void provide_path(const Path& path);
   void size_members();

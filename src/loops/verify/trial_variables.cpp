@@ -24,22 +24,23 @@ bool only_picks(const Nest& nest, const std::string& name) {
 
 }  // namespace
 
+void TrialWriter::add_names_in(const Callee& callee) {
+  callee.body.walk_deep([&](const Syntax& part) {
+    const bool is_global = part.kind == Syntax::Kind::variable && part.variable->is_static;
+    if (is_global || part.kind == Syntax::Kind::literal) in_callees_.insert(part.word);
+    if (is_global && !part.is_hidden) add_variable(part.variable);
+  });
+}
+
 void TrialWriter::find_variables() {
-  std::vector<const Variable*> globals;
+  for (const Variable* variable : outer_variables(nest_)) add_variable(variable);
   for (const Syntax* code : nest_.code) {
     code->walk([&](const Syntax& node) {
       if (node.kind == Syntax::Kind::size)
         node.walk([&](const Syntax& part) { measured_.insert(part.variable); });
-      if (!node.callee) return;
-      node.callee->body.walk_deep([&](const Syntax& part) {
-        const bool is_global = part.kind == Syntax::Kind::variable && part.variable->is_static;
-        if (is_global || part.kind == Syntax::Kind::literal) in_callees_.insert(part.word);
-        if (is_global && !part.is_hidden) globals.push_back(part.variable);
-      });
+      if (node.callee) add_names_in(*node.callee);
     });
   }
-  for (const Variable* variable : outer_variables(nest_)) add_variable(variable);
-  for (const Variable* variable : globals) add_variable(variable);
   for (const auto& [text, parameter] : nest_.parameters) {
     if (text[0] != '(' || parameter.path.root) continue;
     for (const Variable* variable : variables_) {
@@ -103,6 +104,18 @@ void TrialWriter::declare_named_constants() {
   }
 }
 
+/// An object of C++ is all zeros, and is never constructed.
+std::string TrialWriter::declaration_of(const Variable& variable) const {
+  const Type& type = variable.type;
+  const bool is_cxx = nest_.unit->is_cxx;
+  if (type.container != Type::Container::none || (is_cxx && type.kind == Type::Kind::record))
+    return fmt::format("auto &{0} = *({1} *)tl_allocate(0, 1, sizeof({1}));", variable.name, type.canonical);
+  if (keeps_its_declaration(variable))
+    return fmt::format("{}__typeof__({}) {};", type.bits > 0 ? "static " : "", type.canonical, variable.name);
+  if (type.is_address()) return fmt::format("__typeof__({}) *{} = 0;", type.element->canonical, variable.name);
+  return fmt::format("__typeof__({}) {} = {};", type.canonical, variable.name, is_cxx ? "{}" : "{0}");
+}
+
 void TrialWriter::declare(const Variable& variable) {
   const Type& type = variable.type;
   const std::string& name = variable.name;
@@ -117,18 +130,8 @@ void TrialWriter::declare(const Variable& variable) {
   } else if (most && nest_.unit->is_cxx) {
     setup_.push_back(fmt::format("constexpr {} {} = {};", type.canonical, name, *most));
     return;
-  } else if (type.container != Type::Container::none ||
-             (nest_.unit->is_cxx && type.kind == Type::Kind::record)) {
-    setup_.push_back(
-        fmt::format("auto &{0} = *({1} *)tl_allocate(0, 1, sizeof({1}));", name, type.canonical));
-  } else if (keeps_its_declaration(variable)) {
-    setup_.push_back(
-        fmt::format("{}__typeof__({}) {};", type.bits > 0 ? "static " : "", type.canonical, name));
-  } else if (type.is_address()) {
-    setup_.push_back(fmt::format("__typeof__({}) *{} = 0;", type.element->canonical, name));
   } else {
-    setup_.push_back(fmt::format("__typeof__({}) {} = {};", type.canonical, name,
-                                 nest_.unit->is_cxx ? "{}" : "{0}"));
+    setup_.push_back(declaration_of(variable));
   }
   if (type.is_address()) return;
 

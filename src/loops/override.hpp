@@ -1,0 +1,22 @@
+#pragma once
+
+#include <utility>
+
+namespace treadle::loops {
+
+/// Gives a variable its present value back at the end of the scope.
+template <class T>
+class Override {
+ public:
+  explicit Override(T& variable) : variable_(variable), before_(variable) {}
+  Override(T& variable, T meanwhile) : variable_(variable), before_(std::exchange(variable, std::move(meanwhile))) {}
+  Override(const Override&) = delete;
+  Override& operator=(const Override&) = delete;
+  ~Override() { variable_ = std::move(before_); }  // NOLINT(bugprone-exception-escape): isl's objects have no moves
+
+ private:
+  T& variable_;
+  T before_;
+};
+
+}  // namespace treadle::loops
