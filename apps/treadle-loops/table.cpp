@@ -17,6 +17,9 @@ std::string as_table(const std::string& file, const std::vector<Rows>& groups) {
   }
   if (rows.empty()) return file + ": no function has a loop that does anything\n";
   std::ranges::stable_sort(rows, {}, [](const Remark& row) { return row.place.line; });
+  // Two nests on one line may have the same outcome.
+  const auto repeated = std::ranges::unique(rows, {}, [](const Remark& row) { return std::pair(row.place.line, row.text); });
+  rows.erase(repeated.begin(), repeated.end());
   const std::string heading = "function";
   std::size_t width = heading.size();
   std::set<std::string> all;

@@ -6,7 +6,7 @@ endforeach()
 configure_file(verify/driver.cpp.in driver.cpp @ONLY)
 
 add_library(treadle_loops STATIC
-  describe.cpp loops.cpp modelling.cpp search.cpp transformation.cpp
+  describe.cpp loops.cpp modelling.cpp new_file.cpp search.cpp transformation.cpp
   analysis/dependences.cpp analysis/diagram.cpp analysis/null_space.cpp analysis/partitions.cpp
   c/arguments.cpp c/build_flags.cpp c/calls.cpp c/clang.cpp c/cxx.cpp c/file_text.cpp
   c/hidden_text.cpp c/library.cpp c/liveness.cpp c/macros.cpp c/origins.cpp c/parse.cpp

@@ -9,6 +9,7 @@
 #include "loops/c/parse.hpp"
 #include "loops/describe.hpp"
 #include "loops/model/limit.hpp"
+#include "loops/new_file.hpp"
 #include "loops/schedule/misfit.hpp"
 #include "loops/search.hpp"
 #include "loops/transformation.hpp"
@@ -58,6 +59,8 @@ class Survey {
   }
 
   const std::vector<std::string>& headers() const { return unit_->headers; }
+
+  void refuse(const Refusal& refusal) { findings_.refusals.push_back(refusal); }
 
   std::vector<Remark> refusals() {
     std::ranges::stable_sort(findings_.refusals, {}, &Refusal::offset);
@@ -135,37 +138,6 @@ class Survey {
   Findings findings_;
 };
 
-/// The file, with its nests replaced in their order.
-class NewFile {
- public:
-  explicit NewFile(const Request& request) : request_(request) {}
-
-  void add(const Transformation& transformation) {
-    const Replacement* replacement = transformation.replacement();
-    if (!replacement) return;
-    const Span span = transformation.nest().span;
-    const std::string text =
-        replacement->text(request_.spares_small_nests ? Variant::openmp : Variant::at_any_size);
-    text_.append(request_.source[{done_, span.begin}]).append(text);
-    done_ = span.end;
-  }
-  bool differs() const { return done_ > 0; }
-  std::string text() const { return text_ + request_.source.text.substr(done_); }
-
- private:
-  const Request& request_;
-  std::string text_;
-  std::size_t done_ = 0;
-};
-
-/// Macros can do more to a text than the analysis sees.
-void check_that_it_compiles(const Request& request, const std::string& text) try {
-  check_syntax({request.source.name, text}, request.compiler_flags);
-} catch (const Error& error) {
-  throw Error(fmt::format("{}: the rewritten file would not compile, so none is written ({})",
-                          request.source.name, error.what()));
-}
-
 /// Under --all, a nest that cannot be lifted out of its function does not end the work on the
 /// others.
 Verdict verdict_of(const Trials& trials, const std::string& harness, const Request& request) try {
@@ -213,10 +185,14 @@ Rewriting rewrite(const Request& request) {
     rewriting.outcomes.push_back(survey.remark(
         transformation.nest().span.begin, transformation.summary(), transformation.has_threads()));
   });
+  for (const Refusal& refusal : file.drop_broken_nests()) {
+    const Place place = request.source.place_of(refusal.offset);
+    std::erase_if(rewriting.outcomes, [&](const Remark& outcome) { return outcome.place == place; });
+    survey.refuse(refusal);
+  }
   rewriting.text = file.text();
   rewriting.refusals = survey.refusals();
   rewriting.headers = survey.headers();
-  if (file.differs()) check_that_it_compiles(request, rewriting.text);
   return rewriting;
 }
 

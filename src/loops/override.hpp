@@ -9,10 +9,13 @@ template <class T>
 class Override {
  public:
   explicit Override(T& variable) : variable_(variable), before_(variable) {}
-  Override(T& variable, T meanwhile) : variable_(variable), before_(std::exchange(variable, std::move(meanwhile))) {}
+  Override(T& variable, T meanwhile)
+      : variable_(variable), before_(std::exchange(variable, std::move(meanwhile))) {}
   Override(const Override&) = delete;
   Override& operator=(const Override&) = delete;
-  ~Override() { variable_ = std::move(before_); }  // NOLINT(bugprone-exception-escape): isl's objects have no moves
+  ~Override() {
+    variable_ = std::move(before_);
+  }  // NOLINT(bugprone-exception-escape): isl's objects have no moves
 
  private:
   T& variable_;

@@ -1,7 +1,7 @@
 treadle_add_tests(loops command_test.cpp everyday_test.cpp explain_test.cpp inspection_test.cpp
                   ordinary_c_test.cpp programs_test.cpp random_bodies_test.cpp
                   random_nests_test.cpp refusal_test.cpp samples_test.cpp steps_test.cpp
-                  surroundings_test.cpp traps_test.cpp verify_test.cpp)
+                  summary_traps_test.cpp surroundings_test.cpp traps_test.cpp verify_test.cpp)
 find_program(TREADLE_CLANG clang-19)
 add_dependencies(loops_tests treadle_loops_cli)
 target_link_libraries(loops_tests PRIVATE treadle_loops)

@@ -28,12 +28,20 @@ bool is_from_library(CXCursor function) {
                              : is_in_system_header(definition);
 }
 
-bool has_own_pragma(const FileText& file, const Macros& macros, CXCursor definition) {
+bool has_own_pragma(const std::vector<Pragma>& pragmas, CXCursor definition) {
   const CXSourceRange extent = clang_getCursorExtent(definition);
   const Span span{expanded_at(clang_getRangeStart(extent)), expanded_at(clang_getRangeEnd(extent))};
-  return std::ranges::any_of(pragmas_in(file, macros), [&](const Pragma& pragma) {
+  return std::ranges::any_of(pragmas, [&](const Pragma& pragma) {
     return span.contains(pragma.span) && !pragma.is_blank && !pragma.is_hint();
   });
+}
+
+/// The body of a pure function is not searched for its effects, so it must show its value plainly.
+bool is_hard_to_follow(const Syntax& code) {
+  using enum Syntax::Kind;
+  const bool is_pointer = code.kind == declaration && (code.type.kind == Type::Kind::pointer || code.variable->is_reference);
+  return code.kind == other || code.kind == label || code.is(unary, "&") || is_pointer ||
+         (code.is(unary, "*") || (code.kind == call && !code.is_pure));
 }
 
 /// A name that the caller lacks does no harm if nothing can write to what it names.
@@ -54,13 +62,13 @@ bool TreeBuilder::is_hidden_at_call(CXCursor declaration) const {
   const std::string name = name_of(declaration);
   return clang_Cursor_getNumArguments(scope) >= 0 || local_names_.contains(name) ||
          clang_getCXXAccessSpecifier(first) > CX_CXXPublic ||
-         preprocessor_.macros.in_force(name, call_span_.begin) != nullptr ||
+         (!is_in_system_header(first) && preprocessor_.macros.in_force(name, call_span_.begin) != nullptr) ||
          preprocessor_.span_of(first).begin > preprocessor_.span_of(frames_[0].function).begin;
 }
 
 bool TreeBuilder::is_hidden_at_call(const std::string& macro) const {
   return is_in_callee() && (!preprocessor_.macros.is_defined_once(macro) ||
-                             preprocessor_.macros.in_force(macro, call_span_.begin) == nullptr);
+                            preprocessor_.macros.in_force(macro, call_span_.begin) == nullptr);
 }
 
 std::string TreeBuilder::mystery_of(CXCursor definition) const {
@@ -71,12 +79,13 @@ std::string TreeBuilder::mystery_of(CXCursor definition) const {
   if (clang_Cursor_isVariadic(definition) != 0) return "takes any number of arguments";
   if (clang_Cursor_isAnonymous(clang_getCursorSemanticParent(definition)) != 0 &&
       has_object(definition))
-    return "is a lambda";
+    return "is a lambda, and no function";
   const auto is_it = [&](const Frame& frame) {
     return clang_equalCursors(frame.function, definition) != 0;
   };
   if (std::ranges::any_of(frames_, is_it)) return "calls itself";
-  return has_own_pragma(*file, preprocessor_.macros, definition) ? "has a pragma of its own" : "";
+  if (!pragmas_.contains(file)) pragmas_[file] = pragmas_in(*file, preprocessor_.macros);
+  return has_own_pragma(pragmas_.at(file), definition) ? "has a pragma of its own" : "";
 }
 
 void TreeBuilder::expand(CXCursor function, Syntax& call) {
@@ -102,6 +111,8 @@ void TreeBuilder::expand(CXCursor function, Syntax& call) {
           fmt::format("uses {}, a name that has no meaning or another one here", hidden->word);
     } else if (callee.parameters.size() != call.children.size()) {
       call.mystery = "takes other arguments than it is given";
+    } else if (call.is_pure && callee.body.has(is_hard_to_follow)) {
+      call.mystery = "has jumps or pointers of its own";
     } else {
       call.callee = std::make_shared<Callee>(std::move(callee));
     }
@@ -145,6 +156,7 @@ void TreeBuilder::read_call(CXCursor cursor, Syntax& node) {
     node.is_pure = is_pure_function(function);
     node.mystery = "lies in no loop";
     if (loop_depth_ > 0) expand(function, node);
+    if (node.is_library_call) node.mystery = "is a library function whose effects are not known";
   }
   if (unit_.is_cxx) mark_references(function, node);
 }

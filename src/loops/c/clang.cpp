@@ -79,6 +79,14 @@ std::string qualified_name_of(CXCursor declaration) {
   return name;
 }
 
+std::string global_name_of(CXCursor declaration) {
+  for (CXCursor scope = clang_getCursorLexicalParent(declaration);
+       clang_isDeclaration(scope.kind) != 0; scope = clang_getCursorLexicalParent(scope)) {
+    if (clang_Cursor_getNumArguments(scope) >= 0) return qualified_name_of(declaration);
+  }
+  return "::" + qualified_name_of(declaration);
+}
+
 std::optional<std::vector<std::size_t>> semicolons_of(CXCursor statement) {
   const std::vector<Token> tokens =
       tokens_in(clang_Cursor_getTranslationUnit(statement), clang_getCursorExtent(statement));

@@ -26,6 +26,8 @@ bool is_in_system_header(CXCursor cursor);
 void for_each_below(CXCursor cursor, const std::function<void(CXCursor)>& visit);
 /// As code anywhere may write it. In C, or at file scope, that is just its name.
 std::string qualified_name_of(CXCursor declaration);
+/// The same in C++, such that no member or name of an enclosing namespace can hide it.
+std::string global_name_of(CXCursor declaration);
 /// The offsets of the semicolons between the parentheses of a `for` or an `if`. Nothing if a macro
 /// hides them.
 std::optional<std::vector<std::size_t>> semicolons_of(CXCursor statement);

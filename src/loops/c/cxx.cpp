@@ -19,6 +19,11 @@ Syntax implied(Syntax::Kind kind, const std::string& word, const Type& type,
 /// Of a vector, a span or a std::array.
 bool read_container_call(Syntax& node) {
   using enum Syntax::Kind;
+  if (node.word == "empty" || node.word == "ssize") {
+    const Syntax length = implied(member, ".size()", kSizeType, node.children, node.span);
+    node = implied(node.word == "empty" ? unary : cast, node.word == "empty" ? "!" : "", node.type, {length}, node.span);
+    return true;
+  }
   if (node.word == "operator[]") {
     node.kind = subscript;
   } else if (node.word == "size") {
@@ -50,6 +55,17 @@ bool read_extremum(Syntax& node) {
   return true;
 }
 
+/// `std::clamp(v, low, high)` is `std::min(std::max(v, low), high)`.
+bool read_clamp(Syntax& node) {
+  if (node.children.size() != 3) return false;
+  Syntax raised = implied(Syntax::Kind::call, "max", node.type, {node[0], node[1]}, node.span);
+  if (!read_extremum(raised)) return false;
+  Syntax lowered = implied(Syntax::Kind::call, "min", node.type, {raised, node[2]}, node.span);
+  if (!read_extremum(lowered)) return false;
+  node = lowered;
+  return true;
+}
+
 }  // namespace
 
 /// `*this`, as a reference.
@@ -59,6 +75,7 @@ Syntax TreeBuilder::object_at(Span span) {
     frame.object = &add({.name = "(*this)",
                          .type = type_of(clang_getCursorSemanticParent(frame.function)),
                          .is_parameter = true,
+                         .is_read_only = clang_CXXMethod_isConst(frame.function) != 0,
                          .is_reference = true});
   }
   return {.kind = Syntax::Kind::variable,
@@ -79,38 +96,50 @@ void TreeBuilder::read_cxx_expression(CXCursor cursor, Syntax& node) {
       if (Variable* named = writable(part.variable))
         named->is_address_taken = named->is_assigned = named->is_copied = true;
     });
+    node.hides_a_loop = node.has_loop();
     node.children.clear();
   }
+}
+
+void TreeBuilder::read_construction(CXCursor constructor, Syntax& node) {
+  const bool is_span = node.type.container == Type::Container::span;
+  const bool is_copy = node.children.size() == 1 && (node[0].type.canonical == node.type.canonical ||
+                                                     (is_span && node[0].bare().type.is_address()));
+  if (!is_plain_record(clang_getCursorType(clang_getCursorSemanticParent(constructor))) ||
+      !(is_copy || (!is_span && only_sets_members(constructor)))) {
+    node.mystery = "is a constructor that may do more than to set members from numbers";
+    mark_references(constructor, node);
+    return;
+  }
+  // An array that stands alone would decay to its address.
+  const bool is_value = is_copy && node.type.container != Type::Container::array;
+  node.kind = is_value ? Syntax::Kind::cast : Syntax::Kind::list;
+  node.word = is_value ? "" : "constructed";
 }
 
 /// Whether it has made something else of the call.
 bool TreeBuilder::read_cxx_call(CXCursor function, Syntax& node) {
   const CXType owner = clang_getCursorType(clang_getCursorSemanticParent(function));
   if (function.kind == CXCursor_Constructor) {
-    const bool is_copy =
-        node.children.size() == 1 &&
-        (node[0].type.canonical == node.type.canonical ||
-         (node.type.container == Type::Container::span && node[0].bare().type.is_address()));
-    if (!is_plain_record(owner) || (!is_copy && node.type.container == Type::Container::span)) {
-      node.mystery = "is a constructor that does more than to set the members";
-      mark_references(function, node);
-      return true;
-    }
-    node.kind = is_copy ? Syntax::Kind::cast : Syntax::Kind::list;
-    node.word = is_copy ? "" : "constructed";
+    read_construction(function, node);
     return true;
   }
-  if (node.word == "operator=" && clang_CXXMethod_isDefaulted(function) != 0 &&
+if (node.word == "operator=" && clang_CXXMethod_isDefaulted(function) != 0 &&
       is_plain_record(owner)) {
     node.kind = Syntax::Kind::assignment;
     node.word = "=";
     if (Variable* target = writable(node[0].as_variable())) target->is_assigned = true;
     return true;
   }
-  if (!is_in_system_header(function) || node.children.empty()) return false;
-  if (function.kind == CXCursor_CXXMethod)
-    return node[0].type.container != Type::Container::none && read_container_call(node);
-  return read_extremum(node);
+  if (!is_in_system_header(function)) return false;
+  if (node.children.empty()) {
+    const bool is_limit = name_of(clang_getCursorSemanticParent(function)) == "numeric_limits";
+    if (is_limit) node = implied(Syntax::Kind::literal, "", node.type, {}, node.span);
+    return is_limit;
+  }
+  if (node[0].type.container != Type::Container::none) return read_container_call(node);
+  if (function.kind == CXCursor_CXXMethod) return false;
+  return node.word == "clamp" ? read_clamp(node) : read_extremum(node);
 }
 
 /// A reference takes an address without an `&`. A callee that is read shows what it does with one.
@@ -123,15 +152,26 @@ void TreeBuilder::mark_references(CXCursor function, const Syntax& call) {
     const bool is_const = k < skipped
                               ? clang_CXXMethod_isConst(function) != 0
                               : clang_isConstQualifiedType(clang_getNonReferenceType(type)) != 0;
-    if (!is_const || !call.callee) mark_address_taken(call[k]);
+    const auto takes_an_address = [](const Syntax& part) { return part.is(Syntax::Kind::unary, "&"); };
+    if (!is_const || !call.callee || call.callee->body.has(takes_an_address)) mark_address_taken(call[k]);
   }
 }
 
-void TreeBuilder::read_range_loop(Syntax& node) {
+void TreeBuilder::read_range_loop(CXCursor cursor, Syntax& node) {
   using enum Syntax::Kind;
-  if (node.children.size() != 3 || node[0].kind != declaration) return;
+  node.hides_a_loop = true;
+  if (node.children.size() != 3) return;
   const Syntax& range = node[1].bare();
-  if (!range.is_place() || range.type.container == Type::Container::none) return;
+  if (node[0].kind != declaration || !node[0].variable->is_read_only) mark_address_taken(range);
+  // The range is found just once, and before the element's name is known.
+  const auto may_change = [&](const Syntax& part) {
+    return part.variable && (part.word == node[0].variable->name ||
+                             (part.type.is_integer() && node[2].assigns(part.variable)));
+  };
+  if (node[0].kind != declaration || semicolons_of(cursor) != std::vector<std::size_t>() ||
+      !range.is_place() || range.type.container == Type::Container::none || range.has(may_change))
+    return;
+  node.hides_a_loop = false;
   const Span nowhere{node.span.begin, node.span.begin};
   Variable& counter = add({.name = "tl_index", .type = kSizeType, .is_assigned = true});
   Syntax index = implied(variable, counter.name, kSizeType, {}, nowhere);

@@ -13,7 +13,8 @@ constexpr std::string_view kFallibleFunctions =
 constexpr std::string_view kInfallibleFunctions =
     " abs labs llabs cbrt ceil copysign fabs floor fmax fmin nearbyint rint round trunc cimag conj"
     " creal isfinite isinf isnan signbit __builtin_huge_val __builtin_inf __builtin_isinf_sign"
-    " __builtin_expect ";
+    " __builtin_expect __builtin_popcount __builtin_popcountll __builtin_clz __builtin_clzll"
+    " __builtin_ctz __builtin_ctzll __builtin_bswap32 __builtin_bswap64 ";
 
 bool is_listed(std::string_view functions, const std::string& name) {
   constexpr std::string_view kBuiltin = "__builtin_";
@@ -35,6 +36,10 @@ bool calls(const Syntax& code, std::string_view functions) {
 
 bool is_math_function(const std::string& name) {
   return may_set_errno(name) || is_listed_in_any_precision(kInfallibleFunctions, name);
+}
+
+bool lacks_a_precision(const std::string& name) {
+  return is_listed(kFallibleFunctions, name) || is_listed(kInfallibleFunctions, name);
 }
 
 bool may_set_errno(const std::string& name) {

@@ -9,6 +9,8 @@ namespace treadle::loops {
 
 /// Whether its value depends on its arguments alone, and it changes nothing but errno.
 bool is_math_function(const std::string& name);
+/// Whether it is the name of such a function without the ending f or l.
+bool lacks_a_precision(const std::string& name);
 bool may_set_errno(const std::string& name);
 
 // Each of a call.

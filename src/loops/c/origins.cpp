@@ -82,7 +82,8 @@ bool OriginFinder::may_differ(CXCursor function) const {
   const Span span{expanded_at(clang_getRangeStart(extent)), expanded_at(clang_getRangeEnd(extent))};
   const auto may_be_code = [&](const std::string& name) {
     const Macro* macro = macros.in_force(name, file->site_of(span.begin).in_main());
-    return macros.is_settable(name) && name != "assert" &&
+    const bool is_live_assert = macro != nullptr && texts_of(macro->body).contains("__assert_fail");
+    return macros.is_settable(name) && !is_live_assert &&
            !(macro && is_closed_constant(macro->body));
   };
   return std::ranges::any_of(file->conditionals,

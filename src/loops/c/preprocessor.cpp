@@ -59,7 +59,10 @@ Preprocessor::Preprocessor(CXTranslationUnit unit, const Source& source)
   }
   for (const auto& [file, contents] : texts_) {
     for (const Word& word : contents->code) {
-      if (word.is_skipped || macros.is_settable(word.text)) skipped_words.insert(word.text);
+      if (word.is_skipped) skipped_words.insert(word.text);
+      if (!macros.is_settable(word.text)) continue;
+      const Words rest = contents->code_in({word.span.begin, std::string::npos});
+      skipped_words.merge(texts_of(invocation_at(rest)));
     }
   }
   skipped_words = macros.reach(skipped_words);

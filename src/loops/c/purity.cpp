@@ -16,7 +16,9 @@ bool is_declared_pure(CXCursor function) {
   // The C library calls pthread_self `const`, which it is only within one thread.
   const bool asks_the_system =
       is_in_system_header(function) && clang_Cursor_getNumArguments(function) == 0;
-  return is_math_function(name_of(function)) ||
+  const bool has_c_linkage = taken(clang_Cursor_getMangling(function)) == name_of(function);
+  const bool is_the_librarys = is_in_system_header(function) || name_of(function).starts_with("__builtin_") || has_c_linkage;
+  return (is_the_librarys && is_math_function(name_of(function))) ||
          (!asks_the_system &&
           std::ranges::count(children_of(function), CXCursor_ConstAttr, &CXCursor::kind) > 0);
 }
@@ -35,6 +37,9 @@ bool stays_within(CXCursor code, int calls_left) {
       clang_getCursorReferenced(code).kind != CXCursor_FieldDecl)
     return false;
   if (code.kind == CXCursor_VarDecl && has_attribute(code, "cleanup")) return false;
+  const CXType own_type = clang_getCanonicalType(clang_getCursorType(code));
+  const bool makes_an_object = code.kind == CXCursor_VarDecl || code.kind == CXCursor_InitListExpr;
+  if (makes_an_object && clang_isPODType(own_type) == 0) return false;
   if (code.kind == CXCursor_CStyleCastExpr && type_from(clang_getCursorType(code)).is_address()) {
     return false;
   }

@@ -28,11 +28,12 @@ std::string builtin_for(const Syntax& call) {
   if (!call.is_library_call || !is_math_function(call.word))
     cannot_spell(call, "the call of " + call.word);
   if (call.word.starts_with("__builtin_") || call.children.empty()) return call.word;
-  const Type& type = call[0].type;
-  if (call.word == "abs") return type.is_integer() ? "__builtin_llabs" : "__builtin_fabs";
-  const bool lacks_ending = type.canonical == "float" && is_math_function(call.word + 'f') &&
-                            !is_math_function(call.word.substr(0, call.word.size() - 1));
-  return "__builtin_" + call.word + (lacks_ending ? "f" : "");
+  const Type& type = call.type.is_integer() ? call[0].type : call.type;
+  if (call.word == "abs" && type.is_integer()) return "__builtin_llabs";
+  std::string name = call.word == "abs" ? "fabs" : call.word;
+  if (lacks_a_precision(name) && type.canonical == "float") name += 'f';
+  if (lacks_a_precision(name) && type.canonical == "long double") name += 'l';
+  return "__builtin_" + name;
 }
 
 }  // namespace
@@ -51,7 +52,7 @@ std::string spelling_of(const Type& type, const Syntax& at) {
 
 std::string spelling_of(const Syntax& code, const Substitution& substitute) {
   using enum Syntax::Kind;
-  if (code.is_hidden) cannot_spell(code, code.word + ", which only a callee knows,");
+  if (code.is_hidden) cannot_spell(code, code.word + ", which only a callee may name,");
   if (code.kind == size) return number_in(code);
   std::vector<std::string> parts;
   for (const Syntax& child : code.children) {
@@ -67,7 +68,8 @@ std::string spelling_of(const Syntax& code, const Substitution& substitute) {
       return '(' + code.word + as_operand(parts[0]) + ')';
     case binary:
     case assignment:
-      if (parts.size() == 2) return fmt::format("{} {} {}", parts[0], code.word, parts[1]);
+      if (parts.size() == 2)
+        return fmt::format("{} {} {}", as_operand(parts[0]), code.word, as_operand(parts[1]));
       return code.is_postfix ? parts[0] + code.word : '(' + code.word + parts[0] + ')';
     case conditional:
       return fmt::format("({} ? {} : {})", as_operand(parts[0]), parts[1], as_operand(parts[2]));
@@ -77,7 +79,9 @@ std::string spelling_of(const Syntax& code, const Substitution& substitute) {
                  ? '(' + parts[0] + ')'
                  : parts[0] + ".data()";
     case cast:
-      if (code.word.empty()) return parts[0];
+      // What takes the value may be spelled with other types than the original has.
+      if (code.word.empty() && !(code.type.is_number() && code.type.canonical != code[0].type.canonical))
+        return parts[0];
       return '(' + spelling_of(code.type, code) + ')' + as_operand(parts[0]);
     case subscript:
       return parts[0] + '[' + parts[1] + ']';

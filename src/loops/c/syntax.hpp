@@ -33,6 +33,7 @@ struct Type {
   bool is_volatile = false;             ///< or atomic
   std::shared_ptr<const Type> element;  ///< of a pointer or an array
   Container container = Container::none;
+  bool is_simple = true;  ///< It can be declared without a value, and then be assigned.
   const void* identity = nullptr;  ///< of a record, as the key of its layout
 };
 
@@ -63,6 +64,7 @@ struct Variable {
   bool is_static = false;  ///< or global
   bool is_const = false;
   bool is_restrict = false;
+  bool is_read_only = false;  ///< of a reference
   bool is_reference = false;  ///< whose type is that of its target
   bool is_thread_local = false;
   bool is_defined_elsewhere = false;
@@ -128,14 +130,15 @@ struct Syntax {
   bool is_loop() const { return kind == Kind::for_loop || kind == Kind::other_loop; }
   /// Whether its first child decides if the others run.
   bool is_choice() const {
-    return kind == Kind::branch || kind == Kind::conditional || is(Kind::binary, "&&") || is(Kind::binary, "||");
+    return kind == Kind::branch || kind == Kind::conditional || is(Kind::binary, "&&") ||
+           is(Kind::binary, "||");
   }
   bool is_empty() const { return kind == Kind::block && children.empty(); }
   /// Whether it names memory, and not just a value.
   bool is_place() const;
   /// The variable whose own storage it is, or is a part of. Else null.
   const Variable* owner() const;
-  bool has_loop() const { return has(&Syntax::is_loop); }
+  bool has_loop() const { return has([](const Syntax& node) { return node.is_loop() || node.hides_a_loop; }); }
   /// Whether it or a callee assigns the variable or a part of it, by its name.
   bool assigns(const Variable* target) const;
   /// Whether its text ends with the brace of a block, and so needs no semicolon.
@@ -155,6 +158,7 @@ struct Syntax {
   std::vector<const Variable*> extents;  ///< in the type of a cast or a declaration
   std::vector<Syntax> lengths;           ///< the expressions that those come from
   bool is_postfix = false;
+  bool hides_a_loop = false;  ///< code of another kind, which is or has a loop that is not read
   bool is_overlaid = false;  ///< a member of a union
   bool is_hidden = false;    ///< a name in a callee that means nothing at the call
 

@@ -143,21 +143,22 @@ Variable& TreeBuilder::variable_for(CXCursor declaration) {
   if (known) return *known;
   const CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
   Variable& variable =
-      add({.name = is_static ? qualified_name_of(declaration) : name_of(declaration),
+      add({.name = is_static && unit_.is_cxx ? global_name_of(declaration) : name_of(declaration),
            .type = type_of(declaration),
            .declared_at = expanded_at(clang_getCursorLocation(declaration)),
            .is_parameter = declaration.kind == CXCursor_ParmDecl,
            .is_static = is_static,
            .is_const = clang_isConstQualifiedType(type) != 0,
            .is_restrict = clang_isRestrictQualifiedType(type) != 0 && !is_reference(type),
-           .is_reference = is_reference(type),
+           .is_read_only = clang_isConstQualifiedType(clang_getNonReferenceType(type)) != 0,
+ .is_reference = is_reference(type),
            .is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None,
            .is_defined_elsewhere = clang_Cursor_hasVarDeclExternalStorage(declaration) == 1 &&
                                    is_null(clang_getCursorDefinition(declaration)),
            .has_cleanup = has_attribute(declaration, "cleanup") ||
                           (!is_static && !is_reference(type) && !is_plain_record(type))});
   known = &variable;
-  if (variable.is_static && preprocessor_.thread_privates.contains(variable.name))
+  if (variable.is_static && preprocessor_.thread_privates.contains(name_of(declaration)))
     variable.is_thread_local = true;
   if (!variable.is_static && !variable.is_parameter && !is_in_callee()) {
     variable.written_type =
@@ -201,7 +202,8 @@ void TreeBuilder::mark_addresses(const Syntax& node) {
   if (only_follows) return;
   for (const Syntax& child : node.children) {
     const Syntax* part = &child.bare();
-    const bool binds_a_reference = unit_.is_cxx && child.is_place() && node.kind != Kind::assignment;
+    const bool binds_a_reference =
+        unit_.is_cxx && child.is_place() && node.kind != Kind::assignment;
     if (!part->type.is_address() && !node.is(Kind::unary, "&") && !binds_a_reference) continue;
     if (part->type.kind == Type::Kind::array && part->kind == Kind::member)
       mark_address_taken(*part);
@@ -214,6 +216,8 @@ void TreeBuilder::mark_addresses(const Syntax& node) {
 
 Syntax TreeBuilder::convert(CXCursor cursor) {
   Syntax node{.span = is_in_callee() ? call_span_ : preprocessor_.span_of(cursor)};
+  if (node.span.end == 0) node.span = {last_offset_, last_offset_};  // it has no text
+  last_offset_ = node.span.begin;
   if (depth_ == kDeepestTree) throw Refusal{node.span.begin, "the code is nested too deeply"};
   if (is_in_callee() && --nodes_left_ < 0)
     throw Refusal{node.span.begin, "the callees are too long"};
@@ -245,7 +249,7 @@ void TreeBuilder::read_name(CXCursor cursor, Syntax& node) {
   const CXCursor named = clang_getCursorReferenced(cursor);
   if (named.kind == CXCursor_EnumConstantDecl) {
     node.kind = Kind::literal;
-    node.word = unit_.is_cxx ? qualified_name_of(named) : name_of(named);
+    node.word = unit_.is_cxx ? global_name_of(named) : name_of(named);
     node.value = integer_value_of(cursor);
     node.is_hidden = is_hidden_at_call(named);
   } else if (named.kind == CXCursor_VarDecl || named.kind == CXCursor_ParmDecl) {
@@ -267,7 +271,10 @@ void TreeBuilder::read_member(CXCursor cursor, Syntax& node) {
   if (clang_Cursor_isBitField(field) != 0) node.word = "a bit-field";
   if (is_reference(clang_getCursorType(field)) && node.type.kind != Type::Kind::pointer)
     node.word = "a member that is a reference";
+  if (clang_CXXField_isMutable(field) != 0) node.word = "a mutable member";
   if (!node.word.empty() || field.kind != CXCursor_FieldDecl) return;
+  node.is_hidden = is_in_callee() && clang_getCXXAccessSpecifier(field) > CX_CXXPublic &&
+                   clang_equalCursors(clang_getCursorSemanticParent(field), clang_getCursorSemanticParent(frames_[0].function)) == 0;
   if (node.children.empty() && unit_.is_cxx) node.children.push_back(object_at(node.span));
   if (node.children.empty()) return;
   node.kind = Kind::member;
@@ -361,6 +368,8 @@ void TreeBuilder::read_expression(CXCursor cursor, Syntax& node) {
       node.kind = Kind::block;
       break;
     case CXCursor_UnexposedExpr:
+      // Such as a default argument. A macro in it could change unseen, so it gets no value.
+      if (node.children.empty() && (integer_value_of(cursor) || real_value_of(cursor))) node.kind = Kind::literal;
       if (node.children.size() == 1 &&
           clang_equalRanges(clang_getCursorExtent(cursor),
                             clang_getCursorExtent(children_of(cursor)[0])) != 0) {
@@ -398,7 +407,8 @@ void TreeBuilder::read_loop(CXCursor cursor, Syntax& node) const {
   node.word = description_of(cursor.kind);
   // The do { } while (0) of a macro.
   if (cursor.kind == CXCursor_DoStmt && (node.is_in_macro || is_in_callee()) &&
-      node[1].bare().value == 0 && !node[0].is_left_by("break") && !node[0].is_left_by("continue")) {
+      node[1].bare().value == 0 && !node[0].is_left_by("break") &&
+      !node[0].is_left_by("continue")) {
     node.kind = Kind::block;
     node.children.pop_back();
     return;
@@ -411,6 +421,7 @@ void TreeBuilder::read_loop(CXCursor cursor, Syntax& node) const {
     return;
   }
   const std::optional<std::vector<int>> places = parts_of_head(cursor);
+  node.hides_a_loop = !places;
   if (!places) return;
   if (cursor.kind == CXCursor_DoStmt) std::swap(node.children[0], node.children[1]);
   std::vector parts(4, Syntax{.kind = Kind::block, .span = {node.span.begin, node.span.begin}});
@@ -444,7 +455,7 @@ void TreeBuilder::read_statement(CXCursor cursor, Syntax& node) {
       read_loop(cursor, node);
       break;
     case CXCursor_CXXForRangeStmt:
-      read_range_loop(node);
+      read_range_loop(cursor, node);
       break;
     case CXCursor_CaseStmt:
     case CXCursor_DefaultStmt:
@@ -457,8 +468,13 @@ void TreeBuilder::read_statement(CXCursor cursor, Syntax& node) {
       node.kind = Kind::jump;
       node.word = description_of(cursor.kind);
       break;
+    case CXCursor_UnexposedStmt:  // one with an attribute, such as a pragma that asks to unroll it
+      if (node.children.size() == 1 && clang_isStatement(children_of(cursor).back().kind) != 0)
+        node = Syntax(node[0]);
+      break;
     case CXCursor_UnexposedDecl:  // such as a structured binding, which may be a reference
-      node.walk([&](const Syntax& part) { mark_address_taken(part); });
+      node.word = "a structured binding";
+      for (const Syntax& value : node.children) mark_address_taken(value);
       break;
     case CXCursor_LabelStmt:
       node.kind = Kind::label;

@@ -49,8 +49,9 @@ class TreeBuilder {
   bool is_hidden_at_call(const std::string& macro) const;
 
   void read_cxx_expression(CXCursor cursor, Syntax& node);
+  void read_construction(CXCursor constructor, Syntax& node);
   bool read_cxx_call(CXCursor function, Syntax& node);
-  void read_range_loop(Syntax& node);
+  void read_range_loop(CXCursor cursor, Syntax& node);
   void mark_references(CXCursor function, const Syntax& call);
   Syntax object_at(Span span);
 
@@ -63,6 +64,8 @@ class TreeBuilder {
   Names local_names_;   // of the outermost function
   Span call_span_;      // of the outermost call
   int nodes_left_ = 0;  // for the callees of that call
+  std::size_t last_offset_ = 0;
+  mutable std::map<const FileText*, std::vector<Pragma>> pragmas_;
   int depth_ = 0;
   int loop_depth_ = 0;
 };

@@ -95,13 +95,15 @@ void add_fields(CXType type, Field field, std::vector<Field>& fields) {
   fields.push_back(field);
 }
 
+bool has_const_field(CXType type) {
+  return std::ranges::any_of(fields_of(type), [](CXCursor field) {
+    const CXType own = clang_getCanonicalType(clang_getCursorType(field));
+    return clang_isConstQualifiedType(own) != 0 || has_const_field(own);
+  });
+}
+
 bool is_plain_member(CXCursor member) {
   const bool is_given = clang_CXXMethod_isDefaulted(member) == 0;
-  const auto may_be_written = [](CXCursor part) {
-    const CXType type = clang_getCursorType(part);
-    return part.kind == CXCursor_ParmDecl && is_reference(type) &&
-           clang_isConstQualifiedType(clang_getNonReferenceType(type)) == 0;
-  };
   switch (member.kind) {
     case CXCursor_CXXBaseSpecifier:
       return false;
@@ -109,16 +111,14 @@ bool is_plain_member(CXCursor member) {
       return !is_given;
     case CXCursor_CXXMethod:
       return !is_given || name_of(member) != "operator=";
-    case CXCursor_Constructor: {
-      const CXCursor body = clang_getCursorDefinition(member);
-      return !is_given || (!is_null(body) && keeps_to_itself(body) &&
-                           std::ranges::none_of(children_of(body), may_be_written));
-    }
+    case CXCursor_Constructor:  // The others are judged where they are called.
+      return clang_CXXConstructor_isCopyConstructor(member) + clang_CXXConstructor_isMoveConstructor(member) > 0
+                 ? !is_given
+                 : clang_CXXConstructor_isDefaultConstructor(member) == 0 || only_sets_members(member);
     case CXCursor_FieldDecl:
       return keeps_to_itself(member) && !is_reference(clang_getCursorType(member));
     default:
-      return member.kind != CXCursor_FunctionTemplate ||
-             clang_getTemplateCursorKind(member) != CXCursor_Constructor;
+      return true;
   }
 }
 
@@ -140,6 +140,9 @@ Type type_from(CXType type) {
       .canonical = spelling(plain),
       .is_volatile = clang_isVolatileQualifiedType(plain) != 0 || plain.kind == CXType_Atomic,
       .container = container_of(plain)};
+  // Clang's name for an element of a vector is `value_type`, which means nothing outside it.
+  if (type.kind == CXType_Auto || has_any(names_in(result.name), {"value_type", "reference", "const_reference", "element_type", "size_type"}))
+    result.name = result.canonical;
   if (plain.kind == CXType_Enum) {
     plain = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(plain)));
     // One without a name is compatible with this integer type.
@@ -157,7 +160,10 @@ Type type_from(CXType type) {
   result.bits = plain.kind == CXType_Bool ? 1 : static_cast<int>(8 * bytes);
   result.is_unsigned = CXType_Bool <= plain.kind && plain.kind <= CXType_UInt128;
   if (result.is_address()) result.element = std::make_shared<Type>(type_from(element_of(plain)));
-  if (result.kind == Type::Kind::record) result.identity = clang_getUnqualifiedType(plain).data[0];
+  if (result.element && result.kind == Type::Kind::array) result.is_simple = result.element->is_simple;
+  if (result.kind != Type::Kind::record) return result;
+  result.identity = clang_getUnqualifiedType(plain).data[0];
+  result.is_simple = clang_isPODType(plain) != 0 && !has_const_field(plain);
   return result;
 }
 
@@ -175,6 +181,17 @@ void add_layouts(CXType type, Layouts& layouts) {
   for (const CXCursor field : fields_of(plain)) add_layouts(clang_getCursorType(field), layouts);
 }
 
+bool only_sets_members(CXCursor constructor) {
+  if (clang_CXXMethod_isDefaulted(constructor) != 0) return true;
+  const auto may_reach_out = [](CXCursor part) {
+    const CXType type = clang_getCursorType(part);
+    const bool may_write = is_reference(type) && clang_isConstQualifiedType(clang_getNonReferenceType(type)) == 0;
+    return part.kind == CXCursor_ParmDecl && (may_write || !type_from(type).is_number());
+  };
+  const CXCursor body = clang_getCursorDefinition(constructor);
+  return !is_null(body) && keeps_to_itself(body) && std::ranges::none_of(children_of(body), may_reach_out);
+}
+
 bool is_plain_record(CXType type) {
   const CXType plain = plain_type(type);
   const Type::Container container = container_of(plain);
@@ -185,7 +202,7 @@ bool is_plain_record(CXType type) {
   if (is_in_system_header(declaration)) return container == Type::Container::span;
   // libclang shows no members of a template's instance.
   if (const CXCursor pattern = clang_getSpecializedCursorTemplate(declaration);
-      !is_null(pattern) && clang_Type_getNumTemplateArguments(plain) > 0)
+      !is_null(pattern) && std::ranges::count(children_of(declaration), CXCursor_FieldDecl, &CXCursor::kind) == 0)
     declaration = pattern;
   return std::ranges::all_of(children_of(declaration), is_plain_member) &&
          std::ranges::all_of(fields_of(plain), [](CXCursor field) {

@@ -16,6 +16,9 @@ Type type_from(CXType type);
 /// Adds that of the record that `type` is, holds or points to, and of those that this leads to.
 void add_layouts(CXType type, Layouts& layouts);
 
+/// Whether it takes only numbers, and touches nothing but its own object.
+bool only_sets_members(CXCursor constructor);
+
 /// Whether making, copying and destroying such a value touches no other memory, as in C.
 bool is_plain_record(CXType type);
 

@@ -119,6 +119,11 @@ std::set<std::string> followed_pointers(const Nest& nest, const Guard& guard) {
   for (const auto& [a, ignored] : guard.reaches)
     used.push_back({nest.arrays[a].root, nest.arrays[a].path});
   std::set<std::string> pointers;
+  for (const auto& [a, ignored] : guard.reaches) {
+    // The loop may test it, and would then see the copy.
+    const Type& type = nest.arrays[a].type;
+    if (type.kind == Type::Kind::pointer && type.container == Type::Container::none) pointers.insert(nest.arrays[a].name);
+  }
   for (const auto& [root, path, subscripts] : used) {
     // The original certainly follows a path with subscripts.
     if (!root || path.find('[') != std::string::npos) continue;
@@ -135,7 +140,9 @@ std::set<std::string> followed_pointers(const Nest& nest, const Guard& guard) {
 std::string bounds_of(const Nest& nest, int a, const isl::set& known) {
   const Array& array = nest.arrays[a];
   if (array.rank == 0) return fmt::format("&{0}, &{0} + 1", array.name);
-  const Reach reach = array.is_bounded ? reach_of(nest, a, known) : Reach{"0", array.length()};
+  // OpenMP copies all of a scratch array back.
+  const bool is_whole = !array.is_bounded || (array.scratch != Array::Scratch::no && array.fits_the_stack());
+  const Reach reach = is_whole ? Reach{"0", array.length()} : reach_of(nest, a, known);
   const auto at = [&](const std::string& offset) {
     return offset == "0" ? array.address() : array.address() + " + " + offset;
   };
@@ -189,6 +196,11 @@ Guard guard_of(const Nest& nest, const Node& schedule) {
 
   schedule.for_each_loop([&](const Node& node) {
     for (const int a : arrays_with_copies(nest, node.loop)) guard.reaches[a] = {};
+    for (const int a : node.loop.freedom.scratch) {
+      const Array& array = nest.arrays[a];
+      if (array.fits_the_stack() && !array.type.is_number())
+        guard.checks.push_back(fmt::format("sizeof {} <= {}", array.name, kLargestLocal));
+    }
   });
 
   const isl::set possible = nest.possible.intersect(guard.known);

@@ -28,7 +28,7 @@ struct Guard {  // NOLINT(bugprone-exception-escape): isl's objects have no move
   std::vector<std::string> inspections;
   Lines variables;
   std::vector<std::string> findings;  ///< what they must show, in words
-  std::string repays_inspections;     ///< a test of the sizes, unless they always do
+  std::vector<std::string> repays_inspections;  ///< tests of the sizes and the threads
   std::map<int, Reach> reaches;       ///< of the arrays that threads have copies of
 };
 

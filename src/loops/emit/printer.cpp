@@ -42,6 +42,20 @@ const Loop* threaded_loop(const isl::ast_node& ast) {
   return is_own && !mark.is_body && loop.is_threaded && loop.freedom.is_total() ? &loop : nullptr;
 }
 
+/// How many loops from `outer` inwards ask for threads, and have bounds that ignore the others.
+int collapsed_depth(isl::ast_node_for outer) {
+  std::vector iterators{Bounds(outer).iterator};
+  while (threaded_loop(outer.body()) != nullptr) {
+    const bool is_rotated = !threaded_loop(outer.body())->rotated_by.empty();
+    outer = unmarked(outer.body()).as<isl::ast_node_for>();
+    const Bounds bounds(outer);
+    if (std::ranges::any_of(iterators, [&](const std::string& name) { return bounds.depend_on(name); })) break;
+    iterators.push_back(bounds.iterator);
+    if (is_rotated) break;
+  }
+  return static_cast<int>(iterators.size());
+}
+
 /// Clang 19 at -O1 lets the lanes of such a `parallel for simd` share one total.
 bool sums_and_stores(const Scope& scope) {
   const std::vector<Reduction>& reductions = scope.loop().freedom.reductions;
@@ -191,12 +205,10 @@ class LoopPrinter {
                                 const Counting& counting, bool forks, bool is_vector) {
     const Loop& loop = scope.loop();
     if (!forks) return "#pragma omp simd" + reduction_clauses(loop);
-    const bool collapses =
-        threaded_loop(ast.body()) != nullptr && loop.rotated_by.empty() &&
-        !Bounds(unmarked(ast.body()).as<isl::ast_node_for>()).depend_on(Bounds(ast).iterator);
-    return fmt::format(
+    const int depth = loop.rotated_by.empty() ? collapsed_depth(ast) : 1;
+return fmt::format(
         "#pragma omp parallel for{}{}{}{}{}{}", is_vector && !sums_and_stores(scope) ? " simd" : "",
-        collapses ? " collapse(2)" : "", schedule_clause(loop, counting), reduction_clauses(loop),
+        depth > 1 ? fmt::format(" collapse({})", depth) : "", schedule_clause(loop, counting), reduction_clauses(loop),
         private_clauses(*scope.nest, loop), if_clause(scope, loop));
   }
 

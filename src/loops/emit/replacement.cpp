@@ -67,8 +67,8 @@ std::string Replacement::text(Variant variant, const Lines& probe) const {
   const auto comparisons = std::ranges::find_if(
       checks, [](const std::string& check) { return check.starts_with("TL_APART("); });
   if (variant == Variant::openmp && !size_test_.empty()) checks.insert(comparisons, size_test_);
-  if (variant == Variant::openmp && !guard_.repays_inspections.empty())
-    checks.push_back(guard_.repays_inspections);
+  if (variant == Variant::openmp)
+    checks.insert(checks.end(), guard_.repays_inspections.begin(), guard_.repays_inspections.end());
   const bool has_threads = std::ranges::any_of(code, [](const std::string& line) {
     return line.find("#pragma omp parallel") != std::string::npos;
   });

@@ -60,7 +60,8 @@ Setting setting_of(const Nest& nest, const Syntax& child, const Syntax& parent, 
   // The types of the arguments choose among the functions of C++.
   if (parent.kind == call || parent.is(conditional, "min") || parent.is(conditional, "max"))
     return Setting::value;
-  return outer == Setting::whole_subscript && &parent.bare() == &parent ? Setting::subscript : outer;
+  return outer == Setting::whole_subscript && &parent.bare() == &parent ? Setting::subscript
+                                                                        : outer;
 }
 
 void collect_edits(const StatementText& text, const Syntax& code, Setting setting, Edits& edits) {

@@ -14,6 +14,13 @@
 namespace treadle::loops {
 namespace {
 
+constexpr const char* kHasThreads = R"(__extension__({{
+    int tl_threads = 0;
+    #pragma omp parallel reduction(+ : tl_threads)
+    tl_threads++;
+    tl_threads >= {};
+}}))";
+
 bool has_known_length(const Array& array) {
   return array.is_bounded || !array.length().empty() ||
          array.type.container != Type::Container::none;
@@ -99,6 +106,9 @@ class InspectionPlanner {
     extents_ = inspector.extents;
     guard_.variables = inspector.variables;
     guard_.inspections.push_back(inspector.check);
+    if (!inspector.is_costly) return;
+    guard_.repays_inspections.push_back(fmt::format(kHasThreads, tuning::kThreadsForACostlyInspection));
+    guard_.findings.push_back(fmt::format("there are {} threads or more", tuning::kThreadsForACostlyInspection));
   } catch (Refusal& refusal) {
     Names names;
     for (const auto& [a, ignored] : wanted_) names.insert(nest_.arrays[a].name);
@@ -152,9 +162,9 @@ class InspectionPlanner {
     guard_.inspections.push_back(check_of_ranges(ranges));
     std::vector<std::string> work(nest_.statements.size());
     for (int s = 0; s < std::ssize(work); ++s)
-      work[s] = product_of(Expressions(nest_), extents_of(nest_, s, nest_.statements[s].domain, {}));
-    guard_.repays_inspections =
-        fmt::format("{} >= {} * ({})", fmt::join(work, " + "), tuning::kWorkForARow, rows);
+      work[s] =
+          product_of(Expressions(nest_), extents_of(nest_, s, nest_.statements[s].domain, {}));
+    guard_.repays_inspections.push_back(fmt::format("{} >= {} * ({})", fmt::join(work, " + "), tuning::kWorkForARow, rows));
   }
 
   void describe() {

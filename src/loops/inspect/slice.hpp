@@ -34,6 +34,7 @@ struct Slice {
   Lines after_block;  ///< what the body has put off, to run after some iterations
   std::vector<Note> notes;
   bool has_floating_point = false;
+  bool is_most_of_the_work = false;  ///< of the body, and does not suit vector lanes
 };
 
 /// Of the outermost loop. Throws a Refusal with the cause if it cannot run before that.

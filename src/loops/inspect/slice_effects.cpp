@@ -12,6 +12,10 @@
 namespace treadle::loops {
 namespace {
 
+bool is_assertion(const Syntax& code) {
+  return code.is_choice() && is_abort(code.children.back().bare()) && code.children.back().bare().word.starts_with("__assert");
+}
+
 bool has_floating_point(const Syntax& code) {
   return code.has([](const Syntax& node) { return node.type.kind == Type::Kind::floating; });
 }
@@ -72,6 +76,7 @@ Lines Slicer::choice(const Syntax& code) {
     Lines lines = effects(code[0]);
     return (lines += first) += second;
   }
+  draft_.has_tests = true;
   const std::string test = as_operand(value(code[0]));
   first = braced(fmt::format("if ({}{})", code.word == "||" ? "!" : "", test), first);
   return second.empty() ? first : with_else(first, second);
@@ -149,8 +154,11 @@ Lines Slicer::effects(const Syntax& code) {
   if (code.callee) return inlined(code, {});
   if (is_memory_call(code)) return memory_call(code);
   if (code.is_loop()) return loop(code);
-  if (code.is_choice())
-    return choice(code);
+  if (is_assertion(code)) {
+    const Lines lines = choice(code);
+    return lines.empty() ? lines : braced("if (tl_asserts)", lines);
+  }
+  if (code.is_choice()) return choice(code);
   switch (code.kind) {
     case assignment:
       return kept_.contains(owner_of(code[0])) ? written({value(code) + ';'})

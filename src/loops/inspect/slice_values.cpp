@@ -62,6 +62,7 @@ std::string converted(const std::string& text, const Syntax& value, const Type& 
 bool Slicer::is_stable(const Syntax& code) const {
   using enum Syntax::Kind;
   if (!code.type.is_integer() && !code.type.is_address()) return false;
+  if (code.type.container != code.bare().type.container) return false;
   return !code.has([&](const Syntax& node) {
     if (node.kind == call) {
       const Syntax* result = sole_result_of(node);
@@ -91,13 +92,13 @@ void Slicer::check_load(const Syntax& place, const std::string& text) {
     name_of(owner);
     return;
   }
+  if (place.kind != Syntax::Kind::variable) ++draft_.risks;
   for (auto [each, end] = accesses_.equal_range(&place); each != end; ++each) {
     const auto [s, access] = each->second;
     const Array& array = nest_.arrays[access->array];
     if (access->writes) continue;
     if (array.is_written && !precedes_all_writes(nest_, s, *access))
       cannot_slice(place, fmt::format("that depends on {}, which the loop changes", array.name));
-    if (array.rank > 0) ++draft_.risks;
     if (!wanted_.contains(access->array)) continue;
     draft_.inspected_loads.insert(text);
     draft_.may_load_stale = draft_.may_load_stale || may_be_overwritten(nest_, array);
@@ -135,6 +136,7 @@ std::string Slicer::noted_subscript(const Syntax& element) {
 std::string Slicer::plain_address(const Syntax& place) {
   using enum Syntax::Kind;
   if (place.kind == variable) return variable_text(place);
+  if (place.is_hidden) cannot_slice(place, "that depends on a private member");
   if (place.kind == call) return "(*" + call_value(place, true) + ')';
   if (place.kind == member && !place[0].type.is_address()) return address(place[0]) + place.word;
   if (const auto noted = noted_subscripts_.find(&place); noted != noted_subscripts_.end()) {
@@ -186,6 +188,7 @@ std::string Slicer::operation(const Syntax& code) {
     cannot_slice(code, "that depends on a multiply-add, which the compiler may round in two ways");
   draft_.slice.has_floating_point |= code.type.kind == Type::Kind::floating;
   if (code.word.starts_with('/') || code.word.starts_with('%')) ++draft_.risks;
+  if (code.kind == binary) ++draft_.operations;
   const Override still(is_linear_, is_linear_ && is_linear(code));
   std::vector<Names> operands;
   const std::string text = spelling_of(code, [&](const Syntax& part) {
@@ -221,7 +224,7 @@ std::string Slicer::value(const Syntax& code) {
   }
   if (code.kind == assignment) {
     const Variable* owner = owner_of(code[0]);
-    if (!is_own(owner)) cannot_slice(code, "that depends on a value that the loop stores");
+    if (!is_own(owner) || code.type.kind == Type::Kind::array) cannot_slice(code, "that depends on a value that the loop stores");
     name_of(owner);
     ++draft_.risks;
     ++draft_.changes;

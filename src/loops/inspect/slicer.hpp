@@ -36,6 +36,8 @@ class Slicer {
     int risks = 0;    // loads, divisions and all else that must not run unless the original does
     int changes = 0;  // of variables, outside the heads of loops
     int labels = 0;
+    int operations = 0;
+    bool has_tests = false;
   };
 
   void find_notes(const Access& access);

@@ -157,8 +157,12 @@ isl::pw_aff AffineReader::as_parameter(const std::string& text, const Syntax& co
 }
 
 isl::pw_aff AffineReader::named(const Syntax& code, const isl::set& where) {
-  if (const Syntax* definition = definitions_.value_of(code)) return value(*definition, where);
-  if (code.is_hidden) not_affine(code, fmt::format("only a callee knows {}", code.word));
+  if (const Syntax* definition = definitions_.value_of(code)) {
+    // The target of a reference may have another unknown value at each use.
+    const Override exactly(estimates_, estimates_ && !is_alias(*code.variable, *definition));
+    return value(*definition, where);
+  }
+  if (code.is_hidden && code.kind != Syntax::Kind::member) not_affine(code, fmt::format("only a callee knows {}", code.word));
   if (code.value && code.word.empty()) return number(nest_.ctx(), *code.value);
   if (code.value && !(code.variable && definitions_.changes(code.variable))) {
     const isl::pw_aff name = as_parameter(code.word, code, code.type);
@@ -179,6 +183,7 @@ isl::pw_aff AffineReader::stored(const Syntax& code, const isl::set& where) {
     not_affine(code, fmt::format("{} changes in the nest", code.word));
   if (path.root != nullptr && unsettled_.contains(path.text()))
     not_affine(code, fmt::format("{} changes in the nest", path.text()));
+  if (code.is_hidden) not_affine(code, fmt::format("the member {} is private", code.word.substr(code.word.find_first_not_of(".->"))));
   if (!path.root || !admit(path, code, where)) {
     const Syntax* array = code.find([](const Syntax& node) { return node.variable != nullptr; });
     not_affine(code, array ? "it is read from " + array->word : "it is read from memory");
@@ -387,7 +392,8 @@ Polynomial AffineReader::polynomial_product(const Syntax& code, const isl::set& 
 
 Polynomial AffineReader::known_polynomial(const Syntax& code, const isl::set& where) {
   using enum Syntax::Kind;
-  if (const Syntax* definition = definitions_.value_of(code)) return polynomial(*definition, where);
+  const Syntax* definition = definitions_.value_of(code);
+  if (definition && !is_alias(*code.variable, *definition)) return polynomial(*definition, where);
   if (const Syntax* result = sole_result_of(code)) return polynomial(*result, where);
   // An address that wrapped around in a type this wide would lie outside any array.
   const bool is_wide = code.type.is_integer() && code.type.bits >= 32;

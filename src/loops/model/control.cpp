@@ -43,9 +43,11 @@ void ReferenceFinder::visit_choice(const Syntax& code) {
   if (std::any_of(code.children.begin() + 1, code.children.end(),
                   [](const Syntax& arm) { return is_abort(arm.bare()); })) {
     // An assertion, which NDEBUG may take away.
-    const Override afterwards(flow_);
+    const Flow before = flow_;
     add_doubt();
     for (const Syntax& child : code.children) visit(child);
+    flow_ = before;
+    if (jumps_out(code)) add_doubt();
     return;
   }
   visit(code[0]);

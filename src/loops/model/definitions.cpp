@@ -8,6 +8,9 @@
 namespace treadle::loops {
 namespace {
 
+/// Each step of a hash uses the last one twice, so following them all would never end.
+constexpr int kLargestDefinition = 1000;
+
 using Uses = std::map<const Syntax*, const Syntax*>;
 
 const Syntax* looked_up(const Uses& uses, const Syntax& use) {
@@ -19,14 +22,6 @@ void note_uses(const Syntax& code, const Variable* variable, const Syntax* meani
   code.walk_deep([&](const Syntax& node) {
     if (node.kind == Syntax::Kind::variable && node.variable == variable) uses[&node] = meaning;
   });
-}
-
-void add_items(const Syntax& code, std::vector<const Syntax*>& items) {
-  if (code.kind != Syntax::Kind::declarations && !code.is(Syntax::Kind::binary, ",")) {
-    items.push_back(&code);
-    return;
-  }
-  for (const Syntax& child : code.children) add_items(child, items);
 }
 
 /// Whether it gives the pointer a value that need not lie in the same array.
@@ -55,6 +50,24 @@ Definition definition_in(const Syntax& code) {
   return target && !target->is_reference ? Definition{target, &code[1]} : Definition();
 }
 
+std::vector<const Syntax*> items_of(const Syntax& code) {
+  if (code.kind != Syntax::Kind::declarations && !code.is(Syntax::Kind::binary, ",")) return {&code};
+  std::vector<const Syntax*> items;
+  for (const Syntax& child : code.children) std::ranges::copy(items_of(child), std::back_inserter(items));
+  return items;
+}
+
+Definition counter_of(const Syntax& loop) {
+  const std::vector<const Syntax*> starts = items_of(loop[0].bare());
+  for (const Syntax* start : starts) {
+    const Definition definition = definition_in(start->bare());
+    const auto names_it = [&](const Syntax& node) { return node.variable == definition.variable; };
+    if (starts.size() == 1 || (definition.variable && loop[2].assigns(definition.variable) && loop[1].has(names_it)))
+      return definition;
+  }
+  return {};
+}
+
 const Syntax* sole_result_of(const Syntax& call) {
   if (!call.callee || call.callee->body.children.empty()) return nullptr;
   const Syntax& last = call.callee->body.children.back();
@@ -78,8 +91,7 @@ bool is_alias(const Variable& reference, const Syntax& value) {
 }
 
 Definitions::Definitions(const std::vector<const Syntax*>& code) {
-  for (const Syntax* item : code) read(*item);
-  read_sequence(code);
+  read_sequence(code, code.size());
 }
 
 void Definitions::read(const Syntax& code) {
@@ -87,24 +99,22 @@ void Definitions::read(const Syntax& code) {
   if (code.kind == assignment && code[0].as_variable()) assigned_.insert(code[0].as_variable());
   if (code.kind == declaration) declared_.insert(code.variable);
   if (code.kind == for_loop) {
-    for (int part = 1; part < 4; ++part)
-      note_uses(code[part], definition_in(code[0].bare()).variable, &code, loops_);
+    for (int part = 1; part < 4; ++part) note_uses(code[part], counter_of(code).variable, &code, loops_);
   }
-  if (code.kind == block || code.is_loop()) {
+  if (code.is_loop()) {
+    // The other parts run in another order than they stand in, so they define nothing.
+    std::vector<const Syntax*> items = items_of(code[0]);
+    const std::size_t count = items.size();
+    items.insert(items.end(), {&code[1], &code[2], &code[3]});
+    read_sequence(items, count);
+  } else if (code.kind == block) {
     std::vector<const Syntax*> items;
-    for (const Syntax& child : code.children) {
-      if (code.kind == block || &child == &code[0]) add_items(child, items);
-    }
-    // The other parts of a loop run in another order than they stand in, so they define nothing.
-    for (std::size_t k = 0; k < items.size() && code.is_loop(); ++k) {
-      std::vector<const Syntax*> rest(items.begin() + static_cast<int>(k) + 1, items.end());
-      rest.insert(rest.end(), {&code[1], &code[2], &code[3]});
-      define(definition_in(*items[k]), rest);
-    }
-    if (code.kind == block) read_sequence(items);
+    for (const Syntax& child : code.children) std::ranges::copy(items_of(child), std::back_inserter(items));
+    read_sequence(items, items.size());
+  } else {
+    for (const Syntax& child : code.children) read(child);
   }
-  for (const Syntax& child : code.children) read(child);
-  if (!code.callee) return;
+if (!code.callee) return;
   for (std::size_t k = 0; k < code.children.size(); ++k) {
     declared_.insert(code.callee->parameters[k]);
     define({code.callee->parameters[k], &code[k]}, std::array{&code.callee->body});
@@ -112,9 +122,22 @@ void Definitions::read(const Syntax& code) {
   read(code.callee->body);
 }
 
-void Definitions::read_sequence(std::span<const Syntax* const> items) {
-  for (std::size_t k = 0; k < items.size(); ++k)
-    define(definition_in(items[k]->bare()), items.subspan(k + 1));
+/// The first `defining` of them may define variables for the rest.
+void Definitions::read_sequence(std::span<const Syntax* const> items, std::size_t defining) {
+  for (std::size_t k = 0; k < items.size(); ++k) {
+    read(*items[k]);
+    if (k < defining) define(definition_in(items[k]->bare()), items.subspan(k + 1));
+  }
+}
+
+/// With all its variables and calls replaced by what they stand for.
+int Definitions::size_of(const Syntax& code) const {
+  int size = 0;
+  code.walk_deep([&](const Syntax& node) {
+    const Syntax* value = value_of(node);
+    size = std::min(size + (value ? sizes_.at(value) : 1), kLargestDefinition);
+  });
+  return size;
 }
 
 void Definitions::define(Definition definition, std::span<const Syntax* const> rest) {
@@ -129,6 +152,8 @@ void Definitions::define(Definition definition, std::span<const Syntax* const> r
   };
   const bool is_same_kind =
       variable->type.is_address() || value->type.canonical == variable->type.canonical;
+  sizes_[value] = size_of(*value);
+  if (variable->type.is_number() && !variable->is_reference && sizes_[value] == kLargestDefinition) return;
   Uses* uses = &values_;
   if (!is_alias(*variable, *value)) {
     if (variable->is_static || variable->is_address_taken || !is_same_kind ||
@@ -199,7 +224,12 @@ Path Definitions::path_of(const Syntax& place, bool sees_copies) const {
     return {changes(code.variable) || code.is_hidden ? nullptr : code.variable};
   if (code.kind == subscript) return element_of(code[0], code[1], sees_copies);
   if (code.is(unary, "*")) return pointee_of(code[0], "", sees_copies);
-  if (code.kind != member) return {};
+  if (code.kind != member || code.is_hidden) return {};
+  if (code.word == ".size()") {
+    const Syntax& container = resolved(code[0], sees_copies);
+    if (container.type.container == Type::Container::none) return {};
+    return appended(path_of(container, sees_copies), code.word);
+  }
   if (code.word.starts_with("->"))
     return pointee_of(code[0], '.' + code.word.substr(2), sees_copies);
   const Syntax& whole = resolved(code[0], sees_copies);

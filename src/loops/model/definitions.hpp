@@ -19,6 +19,12 @@ struct Definition {
 /// Of `int x = value` or `x = value`.
 Definition definition_in(const Syntax& code);
 
+/// The parts of `int a = 1, b = 2` or `i++, j++`.
+std::vector<const Syntax*> items_of(const Syntax& code);
+
+/// Of a `for`: the variable that it starts or, of several, the one that it steps and tests.
+Definition counter_of(const Syntax& loop);
+
 /// The value of the only `return` of a call's callee, if that is its last statement. Else null.
 const Syntax* sole_result_of(const Syntax& call);
 
@@ -60,7 +66,8 @@ class Definitions {
 
  private:
   void read(const Syntax& code);
-  void read_sequence(std::span<const Syntax* const> items);
+  void read_sequence(std::span<const Syntax* const> items, std::size_t defining);
+  int size_of(const Syntax& code) const;
   void define(Definition definition, std::span<const Syntax* const> rest);
   Path pointee_of(const Syntax& pointer, const std::string& member, bool sees_copies) const;
   Path element_of(const Syntax& array, const Syntax& subscript, bool sees_copies) const;
@@ -68,6 +75,7 @@ class Definitions {
   std::map<const Syntax*, const Syntax*> values_;
   std::map<const Syntax*, const Syntax*> origins_;
   std::map<const Syntax*, const Syntax*> loops_;
+  std::map<const Syntax*, int> sizes_;  // of the values
   std::set<const Variable*> assigned_;
   std::set<const Variable*> declared_;
 };

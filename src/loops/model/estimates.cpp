@@ -26,7 +26,7 @@ isl::pw_aff AffineReader::unknown(const Syntax& code, const isl::set& where,
   const isl::pw_aff result = known->second;
   const isl::pw_aff zero = number(ctx, 0);
   isl::set facts = code.type.is_unsigned ? result.ge_set(zero) : anything(ctx);
-  if (code.type.bits <= kWidestBoundingType) {
+  if (code.type.is_integer() && code.type.bits <= kWidestBoundingType) {
     const int values = 1 << code.type.bits;
     const int least = code.type.is_unsigned ? 0 : -values / 2;
     facts = result.ge_set(number(ctx, least)).intersect(result.lt_set(number(ctx, least + values)));

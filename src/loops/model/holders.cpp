@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "loops/model/definitions.hpp"
 #include "loops/model/privates.hpp"
 #include "loops/model/updates.hpp"
 
@@ -16,7 +17,7 @@ bool needs_holder(const Nest& nest, int a) {
   bool is_updated = false;
   for (const Statement& statement : nest.statements) {
     for (const Access& access : statement.accesses) {
-      if (access.array == a && !(access.site->owns_span && access.site->is_place())) return false;
+      if (access.array == a && (!access.site->owns_span || !access.site->is_place() || has_effects(*access.site))) return false;
     }
     for (const Update& update : statement.updates)
       is_updated = is_updated || statement.accesses[update.target].array == a;

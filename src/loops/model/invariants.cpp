@@ -54,7 +54,7 @@ bool AffineReader::admit(const Path& path, const Syntax& at, const isl::set& whe
     return other.root == path.root && other.members == path.members;
   };
   if (path.subscripts.empty() || std::ranges::any_of(nest_.fixed_paths, is_it)) return true;
-  if (!is_reached) return false;
+  if (!is_reached || involves_unknowns(where)) return false;
   const Override exactly(estimates_, false);
   atomically([&] {
     for (const Syntax* subscript : path.subscripts) {
@@ -85,6 +85,7 @@ void AffineReader::assume_defined(const Syntax& code, const isl::set& where) {
   for (const Syntax& part : code.children) assume_defined(part, where);
   const isl::set all = anything(nest_.ctx());
   if (code.kind == call && !where.is_empty()) {
+    if (involves_unknowns(where)) throw Refusal{code.span.begin, "calls a function only for some data"};
     exclude(all.subtract(without_counters(where)), where, code,
             "calls a function that the new code may not");
   } else if (is_integer_division(code) && code[1].bare().kind != size) {

@@ -28,7 +28,7 @@ std::int64_t step_of(AffineReader& reader, const Syntax& code, const Variable* c
 
 /// With just the counter and the step.
 LoopHead counting_of(AffineReader& reader, const Syntax& loop, const isl::set& where) {
-  const Variable* counter = definition_in(loop[0].bare()).variable;
+  const Variable* counter = counter_of(loop).variable;
   if (!counter || !counter->type.is_integer() || counter->type.is_volatile) {
     throw Refusal{loop[0].span.begin,
                   "the loop does not start by setting one integer counter; give it one, and derive "
@@ -48,7 +48,11 @@ LoopHead counting_of(AffineReader& reader, const Syntax& loop, const isl::set& w
                   fmt::format("the body changes the loop counter {}; use another variable there",
                               counter->name)};
   }
-  const std::int64_t step = step_of(reader, loop[2].bare(), counter, where);
+  std::vector<const Syntax*> steps = items_of(loop[2].bare());
+  std::erase_if(steps, [&](const Syntax* item) { return !item->assigns(counter); });
+  const auto sets_it = [&](const Syntax* item) { return item->assigns(counter) || definition_in(*item).variable == counter; };
+  const bool is_plain = steps.size() == 1 && std::ranges::count_if(items_of(loop[0].bare()), sets_it) == 1;
+  const std::int64_t step = is_plain ? step_of(reader, steps[0]->bare(), counter, where) : 0;
   if (step == 0) {
     throw Refusal{loop[2].span.begin,
                   "the loop does not step by adding a constant to its counter; count its steps "
@@ -88,7 +92,7 @@ std::vector<const Syntax*> with(std::vector<const Syntax*> loops, const Syntax& 
 
 LoopHead read_loop_head(AffineReader& reader, const Syntax& loop, const isl::set& where) {
   LoopHead head = counting_of(reader, loop, where);
-  const Syntax& initial = *definition_in(loop[0].bare()).value;
+  const Syntax& initial = *counter_of(loop).value;
   const int lag = loop.is_countdown ? 1 : 0;  // of the body's counter behind the condition's
   const isl::pw_aff start = reading("the start of the loop", kBoundRemedy, [&] {
                               return reader.value(initial, where);
@@ -132,7 +136,7 @@ LoopHead estimate_loop_head(AffineReader& reader, const Syntax& loop, const isl:
   if (loop[1].assigns(head.counter) || (may_wrap && !stops_in_time))
     return {.iterations = where, .exits = where};
 
-  const isl::pw_aff start = reader.estimate(*definition_in(loop[0].bare()).value, where);
+  const isl::pw_aff start = reader.estimate(*counter_of(loop).value, where);
   const isl::pw_aff value =
       parameter(where.ctx(), counter_parameter(static_cast<int>(reader.loops.size())));
   const isl::set onward =

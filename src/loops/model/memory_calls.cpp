@@ -41,6 +41,35 @@ std::optional<isl::pw_aff> ReferenceFinder::in_units(const Syntax& bytes, int un
   return unit == 1 ? std::optional(count_in(bytes)) : std::nullopt;
 }
 
+/// Enters a loop from 0 up to `end`, and gives its counter.
+Term ReferenceFinder::run_to(const isl::pw_aff& end, const Syntax& site) {
+  const int depth = static_cast<int>(reader_.loops.size());
+  const isl::pw_aff counter = parameter(nest_.ctx(), counter_parameter(depth));
+  const isl::set where = flow_.where;
+  flow_.where = where.intersect(counter.ge_set(number(nest_.ctx(), 0))).intersect(counter.lt_set(end));
+  weights_.enter(flow_.where, where, depth);
+  weights_.leave();
+  reader_.loops.push_back(nullptr);
+  loops_.push_back({&site});
+  return {{}, counter};
+}
+
+/// Of a place of this type, which may be an array.
+void ReferenceFinder::note_elements(Address address, const Syntax& site, const Type& type, bool writes) {
+  const Override afterwards(flow_);
+  const Override outer_loops(reader_.loops);
+  const Override own_loops(loops_);
+  places_.keep_in_row(address, site, flow_.where);
+  address.row_bits = kNone;
+  const Type* element = &type;
+  for (; address.is_whole && element->kind == Type::Kind::array; element = element->element.get()) {
+    built_in_ = BuiltIn::sizes;
+    const int length = bytes_of(*element) / std::max(bytes_of(*element->element), 1);
+    address.subscripts.push_back({run_to(number(nest_.ctx(), length), site)});
+  }
+  note(address, site, *element, writes);
+}
+
 void ReferenceFinder::access_bytes(const Syntax& call, int argument) {
   const Syntax& pointer = without_casts(call[argument]);
   if (!pointer.type.element || bytes_of(*pointer.type.element) == 0) {
@@ -51,7 +80,7 @@ void ReferenceFinder::access_bytes(const Syntax& call, int argument) {
   }
   Address address = places_.target_of(pointer, flow_.where);
   address.is_viewed = true;
-  const Type* element = pointer.type.element.get();
+  const Type* const element = pointer.type.element.get();
   const std::optional<isl::pw_aff> count = in_units(call[2], bytes_of(*element));
   if (address.is_single && !(count && constant_of(*count) == 1)) {
     throw Refusal{
@@ -62,34 +91,15 @@ void ReferenceFinder::access_bytes(const Syntax& call, int argument) {
   const Override afterwards(flow_);
   const Override outer_loops(reader_.loops);
   const Override own_loops(loops_);
-  const auto run_to = [&](const isl::pw_aff& end) {
-    const int depth = static_cast<int>(reader_.loops.size());
-    const isl::pw_aff counter = parameter(nest_.ctx(), counter_parameter(depth));
-    const isl::set where = flow_.where;
-    flow_.where =
-        where.intersect(counter.ge_set(number(nest_.ctx(), 0))).intersect(counter.lt_set(end));
-    weights_.enter(flow_.where, where, depth);
-    weights_.leave();
-    reader_.loops.push_back(nullptr);
-    loops_.push_back({&call[argument]});
-    return Term{{}, counter};
-  };
   if (address.is_whole && !address.is_single) {
     const isl::pw_aff end = count.value_or(reader_.any_number());
-    address.subscripts.back().push_back(run_to(end));
+    address.subscripts.back().push_back(run_to(end, call[argument]));
     if (involves_unknowns(isl::manage(isl_set_from_pw_aff(end.copy())))) {
       add_doubt();
       if (address.doubt.empty()) address.doubt = "the length of " + call.word + " is not affine";
     }
   }
-  places_.keep_in_row(address, call, flow_.where);
-  address.row_bits = kNone;
-  for (; address.is_whole && element->kind == Type::Kind::array; element = element->element.get()) {
-    built_in_ = BuiltIn::sizes;
-    address.subscripts.push_back(
-        {run_to(number(nest_.ctx(), bytes_of(*element) / bytes_of(*element->element)))});
-  }
-  note(address, call, *element, argument == 0);
+  note_elements(address, call, *element, argument == 0);
 }
 
 void ReferenceFinder::visit_memory_call(const Syntax& code) {

@@ -85,7 +85,8 @@ void ReferenceFinder::note(Address address, const Syntax& site, const Type& type
   if ((definitions_.declares(root) && !modelled_.contains(root)) ||
       (address.base && address.base->is_hidden))
     return;
-  if (writes) check_store(site, type, is_own_storage && address.subscripts.empty() && address.is_whole);
+  if (writes)
+    check_store(site, type, site.kind == Syntax::Kind::variable && address.base == &site);
   places_.keep_in_row(address, site, flow_.where);
   isl::set where = flow_.where;
   for (const Polynomial& subscript : address.subscripts) {
@@ -129,6 +130,7 @@ bool ReferenceFinder::is_counter_or_constant(const Syntax& place, bool writes) {
       (place.variable && definitions_.changes(place.variable) && !place.variable->is_reference))
     return false;
   const Path path = definitions_.path_of(place, false);
+  if (path.root && path.root->is_thread_local) places_.array_for({path}, place);  // which refuses it
   if (place.type.kind == Type::Kind::pointer)
     return path.root != nullptr && places_.is_fixed(place, flow_.where);
   return place.is(Syntax::Kind::member, ".size()") ||
@@ -143,7 +145,12 @@ void ReferenceFinder::access(const Syntax& place, bool writes) {
   const Address address = is_ignored ? Address() : places_.place_of(place, flow_.where);
   // That of `x += 1` has been visited for the read.
   if (!writes || found_.empty() || found_.back().site != &place) visit_operands(place);
-  if (!is_ignored) note(address, place, place.type, writes);
+  if (is_ignored) return;
+  if (place.type.kind == Type::Kind::array) {
+    note_elements(address, place, place.type, writes);
+  } else {
+    note(address, place, place.type, writes);
+  }
 }
 
 /// All that is evaluated to find a place.
@@ -166,6 +173,23 @@ void ReferenceFinder::visit_operands(const Syntax& place) {
 void ReferenceFinder::visit_value(const Variable& variable, const Syntax& value) {
   if (is_alias(variable, value)) {
     visit_operands(value);
+    return;
+  }
+  const Syntax& made = value.bare();
+  const bool is_temporary = !made.is_place() && (made.kind == Syntax::Kind::call || made.kind == Syntax::Kind::list);
+  if (variable.is_reference && !variable.is_read_only && !is_temporary)
+    refuse(value, "a reference has another type than its target, such as a base class; give it the same");
+  if (variable.is_reference) {
+    visit_copied(value);
+  } else {
+    visit(value);
+  }
+}
+
+/// Of a value that is stored, which may be all of a std::array.
+void ReferenceFinder::visit_copied(const Syntax& value) {
+  if (value.bare().is_place() && value.type.container == Type::Container::array) {
+    access(value.bare(), false);
   } else {
     visit(value);
   }
@@ -196,6 +220,8 @@ void ReferenceFinder::visit_declaration(const Syntax& code) {
   if (variable.is_static && !variable.is_const)
     refuse(code, fmt::format("{} is static, so all iterations share it; make it automatic",
                              variable.name));
+  if (variable.has_cleanup && nest_.unit->is_cxx)
+    refuse(code, fmt::format("the class of {} may own memory or have side effects; use numbers, arrays or plain structures", variable.name));
   if (variable.has_cleanup)
     refuse(code,
            fmt::format("the cleanup of {} may have side effects; call it yourself", variable.name));
@@ -267,10 +293,13 @@ void ReferenceFinder::visit_call(const Syntax& code) {
 
 void ReferenceFinder::check_construct(const Syntax& code) const {
   using enum Syntax::Kind;
-  const auto varies = [&](const Syntax& length) { return definitions_.names_a_changing_variable(length); };
+  const auto varies = [&](const Syntax& length) {
+    return definitions_.names_a_changing_variable(length);
+  };
   if (std::ranges::any_of(code.lengths, varies) && !is_in_callee_)
     refuse(code, "the length in a type changes in the nest; use the greatest for all iterations");
-  if (code.kind == cast && code[0].type.is_address() && code.type.bits > 1 && code.type.is_integer())
+  if (code.kind == cast && code[0].type.is_address() && code.type.bits > 1 &&
+      code.type.is_integer())
     refuse(code, "an address is used as a number; use an index");
   if (code.kind == other || code.kind == label || code.kind == case_label)
     refuse(code, fmt::format("{} cannot be analysed; write the loop without it", code.word));
@@ -285,7 +314,7 @@ void ReferenceFinder::visit(const Syntax& code) {
   } else if (code.is_place() || code.is(unary, "&")) {
     visit_operands(code.is_place() ? code : code[0]);
   } else if (code.kind == assignment) {
-    if (code.children.size() > 1) visit(code[1]);
+    if (code.children.size() > 1) visit_copied(code[1]);
     if (code.word != "=") access(code[0].bare(), false);
     access(code[0].bare(), true);
   } else if (code.is_choice()) {
@@ -300,6 +329,8 @@ void ReferenceFinder::visit(const Syntax& code) {
     visit_declaration(code);
   } else if (code.kind == call) {
     visit_call(code);
+  } else if (code.kind == list) {
+    for (const Syntax& child : code.children) visit_copied(child);
   } else {
     for (const Syntax& child : code.children) visit(child);
   }

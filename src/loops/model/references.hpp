@@ -45,6 +45,7 @@ class ReferenceFinder {
   void check_construct(const Syntax& code) const;
   void visit_operands(const Syntax& place);
   void visit_value(const Variable& variable, const Syntax& value);
+  void visit_copied(const Syntax& value);
   void visit_declaration(const Syntax& code);
   void check_size(const Syntax& declaration);
   void visit_call(const Syntax& code);
@@ -63,6 +64,8 @@ class ReferenceFinder {
 
   void visit_memory_call(const Syntax& code);
   void access_bytes(const Syntax& call, int argument);
+  Term run_to(const isl::pw_aff& end, const Syntax& site);
+  void note_elements(Address address, const Syntax& site, const Type& type, bool writes);
   std::optional<isl::pw_aff> in_units(const Syntax& bytes, int unit);
 
   Nest& nest_;

@@ -91,6 +91,7 @@ Array::Scratch kind_of(const Nest& nest, int a, const std::vector<Reference>& re
 
 /// Whether the statement's own text leads to each access, and so would lead to a copy.
 bool can_be_copied(const Nest& nest, const Array& array) {
+  if (!array.element.is_simple) return false;
   if (!array.fits_the_stack()) return !array.mentions.empty() && array.is_bounded;
   return !nest.statements[0].code->has([&](const Syntax& call) {
     return call.callee && call.callee->body.has_deep(

@@ -10,7 +10,7 @@ namespace {
 
 // Guesses. One that is too high costs a small job a few microseconds, and one that is too low costs
 // a larger job its threads.
-constexpr int kRowLength = 8;           // of a `for` whose bounds are data
+constexpr int kRowLength = 32;           // of a `for` whose bounds are data
 constexpr int kStepsToConverge = 64;    // of any other loop
 constexpr int kTypicalLength = 1000;    // only to compare loops by
 constexpr int kCostOfFunction = 16;     // such as exp, in simple statements
@@ -63,7 +63,7 @@ void Weights::enter(const isl::set& iterations, const isl::set& where, int depth
   // The few iterations that a test such as `j != i` takes away do not count.
   const isl::pw_aff shortfall = most.sub(greatest(values, 0).sub(least(values, 0)));
   const isl::val worst = isl::manage(isl_set_from_pw_aff(shortfall.copy())).dim_max_val(0);
-  is_uneven_ = is_uneven_ || !worst.is_int() || worst.gt(kRowLength);
+  is_uneven_ = is_uneven_ || !worst.is_int() || worst.gt(kRowLength / 4);
   enter(most.add_constant(1));
 }
 

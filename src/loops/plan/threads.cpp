@@ -71,6 +71,36 @@ void give_threads(const Nest& nest, Node& node, const Level& level, const Repeti
       node.instances(), [&](const auto& entry) { return nest.statements[entry.first].is_uneven; });
 }
 
+bool have_same_bounds(const Node& first, const Node& second) {
+  return std::ranges::all_of(second.instances(), [&](const auto& entry) {
+    const auto iterations_of = [&](const Node& node) {
+      return shadow(entry.second.apply(isl::multi_aff(node.loop.position.at(entry.first)).as_map()));
+    };
+    return iterations_of(first).is_equal(iterations_of(second));
+  });
+}
+
+/// A loop may be as short as a batch, or have one tile. Then the free loops just inside it, if they
+/// have other lengths and further loops within, must share its threads.
+void collapse_into(const Problem& problem, Node& outer, Level level) {
+  const Freedom freedom = freedom_of(problem, outer, level);
+  if (!freedom.is_total() || outer.loop.distribution != "static") return;
+  Node* node = &outer;
+  for (int count = 1; count < tuning::kMostCollapsedLoops && node->body.size() == 1; ++count) {
+    level = level.inside(node->loop);
+    Node& inner = node->body[0];
+    const auto repeats = [&](const Node& child) {
+      return child.is_loop() || (!child.own.empty() && problem.nest.statements[child.own.begin()->first].has_loops);
+    };
+    if (!inner.is_loop() || !inner.loop.may_have_threads || inner.loop.unrolling.copies > 1 ||
+        !inner.loop.unrolling.moves.empty() || std::ranges::none_of(inner.body, repeats) ||
+        have_same_bounds(*node, inner) || !freedom_of(problem, inner, level).is_total())
+      return;
+    inner.loop.is_threaded = true;
+    node = &inner;
+  }
+}
+
 void assign_at(const Problem& problem, Node& node, Level level, Repetition repetition) {
   if (node.is_loop()) {
     const Loop& loop = node.loop;
@@ -78,6 +108,7 @@ void assign_at(const Problem& problem, Node& node, Level level, Repetition repet
     const Freedom freedom = loop.may_have_threads ? freedom_of(problem, node, level) : Freedom();
     if (loop.may_have_threads && freedom.allows_threads() && !has_one_iteration(node)) {
       give_threads(problem.nest, node, level, repetition, freedom);
+      if (node.loop.is_threaded) collapse_into(problem, node, level);
       return;
     }
     level = level.inside(loop);

@@ -20,6 +20,10 @@ inline constexpr std::int64_t kChunks = 256;
 inline constexpr std::int64_t kFewestIterations = 8;
 /// Statement instances that repay the check of one row pointer, which one thread does.
 inline constexpr std::int64_t kWorkForARow = 32;
+/// An inspection that repeats most of a loop, and without its vector lanes, takes twice its time.
+inline constexpr int kThreadsForACostlyInspection = 4;
+/// Of neighbouring loops that threads share out together, in case the outer ones are short.
+inline constexpr int kMostCollapsedLoops = 3;
 /// Bytes of a thread's copy of an array that one instance repays clearing and adding up.
 inline constexpr std::int64_t kCopiedBytesForAnInstance = 4;
 

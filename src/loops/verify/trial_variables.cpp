@@ -109,11 +109,15 @@ std::string TrialWriter::declaration_of(const Variable& variable) const {
   const Type& type = variable.type;
   const bool is_cxx = nest_.unit->is_cxx;
   if (type.container != Type::Container::none || (is_cxx && type.kind == Type::Kind::record))
-    return fmt::format("auto &{0} = *({1} *)tl_allocate(0, 1, sizeof({1}));", variable.name, type.canonical);
+    return fmt::format("auto &{0} = *({1} *)tl_allocate(0, 1, sizeof({1}));", variable.name,
+                       type.canonical);
   if (keeps_its_declaration(variable))
-    return fmt::format("{}__typeof__({}) {};", type.bits > 0 ? "static " : "", type.canonical, variable.name);
-  if (type.is_address()) return fmt::format("__typeof__({}) *{} = 0;", type.element->canonical, variable.name);
-  return fmt::format("__typeof__({}) {} = {};", type.canonical, variable.name, is_cxx ? "{}" : "{0}");
+    return fmt::format("{}__typeof__({}) {};", type.bits > 0 ? "static " : "", type.canonical,
+                       variable.name);
+  if (type.is_address())
+    return fmt::format("__typeof__({}) *{} = 0;", type.element->canonical, variable.name);
+  return fmt::format("__typeof__({}) {} = {};", type.canonical, variable.name,
+                     is_cxx ? "{}" : "{0}");
 }
 
 void TrialWriter::declare(const Variable& variable) {

@@ -74,8 +74,8 @@ struct Csr {
 };
 
 void product(const Csr& a, std::span<const double> x, std::vector<double>& y) {
-  for (std::size_t i = 0; i < y.size(); ++i) {
-    auto sum = 0.0;
+  for (std::size_t i = 0, rows = y.size(); i < rows; ++i) {
+    auto sum = x.empty() ? 1.0 : 0.0;
     for (int k = a.start[i]; k < a.start[i + 1]; ++k) sum += a.value[k] * x[a.column[k]];
     y[i] = sum;
   }
@@ -85,7 +85,7 @@ void smooth(const std::vector<float>& in, std::vector<float>& out) {
   const int n = static_cast<int>(in.size());
   for (int i = 0; i < n; ++i) {
     assert(in[i] > 0);
-    out[i] = std::abs(in[std::max(i - 1, 0)] - in[std::min(i + 1, n - 1)]);
+    out[i] = std::abs(in[std::max(i - 1, 0)] - in[std::clamp(i + 1, 0, std::max(n - 1, 0))]);
   }
 }
 
