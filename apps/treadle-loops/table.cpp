@@ -18,7 +18,8 @@ std::string as_table(const std::string& file, const std::vector<Rows>& groups) {
   if (rows.empty()) return file + ": no function has a loop that does anything\n";
   std::ranges::stable_sort(rows, {}, [](const Remark& row) { return row.place.line; });
   // Two nests on one line may have the same outcome.
-  const auto repeated = std::ranges::unique(rows, {}, [](const Remark& row) { return std::pair(row.place.line, row.text); });
+  const auto repeated = std::ranges::unique(
+      rows, {}, [](const Remark& row) { return std::pair(row.place.line, row.text); });
   rows.erase(repeated.begin(), repeated.end());
   const std::string heading = "function";
   std::size_t width = heading.size();

@@ -187,7 +187,8 @@ Rewriting rewrite(const Request& request) {
   });
   for (const Refusal& refusal : file.drop_broken_nests()) {
     const Place place = request.source.place_of(refusal.offset);
-    std::erase_if(rewriting.outcomes, [&](const Remark& outcome) { return outcome.place == place; });
+    std::erase_if(rewriting.outcomes,
+                  [&](const Remark& outcome) { return outcome.place == place; });
     survey.refuse(refusal);
   }
   rewriting.text = file.text();

@@ -13,9 +13,8 @@ class Override {
       : variable_(variable), before_(std::exchange(variable, std::move(meanwhile))) {}
   Override(const Override&) = delete;
   Override& operator=(const Override&) = delete;
-  ~Override() {
-    variable_ = std::move(before_);
-  }  // NOLINT(bugprone-exception-escape): isl's objects have no moves
+  // NOLINTNEXTLINE(bugprone-exception-escape): isl's objects have no moves
+  ~Override() { variable_ = std::move(before_); }
 
  private:
   T& variable_;

@@ -86,7 +86,8 @@ class NestSearch {
       }
       finish();
       if (item->kind == Syntax::Kind::declarations && item->has_loop())
-        note({item->span.begin, "the loop lies in a lambda or an initial value; move it into a function"});
+        note({item->span.begin,
+              "the loop lies in a lambda or an initial value; move it into a function"});
       if (!can_join) continue;
       try {
         nest = modeller().alone(*item);
@@ -103,7 +104,8 @@ class NestSearch {
   }
 
   void leave(const Syntax& item, const Refusal& refusal) {
-    const bool goes_on = !is_marked_ && !item.is_in_macro && !item.hides_a_loop && may_search_inside(item, refusal);
+    const bool goes_on =
+        !is_marked_ && !item.is_in_macro && !item.hides_a_loop && may_search_inside(item, refusal);
     if (item.is_loop() || item.hides_a_loop || !goes_on) note(refusal);
     if (goes_on && item.is_loop() && item[3].is_range) {
       divide({&item[3][1]});

@@ -109,7 +109,8 @@ std::string Transformation::summary() const {
     if (node.loop.name == "wave") add("wavefronts");
     if (role_of(node.loop).empty()) return;
     const bool is_lost = node.loop.freedom.scan != kNone && !replacement_->has_scan();
-    add((is_lost ? "no threads for the scan over" : role_of(node.loop)) + ' ' + (node.loop.name.starts_with("tl_index") ? "elements" : node.loop.name));
+    add((is_lost ? "no threads for the scan over" : role_of(node.loop)) + ' ' +
+        (node.loop.name.starts_with("tl_index") ? "elements" : node.loop.name));
     for (const int a : node.loop.freedom.scratch) copied.insert(nest_.arrays[a].name);
     for (const int a : arrays_with_copies(nest_, node.loop)) copied.insert(nest_.arrays[a].name);
   });

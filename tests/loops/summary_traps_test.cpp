@@ -14,57 +14,82 @@ struct Trap {
 const std::vector<Trap> kTrapsOfC{
     {"AdvancedThroughItsAddress", "static void next(int **p) { ++*p; }",
      "int *q = x; for (int i = 0; i < n; i++) { y[i] = *q; next(&q); }"},
-    {"JumpInAPureFunction", "static int low(int v) { if (v > 50) goto no; return 1; no: return 0; }",
+    {"JumpInAPureFunction",
+     "static int low(int v) { if (v > 50) goto no; return 1; no: return 0; }",
      "for (int i = 0; i < n; i++) if (low(x[i])) y[i] = 1;"},
     {"PointerInAPureFunction", "static int bin(int v) { int b = 0, *p = &b; *p = v; return b; }",
      "for (int i = 0; i < n; i++) h[bin(x[i])]++;"},
-    {"AbsoluteValueOfUnsigned", "int abs(int);", "for (int i = 0; i < n; i++) h[abs((unsigned)x[i] - 50u)]++;"},
+    {"AbsoluteValueOfUnsigned", "int abs(int);",
+     "for (int i = 0; i < n; i++) h[abs((unsigned)x[i] - 50u)]++;"},
     {"ScratchBesideOtherData", "static int pool[60000];",
-     "int *out = pool + 9; for (int i = 0; i < n; i++) { for (int k = 0; k < 4; k++) pool[k] = x[i] + k; "
+     "int *out = pool + 9; for (int i = 0; i < n; i++) { for (int k = 0; k < 4; k++) pool[k] = "
+     "x[i] + k; "
      "out[i] = pool[0] * pool[3]; } y[0] = pool[77];"},
-    {"CallOnTheWayToATotal", "struct T { int t, h[100]; }; static struct T *seen(struct T *s, int *mark) { *mark = 1; return s; }",
+    {"CallOnTheWayToATotal",
+     "struct T { int t, h[100]; }; static struct T *seen(struct T *s, int *mark) { *mark = 1; "
+     "return s; }",
      "static struct T s; for (int i = 0; i < n; i++) seen(&s, y + i)->h[x[i]]++; "
      "for (int i = 0; i < n - 1; i++) seen(&s, h + i)->t += x[i];"},
     {"JumpBesideAnAbort", "static int t[2]; void abort(void);",
-     "for (int i = 0; i < n; i++) { if (x[i] >= 0) { if (i > 99 && x[i] >= 0) continue; } else abort(); "
+     "for (int i = 0; i < n; i++) { if (x[i] >= 0) { if (i > 99 && x[i] >= 0) continue; } else "
+     "abort(); "
      "t[0] = i; t[1] = t[0]; y[i] = t[1]; } y[0] = t[1];"},
     {"OptionalHistogram", "", "for (int i = 0; i < n; i++) if (none) none[(unsigned char)x[i]]++;"},
     {"LoadThatDataAvoid", "", "for (int i = 0; i < n; i++) y[i] = x[x[i] < 0 ? none[0] : i];"},
     {"CallThatDataAvoid", "static int ratio(int a, int b) { return a / b; }",
      "const int zero = x[0]; for (int i = 0; i < n; i++) y[i] = x[x[i] < 0 ? ratio(n, zero) : i];"},
     {"PointerThatAFractionGuards", "struct O { int scale; };",
-     "struct O *o = (struct O *)none; for (int i = 0; i < n; i++) if (x[i] * 0.5 < -1) h[i * o->scale % 77 + i / n]++;"},
-    {"ThreadsOwnPointer", "static _Thread_local int *own;", "own = x; for (int i = 0; i < n; i++) y[i] = own != 0;"},
+     "struct O *o = (struct O *)none; for (int i = 0; i < n; i++) if (x[i] * 0.5 < -1) h[i * "
+     "o->scale % 77 + i / n]++;"},
+    {"ThreadsOwnPointer", "static _Thread_local int *own;",
+     "own = x; for (int i = 0; i < n; i++) y[i] = own != 0;"},
     {"CastToRows", "", "for (int i = 0; i < n; i++) y[i] = ((unsigned char (*)[4])x)[i][0];"},
-    {"AssertionThatIsCompiledOut", "#include <assert.h>", "for (int i = 0; i < n; i++) { assert(x[none[i]]); y[i] = 1; }"}};
+    {"AssertionThatIsCompiledOut", "#include <assert.h>",
+     "for (int i = 0; i < n; i++) { assert(x[none[i]]); y[i] = 1; }"}};
 
 const std::vector<Trap> kTrapsOfCxx{
     {"CopyOfAnArray", "using Row = std::array<int, 2>; static Row rows[50000];",
-     "for (int i = 1; i < n; i++) { Row p = rows[i - 1]; rows[i][0] = p[0] + 1; } y[0] = rows[n - 1][0];"},
+     "for (int i = 1; i < n; i++) { Row p = rows[i - 1]; rows[i][0] = p[0] + 1; } y[0] = rows[n - "
+     "1][0];"},
     {"AssignmentOfAnArray", "static std::array<int, 2> all[50000] = {{7, 7}};",
      "for (int i = 1; i < n; i++) all[i] = all[i - 1]; y[0] = all[n - 1][1];"},
-    {"InheritedMethod", "struct Base { int s = 0; void add(int v) { s = 3 * s % 999 + v; } }; struct Derived : Base {};",
+    {"InheritedMethod",
+     "struct Base { int s = 0; void add(int v) { s = 3 * s % 999 + v; } }; struct Derived : Base "
+     "{};",
      "Derived d; for (int i = 0; i < n; i++) { d.add(x[i]); y[i] = i; } y[0] = d.s;"},
-    {"GlobalThatANamespaceHides", "int count = 40000; static int limit() { return count; }\n"
-     "namespace inner { int count = 50000; void fill(int *y) { for (int i = 0; i < limit(); i++) y[i] = 1; } }", "inner::fill(y);"},
+    {"GlobalThatANamespaceHides",
+     "int count = 40000; static int limit() { return count; }\n"
+     "namespace inner { int count = 50000; void fill(int *y) { for (int i = 0; i < limit(); i++) "
+     "y[i] = 1; } }",
+     "inner::fill(y);"},
     {"ConstructorThatReads", "struct Peek { explicit Peek(const int *p) : v(*p) {} int v; };",
      "for (int i = 1; i < n; i++) { Peek p(y + i - 1); y[i] = p.v + 1; }"},
-    {"ConstructorThatCounts", "int ids; struct Id { Id() = default; explicit Id(int k) : id(ids += k) {} int id; };",
+    {"ConstructorThatCounts",
+     "int ids; struct Id { Id() = default; explicit Id(int k) : id(ids += k) {} int id; };",
      "for (int i = 0; i < n; i++) { Id own(1); y[i] = own.id; }"},
-    {"DestructorInAFunction", "int ends; struct End { ~End() { ends = ends * 3 % 997 + 1; } }; static int same(int v) { End e; return v; }",
+    {"DestructorInAFunction",
+     "int ends; struct End { ~End() { ends = ends * 3 % 997 + 1; } }; static int same(int v) { End "
+     "e; return v; }",
      "for (int i = 0; i < n; i++) y[i] = same(i); y[0] = ends;"},
-    {"RangeWithAStatement", "int gain = 1;", "std::span<int> all(y, n); for (int gain = 5; int &e : all) e += gain;"},
-    {"ReferenceThatChanges", "", "for (int i = 0; i < n; i++) { int &j = y[i]; if (j >= 0 && j < 8) { j += 8; h[j]++; } }"},
-    {"MinimumOfAnExpression", "", "for (int i = 0; i < n; i++) h[std::min(x[i] ^ 64, x[i] | 3)]++;"},
-    {"PrivateMembers", "class Field { public: explicit Field(int *p) : p_(p) {} int &at(int i) { return p_[i]; } private: int *p_; };",
+    {"RangeWithAStatement", "int gain = 1;",
+     "std::span<int> all(y, n); for (int gain = 5; int &e : all) e += gain;"},
+    {"ReferenceThatChanges", "",
+     "for (int i = 0; i < n; i++) { int &j = y[i]; if (j >= 0 && j < 8) { j += 8; h[j]++; } }"},
+    {"MinimumOfAnExpression", "",
+     "for (int i = 0; i < n; i++) h[std::min(x[i] ^ 64, x[i] | 3)]++;"},
+    {"PrivateMembers",
+     "class Field { public: explicit Field(int *p) : p_(p) {} int &at(int i) { return p_[i]; } "
+     "private: int *p_; };",
      "Field field(y); for (int i = 0; i < n; i++) field.at(i) = i;"},
-    {"ElementsOfNoName", "", "std::vector<int> v(x, x + n); for (int i = 0; i < n; i++) { auto t = v[i]; y[i] = t * t; }"}};
+    {"ElementsOfNoName", "",
+     "std::vector<int> v(x, x + n); for (int i = 0; i < n; i++) { auto t = v[i]; y[i] = t * t; }"}};
 
 /// One program for all of them, each line of whose output is a name and a hash.
 std::string program_of(const std::vector<Trap>& traps, std::string text) {
   std::string calls;
   for (const auto& [name, head, body] : traps) {
-    text += fmt::format("{}\nvoid {}(int n, int *x, int *y, int *h, int *none) {{ {} }}\n", head, name, body);
+    text += fmt::format("{}\nvoid {}(int n, int *x, int *y, int *h, int *none) {{ {} }}\n", head,
+                        name, body);
     calls += fmt::format("run(\"{0}\", {0});\n", name);
   }
   return text + R"(#include <stdio.h>
@@ -76,11 +101,13 @@ static void run(const char *name, void (*f)(int, int *, int *, int *, int *)) {
   for (int i = 0; i < 50000; i++) hash = hash * 1000003 + y[i] + 7ul * h[i];
   printf("%s %lu\n", name, hash);
 }
-int main(void) { )" + calls + "puts(\"done\"); }\n";
+int main(void) { )" +
+         calls + "puts(\"done\"); }\n";
 }
 
 void expect_same_output(const Source& source, const std::string& compiler) {
-  const Rewriting rewriting = rewrite({.source = source, .takes_all = true, .spares_small_nests = false});
+  const Rewriting rewriting =
+      rewrite({.source = source, .takes_all = true, .spares_small_nests = false});
   EXPECT_THAT(texts_of(rewriting.refusals), testing::Each(Not(HasSubstr("would not compile"))));
   const Texts flags{"-O1", "-DNDEBUG", source.name.ends_with(".c") ? "-std=c11" : "-std=c++20"};
   const std::string wanted = output_of(compiler, source.text, flags);
@@ -93,20 +120,24 @@ TEST(LoopSummaries, KeepTheResultsOfC) {
 }
 
 TEST(LoopSummaries, KeepTheResultsOfCxx) {
-  const std::string includes = "#include <algorithm>\n#include <array>\n#include <span>\n#include <vector>\n";
+  const std::string includes =
+      "#include <algorithm>\n#include <array>\n#include <span>\n#include <vector>\n";
   expect_same_output({"traps.cpp", program_of(kTrapsOfCxx, includes)}, "c++");
 }
 
 TEST(LoopSummaries, AreFoundQuicklyBehindAChainOfDefinitions) {
   std::string steps;
-  for (int k = 1; k <= 60; ++k) steps += fmt::format("unsigned v{0} = v{1} ^ (v{1} >> 3); ", k, k - 1);
-  const Request request = marked("int n, unsigned *restrict x, int *restrict h",
-                                 "for (int i = 0; i < n; i++) { unsigned v0 = x[i]; " + steps + "h[v60 & 63]++; }");
+  for (int k = 1; k <= 60; ++k)
+    steps += fmt::format("unsigned v{0} = v{1} ^ (v{1} >> 3); ", k, k - 1);
+  const Request request =
+      marked("int n, unsigned *restrict x, int *restrict h",
+             "for (int i = 0; i < n; i++) { unsigned v0 = x[i]; " + steps + "h[v60 & 63]++; }");
   EXPECT_THAT(texts_of(rewrite(request).outcomes), ElementsAre(HasSubstr("parallel reduction")));
 }
 
 TEST(LoopSummaries, ShareOutAShortLoopWithThoseInsideIt) {
-  const Request request = marked("int batch, int n, int m, const int *restrict p, float *restrict a", R"(
+  const Request request =
+      marked("int batch, int n, int m, const int *restrict p, float *restrict a", R"(
 for (int b = 0; b < batch; b++) for (int t = 0; t < n; t++)
 #pragma GCC unroll 2
   for (int c = 0; c < m; c++) a[(b * n + t) * m + c] += p[p[c]];)");
@@ -118,9 +149,11 @@ TEST(LoopSummaries, LoseOnlyTheNestThatWouldNotCompile) {
   const Rewriting rewriting = rewrite({.source = {"a.c", R"(
 void f(int n, int *a) { for (int i = 0; i < n; i++) a[i] = 1; }
 #define long short char
-void g(int n, int *a) { for (int i = 0; i < n; i++) a[i] = 1; })"}, .takes_all = true});
+void g(int n, int *a) { for (int i = 0; i < n; i++) a[i] = 1; })"},
+                                       .takes_all = true});
   EXPECT_THAT(texts_of(rewriting.outcomes), ElementsAre(HasSubstr("2:25: rewritten")));
-  EXPECT_THAT(texts_of(rewriting.refusals), ElementsAre(HasSubstr("4:25: its new code would not compile")));
+  EXPECT_THAT(texts_of(rewriting.refusals),
+              ElementsAre(HasSubstr("4:25: its new code would not compile")));
 }
 
 }  // namespace

@@ -39,7 +39,8 @@ bool has_own_pragma(const std::vector<Pragma>& pragmas, CXCursor definition) {
 /// The body of a pure function is not searched for its effects, so it must show its value plainly.
 bool is_hard_to_follow(const Syntax& code) {
   using enum Syntax::Kind;
-  const bool is_pointer = code.kind == declaration && (code.type.kind == Type::Kind::pointer || code.variable->is_reference);
+  const bool is_pointer = code.kind == declaration &&
+                          (code.type.kind == Type::Kind::pointer || code.variable->is_reference);
   return code.kind == other || code.kind == label || code.is(unary, "&") || is_pointer ||
          (code.is(unary, "*") || (code.kind == call && !code.is_pure));
 }
@@ -62,7 +63,8 @@ bool TreeBuilder::is_hidden_at_call(CXCursor declaration) const {
   const std::string name = name_of(declaration);
   return clang_Cursor_getNumArguments(scope) >= 0 || local_names_.contains(name) ||
          clang_getCXXAccessSpecifier(first) > CX_CXXPublic ||
-         (!is_in_system_header(first) && preprocessor_.macros.in_force(name, call_span_.begin) != nullptr) ||
+         (!is_in_system_header(first) &&
+          preprocessor_.macros.in_force(name, call_span_.begin) != nullptr) ||
          preprocessor_.span_of(first).begin > preprocessor_.span_of(frames_[0].function).begin;
 }
 

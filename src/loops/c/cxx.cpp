@@ -21,7 +21,8 @@ bool read_container_call(Syntax& node) {
   using enum Syntax::Kind;
   if (node.word == "empty" || node.word == "ssize") {
     const Syntax length = implied(member, ".size()", kSizeType, node.children, node.span);
-    node = implied(node.word == "empty" ? unary : cast, node.word == "empty" ? "!" : "", node.type, {length}, node.span);
+    node = implied(node.word == "empty" ? unary : cast, node.word == "empty" ? "!" : "", node.type,
+                   {length}, node.span);
     return true;
   }
   if (node.word == "operator[]") {
@@ -103,10 +104,12 @@ void TreeBuilder::read_cxx_expression(CXCursor cursor, Syntax& node) {
 
 void TreeBuilder::read_construction(CXCursor constructor, Syntax& node) {
   const bool is_span = node.type.container == Type::Container::span;
-  const bool is_copy = node.children.size() == 1 && (node[0].type.canonical == node.type.canonical ||
-                                                     (is_span && node[0].bare().type.is_address()));
-  if (!is_plain_record(clang_getCursorType(clang_getCursorSemanticParent(constructor))) ||
-      !(is_copy || (!is_span && only_sets_members(constructor)))) {
+  const bool is_copy =
+      node.children.size() == 1 && (node[0].type.canonical == node.type.canonical ||
+                                    (is_span && node[0].bare().type.is_address()));
+  const bool is_simple = is_copy || (!is_span && only_sets_members(constructor));
+  if (!is_simple ||
+      !is_plain_record(clang_getCursorType(clang_getCursorSemanticParent(constructor)))) {
     node.mystery = "is a constructor that may do more than to set members from numbers";
     mark_references(constructor, node);
     return;
@@ -124,7 +127,7 @@ bool TreeBuilder::read_cxx_call(CXCursor function, Syntax& node) {
     read_construction(function, node);
     return true;
   }
-if (node.word == "operator=" && clang_CXXMethod_isDefaulted(function) != 0 &&
+  if (node.word == "operator=" && clang_CXXMethod_isDefaulted(function) != 0 &&
       is_plain_record(owner)) {
     node.kind = Syntax::Kind::assignment;
     node.word = "=";
@@ -152,8 +155,11 @@ void TreeBuilder::mark_references(CXCursor function, const Syntax& call) {
     const bool is_const = k < skipped
                               ? clang_CXXMethod_isConst(function) != 0
                               : clang_isConstQualifiedType(clang_getNonReferenceType(type)) != 0;
-    const auto takes_an_address = [](const Syntax& part) { return part.is(Syntax::Kind::unary, "&"); };
-    if (!is_const || !call.callee || call.callee->body.has(takes_an_address)) mark_address_taken(call[k]);
+    const auto takes_an_address = [](const Syntax& part) {
+      return part.is(Syntax::Kind::unary, "&");
+    };
+    if (!is_const || !call.callee || call.callee->body.has(takes_an_address))
+      mark_address_taken(call[k]);
   }
 }
 

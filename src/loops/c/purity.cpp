@@ -17,7 +17,8 @@ bool is_declared_pure(CXCursor function) {
   const bool asks_the_system =
       is_in_system_header(function) && clang_Cursor_getNumArguments(function) == 0;
   const bool has_c_linkage = taken(clang_Cursor_getMangling(function)) == name_of(function);
-  const bool is_the_librarys = is_in_system_header(function) || name_of(function).starts_with("__builtin_") || has_c_linkage;
+  const bool is_the_librarys =
+      is_in_system_header(function) || name_of(function).starts_with("__builtin_") || has_c_linkage;
   return (is_the_librarys && is_math_function(name_of(function))) ||
          (!asks_the_system &&
           std::ranges::count(children_of(function), CXCursor_ConstAttr, &CXCursor::kind) > 0);

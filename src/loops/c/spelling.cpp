@@ -80,7 +80,8 @@ std::string spelling_of(const Syntax& code, const Substitution& substitute) {
                  : parts[0] + ".data()";
     case cast:
       // What takes the value may be spelled with other types than the original has.
-      if (code.word.empty() && !(code.type.is_number() && code.type.canonical != code[0].type.canonical))
+      if (code.word.empty() &&
+          !(code.type.is_number() && code.type.canonical != code[0].type.canonical))
         return parts[0];
       return '(' + spelling_of(code.type, code) + ')' + as_operand(parts[0]);
     case subscript:

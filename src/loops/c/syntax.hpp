@@ -33,7 +33,7 @@ struct Type {
   bool is_volatile = false;             ///< or atomic
   std::shared_ptr<const Type> element;  ///< of a pointer or an array
   Container container = Container::none;
-  bool is_simple = true;  ///< It can be declared without a value, and then be assigned.
+  bool is_simple = true;           ///< It can be declared without a value, and then be assigned.
   const void* identity = nullptr;  ///< of a record, as the key of its layout
 };
 
@@ -138,7 +138,9 @@ struct Syntax {
   bool is_place() const;
   /// The variable whose own storage it is, or is a part of. Else null.
   const Variable* owner() const;
-  bool has_loop() const { return has([](const Syntax& node) { return node.is_loop() || node.hides_a_loop; }); }
+  bool has_loop() const {
+    return has([](const Syntax& node) { return node.is_loop() || node.hides_a_loop; });
+  }
   /// Whether it or a callee assigns the variable or a part of it, by its name.
   bool assigns(const Variable* target) const;
   /// Whether its text ends with the brace of a block, and so needs no semicolon.
@@ -159,8 +161,8 @@ struct Syntax {
   std::vector<Syntax> lengths;           ///< the expressions that those come from
   bool is_postfix = false;
   bool hides_a_loop = false;  ///< code of another kind, which is or has a loop that is not read
-  bool is_overlaid = false;  ///< a member of a union
-  bool is_hidden = false;    ///< a name in a callee that means nothing at the call
+  bool is_overlaid = false;   ///< a member of a union
+  bool is_hidden = false;     ///< a name in a callee that means nothing at the call
 
   // Of a call.
   bool is_pure = false;

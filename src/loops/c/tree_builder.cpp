@@ -49,6 +49,13 @@ void drop_type(Syntax& node, int kept) {
   node.children.erase(node.children.begin(), node.children.end() - kept);
 }
 
+/// libclang does not expose `.x = 1` or `[2] = 1` in a list, but gives it the type `void`.
+void read_designation(Syntax& item) {
+  if (item.kind != Kind::other || item.type.canonical != "void" || item.children.empty()) return;
+  item.kind = Kind::list;
+  item.word = "designated";
+}
+
 /// The `i--` of `for (...; i-- > 0;)`, or null.
 const Syntax* countdown_in(const Syntax& loop) {
   if (loop.children.size() != 3 || !loop[1].bare().is(Kind::binary, ">")) return nullptr;
@@ -151,7 +158,7 @@ Variable& TreeBuilder::variable_for(CXCursor declaration) {
            .is_const = clang_isConstQualifiedType(type) != 0,
            .is_restrict = clang_isRestrictQualifiedType(type) != 0 && !is_reference(type),
            .is_read_only = clang_isConstQualifiedType(clang_getNonReferenceType(type)) != 0,
- .is_reference = is_reference(type),
+           .is_reference = is_reference(type),
            .is_thread_local = clang_getCursorTLSKind(declaration) != CXTLS_None,
            .is_defined_elsewhere = clang_Cursor_hasVarDeclExternalStorage(declaration) == 1 &&
                                    is_null(clang_getCursorDefinition(declaration)),
@@ -274,7 +281,8 @@ void TreeBuilder::read_member(CXCursor cursor, Syntax& node) {
   if (clang_CXXField_isMutable(field) != 0) node.word = "a mutable member";
   if (!node.word.empty() || field.kind != CXCursor_FieldDecl) return;
   node.is_hidden = is_in_callee() && clang_getCXXAccessSpecifier(field) > CX_CXXPublic &&
-                   clang_equalCursors(clang_getCursorSemanticParent(field), clang_getCursorSemanticParent(frames_[0].function)) == 0;
+                   clang_equalCursors(clang_getCursorSemanticParent(field),
+                                      clang_getCursorSemanticParent(frames_[0].function)) == 0;
   if (node.children.empty() && unit_.is_cxx) node.children.push_back(object_at(node.span));
   if (node.children.empty()) return;
   node.kind = Kind::member;
@@ -357,19 +365,15 @@ void TreeBuilder::read_expression(CXCursor cursor, Syntax& node) {
       [[fallthrough]];
     case CXCursor_InitListExpr:
       node.kind = is_plain_record(clang_getCursorType(cursor)) ? Kind::list : Kind::other;
-      for (Syntax& item : node.children) {
-        if (item.kind != Kind::other || item.type.canonical != "void" || item.children.empty())
-          continue;
-        item.kind = Kind::list;  // `.x = 1` or `[2] = 1`
-        item.word = "designated";
-      }
+      std::ranges::for_each(node.children, read_designation);
       break;
     case CXCursor_StmtExpr:
       node.kind = Kind::block;
       break;
     case CXCursor_UnexposedExpr:
       // Such as a default argument. A macro in it could change unseen, so it gets no value.
-      if (node.children.empty() && (integer_value_of(cursor) || real_value_of(cursor))) node.kind = Kind::literal;
+      if (node.children.empty() && (integer_value_of(cursor) || real_value_of(cursor)))
+        node.kind = Kind::literal;
       if (node.children.size() == 1 &&
           clang_equalRanges(clang_getCursorExtent(cursor),
                             clang_getCursorExtent(children_of(cursor)[0])) != 0) {

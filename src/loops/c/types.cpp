@@ -112,9 +112,12 @@ bool is_plain_member(CXCursor member) {
     case CXCursor_CXXMethod:
       return !is_given || name_of(member) != "operator=";
     case CXCursor_Constructor:  // The others are judged where they are called.
-      return clang_CXXConstructor_isCopyConstructor(member) + clang_CXXConstructor_isMoveConstructor(member) > 0
+      return clang_CXXConstructor_isCopyConstructor(member) +
+                         clang_CXXConstructor_isMoveConstructor(member) >
+                     0
                  ? !is_given
-                 : clang_CXXConstructor_isDefaultConstructor(member) == 0 || only_sets_members(member);
+                 : clang_CXXConstructor_isDefaultConstructor(member) == 0 ||
+                       only_sets_members(member);
     case CXCursor_FieldDecl:
       return keeps_to_itself(member) && !is_reference(clang_getCursorType(member));
     default:
@@ -141,7 +144,9 @@ Type type_from(CXType type) {
       .is_volatile = clang_isVolatileQualifiedType(plain) != 0 || plain.kind == CXType_Atomic,
       .container = container_of(plain)};
   // Clang's name for an element of a vector is `value_type`, which means nothing outside it.
-  if (type.kind == CXType_Auto || has_any(names_in(result.name), {"value_type", "reference", "const_reference", "element_type", "size_type"}))
+  if (type.kind == CXType_Auto ||
+      has_any(names_in(result.name),
+              {"value_type", "reference", "const_reference", "element_type", "size_type"}))
     result.name = result.canonical;
   if (plain.kind == CXType_Enum) {
     plain = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(plain)));
@@ -160,7 +165,8 @@ Type type_from(CXType type) {
   result.bits = plain.kind == CXType_Bool ? 1 : static_cast<int>(8 * bytes);
   result.is_unsigned = CXType_Bool <= plain.kind && plain.kind <= CXType_UInt128;
   if (result.is_address()) result.element = std::make_shared<Type>(type_from(element_of(plain)));
-  if (result.element && result.kind == Type::Kind::array) result.is_simple = result.element->is_simple;
+  if (result.element && result.kind == Type::Kind::array)
+    result.is_simple = result.element->is_simple;
   if (result.kind != Type::Kind::record) return result;
   result.identity = clang_getUnqualifiedType(plain).data[0];
   result.is_simple = clang_isPODType(plain) != 0 && !has_const_field(plain);
@@ -185,11 +191,13 @@ bool only_sets_members(CXCursor constructor) {
   if (clang_CXXMethod_isDefaulted(constructor) != 0) return true;
   const auto may_reach_out = [](CXCursor part) {
     const CXType type = clang_getCursorType(part);
-    const bool may_write = is_reference(type) && clang_isConstQualifiedType(clang_getNonReferenceType(type)) == 0;
+    const bool may_write =
+        is_reference(type) && clang_isConstQualifiedType(clang_getNonReferenceType(type)) == 0;
     return part.kind == CXCursor_ParmDecl && (may_write || !type_from(type).is_number());
   };
   const CXCursor body = clang_getCursorDefinition(constructor);
-  return !is_null(body) && keeps_to_itself(body) && std::ranges::none_of(children_of(body), may_reach_out);
+  return !is_null(body) && keeps_to_itself(body) &&
+         std::ranges::none_of(children_of(body), may_reach_out);
 }
 
 bool is_plain_record(CXType type) {
@@ -202,7 +210,8 @@ bool is_plain_record(CXType type) {
   if (is_in_system_header(declaration)) return container == Type::Container::span;
   // libclang shows no members of a template's instance.
   if (const CXCursor pattern = clang_getSpecializedCursorTemplate(declaration);
-      !is_null(pattern) && std::ranges::count(children_of(declaration), CXCursor_FieldDecl, &CXCursor::kind) == 0)
+      !is_null(pattern) &&
+      std::ranges::count(children_of(declaration), CXCursor_FieldDecl, &CXCursor::kind) == 0)
     declaration = pattern;
   return std::ranges::all_of(children_of(declaration), is_plain_member) &&
          std::ranges::all_of(fields_of(plain), [](CXCursor field) {

@@ -122,7 +122,8 @@ std::set<std::string> followed_pointers(const Nest& nest, const Guard& guard) {
   for (const auto& [a, ignored] : guard.reaches) {
     // The loop may test it, and would then see the copy.
     const Type& type = nest.arrays[a].type;
-    if (type.kind == Type::Kind::pointer && type.container == Type::Container::none) pointers.insert(nest.arrays[a].name);
+    if (type.kind == Type::Kind::pointer && type.container == Type::Container::none)
+      pointers.insert(nest.arrays[a].name);
   }
   for (const auto& [root, path, subscripts] : used) {
     // The original certainly follows a path with subscripts.
@@ -141,7 +142,8 @@ std::string bounds_of(const Nest& nest, int a, const isl::set& known) {
   const Array& array = nest.arrays[a];
   if (array.rank == 0) return fmt::format("&{0}, &{0} + 1", array.name);
   // OpenMP copies all of a scratch array back.
-  const bool is_whole = !array.is_bounded || (array.scratch != Array::Scratch::no && array.fits_the_stack());
+  const bool is_whole =
+      !array.is_bounded || (array.scratch != Array::Scratch::no && array.fits_the_stack());
   const Reach reach = is_whole ? Reach{"0", array.length()} : reach_of(nest, a, known);
   const auto at = [&](const std::string& offset) {
     return offset == "0" ? array.address() : array.address() + " + " + offset;

@@ -27,9 +27,9 @@ struct Guard {  // NOLINT(bugprone-exception-escape): isl's objects have no move
   /// Checks that pass over data, and so come after all others. They use the `variables`.
   std::vector<std::string> inspections;
   Lines variables;
-  std::vector<std::string> findings;  ///< what they must show, in words
+  std::vector<std::string> findings;            ///< what they must show, in words
   std::vector<std::string> repays_inspections;  ///< tests of the sizes and the threads
-  std::map<int, Reach> reaches;       ///< of the arrays that threads have copies of
+  std::map<int, Reach> reaches;                 ///< of the arrays that threads have copies of
 };
 
 /// Throws a Refusal if no check can tell.

@@ -49,7 +49,9 @@ int collapsed_depth(isl::ast_node_for outer) {
     const bool is_rotated = !threaded_loop(outer.body())->rotated_by.empty();
     outer = unmarked(outer.body()).as<isl::ast_node_for>();
     const Bounds bounds(outer);
-    if (std::ranges::any_of(iterators, [&](const std::string& name) { return bounds.depend_on(name); })) break;
+    if (std::ranges::any_of(iterators,
+                            [&](const std::string& name) { return bounds.depend_on(name); }))
+      break;
     iterators.push_back(bounds.iterator);
     if (is_rotated) break;
   }
@@ -206,10 +208,10 @@ class LoopPrinter {
     const Loop& loop = scope.loop();
     if (!forks) return "#pragma omp simd" + reduction_clauses(loop);
     const int depth = loop.rotated_by.empty() ? collapsed_depth(ast) : 1;
-return fmt::format(
+    return fmt::format(
         "#pragma omp parallel for{}{}{}{}{}{}", is_vector && !sums_and_stores(scope) ? " simd" : "",
-        depth > 1 ? fmt::format(" collapse({})", depth) : "", schedule_clause(loop, counting), reduction_clauses(loop),
-        private_clauses(*scope.nest, loop), if_clause(scope, loop));
+        depth > 1 ? fmt::format(" collapse({})", depth) : "", schedule_clause(loop, counting),
+        reduction_clauses(loop), private_clauses(*scope.nest, loop), if_clause(scope, loop));
   }
 
   /// Declares the iteration that a rotated loop is at, and has `scope` use it.

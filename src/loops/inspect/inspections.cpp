@@ -107,8 +107,10 @@ class InspectionPlanner {
     guard_.variables = inspector.variables;
     guard_.inspections.push_back(inspector.check);
     if (!inspector.is_costly) return;
-    guard_.repays_inspections.push_back(fmt::format(kHasThreads, tuning::kThreadsForACostlyInspection));
-    guard_.findings.push_back(fmt::format("there are {} threads or more", tuning::kThreadsForACostlyInspection));
+    guard_.repays_inspections.push_back(
+        fmt::format(kHasThreads, tuning::kThreadsForACostlyInspection));
+    guard_.findings.push_back(
+        fmt::format("there are {} threads or more", tuning::kThreadsForACostlyInspection));
   } catch (Refusal& refusal) {
     Names names;
     for (const auto& [a, ignored] : wanted_) names.insert(nest_.arrays[a].name);
@@ -164,7 +166,8 @@ class InspectionPlanner {
     for (int s = 0; s < std::ssize(work); ++s)
       work[s] =
           product_of(Expressions(nest_), extents_of(nest_, s, nest_.statements[s].domain, {}));
-    guard_.repays_inspections.push_back(fmt::format("{} >= {} * ({})", fmt::join(work, " + "), tuning::kWorkForARow, rows));
+    guard_.repays_inspections.push_back(
+        fmt::format("{} >= {} * ({})", fmt::join(work, " + "), tuning::kWorkForARow, rows));
   }
 
   void describe() {

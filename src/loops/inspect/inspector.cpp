@@ -74,7 +74,8 @@ class InspectorWriter {
     // The loop itself might then round its subscripts in another way.
     if (slice_.has_floating_point) all += {"#ifdef __FAST_MATH__", "tl_passes = 0;", "#endif"};
     if (names_in(joined(slice_.body, "", " ")).contains("tl_asserts"))
-      all += {"#ifdef NDEBUG", "const int tl_asserts = 0;", "#else", "const int tl_asserts = 1;", "#endif"};
+      all += {"#ifdef NDEBUG", "const int tl_asserts = 0;", "#else", "const int tl_asserts = 1;",
+              "#endif"};
     all += before_all_;
     all += {"#pragma omp parallel for schedule(guided) reduction(& : tl_passes)" + clauses_};
     all += braced(over_blocks(), block);

@@ -13,7 +13,7 @@ struct Inspector {
   Lines variables;
   /// An expression of several lines. It sets them, and fails if two iterations share a stretch.
   std::string check;
-  bool is_costly = false;  ///< about as much as the loop itself
+  bool is_costly = false;        ///< about as much as the loop itself
   std::map<int, Reach> extents;  ///< the variables for the addresses of each array's ends
 };
 

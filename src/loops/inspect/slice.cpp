@@ -92,7 +92,8 @@ Slice Slicer::write() {
   Slice slice = draft_.slice;
   slice.counter = counter;
   int operations = 0;
-  (*outermost.code)[3].walk_deep([&](const Syntax& node) { operations += node.kind == Syntax::Kind::binary ? 1 : 0; });
+  (*outermost.code)[3].walk_deep(
+      [&](const Syntax& node) { operations += node.kind == Syntax::Kind::binary ? 1 : 0; });
   slice.is_most_of_the_work = draft_.has_tests && 3 * draft_.operations > 2 * operations;
   if (names_in(joined(slice.body, "", " ")).contains("continue")) {
     slice.body = braced("do", slice.body);
@@ -105,7 +106,8 @@ Slice Slicer::write() {
     const std::string type = spelling_of(variable->type, *outermost.code);
     const bool is_alias = aliases_.contains(variable);
     if (!is_alias && !variable->type.is_simple)
-      throw Refusal{nest_.span.begin, "that depends on an object of the type " + variable->type.name};
+      throw Refusal{nest_.span.begin,
+                    "that depends on an object of the type " + variable->type.name};
     variables.insert(
         fmt::format("{} __attribute__((unused)) = {};",
                     declaration_of(is_alias ? "__typeof__(" + type + ") *" : type, name),

@@ -13,7 +13,8 @@ namespace treadle::loops {
 namespace {
 
 bool is_assertion(const Syntax& code) {
-  return code.is_choice() && is_abort(code.children.back().bare()) && code.children.back().bare().word.starts_with("__assert");
+  return code.is_choice() && is_abort(code.children.back().bare()) &&
+         code.children.back().bare().word.starts_with("__assert");
 }
 
 bool has_floating_point(const Syntax& code) {

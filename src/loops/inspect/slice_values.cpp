@@ -224,7 +224,8 @@ std::string Slicer::value(const Syntax& code) {
   }
   if (code.kind == assignment) {
     const Variable* owner = owner_of(code[0]);
-    if (!is_own(owner) || code.type.kind == Type::Kind::array) cannot_slice(code, "that depends on a value that the loop stores");
+    if (!is_own(owner) || code.type.kind == Type::Kind::array)
+      cannot_slice(code, "that depends on a value that the loop stores");
     name_of(owner);
     ++draft_.risks;
     ++draft_.changes;

@@ -162,7 +162,8 @@ isl::pw_aff AffineReader::named(const Syntax& code, const isl::set& where) {
     const Override exactly(estimates_, estimates_ && !is_alias(*code.variable, *definition));
     return value(*definition, where);
   }
-  if (code.is_hidden && code.kind != Syntax::Kind::member) not_affine(code, fmt::format("only a callee knows {}", code.word));
+  if (code.is_hidden && code.kind != Syntax::Kind::member)
+    not_affine(code, fmt::format("only a callee knows {}", code.word));
   if (code.value && code.word.empty()) return number(nest_.ctx(), *code.value);
   if (code.value && !(code.variable && definitions_.changes(code.variable))) {
     const isl::pw_aff name = as_parameter(code.word, code, code.type);
@@ -183,7 +184,9 @@ isl::pw_aff AffineReader::stored(const Syntax& code, const isl::set& where) {
     not_affine(code, fmt::format("{} changes in the nest", code.word));
   if (path.root != nullptr && unsettled_.contains(path.text()))
     not_affine(code, fmt::format("{} changes in the nest", path.text()));
-  if (code.is_hidden) not_affine(code, fmt::format("the member {} is private", code.word.substr(code.word.find_first_not_of(".->"))));
+  if (code.is_hidden)
+    not_affine(code, fmt::format("the member {} is private",
+                                 code.word.substr(code.word.find_first_not_of(".->"))));
   if (!path.root || !admit(path, code, where)) {
     const Syntax* array = code.find([](const Syntax& node) { return node.variable != nullptr; });
     not_affine(code, array ? "it is read from " + array->word : "it is read from memory");

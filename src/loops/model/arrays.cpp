@@ -92,12 +92,15 @@ void add_mentions(const Syntax& code, const Syntax& user, bool is_indexed, const
   const Path path =
       code.is_place() && !definitions.value_of(code) ? definitions.path_of(code, true) : Path();
   if (path.root == array.root && path.members == array.path) {
-    const bool is_pointer = array.type.container == Type::Container::none && user.type.kind == Type::Kind::pointer && user.is(cast, "");
-    mentions.push_back(code.owns_span && !has_effects(code) && (is_pointer || is_indexed) ? &code : nullptr);
-return;
+    const bool is_pointer = array.type.container == Type::Container::none &&
+                            user.type.kind == Type::Kind::pointer && user.is(cast, "");
+    mentions.push_back(
+        code.owns_span && !has_effects(code) && (is_pointer || is_indexed) ? &code : nullptr);
+    return;
   }
   for (const Syntax& child : code.children)
-    add_mentions(child, code, code.is(cast, "") ? is_indexed : code.kind == subscript, array, definitions, mentions);
+    add_mentions(child, code, code.is(cast, "") ? is_indexed : code.kind == subscript, array,
+                 definitions, mentions);
 }
 
 std::vector<const Syntax*> mentions_of(const Nest& nest, int a, const References& references,
@@ -107,7 +110,8 @@ std::vector<const Syntax*> mentions_of(const Nest& nest, int a, const References
   std::vector<const Syntax*> all;
   for (std::size_t s = 0; s < nest.statements.size(); ++s) {
     std::vector<const Syntax*> own;
-    add_mentions(*nest.statements[s].code, *nest.statements[s].code, false, array, definitions, own);
+    add_mentions(*nest.statements[s].code, *nest.statements[s].code, false, array, definitions,
+                 own);
     const auto goes_another_way = [&](const Reference& reference) {
       return reference.array == a && std::ranges::count(own, reference.base) == 0;
     };

@@ -51,9 +51,11 @@ Definition definition_in(const Syntax& code) {
 }
 
 std::vector<const Syntax*> items_of(const Syntax& code) {
-  if (code.kind != Syntax::Kind::declarations && !code.is(Syntax::Kind::binary, ",")) return {&code};
+  if (code.kind != Syntax::Kind::declarations && !code.is(Syntax::Kind::binary, ","))
+    return {&code};
   std::vector<const Syntax*> items;
-  for (const Syntax& child : code.children) std::ranges::copy(items_of(child), std::back_inserter(items));
+  for (const Syntax& child : code.children)
+    std::ranges::copy(items_of(child), std::back_inserter(items));
   return items;
 }
 
@@ -62,7 +64,8 @@ Definition counter_of(const Syntax& loop) {
   for (const Syntax* start : starts) {
     const Definition definition = definition_in(start->bare());
     const auto names_it = [&](const Syntax& node) { return node.variable == definition.variable; };
-    if (starts.size() == 1 || (definition.variable && loop[2].assigns(definition.variable) && loop[1].has(names_it)))
+    if (starts.size() == 1 || (definition.variable != nullptr &&
+                               loop[2].assigns(definition.variable) && loop[1].has(names_it)))
       return definition;
   }
   return {};
@@ -99,7 +102,8 @@ void Definitions::read(const Syntax& code) {
   if (code.kind == assignment && code[0].as_variable()) assigned_.insert(code[0].as_variable());
   if (code.kind == declaration) declared_.insert(code.variable);
   if (code.kind == for_loop) {
-    for (int part = 1; part < 4; ++part) note_uses(code[part], counter_of(code).variable, &code, loops_);
+    for (int part = 1; part < 4; ++part)
+      note_uses(code[part], counter_of(code).variable, &code, loops_);
   }
   if (code.is_loop()) {
     // The other parts run in another order than they stand in, so they define nothing.
@@ -109,12 +113,13 @@ void Definitions::read(const Syntax& code) {
     read_sequence(items, count);
   } else if (code.kind == block) {
     std::vector<const Syntax*> items;
-    for (const Syntax& child : code.children) std::ranges::copy(items_of(child), std::back_inserter(items));
+    for (const Syntax& child : code.children)
+      std::ranges::copy(items_of(child), std::back_inserter(items));
     read_sequence(items, items.size());
   } else {
     for (const Syntax& child : code.children) read(child);
   }
-if (!code.callee) return;
+  if (!code.callee) return;
   for (std::size_t k = 0; k < code.children.size(); ++k) {
     declared_.insert(code.callee->parameters[k]);
     define({code.callee->parameters[k], &code[k]}, std::array{&code.callee->body});
@@ -153,7 +158,8 @@ void Definitions::define(Definition definition, std::span<const Syntax* const> r
   const bool is_same_kind =
       variable->type.is_address() || value->type.canonical == variable->type.canonical;
   sizes_[value] = size_of(*value);
-  if (variable->type.is_number() && !variable->is_reference && sizes_[value] == kLargestDefinition) return;
+  if (variable->type.is_number() && !variable->is_reference && sizes_[value] == kLargestDefinition)
+    return;
   Uses* uses = &values_;
   if (!is_alias(*variable, *value)) {
     if (variable->is_static || variable->is_address_taken || !is_same_kind ||

@@ -161,7 +161,7 @@ class Extractor {
       return read_loop_head(reader_, code, where);
     }();
     check_head(code, head.counter);
-const int depth = static_cast<int>(enclosing_.size()) + 1;
+    const int depth = static_cast<int>(enclosing_.size()) + 1;
     nest_.loops.push_back(
         {&code, head.counter, head.step, head.step < 0, enclosing_,
          head.iterations.unbind_params(counters_tuple(nest_.ctx(), depth, "iteration")),
@@ -177,10 +177,14 @@ const int depth = static_cast<int>(enclosing_.size()) + 1;
 
   /// The new loop has a head of its own, so the user's may do nothing but count.
   static void check_head(const Syntax& loop, const Variable* counter) {
-    const auto calls_with_effect = [](const Syntax& node) { return node.callee && has_effects(node); };
-    if (loop[0].has(calls_with_effect) || loop[1].has(calls_with_effect) || loop[2].has(calls_with_effect)) {
-      throw Refusal{loop.span.begin, "the head of the loop calls a function that does more than to "
-                                     "compute; compute the bound before the loop"};
+    const auto calls_with_effect = [](const Syntax& node) {
+      return node.callee && has_effects(node);
+    };
+    if (loop[0].has(calls_with_effect) || loop[1].has(calls_with_effect) ||
+        loop[2].has(calls_with_effect)) {
+      throw Refusal{loop.span.begin,
+                    "the head of the loop calls a function that does more than to "
+                    "compute; compute the bound before the loop"};
     }
     const auto is_needed = [&](const Syntax* start) {
       const Variable* variable = definition_in(start->bare()).variable;
@@ -188,28 +192,36 @@ const int depth = static_cast<int>(enclosing_.size()) + 1;
       return variable != counter && (start->kind != Syntax::Kind::declaration || !variable ||
                                      has_effects(*start) || loop[3].has(names_it));
     };
-    if (items_of(loop[2].bare()).size() > 1 || std::ranges::any_of(items_of(loop[0].bare()), is_needed)) {
-      throw Refusal{loop.span.begin, "the head of the loop sets more than its counter; set the rest before "
-                                     "the loop, or compute it from the counter"};
+    if (items_of(loop[2].bare()).size() > 1 ||
+        std::ranges::any_of(items_of(loop[0].bare()), is_needed)) {
+      throw Refusal{loop.span.begin,
+                    "the head of the loop sets more than its counter; set the rest before "
+                    "the loop, or compute it from the counter"};
     }
   }
 
   void check_statement(const Syntax& code) const {
     if (enclosing_.empty() && code.is_loop()) {
-      throw Refusal{code.span.begin, code.word + " has no iterations that are known before it starts; only a "
-                                                 "for loop with a counter can have threads"};
+      throw Refusal{code.span.begin,
+                    code.word +
+                        " has no iterations that are known before it starts; only a "
+                        "for loop with a counter can have threads"};
     }
     if (enclosing_.empty() && code.hides_a_loop)
-      throw Refusal{code.span.begin, code.word + " cannot be analysed; write a for loop with a counter"};
+      throw Refusal{code.span.begin,
+                    code.word + " cannot be analysed; write a for loop with a counter"};
     if (enclosing_.empty() && code.has_loop())
-      throw Refusal{code.span.begin, "the loop lies in a condition on data, an expression or a lambda; mark just the loop"};
+      throw Refusal{
+          code.span.begin,
+          "the loop lies in a condition on data, an expression or a lambda; mark just the loop"};
     const bool is_body = !enclosing_.empty() && &code == &(*nest_.loops[enclosing_.back()].code)[3];
     for (const char* name : {"break", "continue", "return"}) {
       const Syntax* jump = code.find_jump(name);
       if (jump && !is_body)
-        throw Refusal{jump->span.begin, fmt::format("{} leaves the region; end that before it", name)};
+        throw Refusal{jump->span.begin,
+                      fmt::format("{} leaves the region; end that before it", name)};
     }
-const Syntax& text = code.is_range ? code[1] : code;
+    const Syntax& text = code.is_range ? code[1] : code;
     if (!(code.kind == Syntax::Kind::declaration ? code[0] : text).owns_span)
       throw Refusal{code.span.begin, kOneMacro};
   }

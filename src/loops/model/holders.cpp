@@ -17,7 +17,9 @@ bool needs_holder(const Nest& nest, int a) {
   bool is_updated = false;
   for (const Statement& statement : nest.statements) {
     for (const Access& access : statement.accesses) {
-      if (access.array == a && (!access.site->owns_span || !access.site->is_place() || has_effects(*access.site))) return false;
+      if (access.array == a &&
+          (!access.site->owns_span || !access.site->is_place() || has_effects(*access.site)))
+        return false;
     }
     for (const Update& update : statement.updates)
       is_updated = is_updated || statement.accesses[update.target].array == a;

@@ -85,7 +85,8 @@ void AffineReader::assume_defined(const Syntax& code, const isl::set& where) {
   for (const Syntax& part : code.children) assume_defined(part, where);
   const isl::set all = anything(nest_.ctx());
   if (code.kind == call && !where.is_empty()) {
-    if (involves_unknowns(where)) throw Refusal{code.span.begin, "calls a function only for some data"};
+    if (involves_unknowns(where))
+      throw Refusal{code.span.begin, "calls a function only for some data"};
     exclude(all.subtract(without_counters(where)), where, code,
             "calls a function that the new code may not");
   } else if (is_integer_division(code) && code[1].bare().kind != size) {

@@ -50,8 +50,11 @@ LoopHead counting_of(AffineReader& reader, const Syntax& loop, const isl::set& w
   }
   std::vector<const Syntax*> steps = items_of(loop[2].bare());
   std::erase_if(steps, [&](const Syntax* item) { return !item->assigns(counter); });
-  const auto sets_it = [&](const Syntax* item) { return item->assigns(counter) || definition_in(*item).variable == counter; };
-  const bool is_plain = steps.size() == 1 && std::ranges::count_if(items_of(loop[0].bare()), sets_it) == 1;
+  const auto sets_it = [&](const Syntax* item) {
+    return item->assigns(counter) || definition_in(*item).variable == counter;
+  };
+  const bool is_plain =
+      steps.size() == 1 && std::ranges::count_if(items_of(loop[0].bare()), sets_it) == 1;
   const std::int64_t step = is_plain ? step_of(reader, steps[0]->bare(), counter, where) : 0;
   if (step == 0) {
     throw Refusal{loop[2].span.begin,

@@ -46,7 +46,8 @@ Term ReferenceFinder::run_to(const isl::pw_aff& end, const Syntax& site) {
   const int depth = static_cast<int>(reader_.loops.size());
   const isl::pw_aff counter = parameter(nest_.ctx(), counter_parameter(depth));
   const isl::set where = flow_.where;
-  flow_.where = where.intersect(counter.ge_set(number(nest_.ctx(), 0))).intersect(counter.lt_set(end));
+  flow_.where =
+      where.intersect(counter.ge_set(number(nest_.ctx(), 0))).intersect(counter.lt_set(end));
   weights_.enter(flow_.where, where, depth);
   weights_.leave();
   reader_.loops.push_back(nullptr);
@@ -55,7 +56,8 @@ Term ReferenceFinder::run_to(const isl::pw_aff& end, const Syntax& site) {
 }
 
 /// Of a place of this type, which may be an array.
-void ReferenceFinder::note_elements(Address address, const Syntax& site, const Type& type, bool writes) {
+void ReferenceFinder::note_elements(Address address, const Syntax& site, const Type& type,
+                                    bool writes) {
   const Override afterwards(flow_);
   const Override outer_loops(reader_.loops);
   const Override own_loops(loops_);

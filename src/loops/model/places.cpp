@@ -31,7 +31,8 @@ bool have_same_elements(const Type& first, const Type& second) {
   const Type& a = *first.element;
   const Type& b = *second.element;
   if (a.is_number()) return b.is_number() && a.bits == b.bits;
-  return a.kind == b.kind && a.bits == b.bits && (a.is_address() ? have_same_elements(a, b) : a.identity && a.identity == b.identity);
+  return a.kind == b.kind && a.bits == b.bits &&
+         (a.is_address() ? have_same_elements(a, b) : a.identity && a.identity == b.identity);
 }
 
 bool has_unknowns(const Polynomial& terms) {
@@ -139,10 +140,14 @@ Address PlaceFinder::first_element_of(const Syntax& array, const isl::set& where
   const bool is_own_array =
       is_pointer || (array.kind == Syntax::Kind::member && length_of(array.type) > kLongestPart &&
                      !whole_.contains(array.owner()) && !definitions_.changes(array.owner()));
-  const Syntax* hidden = definitions_.resolved(array, true).find([](const Syntax& node) { return node.kind == Syntax::Kind::member && node.is_hidden; });
+  const Syntax* hidden = definitions_.resolved(array, true).find([](const Syntax& node) {
+    return node.kind == Syntax::Kind::member && node.is_hidden;
+  });
   if (hidden && is_pointer) {
-    throw Refusal{array.span.begin, fmt::format("the member {} is private, so no check can name it; make the loop a method of its class, or index its data",
-                                                hidden->word.substr(hidden->word.find_first_not_of(".->")))};
+    throw Refusal{array.span.begin,
+                  fmt::format("the member {} is private, so no check can name it; make the loop a "
+                              "method of its class, or index its data",
+                              hidden->word.substr(hidden->word.find_first_not_of(".->")))};
   }
   Address address;
   if (is_own_array && is_fixed(array, where)) {
@@ -173,11 +178,11 @@ Address PlaceFinder::first_element_of(const Syntax& array, const isl::set& where
 Address PlaceFinder::target_of(const Syntax& pointer, const isl::set& where) {
   using enum Syntax::Kind;
   const Syntax& code = pointer.bare();
-  const bool is_cast = code.kind == cast;
-  if (!have_same_elements(pointer.type, code.type) ||
-      (is_cast && !(have_same_elements(code.type, code[0].type) && code.type.element->bits > 0)))
+  const bool keeps_type = code.kind != cast || (have_same_elements(code.type, code[0].type) &&
+                                                code.type.element->bits > 0);
+  if (!keeps_type || !have_same_elements(pointer.type, code.type))
     refuse_pointer(code, "the pointer changes its type");
-if (code.kind == cast || (code.kind == assignment && code.word != "="))
+  if (code.kind == cast || (code.kind == assignment && code.word != "="))
     return target_of(code[0], where);
   if (const Syntax* value = definitions_.value_of(code)) return viewed(target_of(*value, where));
   if (const Syntax* origin = definitions_.origin_of(code)) {

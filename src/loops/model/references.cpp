@@ -85,8 +85,7 @@ void ReferenceFinder::note(Address address, const Syntax& site, const Type& type
   if ((definitions_.declares(root) && !modelled_.contains(root)) ||
       (address.base && address.base->is_hidden))
     return;
-  if (writes)
-    check_store(site, type, site.kind == Syntax::Kind::variable && address.base == &site);
+  if (writes) check_store(site, type, site.kind == Syntax::Kind::variable && address.base == &site);
   places_.keep_in_row(address, site, flow_.where);
   isl::set where = flow_.where;
   for (const Polynomial& subscript : address.subscripts) {
@@ -130,7 +129,8 @@ bool ReferenceFinder::is_counter_or_constant(const Syntax& place, bool writes) {
       (place.variable && definitions_.changes(place.variable) && !place.variable->is_reference))
     return false;
   const Path path = definitions_.path_of(place, false);
-  if (path.root && path.root->is_thread_local) places_.array_for({path}, place);  // which refuses it
+  if (path.root && path.root->is_thread_local)
+    places_.array_for({path}, place);  // which refuses it
   if (place.type.kind == Type::Kind::pointer)
     return path.root != nullptr && places_.is_fixed(place, flow_.where);
   return place.is(Syntax::Kind::member, ".size()") ||
@@ -176,9 +176,11 @@ void ReferenceFinder::visit_value(const Variable& variable, const Syntax& value)
     return;
   }
   const Syntax& made = value.bare();
-  const bool is_temporary = !made.is_place() && (made.kind == Syntax::Kind::call || made.kind == Syntax::Kind::list);
+  const bool is_temporary =
+      !made.is_place() && (made.kind == Syntax::Kind::call || made.kind == Syntax::Kind::list);
   if (variable.is_reference && !variable.is_read_only && !is_temporary)
-    refuse(value, "a reference has another type than its target, such as a base class; give it the same");
+    refuse(value,
+           "a reference has another type than its target, such as a base class; give it the same");
   if (variable.is_reference) {
     visit_copied(value);
   } else {
@@ -221,7 +223,9 @@ void ReferenceFinder::visit_declaration(const Syntax& code) {
     refuse(code, fmt::format("{} is static, so all iterations share it; make it automatic",
                              variable.name));
   if (variable.has_cleanup && nest_.unit->is_cxx)
-    refuse(code, fmt::format("the class of {} may own memory or have side effects; use numbers, arrays or plain structures", variable.name));
+    refuse(code, fmt::format("the class of {} may own memory or have side effects; use numbers, "
+                             "arrays or plain structures",
+                             variable.name));
   if (variable.has_cleanup)
     refuse(code,
            fmt::format("the cleanup of {} may have side effects; call it yourself", variable.name));

@@ -20,7 +20,8 @@ void check_pragmas(const TranslationUnit& unit, Span span) {
     // The new loops may drop a hint, or keep it where variables have other names.
     const auto is_plain_hint = [&](const Pragma& pragma) {
       return pragma.span == directive.span && pragma.is_hint() &&
-             !has_any(pragma.words, {"reduction", "private", "lastprivate", "linear", "aligned", "collapse", "parallel", "diagnostic"});
+             !has_any(pragma.words, {"reduction", "private", "lastprivate", "linear", "aligned",
+                                     "collapse", "parallel", "diagnostic"});
     };
     if (span.contains(directive.span) && std::ranges::none_of(unit.pragmas, is_plain_hint))
       throw Refusal{directive.span.begin,

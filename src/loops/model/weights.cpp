@@ -10,7 +10,7 @@ namespace {
 
 // Guesses. One that is too high costs a small job a few microseconds, and one that is too low costs
 // a larger job its threads.
-constexpr int kRowLength = 32;           // of a `for` whose bounds are data
+constexpr int kRowLength = 32;          // of a `for` whose bounds are data
 constexpr int kStepsToConverge = 64;    // of any other loop
 constexpr int kTypicalLength = 1000;    // only to compare loops by
 constexpr int kCostOfFunction = 16;     // such as exp, in simple statements

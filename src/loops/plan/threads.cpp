@@ -74,7 +74,8 @@ void give_threads(const Nest& nest, Node& node, const Level& level, const Repeti
 bool have_same_bounds(const Node& first, const Node& second) {
   return std::ranges::all_of(second.instances(), [&](const auto& entry) {
     const auto iterations_of = [&](const Node& node) {
-      return shadow(entry.second.apply(isl::multi_aff(node.loop.position.at(entry.first)).as_map()));
+      return shadow(
+          entry.second.apply(isl::multi_aff(node.loop.position.at(entry.first)).as_map()));
     };
     return iterations_of(first).is_equal(iterations_of(second));
   });
@@ -90,7 +91,8 @@ void collapse_into(const Problem& problem, Node& outer, Level level) {
     level = level.inside(node->loop);
     Node& inner = node->body[0];
     const auto repeats = [&](const Node& child) {
-      return child.is_loop() || (!child.own.empty() && problem.nest.statements[child.own.begin()->first].has_loops);
+      return child.is_loop() ||
+             (!child.own.empty() && problem.nest.statements[child.own.begin()->first].has_loops);
     };
     if (!inner.is_loop() || !inner.loop.may_have_threads || inner.loop.unrolling.copies > 1 ||
         !inner.loop.unrolling.moves.empty() || std::ranges::none_of(inner.body, repeats) ||

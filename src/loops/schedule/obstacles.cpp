@@ -10,11 +10,15 @@ namespace {
 std::string reason_for(const Nest& nest, const Dependence& obstacle) {
   const Array& array = nest.arrays[obstacle.array];
   const auto sets_a_flag = [&](const Statement& statement) {
-    const auto is_read = [&](const Access& access) { return access.array == obstacle.array && !access.writes; };
+    const auto is_read = [&](const Access& access) {
+      return access.array == obstacle.array && !access.writes;
+    };
     return std::ranges::none_of(statement.accesses, is_read);
   };
   if (array.rank == 0 && std::ranges::all_of(nest.statements, sets_a_flag)) {
-    return fmt::format("{0} keeps what the last iteration to set it has stored; for a flag, write `{0} |= 1`", array.name);
+    return fmt::format(
+        "{0} keeps what the last iteration to set it has stored; for a flag, write `{0} |= 1`",
+        array.name);
   }
   if (array.rank == 0) {
     return fmt::format(
