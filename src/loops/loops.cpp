@@ -113,7 +113,6 @@ class Survey {
       attempt(Transformation::Effort::full);
     } catch (const Refusal& refusal) {
       attempt(Transformation::Effort::threads_only);
-      if (!result->replacement()) throw;
       result->note_setback(refusal.reason);
     }
     return result;

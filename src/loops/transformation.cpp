@@ -98,7 +98,10 @@ bool Transformation::has_threads() const {
 }
 
 std::string Transformation::summary() const {
-  if (!replacement_) return "unchanged: " + obstacle_ + hint_;
+  if (!replacement_) {
+    return "unchanged: " + obstacle_ + hint_ +
+           (setback_.empty() ? "" : "; no other order was found, because " + setback_);
+  }
   std::vector<std::string> features;
   Names copied;
   const auto add = [&](const std::string& feature) {

@@ -19,6 +19,9 @@ TEST(LoopRefusals, GivePlaceCauseAndRemedyAndChangeNothing) {
       {"a[at[i]] += 1;", "the order of floating-point operations is kept", "--reassociate"},
       {"a[i] = k = 2 * k + 1;", "k carries a value from one iteration to the next",
        "from the counter"},
+      {"{ int x = i % 3 + k, y = i / 3 % 3 + at[0], z = i / 9 + n; "
+       "if (x < 1 || x > n || y < 1 || y > n || z < 1 || z > n) continue; a[k++] = 1; }",
+       "k carries a value from one iteration to the next", "from the counter"},
       {"at[at[i]] *= 2;", "it is read from at", "#pragma omp"},
       {"a[i] = rand();", "4:8: the call of rand may have side effects, as it", "move the call"},
       {"if (a[i] < 0) break;", "4:15: break ends the loop", "found |= test"},

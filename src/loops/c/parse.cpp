@@ -165,6 +165,7 @@ std::unique_ptr<TranslationUnit> parse_c(Source source, const std::vector<std::s
   std::multimap<std::string, Span> spans;
   for (const Found& found : all)
     spans.emplace(name_of(found.function), preprocessor.span_of(found.function));
+  const Names watched = called_before_errno_is_read(spans, *result->text, result->macros);
   const OriginFinder origins(unit.get(), preprocessor);
   TreeBuilder builder(preprocessor, origins, *result);
   for (const Found& found : all) {
@@ -173,7 +174,9 @@ std::unique_ptr<TranslationUnit> parse_c(Source source, const std::vector<std::s
     try {
       result->functions.push_back(read_function(found, preprocessor, builder, *result));
       result->functions.back().errno_matters_until =
-          errno_matters_until(name_of(found.function), span, spans, *result->text, result->macros);
+          watched.contains(name_of(found.function))
+              ? span.end
+              : last_read_of_errno(result->text->code_in(span), result->macros);
     } catch (const Refusal& refusal) {
       result->unread.emplace(qualified_name_of(found.function), refusal);
     }

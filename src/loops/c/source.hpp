@@ -1,6 +1,7 @@
 // A C file as bytes, and places in it.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <filesystem>
 #include <string>
@@ -15,7 +16,7 @@ struct Span {
 
   bool contains(Span other) const { return begin <= other.begin && other.end <= end; }
   bool overlaps(Span other) const { return begin < other.end && other.begin < end; }
-  bool operator==(const Span&) const = default;
+  auto operator<=>(const Span&) const = default;
 };
 
 /// Both count from 1, and columns count bytes, as a compiler's do.

@@ -218,6 +218,7 @@ struct Function {
   HiddenText hidden;
   std::vector<Reliance> reliances;
   std::vector<LocalType> local_types;
+  /// The offset before which an errno may be set that is read later, here or in a caller.
   std::size_t errno_matters_until = 0;
   std::string owner;          ///< the class of a method
   std::size_t outer_end = 0;  ///< of the function, or of the class that it is defined in

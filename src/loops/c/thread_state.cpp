@@ -3,9 +3,7 @@
 #include <algorithm>
 
 namespace treadle::loops {
-namespace {
 
-/// Neither `errno = 0` nor `strerror(errno)`, which reports the failure of another call.
 std::size_t last_read_of_errno(Words words, const Macros& macros) {
   for (std::size_t k = words.size(); k-- > 2;) {
     const Names reached = macros.reach({words[k].text});
@@ -16,12 +14,8 @@ std::size_t last_read_of_errno(Words words, const Macros& macros) {
   return 0;
 }
 
-}  // namespace
-
-std::size_t errno_matters_until(const std::string& function, Span own,
-                                const std::multimap<std::string, Span>& functions,
-                                const FileText& file, const Macros& macros) {
-  if (!macros.reach(texts_of(file.code)).contains("errno")) return 0;
+Names called_before_errno_is_read(const std::multimap<std::string, Span>& functions,
+                                  const FileText& file, const Macros& macros) {
   std::vector<Span> watched;
   watched.reserve(functions.size());
   for (const auto& [name, span] : functions)
@@ -38,7 +32,7 @@ std::size_t errno_matters_until(const std::string& function, Span own,
         watched.push_back(each->second);
     }
   }
-  return callees.contains(function) ? own.end : last_read_of_errno(file.code_in(own), macros);
+  return callees;
 }
 
 bool watches_float_exceptions(const FileText& file, const Macros& macros,

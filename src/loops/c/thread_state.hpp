@@ -8,11 +8,12 @@
 
 namespace treadle::loops {
 
-/// The offset in a function before which an errno may be set that is read later, there or in a
-/// caller. `functions` has all of the file's.
-std::size_t errno_matters_until(const std::string& function, Span own,
-                                const std::multimap<std::string, Span>& functions,
-                                const FileText& file, const Macros& macros);
+/// The functions that may be called before a read of errno. `functions` has all of the file's.
+Names called_before_errno_is_read(const std::multimap<std::string, Span>& functions,
+                                  const FileText& file, const Macros& macros);
+/// Its offset, or 0. Neither `errno = 0` counts nor `strerror(errno)`, which reports the failure of
+/// another call.
+std::size_t last_read_of_errno(Words words, const Macros& macros);
 
 /// Whether it tests or traps floating-point exceptions, or says that a caller may.
 bool watches_float_exceptions(const FileText& file, const Macros& macros,

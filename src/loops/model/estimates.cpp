@@ -88,8 +88,8 @@ Outcomes AffineReader::outcomes(const Syntax& code, const isl::set& where) {
   if (test.is(binary, "&&") || test.is(binary, "||")) {
     const Outcomes first = outcomes(test[0], where);
     const Outcomes second = outcomes(test[1], test.word == "&&" ? first.holds : first.fails);
-    if (test.word == "&&") return {second.holds, first.fails.unite(second.fails).coalesce()};
-    return {first.holds.unite(second.holds).coalesce(), second.fails};
+    // The other outcome is a union, which seldom bounds a subscript and costs isl much.
+    return test.word == "&&" ? Outcomes{second.holds, where} : Outcomes{where, second.fails};
   }
   // A test of data tells something only of a variable, which a subscript may have too.
   const auto is_named = [&](const Syntax& side) {

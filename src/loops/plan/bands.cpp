@@ -124,7 +124,7 @@ Loop source_loop(const Nest& nest, const Units& units, int depth) {
 
 /// Whether the search would take seconds, so that the outer loop had better stay as it is. That is
 /// also so for the sweeps of a red-black ordering, whose inner loop starts where the outer ones
-/// say.
+/// say, and for summaries under conditions with divisions.
 bool is_too_hard(const Nest& nest, const Units& cycle, const Dependences& dependences, int depth) {
   const auto has_shifting_stride = [](const auto& entry) {
     const int inner = static_cast<int>(entry.second.tuple_dim()) - 1;
@@ -133,8 +133,14 @@ bool is_too_hard(const Nest& nest, const Units& cycle, const Dependences& depend
     isl_stride_info_free(stride);
     return isl_aff_involves_dims(offset.get(), isl_dim_in, 0, inner) == isl_bool_true;
   };
+  const auto has_divisions = [](const Dependence& dependence) {
+    return isl_set_involves_locals(dependence.pairs.wrap().get()) == isl_bool_true;
+  };
+  const bool is_intricate =
+      std::ranges::any_of(instances_of(cycle), has_shifting_stride) ||
+      (nest.is_irregular() && std::ranges::any_of(dependences, has_divisions));
   return cycle.size() > tuning::kMostUnitsInASearch ||
-         (std::ranges::any_of(instances_of(cycle), has_shifting_stride) &&
+         (is_intricate &&
           !carried_by(dependences, source_loop(nest, cycle, depth).position).empty());
 }
 

@@ -40,7 +40,14 @@ std::string reason_for(const Problem& problem, const Node& loop, const Level& le
   const Freedom reordered = freedom_of(lax, loop, level);
   if (reordered.allows_threads())
     return "the order of floating-point operations is kept; --reassociate would give it threads";
-  if (!reordered.obstacles.empty()) return reason_for(problem.nest, reordered.obstacles[0]);
+  if (!reordered.obstacles.empty()) {
+    // A scalar is the surest cause. An array may be in doubt just because that is its subscript.
+    const auto is_of_array = [&](const Dependence& d) {
+      return problem.nest.arrays[d.array].rank > 0;
+    };
+    return reason_for(problem.nest,
+                      *std::ranges::min_element(reordered.obstacles, {}, is_of_array));
+  }
   const Freedom& lacking = freedom.obstacles.empty() ? freedom : reordered;
   const auto reduction = std::ranges::find_if(lacking.reductions, [](const Reduction& each) {
     return each.item.empty() && !each.has_copies;
