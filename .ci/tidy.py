@@ -19,6 +19,8 @@ from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+# The analyser chases pointers through gigabytes, and is a tenth faster with these.
+HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,9 @@ def findings(file: Path, flags: tuple[str, ...], skipped: list[str]) -> str:
     command.append("--checks=" + ",".join(f"-{name}" for name in skipped))
     if file.suffix == ".cu":
         flags = ("-xc++", *flags)
-    result = subprocess.run([*command, file, "--", *flags], capture_output=True, text=True)
+    result = subprocess.run(
+        [*command, file, "--", *flags], capture_output=True, text=True, env=os.environ | HUGE_PAGES
+    )
     return "" if result.returncode == 0 else f"{result.stdout}{result.stderr}{file} failed\n"
 
 
