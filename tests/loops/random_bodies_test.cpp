@@ -226,7 +226,8 @@ TEST_P(RandomBodies, KeepTheirResultsUnderGccAndClang) {
   const Rewriting rewriting = rewrite(
       {.source = {"bodies.c", head + functions}, .takes_all = true, .spares_small_nests = false});
   EXPECT_GE(std::ranges::count_if(rewriting.outcomes, &Remark::has_threads), kFunctions / 4);
-  EXPECT_THAT(texts_of(rewriting.refusals), testing::Each(Not(HasSubstr("isl cannot"))));
+  EXPECT_THAT(texts_of(rewriting.refusals), testing::Each(Not(HasSubstr("isl cannot"))))
+      << head << functions;
 
   // The loops are short, and must have threads all the same.
   const std::string after =

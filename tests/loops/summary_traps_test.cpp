@@ -135,6 +135,16 @@ TEST(LoopSummaries, AreFoundQuicklyBehindAChainOfDefinitions) {
   EXPECT_THAT(texts_of(rewrite(request).outcomes), ElementsAre(HasSubstr("parallel reduction")));
 }
 
+TEST(LoopSummaries, LeaveOutABranchThatTheCheckExcludes) {
+  const Request request = marked("int n, int k, unsigned *x, unsigned *y", R"(
+for (int i = n - 1; i >= 0; i--) {
+  y[i] = 1;
+  if (k & 4) { unsigned z = x[(k + 1) % n]; while (z % 8) z = z * 5 + 1; y[i] += z; }
+  else { unsigned z = x[k * k % 97]; while (z % 8) z = z * 5 + 1; y[i] += z; }
+})");
+  EXPECT_THAT(texts_of(rewrite(request).outcomes), ElementsAre(HasSubstr("parallel i")));
+}
+
 TEST(LoopSummaries, ShareOutAShortLoopWithThoseInsideIt) {
   const Request request =
       marked("int batch, int n, int m, const int *restrict p, float *restrict a", R"(

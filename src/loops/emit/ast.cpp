@@ -17,7 +17,7 @@ isl::schedule marked(const isl::schedule& schedule, const Mark& mark) {
 /// Builds isl's own tree, from the inside out.
 class TreeWriter {
  public:
-  explicit TreeWriter(const Nest& nest) : nest_(nest) {}
+  TreeWriter(const Nest& nest, const isl::set& known) : nest_(nest), known_(known) {}
 
   isl::schedule tree_of(const Node& node, std::vector<Position> outer) {
     const Mark mark{&node, static_cast<int>(outer.size()), false};
@@ -39,7 +39,10 @@ class TreeWriter {
  private:
   isl::schedule body_of(const Node& node, const std::vector<Position>& outer) {
     isl::union_set own = isl::union_set::empty(nest_.ctx());
-    for (const auto& [s, instances] : node.own) own = own.unite(instances);
+    for (const auto& [s, instances] : node.own) {
+      // isl may fail on a statement of a group that the run-time check rules out.
+      if (!instances.intersect_params(known_).is_empty()) own = own.unite(instances);
+    }
     isl::schedule tree = isl::schedule::from_domain(own);
     for (const Node& child : node.body) {
       isl::schedule part = tree_of(child, outer);
@@ -94,6 +97,7 @@ class TreeWriter {
   }
 
   const Nest& nest_;
+  const isl::set& known_;
   int groupings_ = 0;
 };
 
@@ -113,7 +117,7 @@ isl::ast_node ast_of(const Nest& nest, const Node& schedule, const isl::set& kno
   }
   const isl::ast_build build = isl::manage(
       isl_ast_build_set_iterators(isl_ast_build_from_context(known.copy()), iterators.release()));
-  return build.node_from(TreeWriter(nest).tree_of(schedule, {}));
+  return build.node_from(TreeWriter(nest, known).tree_of(schedule, {}));
 }
 
 Mark mark_of(const isl::ast_node& mark) {
