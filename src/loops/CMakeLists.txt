@@ -17,7 +17,8 @@ add_library(treadle_loops STATIC
   emit/printer.cpp emit/ranges.cpp emit/replacement.cpp emit/scan.cpp emit/scope.cpp
   emit/size_tests.cpp emit/statement_text.cpp
   inspect/inspections.cpp inspect/inspector.cpp inspect/rows.cpp inspect/slice.cpp
-  inspect/slice_effects.cpp inspect/slice_loops.cpp inspect/slice_values.cpp
+  inspect/slice_aborts.cpp inspect/slice_effects.cpp inspect/slice_loops.cpp
+  inspect/slice_values.cpp
   model/accumulators.cpp model/affine.cpp model/arrays.cpp model/control.cpp model/definitions.cpp
   model/estimates.cpp model/extract.cpp model/flat_index.cpp model/holders.cpp model/invariants.cpp
   model/isl.cpp model/limit.cpp model/loop_head.cpp model/memory_calls.cpp model/nest.cpp

@@ -92,6 +92,49 @@ int main(void) {
     EXPECT_EQ(output_of(compiler, rewriting.text, {"-O2"}), "40000 5 3") << rewriting.text;
 }
 
+TEST(LoopInspection, StopsAtAnAssertionThatGuardsAnIndex) {
+  const std::string program = R"(#include <assert.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+enum { N = 40000, FAR = 1 << 30 };
+static int checked(int k) { if (k >= N) abort(); return k; }
+void f(int n, const int *p, const int *q, const int *start, const double *x, double *y) {
+  for (int i = 0; i < n; i++) { BODY }
+}
+static void on_abort(int number) { write(1, "aborted", 7); _exit(0); }
+static int p[N], q[N], start[N + 1];
+static double x[N], y[N];
+int main(void) {
+  close(2), signal(SIGABRT, on_abort);
+  p[N - 9] = start[N] = FAR;
+  f(N, p, q, start, x, y);
+})";
+  for (const char* body :
+       {"assert(p[i] < N); y[i] = x[q[p[i]]];", "y[i] = x[q[checked(p[i])]];",
+        "assert(p[i] != FAR); y[i] = x[i / (p[i] - FAR)];",
+        "y[i] += 1; assert(y[i] > 0); assert(p[i] < N); y[i] += x[q[p[i]]];",
+        "for (int k = start[i]; k < start[i + 1]; k++) { assert(k < N && q[k] < N); y[i] += "
+        "x[q[k]]; }"}) {
+    std::string text = program;
+    const Rewriting rewriting = rewrite(whole(text.replace(text.find("BODY"), 4, body)));
+    EXPECT_THAT(rewriting.text, HasSubstr("TL_NOTE")) << body;
+    for (const std::string& compiler : c_compilers())
+      EXPECT_EQ(output_of(compiler, rewriting.text, {"-O1"}), "aborted") << rewriting.text;
+  }
+}
+
+TEST(LoopInspection, KeepsItsVectorLanesPastAnAssertionThatGuardsNothingInIt) {
+  EXPECT_THAT(rewrite(whole(R"(#include <assert.h>
+void f(int n, const int *start, const int *column, const double *x, double *y) {
+  for (int i = 0; i < n; i++) for (int k = start[i]; k < start[i + 1]; k++) {
+    const int j = column[k]; assert(j >= 0 && j < n); y[i] += x[j]; }
+})"))
+                  .text,
+              HasSubstr("#pragma omp simd reduction(min"));
+}
+
 TEST(LoopInspection, UnevenRowsAreDealtOutAsThreadsFallIdle) {
   const auto schedule_for = [](const std::string& bound) {
     return rewrite(marked("int n, int *restrict p, int *restrict y",

@@ -48,6 +48,11 @@ Lines governed(const std::string& head, const Lines& body) {
   return lines += indented(body);
 }
 
+Lines with_label(const std::string& label, const Lines& body) {
+  Lines block{"__label__ " + label + ';'};
+  return braced("", (block += body) += {label + ":;"});
+}
+
 Lines with_else(Lines first, const Lines& otherwise) {
   first.pop_back();
   return first += braced("} else", otherwise);

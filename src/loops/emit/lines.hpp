@@ -17,6 +17,8 @@ inline Lines& operator+=(Lines& lines, const Lines& more) {
 Lines braced(const std::string& head, const Lines& body);
 /// The same, without the braces where one plain statement or loop follows.
 Lines governed(const std::string& head, const Lines& body);
+/// In a block of its own, which `goto label` leaves.
+Lines with_label(const std::string& label, const Lines& body);
 Lines with_else(Lines first, const Lines& otherwise);
 
 /// Splits text from the source, and takes `indentation` off its later lines.

@@ -4,14 +4,16 @@
 
 #include <algorithm>
 
+#include "loops/c/library.hpp"
 #include "loops/c/spelling.hpp"
 #include "loops/emit/statement_text.hpp"
 #include "loops/inspect/slicer.hpp"
 
 namespace treadle::loops {
 
-Slicer::Slicer(const Nest& nest, const std::map<int, Purpose>& wanted)
-    : nest_(nest), wanted_(wanted), definitions_(nest.code) {
+Slicer::Slicer(const Nest& nest, const std::map<int, Purpose>& wanted,
+               std::set<const Syntax*> heeded)
+    : nest_(nest), wanted_(wanted), heeded_(std::move(heeded)), definitions_(nest.code) {
   for (int s = 0; s < std::ssize(nest.statements); ++s) {
     for (const Access& access : nest.statements[s].accesses) {
       accesses_.emplace(access.site, std::pair(s, &access));
@@ -69,7 +71,8 @@ std::string Slicer::name_of(const Variable* variable) {
 
 const Note& Slicer::note_for(const Syntax& site, int array, const std::string& type,
                              bool is_of_subscripts) {
-  if (wanted_.at(array) != Purpose::reach) ++draft_.risks;
+  if (wanted_.at(array) == Purpose::exact_reach) take_risk();
+  if (wanted_.at(array) == Purpose::stretches) ++draft_.risks;
   const std::size_t number = draft_.notes.size();
   return draft_.notes
       .try_emplace({&site, array}, Note{array, type, fmt::format("tl_least{}", number),
@@ -100,6 +103,7 @@ Slice Slicer::write() {
     slice.body.back() += " while (0);";
   }
   const Names used = names_in(joined(slice.body, "", " "));
+  if (used.contains("tl_aborted")) slice.body = with_label("tl_aborted", slice.body);
   Names variables = draft_.pointers;
   for (const auto& [variable, name] : kept_) {
     if (variable == outermost.counter || !used.contains(name)) continue;
@@ -120,7 +124,26 @@ Slice Slicer::write() {
 }
 
 Slice slice_of(const Nest& nest, const std::map<int, Purpose>& wanted) {
-  return Slicer(nest, wanted).write();
+  std::vector<const Syntax*> aborts;
+  (*nest.loops[0].code)[3].walk_deep([&](const Syntax& node) {
+    if (is_abort(node)) aborts.push_back(&node);
+  });
+  try {
+    return Slicer(nest, wanted, {aborts.begin(), aborts.end()}).write();
+  } catch (const Refusal&) {
+    // Some tests need what the loop computes, such as one that a result is finite.
+    std::set<const Syntax*> heeded;
+    Slice slice = Slicer(nest, wanted, heeded).write();
+    for (const Syntax* abort : aborts) {
+      try {
+        heeded.insert(abort);
+        slice = Slicer(nest, wanted, heeded).write();
+      } catch (const Refusal&) {
+        heeded.erase(abort);
+      }
+    }
+    return slice;
+  }
 }
 
 }  // namespace treadle::loops

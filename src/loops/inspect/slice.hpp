@@ -1,5 +1,6 @@
 // The part of a loop's body that decides which elements of some arrays it touches. It stores
-// nothing but its own variables, and notes the ends of what the original would touch.
+// nothing but its own variables, and notes the ends of what the original would touch. Where
+// the original would abort, it clears `tl_passes`.
 #pragma once
 
 #include <cstdint>

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "loops/c/library.hpp"
 #include "loops/c/spelling.hpp"
@@ -53,7 +54,7 @@ Lines Slicer::effects_of_place(const Syntax& place) {
 
 Lines Slicer::definition(const Variable& variable, const Syntax& initial) {
   if (!kept_.contains(&variable)) return effects(initial);
-  ++draft_.risks;
+  take_risk();
   const std::string name = name_of(&variable);
   if (!aliases_.contains(&variable))
     return written({name + " = " + as_operand(value(initial)) + ';'});
@@ -63,6 +64,7 @@ Lines Slicer::definition(const Variable& variable, const Syntax& initial) {
 /// The first child decides whether the others run.
 Lines Slicer::choice(const Syntax& code) {
   const std::size_t earlier_jumps = draft_.pending_jumps.size();
+  const std::vector<Abort> earlier_aborts = draft_.pending_aborts;
   const int risks = draft_.risks;
   Lines first = effects(code[1]);
   const std::vector<const Syntax*> jumps_of_first = draft_.pending_jumps;
@@ -71,6 +73,10 @@ Lines Slicer::choice(const Syntax& code) {
   draft_.pending_jumps.insert(draft_.pending_jumps.end(),
                               jumps_of_first.begin() + static_cast<int>(earlier_jumps),
                               jumps_of_first.end());
+  for (Abort& abort : std::span(draft_.pending_aborts).subspan(earlier_aborts.size())) {
+    if (!abort.test) abort.test = &code[0];
+  }
+  const Override before_the_arms(draft_.pending_aborts, earlier_aborts);
   // Noting somewhat more costs less than such a test.
   const bool needs_no_test = risks == draft_.risks && has_floating_point(code[0]);
   if ((first.empty() && second.empty()) || needs_no_test) {
@@ -122,9 +128,7 @@ Lines Slicer::inlined(const Syntax& call, const Exit& exit) {
   lines += effects(call.callee->body);
   draft_.exits.pop_back();
   forget_jumps(earlier_jumps, "return");
-  if (!names_in(joined(lines, "", " ")).contains(label)) return lines;
-  Lines block{"__label__ " + label + ';'};
-  return braced("", (block += lines) += {label + ":;"});
+  return names_in(joined(lines, "", " ")).contains(label) ? with_label(label, lines) : lines;
 }
 
 Lines Slicer::memory_call(const Syntax& call) {
@@ -150,7 +154,8 @@ Lines Slicer::memory_call(const Syntax& call) {
 Lines Slicer::effects(const Syntax& code) {
   using enum Syntax::Kind;
   const Override curved(is_linear_, false);
-  if (code.kind == size || is_abort(code)) return {};
+  if (code.kind == size) return {};
+  if (is_abort(code)) return aborted(code);
   if (code.is_place()) return effects_of_place(code);
   if (code.callee) return inlined(code, {});
   if (is_memory_call(code)) return memory_call(code);

@@ -102,6 +102,7 @@ std::optional<Lines> Slicer::shortened(const Syntax& loop, const Lines& body, bo
 
 Lines Slicer::loop(const Syntax& code) {
   const std::size_t earlier_jumps = draft_.pending_jumps.size();
+  const std::vector<Abort> earlier_aborts = draft_.pending_aborts;
   const int changes = draft_.changes;
   const Names curved = std::exchange(draft_.curved, {});
   const Lines body = effects(code[3]);
@@ -114,6 +115,9 @@ Lines Slicer::loop(const Syntax& code) {
 
   // Other loops may need the same counter, and then this one need not keep it.
   const bool only_counts = bound_of(code) != nullptr && !used_outside_.contains(counter);
+  // A loop that does not just count may never end if an assertion in it fails.
+  if (!only_counts && !body.empty()) take_risk();
+  const Override before_the_body(draft_.pending_aborts, earlier_aborts);
   Lines lines;
   if (only_counts && body.empty() && effects(code[1]).empty()) {
     lines = effects(*definition_in(code[0].bare()).value);

@@ -92,7 +92,7 @@ void Slicer::check_load(const Syntax& place, const std::string& text) {
     name_of(owner);
     return;
   }
-  if (place.kind != Syntax::Kind::variable) ++draft_.risks;
+  if (place.kind != Syntax::Kind::variable) take_risk(&place);
   for (auto [each, end] = accesses_.equal_range(&place); each != end; ++each) {
     const auto [s, access] = each->second;
     const Array& array = nest_.arrays[access->array];
@@ -187,7 +187,7 @@ std::string Slicer::operation(const Syntax& code) {
       std::ranges::any_of(code.children, [&](const Syntax& part) { return is_product(part); }))
     cannot_slice(code, "that depends on a multiply-add, which the compiler may round in two ways");
   draft_.slice.has_floating_point |= code.type.kind == Type::Kind::floating;
-  if (code.word.starts_with('/') || code.word.starts_with('%')) ++draft_.risks;
+  if (code.word.starts_with('/') || code.word.starts_with('%')) take_risk();
   if (code.kind == binary) ++draft_.operations;
   const Override still(is_linear_, is_linear_ && is_linear(code));
   std::vector<Names> operands;
@@ -217,6 +217,8 @@ std::string Slicer::value(const Syntax& code) {
   }
   if (code.is(unary, "&")) return "(&" + address(code[0]) + ')';
   if (code.callee) return call_value(code, false);
+  if (code.is(size, "length") && definitions_.is_invariant(code, false))
+    return spelling_of(code, {});
   if (code.kind == size && !code.children.empty() && !code[0].type.is_number()) {
     if (!code.owns_span || definitions_.names_a_changing_variable(code))
       cannot_slice(code, "that depends on the size of a local");
@@ -227,7 +229,7 @@ std::string Slicer::value(const Syntax& code) {
     if (!is_own(owner) || code.type.kind == Type::Kind::array)
       cannot_slice(code, "that depends on a value that the loop stores");
     name_of(owner);
-    ++draft_.risks;
+    take_risk();
     ++draft_.changes;
   }
   return operation(code);

@@ -9,10 +9,11 @@ namespace treadle::loops {
 
 /// Writes a slice again and again, each time with the variables and jumps that the last one needed.
 /// Each part of the code is written once: either for its value, in slice_values.cpp, or for its
-/// effects alone, in slice_effects.cpp and slice_loops.cpp.
+/// effects alone, in slice_effects.cpp, slice_loops.cpp and slice_aborts.cpp.
 class Slicer {
  public:
-  Slicer(const Nest& nest, const std::map<int, Purpose>& wanted);
+  /// It stops at the calls of `abort` among `heeded`, and goes past all others.
+  Slicer(const Nest& nest, const std::map<int, Purpose>& wanted, std::set<const Syntax*> heeded);
 
   Slice write();
 
@@ -23,11 +24,17 @@ class Slicer {
     bool is_address = false;
   };
 
+  struct Abort {
+    const Syntax* call = nullptr;
+    const Syntax* test = nullptr;  // the last before it
+  };
+
   /// What one writing finds.
   struct Draft {
     Slice slice;
     std::map<std::pair<const Syntax*, int>, Note> notes;
     std::vector<const Syntax*> pending_jumps;  // that would skip whatever is written next
+    std::vector<Abort> pending_aborts;         // that would spare the original the next risk
     std::vector<Exit> exits;
     Names pointers;         // their declarations
     Names curved;           // the variables in which something is not linear
@@ -75,8 +82,13 @@ class Slicer {
   Lines written(Lines lines);
   void forget_jumps(std::size_t first, std::string_view name);
 
+  Lines aborted(const Syntax& call);
+  void take_risk(const Syntax* load = nullptr);
+  bool has_read(const Syntax& code, const Syntax& place) const;
+
   const Nest& nest_;
   const std::map<int, Purpose>& wanted_;
+  std::set<const Syntax*> heeded_;
   Definitions definitions_;
   std::multimap<const Syntax*, std::pair<int, const Access*>> accesses_;  // with their statements
   std::map<const Syntax*, int> noted_subscripts_;                         // with their arrays
