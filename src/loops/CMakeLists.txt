@@ -12,18 +12,19 @@ add_library(treadle_loops STATIC
   c/hidden_text.cpp c/library.cpp c/liveness.cpp c/macros.cpp c/origins.cpp c/parse.cpp
   c/pragmas.cpp c/preprocessor.cpp c/purity.cpp c/reliance.cpp c/source.cpp c/spelling.cpp
   c/syntax.cpp c/thread_state.cpp c/tree_builder.cpp c/types.cpp c/written_type.cpp
-  emit/ast.cpp emit/comments.cpp emit/copies.cpp emit/counters.cpp emit/expressions.cpp
-  emit/guard.cpp emit/holding.cpp emit/kernel.cpp emit/lines.cpp emit/pragmas.cpp emit/preamble.cpp
-  emit/printer.cpp emit/ranges.cpp emit/replacement.cpp emit/scan.cpp emit/scope.cpp
-  emit/size_tests.cpp emit/statement_text.cpp
+  emit/ast.cpp emit/comments.cpp emit/contests.cpp emit/copies.cpp emit/counters.cpp
+  emit/expressions.cpp emit/guard.cpp emit/holding.cpp emit/kernel.cpp emit/lines.cpp
+  emit/pragmas.cpp emit/preamble.cpp emit/printer.cpp emit/ranges.cpp emit/replacement.cpp
+  emit/scan.cpp emit/scope.cpp emit/size_tests.cpp emit/statement_text.cpp
   inspect/inspections.cpp inspect/inspector.cpp inspect/rows.cpp inspect/slice.cpp
   inspect/slice_aborts.cpp inspect/slice_effects.cpp inspect/slice_loops.cpp
   inspect/slice_values.cpp
   model/accumulators.cpp model/affine.cpp model/arrays.cpp model/control.cpp model/definitions.cpp
-  model/estimates.cpp model/extract.cpp model/flat_index.cpp model/holders.cpp model/invariants.cpp
-  model/isl.cpp model/limit.cpp model/loop_head.cpp model/memory_calls.cpp model/nest.cpp
-  model/places.cpp model/premises.cpp model/privates.cpp model/references.cpp model/scratch.cpp
-  model/sum.cpp model/surroundings.cpp model/updates.cpp model/weights.cpp model/windows.cpp
+  model/estimates.cpp model/extract.cpp model/flat_index.cpp model/holders.cpp model/idioms.cpp
+  model/invariants.cpp model/isl.cpp model/limit.cpp model/loop_head.cpp model/memory_calls.cpp
+  model/nest.cpp model/places.cpp model/premises.cpp model/privates.cpp model/references.cpp
+  model/scratch.cpp model/selections.cpp model/sum.cpp model/surroundings.cpp model/updates.cpp
+  model/weights.cpp model/windows.cpp
   plan/bands.cpp plan/pivots.cpp plan/planner.cpp plan/registers.cpp plan/sinking.cpp
   plan/strides.cpp plan/threads.cpp plan/units.cpp plan/work.cpp
   schedule/freedom.cpp schedule/misfit.cpp schedule/obstacles.cpp schedule/perfect_nest.cpp

@@ -41,12 +41,17 @@ void judge_source_loop(const Problem& strict, const Problem& lax, const Node& lo
     note.reason = fmt::format("{} keeps a running {}", nest.statements[freedom.scan].name,
                               nest.statements[freedom.scan].update.op);
   } else {
-    note.verdict = freedom.reductions.empty() ? "parallel" : "reduction";
+    note.verdict = freedom.reduces() ? "reduction" : "parallel";
     const auto add = [&](const std::string& words, int array) {
       note.reason += (note.reason.empty() ? "" : ", ") + words + nest.arrays[array].name;
     };
     for (const Reduction& reduction : freedom.reductions)
       add(reduction.op + " into ", reduction.array);
+    for (const Contest& contest : freedom.contests) {
+      const bool has_key = contest.entries[0].selection->incumbent != nullptr;
+      for (const int array : contest.arrays)
+        add(has_key ? "the best iteration's " : "the last value of ", array);
+    }
     for (const int array : freedom.scratch) add("each thread has its own ", array);
     for (const int array : freedom.stretched)
       add("if each iteration has its own stretch of ", array);

@@ -20,7 +20,7 @@ namespace {
 std::string role_of(const Loop& loop) {
   if (!loop.is_threaded) return loop.is_vector ? "vector" : "";
   if (loop.freedom.scan != kNone) return "parallel scan over";
-  return loop.freedom.reductions.empty() ? "parallel" : "parallel reduction over";
+  return loop.freedom.reduces() ? "parallel reduction over" : "parallel";
 }
 
 std::set<int> statements_on_threads(const Node& schedule) {

@@ -51,7 +51,8 @@ TEST_P(Everyday, CompilesWithoutWarnings) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Loops, Everyday,
-                         testing::Values("indices.c", "calls.c", "bodies.c", "containers.cpp"));
+                         testing::Values("indices.c", "calls.c", "bodies.c", "selections.c",
+                                         "containers.cpp"));
 
 }  // namespace
 }  // namespace treadle::loops

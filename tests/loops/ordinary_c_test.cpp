@@ -211,12 +211,12 @@ TEST_P(OrdinaryC, BecomesParallelAndKeepsItsResults) {
 INSTANTIATE_TEST_SUITE_P(Loops, OrdinaryC, testing::ValuesIn(kIdioms), kCaseName);
 
 TEST(LoopRewriting, KeepsWhatMustStayInOrder) {
-  for (const char* body : {"s += x[i];", "x[i + 1] = x[i] + 1;", "k = k * 2 + 1;", "k += x[i];",
-                           "k += k;", "k = i - k;", "if (k < 9) k += i;", "if (x[i] > 0) s = i;",
-                           "if (x[i] > 0) s = i; x[i] = s;",
-                           "if (x[i] > 0) s = 1; else if (x[i] < -1) s = 2; x[i] = s;",
-                           "if (x[i] > 0) k++; else k *= 2;", "if (x[i] > 0) k++; else k = 0;",
-                           "if (x[i] > 0) x[i] = k++;", "if (i > k) { k = i; x[i] = 0; }"}) {
+  for (const char* body :
+       {"s += x[i];", "x[i + 1] = x[i] + 1;", "k = k * 2 + 1;", "k += x[i];", "k += k;",
+        "k = i - k;", "if (k < 9) k += i;", "if (x[i] > 0) s = i; x[i] = s;",
+        "if (x[i] > 0) s = 1; else if (x[i] < -1) s = 2; x[i] = s;",
+        "if (x[i] > 0) k++; else k *= 2;", "if (x[i] > 0) k++; else k = 0;",
+        "if (x[i] > 0) x[i] = k++;", "if (i > k) { k = i; x[i] = 0; }"}) {
     const Request request =
         whole(fmt::format("double f(int n, double *x) {{ double s = 0; int k = 0; for (int i = 0; "
                           "i < n; i++) {{ {} }} return s + k; }}",

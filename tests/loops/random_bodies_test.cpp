@@ -16,14 +16,16 @@ class BodyGenerator {
 
   std::string function(int number) {
     is_careful_ = below(4) != 0;
+    order_.clear();
     const std::string head =
         pick({"for (int i = 1; i < n; i++)", "for (int i = 1; i < n; i++)",
               "for (i = n - 1; i > 0; i -= 2)", "for (i = 1; i < dims[0]; ++i)"});
     return fmt::format(R"(unsigned NAME(f{})(PARAMETERS) {{
 unsigned sum = 1, s = 2, t[4] = {{0}}; int i, k; pair v = {{3, 4}}; unsigned *heap = calloc(16, 4);
+unsigned found = 5, best = 2, where = 9; int top = 0;
 {} {{
 {}}}
-free(heap); return sum + {}; }}
+free(heap); return sum + 31 * (found + 31 * (best + 31 * (where + 31 * top))) + {}; }}
 )",
                        number, head, statements(1 + below(3), 0),
                        pick({"0", "0", "0", "s", "t[1]", "v.y"}));
@@ -53,7 +55,7 @@ free(heap); return sum + {}; }}
   std::string operand() {
     if (is_daring())
       return pick({"a[" + index() + ']', "h[" + index() + ']', "s", "t[1]", "work[1]", "v.y", "sum",
-                   "rows[i - 1][0]", "cells[i + 1].value.x"});
+                   "rows[i - 1][0]", "cells[i + 1].value.x", "found", "best", "top"});
     return pick({"x[" + index() + ']', "x[" + index() + ']', "a[i]", "i",
                  "cells[" + index() + "].value.y", "total(x + " + index() + ", m)",
                  "get(g, i, " + column() + ')', "sparse(start, order, x, i)",
@@ -104,6 +106,22 @@ free(heap); return sum + {}; }}
                        target(), array, array);
   }
 
+  /// Keys have few values, so that ties are common.
+  std::string selection() {
+    if (is_daring() || order_.empty()) order_ = pick({" < ", " <= ", " > ", " >= "});
+    const std::string key = operand() + " % 5";
+    const std::string at = counters_.empty() ? "i" : "i * 9 + " + counters_.back();
+    const std::string only = below(3) == 0 ? '(' + test() + ") && " : "";
+    const std::string more = is_daring() ? pick({"sum++;", "found = x[i];", "s = i;"}) : "";
+    return pick({"if (" + test() + ") found = " + pick({"0", "1", at, value()}) + ';',
+                 "if (" + test() + ") { " + target() + " = i; work[9] = " + at + "; }",
+                 "if (" + only + key + order_ + "best) { where = " + at + "; best = " + key + "; " +
+                     more + '}',
+                 "if (" + only + "bytes[top] % 4" + order_ + "bytes[i] % 4) { top = i; " + more +
+                     '}'}) +
+           '\n';
+  }
+
   std::string simple_statement() {
     const std::string to = target();
     const std::string from = value();
@@ -119,13 +137,16 @@ free(heap); return sum + {}; }}
                      " += *q++; }",
                  "{ int c = " + index() + "; if (c >= 2 && c < n) " + to + " += x[c - 2]; }",
                  "memmove(b + i * m, x + " + index() + ", m * sizeof(unsigned));",
-                 "{ unsigned *row = rows[i]; row[2] += " + from + "; }", "assert(order[i] >= 0);",
+                 "{ unsigned *row = rows[i]; row[2] += " + from + "; }",
+                 "assert(" +
+                     pick({"order[i] >= 0", "i < n", index() + " >= 0", to + " + 1 != " + to}) +
+                     ");",
                  "put(g, i, " + column() + ", " + from + ");"}) +
            '\n';
   }
 
   std::string statement(int depth) {
-    switch (depth < 2 ? below(10) : 9) {
+    switch (depth < 2 ? below(12) : 5 + below(7)) {
       case 0:
       case 1:
         return inner_loop(depth);
@@ -140,6 +161,9 @@ free(heap); return sum + {}; }}
                                    "switch (bytes[i] % 3) {{ case 0: {{ {} }} break; case 1: {{ {} "
                                    "}} default: {{ {} }} }}\n",
                                    statement(2), statement(depth + 1), statement(2));
+      case 5:
+      case 6:
+        return selection();
       default:
         return simple_statement();
     }
@@ -153,6 +177,7 @@ free(heap); return sum + {}; }}
 
   std::mt19937 random_;
   Texts counters_;
+  std::string order_;       // of the selections
   bool is_careful_ = true;  // to write only what keeps the iterations apart
 };
 

@@ -44,6 +44,28 @@ const std::vector<Trap> kTrapsOfC{
     {"ThreadsOwnPointer", "static _Thread_local int *own;",
      "own = x; for (int i = 0; i < n; i++) y[i] = own != 0;"},
     {"CastToRows", "", "for (int i = 0; i < n; i++) y[i] = ((unsigned char (*)[4])x)[i][0];"},
+    {"LoadThatOnlyAWinnerMakes", "",
+     "int best = 99, at = 0; for (int i = 0; i < n; i++) if (x[i] + i < best) { best = x[i] + i; "
+     "at = (i > 0 ? none : x)[i]; } y[0] = at;"},
+    {"DivisionThatOnlyAWinnerMakes", "",
+     "int best = 99, at = 0; for (int i = 0; i < n; i++) if (x[i] + (i > 0) < best) { best = x[i] "
+     "+ (i > 0); at = 77 / (i == 0); } y[0] = at;"},
+    {"CountOfImprovements", "",
+     "int best = 0, k = 0; for (int i = 0; i < n; i++) if (x[i] > best) { best = x[i]; k++; } "
+     "y[0] = k;"},
+    {"KeyThatNarrows", "",
+     "signed char best = 0; int at = 0; for (int i = 0; i < n; i++) if (3 * x[i] > best) { best = "
+     "3 * x[i]; at = i; } y[0] = at; y[1] = best;"},
+    {"RankThatTheLoopChanges", "",
+     "int p = 0; for (int i = 0; i < n; i++) { const int t = i % 3 - 1; if (x[i] * t > x[p] * t) p "
+     "= i; } y[0] = p;"},
+    {"OptionalFlag", "", "for (int i = 0; i < n; i++) if (x[i] < 0) *none = 1;"},
+    {"OptionalKey", "",
+     "for (int i = 0; i < n; i++) if (x[i] < 0 && x[i] < none[0]) { none[0] = x[i]; y[0] = i; }"},
+    {"ZerosOfBothSignsAndNaN", "",
+     "double first = -1, last = -1; for (int i = 0; i < n; i++) { const double v = x[i] > 50 ? "
+     "0.0 / 0.0 : i < 9 ? -0.0 : 0.0; if (v > first) first = v; if (v >= last) last = v; } y[0] = "
+     "1 / first < 0; y[1] = 1 / last < 0;"},
     {"AssertionThatIsCompiledOut", "#include <assert.h>",
      "for (int i = 0; i < n; i++) { assert(x[none[i]]); y[i] = 1; }"}};
 
@@ -73,6 +95,8 @@ const std::vector<Trap> kTrapsOfCxx{
      "for (int i = 0; i < n; i++) y[i] = same(i); y[0] = ends;"},
     {"RangeWithAStatement", "int gain = 1;",
      "std::span<int> all(y, n); for (int gain = 5; int &e : all) e += gain;"},
+    {"RangeOfAnArrayThatAMacroSizes", "static int ramp[sizeof(long) * 5000];",
+     "for (int &e : ramp) e = n; y[0] = ramp[39999];"},
     {"ReferenceThatChanges", "",
      "for (int i = 0; i < n; i++) { int &j = y[i]; if (j >= 0 && j < 8) { j += 8; h[j]++; } }"},
     {"MinimumOfAnExpression", "",

@@ -169,13 +169,16 @@ void TreeBuilder::read_range_loop(CXCursor cursor, Syntax& node) {
   if (node.children.size() != 3) return;
   const Syntax& range = node[1].bare();
   if (node[0].kind != declaration || !node[0].variable->is_read_only) mark_address_taken(range);
+  const bool is_c_array = range.type.kind == Type::Kind::array && range.type.bits > 0 &&
+                          range.type.container == Type::Container::none;
   // The range is found just once, and before the element's name is known.
   const auto may_change = [&](const Syntax& part) {
     return part.variable && (part.word == node[0].variable->name ||
                              (part.type.is_integer() && node[2].assigns(part.variable)));
   };
   if (node[0].kind != declaration || semicolons_of(cursor) != std::vector<std::size_t>() ||
-      !range.is_place() || range.type.container == Type::Container::none || range.has(may_change))
+      !range.is_place() || !(is_c_array || range.type.container != Type::Container::none) ||
+      range.has(may_change))
     return;
   node.hides_a_loop = false;
   const Span nowhere{node.span.begin, node.span.begin};
@@ -186,7 +189,8 @@ void TreeBuilder::read_range_loop(CXCursor cursor, Syntax& node) {
       implied(declaration, "", kSizeType, {implied(literal, "", kSizeType, {}, nowhere)}, nowhere);
   start.variable = &counter;
   start.children[0].value = 0;
-  const Syntax length = implied(member, ".size()", kSizeType, {range}, range.span);
+  const Syntax length = is_c_array ? implied(size, "length", kSizeType, {range}, range.span)
+                                   : implied(member, ".size()", kSizeType, {range}, range.span);
 
   Syntax element = node[0];
   element.children = {implied(subscript, "", *range.type.element, {range, index}, range.span)};

@@ -121,12 +121,11 @@ Function read_function(const Found& found, const Preprocessor& preprocessor, Tre
   return function;
 }
 
-bool is_chosen(const Selection& selection, CXCursor function, Span span,
+bool is_chosen(const FunctionFilter& filter, CXCursor function, Span span,
                const TranslationUnit& unit) {
-  if (selection.is_all) return has_for_or_while(*unit.text, unit.macros, span);
-  if (!selection.function.empty())
-    return name_of(function) == selection.function ||
-           qualified_name_of(function) == selection.function;
+  if (filter.is_all) return has_for_or_while(*unit.text, unit.macros, span);
+  if (!filter.function.empty())
+    return name_of(function) == filter.function || qualified_name_of(function) == filter.function;
   return std::ranges::any_of(unit.regions, [&](Span region) { return span.contains(region); });
 }
 
@@ -143,7 +142,7 @@ bool is_cxx(const Source& source, const std::vector<std::string>& flags) {
 }
 
 std::unique_ptr<TranslationUnit> parse_c(Source source, const std::vector<std::string>& flags,
-                                         const Selection& selection) {
+                                         const FunctionFilter& filter) {
   const ClangIndex index(clang_createIndex(0, 0), clang_disposeIndex);
   const ClangUnit unit = compile_unit(index.get(), source, flags);
   CXFile file = clang_getFile(unit.get(), source.name.c_str());
@@ -170,7 +169,7 @@ std::unique_ptr<TranslationUnit> parse_c(Source source, const std::vector<std::s
   TreeBuilder builder(preprocessor, origins, *result);
   for (const Found& found : all) {
     const Span span = preprocessor.span_of(found.function);
-    if (!is_chosen(selection, found.function, span, *result)) continue;
+    if (!is_chosen(filter, found.function, span, *result)) continue;
     try {
       result->functions.push_back(read_function(found, preprocessor, builder, *result));
       result->functions.back().errno_matters_until =

@@ -9,7 +9,7 @@
 namespace treadle::loops {
 
 /// Of the functions of a file. By default, those with a marked region.
-struct Selection {
+struct FunctionFilter {
   std::string function;
   bool is_all = false;  ///< that have a loop
 };
@@ -24,6 +24,6 @@ bool is_cxx(const Source& source, const std::vector<std::string>& flags);
 void check_syntax(const Source& source, const std::vector<std::string>& flags);
 /// The same, and keeps the selected functions.
 std::unique_ptr<TranslationUnit> parse_c(Source source, const std::vector<std::string>& flags,
-                                         const Selection& selection);
+                                         const FunctionFilter& filter);
 
 }  // namespace treadle::loops

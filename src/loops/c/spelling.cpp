@@ -53,6 +53,11 @@ std::string spelling_of(const Type& type, const Syntax& at) {
 std::string spelling_of(const Syntax& code, const Substitution& substitute) {
   using enum Syntax::Kind;
   if (code.is_hidden) cannot_spell(code, code.word + ", which only a callee may name,");
+  if (code.is(size, "length")) {
+    return fmt::format(
+        "(sizeof {0} / sizeof {0}[0])",
+        as_operand(spelling_of(code[0], [](const Syntax&) { return std::nullopt; })));
+  }
   if (code.kind == size) return number_in(code);
   std::vector<std::string> parts;
   for (const Syntax& child : code.children) {

@@ -95,7 +95,7 @@ struct Syntax {
     subscript,  ///< the address comes first
     member,
     call,  ///< the children are the arguments
-    size,  ///< a constant sizeof, whose children are not evaluated
+    size,  ///< a constant sizeof, or the "length" of an array; its child is not evaluated
     block,
     declarations,
     declaration,  ///< its child, if any, is the initial value

@@ -27,7 +27,7 @@ std::string description_of(CXCursorKind kind) {
       {CXCursor_DoStmt, "a do loop"},
       {CXCursor_ForStmt, "a for loop that lacks a start, a condition or a step"},
       {CXCursor_GCCAsmStmt, "inline assembly"},
-      {CXCursor_CXXForRangeStmt, "a range other than a std::vector, std::span or std::array"},
+      {CXCursor_CXXForRangeStmt, "a range other than an array, a std::vector or a std::span"},
       {CXCursor_LambdaExpr, "a lambda"},
       {CXCursor_CXXNewExpr, "new"},
       {CXCursor_CXXDeleteExpr, "delete"},

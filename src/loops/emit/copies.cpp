@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "loops/emit/contests.hpp"
 #include "loops/emit/pragmas.hpp"
 #include "loops/emit/size_tests.hpp"
 #include "loops/plan/tuning.hpp"
@@ -40,22 +41,21 @@ class CopyPrinter {
   }
 
   Lines print(bool is_thrifty, const std::function<Lines(const Scope&)>& print_body) const {
-    const Loop& loop = scope_.loop();
     Lines body;
     for (const ArrayCopy& copy : copies_) body.push_back(declaration_of(copy));
     Lines team{fmt::format("long {};", part_), "#pragma omp atomic capture",
                fmt::format("{} = {}++;", part_, next_part_),
-               fmt::format("#pragma omp for{}{}{}", schedule_clause(loop, counting_),
-                           reduction_clauses(loop), private_clauses(*scope_.nest, loop))};
+               shared_loop_pragma(*scope_.nest, scope_.loop(), counting_)};
     team += braced(counting_.header(), body += print_body(scope_));
 
     Lines lines = allocation(is_thrifty);
     lines += {fmt::format("#pragma omp parallel num_threads({})", parts_)};
-    lines += braced("", team);
+    lines += braced("", contests_.around_thread(team));
     for (const ArrayCopy& copy : copies_) {
       if (!copy.op.empty()) lines += addition_of(copy);
     }
-    return braced("", lines += {fmt::format("__builtin_free({});", memory_)});
+    lines += {fmt::format("__builtin_free({});", memory_)};
+    return braced("", contests_.around_all(lines));
   }
 
  private:
@@ -123,6 +123,7 @@ class CopyPrinter {
 
   Scope scope_;
   Counting counting_;
+  ContestPrinter contests_{scope_, counting_};
   std::vector<ArrayCopy> copies_;
   std::string parts_ = scope_.declare("threads");
   std::string part_ = scope_.declare("thread");

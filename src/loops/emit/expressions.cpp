@@ -130,6 +130,8 @@ std::vector<HelperMacro> helpers_in(std::string_view text) {
       {"TL_ROUNDING",
        "(tiny) ((1 + (tiny) > 1) + 2 * (1 - (tiny) < 1) + 4 * ((tiny) - 1 > -1) + "
        "8 * ((tiny) / 2 > 0))"},
+      // It keeps a branch, where GCC would make each iteration wait for the last one's moves.
+      {"TL_SELDOM", "(effect) __extension__({ __asm__ __volatile__(\"\"); (void)(effect); })"},
       {"TL_NOTE",
        "(type, least, most, ...) __extension__({ const type tl_value = (__VA_ARGS__); "
        "least = tl_value < least ? tl_value : least; most = tl_value > most ? tl_value : most; "

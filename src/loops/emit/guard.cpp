@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "loops/emit/contests.hpp"
 #include "loops/emit/copies.hpp"
 #include "loops/emit/preamble.hpp"
 #include "loops/inspect/inspections.hpp"
@@ -198,6 +199,7 @@ Guard guard_of(const Nest& nest, const Node& schedule) {
 
   schedule.for_each_loop([&](const Node& node) {
     for (const int a : arrays_with_copies(nest, node.loop)) guard.reaches[a] = {};
+    guard.checks += checks_of_keys(nest, node.loop);
     for (const int a : node.loop.freedom.scratch) {
       const Array& array = nest.arrays[a];
       if (array.fits_the_stack() && !array.type.is_number())

@@ -31,14 +31,19 @@ std::string private_clauses(const Nest& nest, const Loop& loop) {
 std::string schedule_clause(const Loop& loop, const Counting& counting) {
   if (!loop.is_balanced) return schedule_clause(loop);
   // Clang lets the thread with the last chunk steal earlier ones, and copies its scratch too late.
-  return fmt::format(" schedule({}dynamic, TL_MAX({} / {}, 1))",
-                     loop.freedom.scratch.empty() ? "" : "monotonic : ",
+  const bool keeps_order = !loop.freedom.scratch.empty() || !loop.freedom.contests.empty();
+  return fmt::format(" schedule({}dynamic, TL_MAX({} / {}, 1))", keeps_order ? "monotonic : " : "",
                      ((counting.last - counting.first) * (counting.step > 0 ? 1 : -1)).operand(),
                      tuning::kChunks * std::abs(counting.step));
 }
 
 std::string schedule_clause(const Loop& loop) {
   return loop.distribution.empty() ? "" : fmt::format(" schedule({})", loop.distribution);
+}
+
+std::string shared_loop_pragma(const Nest& nest, const Loop& loop, const Counting& counting) {
+  return fmt::format("#pragma omp for{}{}{}", schedule_clause(loop, counting),
+                     reduction_clauses(loop), private_clauses(nest, loop));
 }
 
 std::string if_clause(const Scope& scope, const Loop& loop) {
@@ -49,11 +54,11 @@ std::string if_clause(const Scope& scope, const Loop& loop) {
 }
 
 Names macros_of_openmp_words(const Nest& nest, std::string_view text) {
-  static const Names reserved{"omp",         "parallel", "for",       "simd",       "collapse",
-                              "schedule",    "static",   "reduction", "min",        "max",
-                              "if",          "nowait",   "single",    "sections",   "section",
-                              "dynamic",     "guided",   "monotonic", "private",    "firstprivate",
-                              "lastprivate", "atomic",   "capture",   "num_threads"};
+  static const Names reserved{"omp",         "parallel", "for",       "simd",        "collapse",
+                              "schedule",    "static",   "reduction", "min",         "max",
+                              "if",          "nowait",   "single",    "sections",    "section",
+                              "dynamic",     "guided",   "monotonic", "private",     "firstprivate",
+                              "lastprivate", "atomic",   "capture",   "num_threads", "critical"};
   Names words = nest.unit->macros.reach(names_in(text));
   std::erase_if(words, [&](const std::string& word) {
     return !reserved.contains(word) || !nest.unit->macros.names().contains(word);

@@ -13,6 +13,8 @@ std::string private_clauses(const Nest& nest, const Loop& loop);
 std::string schedule_clause(const Loop& loop);
 /// The same, but a balanced loop gets its chunks.
 std::string schedule_clause(const Loop& loop, const Counting& counting);
+/// A whole pragma, for a loop in a team that has started already.
+std::string shared_loop_pragma(const Nest& nest, const Loop& loop, const Counting& counting);
 /// Keeps a small job on the calling thread, unless the loop has a serial copy for that.
 std::string if_clause(const Scope& scope, const Loop& loop);
 

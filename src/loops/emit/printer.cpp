@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "loops/emit/contests.hpp"
 #include "loops/emit/copies.hpp"
 #include "loops/emit/kernel.hpp"
 #include "loops/emit/pragmas.hpp"
@@ -158,12 +159,13 @@ class LoopPrinter {
       const std::optional<Lines> scan = print_scan(scope, counting, ast.body(), is_reversed_);
       return scan.value_or(governed(counting.header(), print_body(ast.body(), scope)));
     }
-    if (forks && is_reversed_ && !loop.freedom.scratch.empty())
+    if (forks && is_reversed_ && !(loop.freedom.scratch.empty() && loop.freedom.contests.empty()))
       return print_with_last_at_end(ast, counting, scope);
     if (forks && !is_reversed_ && !arrays_with_copies(*scope.nest, loop).empty()) {
       return print_with_copies(scope, counting, guard_, variant_ == Variant::openmp,
                                [&](const Scope& inner) { return print_body(ast.body(), inner); });
     }
+    if (forks && !loop.freedom.contests.empty()) return print_with_contests(ast, counting, scope);
     bool is_plain = bounds.step == 1;
     scope.loops.back()->for_each_loop(
         [&](const Node& node) { is_plain = is_plain && !node.loop.is_threaded; });
@@ -179,7 +181,8 @@ class LoopPrinter {
     // Only a kernel has variables for the elements that it sums into.
     const bool is_vector = loop.is_vector && (!is_in_registers || loop.freedom.is_total()) &&
                            (scope.copies.size() == 1 || is_in_registers);
-    const bool is_unordered = (loop.is_threaded || is_vector) && loop.freedom.scan == kNone;
+    const bool is_unordered = (loop.is_threaded || is_vector) && loop.freedom.scan == kNone &&
+                              loop.freedom.contests.empty();
     Lines lines;
     if (!is_reversed_ && (forks || is_vector))
       lines.push_back(pragma_for(ast, scope, counting, forks, is_vector));
@@ -194,13 +197,24 @@ class LoopPrinter {
   Lines print_with_last_at_end(const isl::ast_node_for& ast, const Counting& counting,
                                Scope scope) const {
     scope.has_threads = true;
-    const Lines body = print_body(ast.body(), scope);
+    const ContestPrinter contests(scope, counting);
+    const Lines body = contests.around_share(print_body(ast.body(), scope));
     Counting others = counting.reversed();
     const Counting last{counting.name, others.first, others.first};
     others.first = others.first + others.step;
     Lines lines = governed(others.header(), body);
     return braced(fmt::format("if ({})", counting.is_entered()),
-                  lines += governed(last.header(), body));
+                  contests.around_all(lines += governed(last.header(), body)));
+  }
+
+  Lines print_with_contests(const isl::ast_node_for& ast, const Counting& counting,
+                            Scope scope) const {
+    scope.has_threads = true;
+    const ContestPrinter contests(scope, counting);
+    Lines loop{shared_loop_pragma(*scope.nest, scope.loop(), counting)};
+    loop += governed(counting.header(), print_body(ast.body(), scope));
+    Lines lines{"#pragma omp parallel" + if_clause(scope, scope.loop())};
+    return contests.around_all(lines += braced("", contests.around_thread(loop)));
   }
 
   static std::string pragma_for(const isl::ast_node_for& ast, const Scope& scope,

@@ -46,7 +46,7 @@ struct Scope {
   std::vector<const Node*> loops;  ///< by depth, also those of one iteration, which have no code
   std::vector<Copy> copies{{}};
   bool has_threads = false;
-  std::map<const Syntax*, std::string> replacements;  ///< of the arrays that have copies
+  std::map<const Syntax*, std::string> replacements;  ///< of all that has copies
 };
 
 /// Of the variables that are private to the body of `node`.

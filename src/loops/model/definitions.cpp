@@ -260,6 +260,7 @@ bool Definitions::is_invariant(const Syntax& code, bool may_call) const {
 
 std::string Definitions::text_of(const Syntax& code) const try {
   Substitution substitute = [&](const Syntax& part) -> std::optional<std::string> {
+    if (part.is(Syntax::Kind::size, "length")) return std::nullopt;
     // Their values may change with a macro, and their own text is not at hand.
     if (part.kind == Syntax::Kind::size || !part.type.is_integer()) throw Refusal();
     if (const Syntax* value = value_of(part)) {

@@ -10,6 +10,7 @@
 #include "loops/model/privates.hpp"
 #include "loops/model/references.hpp"
 #include "loops/model/scratch.hpp"
+#include "loops/model/selections.hpp"
 #include "loops/model/surroundings.hpp"
 #include "loops/model/updates.hpp"
 
@@ -60,7 +61,10 @@ class Extractor {
     add_accesses(nest_, references_, reader_, definitions_);
     settle_premises();
     make_temporaries_private(nest_, declared_depths_);
-    for (Statement& statement : nest_.statements) find_updates(statement);
+    for (Statement& statement : nest_.statements) {
+      find_updates(statement);
+      find_selections(statement, nest_, definitions_);
+    }
     if (grain_ == Grain::coarse) find_scratch_arrays(nest_, references_[0]);
   }
 
@@ -153,7 +157,7 @@ class Extractor {
       if (!jump) continue;
       throw Refusal{jump->span.begin,
                     fmt::format("{} ends the loop, so later iterations may not run; let them all "
-                                "run, and gather what they find as in `found |= test`",
+                                "run, and note what they find as in `if (test) found = 1`",
                                 name)};
     }
     const LoopHead head = [&] {

@@ -23,6 +23,10 @@ bool needs_holder(const Nest& nest, int a) {
     }
     for (const Update& update : statement.updates)
       is_updated = is_updated || statement.accesses[update.target].array == a;
+    for (const Selection& selection : statement.selections) {
+      is_updated = is_updated ||
+                   (selection.incumbent && statement.accesses[selection.targets[0]].array == a);
+    }
   }
   if (!is_updated) return false;
   const isl::set elements = nest.footprint(a);

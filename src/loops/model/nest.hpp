@@ -114,6 +114,18 @@ struct Update {
   std::vector<int> operands;
 };
 
+/// Stores of which only those of one iteration last: the last to make them or, if the first target
+/// is a key, the one that beats all others, as with `if (d < best) { best = d; at = i; }`.
+struct Selection {
+  std::vector<int> targets;           ///< accesses
+  const Syntax* value = nullptr;      ///< that the first of them gets
+  const Syntax* incumbent = nullptr;  ///< the side of the test that has the key, if there is one
+  std::string order;                  ///< in which a winner stands to that, such as `<`
+  std::vector<int> key_reads;         ///< the accesses in it
+  /// Its branch holds code that is no such store, or may fail. Threads would run that more often.
+  bool does_more = false;
+};
+
 struct Statement {  // NOLINT(bugprone-exception-escape): isl's objects have no moves
   int depth() const { return static_cast<int>(loops.size()); }
 
@@ -124,8 +136,9 @@ struct Statement {  // NOLINT(bugprone-exception-escape): isl's objects have no 
   std::vector<Access> accesses;
   std::vector<Update> updates;  ///< also those in the branches of an `if`
   Update update;                ///< if the statement writes nothing else
-  bool has_loops = false;       ///< of its own or in a callee
-  bool is_uneven = false;       ///< some instances may take far longer than others
+  std::vector<Selection> selections;
+  bool has_loops = false;  ///< of its own or in a callee
+  bool is_uneven = false;  ///< some instances may take far longer than others
   /// Their product estimates the work of an instance, if that is more than a simple statement's.
   std::vector<isl::pw_aff> weights;
 };

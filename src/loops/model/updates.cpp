@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
-#include "loops/model/definitions.hpp"
+#include "loops/model/idioms.hpp"
 
 namespace treadle::loops {
 namespace {
@@ -38,9 +37,7 @@ void add_operands(const Syntax& code, const std::string& op, const Type& type, S
 Combination extremum(const Syntax& test, const Syntax& chosen, const Syntax& kept,
                      const Syntax& target) {
   const Syntax& order = test.bare();
-  if (order.kind != Syntax::Kind::binary ||
-      !(order.word == "<" || order.word == "<=" || order.word == ">" || order.word == ">="))
-    return {};
+  if (!is_ordering(order)) return {};
   // Narrow integers are compared as int, and keep their order.
   const auto has_its_type = [&](const Syntax& side) {
     return side.bare().type.canonical == target.type.canonical;
@@ -81,24 +78,6 @@ Combination combination_in(const Syntax& code) {
   return result;
 }
 
-const Syntax& only_statement(const Syntax& code) {
-  return code.kind == Syntax::Kind::block && code.children.size() == 1 ? only_statement(code[0])
-                                                                       : code.bare();
-}
-
-/// The `b` of `a && b`, on which nothing else in the test depends.
-const Syntax& last_conjunct(const Syntax& test) {
-  const Syntax* last = &test;
-  while (last->bare().is(Syntax::Kind::binary, "&&")) last = &last->bare()[1];
-  return *last;
-}
-
-bool changes_something(const Syntax& code) {
-  return code.has([](const Syntax& node) {
-    return node.kind == Syntax::Kind::assignment || (node.callee && has_effects(node));
-  });
-}
-
 void add_update(Statement& statement, const Syntax& assignment, const Combination& combination) {
   const std::vector<Access>& accesses = statement.accesses;
   const Syntax& target = assignment[0].bare();
@@ -123,34 +102,24 @@ void add_update(Statement& statement, const Syntax& assignment, const Combinatio
   statement.updates.push_back(update);
 }
 
-/// Only those whose value is not used.
-void add_updates_in(Statement& statement, const Syntax& part) {
-  using enum Syntax::Kind;
-  const Syntax& code = part.bare();
-  if (code.kind == assignment) add_update(statement, code, combination_in(code));
-  if (code.kind == branch && code.children.size() == 2 &&
-      only_statement(code[1]).is(assignment, "=")) {
-    const Syntax& store = only_statement(code[1]);
-    const Syntax& target = store[0].bare();
-    const Combination choice = extremum(last_conjunct(code[0]), store[1], target, target);
-    if (!choice.op.empty() && !changes_something(code[0])) {
-      add_update(statement, store, choice);
-      return;
-    }
-  }
-  if (code.is_loop() || code.kind == selection || code.kind == case_label)
-    add_updates_in(statement, code.children.back());
-  // The block of a statement expression has a value.
-  const bool is_list = (code.kind == block && code.type.name.empty()) || code.is(binary, ",");
-  if (!is_list && code.kind != branch) return;
-  for (const Syntax& child : std::span(code.children).subspan(code.kind == branch ? 1 : 0))
-    add_updates_in(statement, child);
+/// Whether `code` is `if (x > m) m = x` or its like.
+bool add_extremum(Statement& statement, const Syntax& code) {
+  if (code.kind != Syntax::Kind::branch || code.children.size() != 2) return false;
+  const Syntax& store = only_statement(code[1]);
+  if (!store.is(Syntax::Kind::assignment, "=") || changes_something(code[0])) return false;
+  const Syntax& target = store[0].bare();
+  const Combination choice = extremum(last_conjunct(code[0]), store[1], target, target);
+  add_update(statement, store, choice);
+  return !choice.op.empty();
 }
 
 }  // namespace
 
 void find_updates(Statement& statement) {
-  add_updates_in(statement, *statement.code);
+  offer_statements(*statement.code, [&](const Syntax& code) {
+    if (code.kind == Syntax::Kind::assignment) add_update(statement, code, combination_in(code));
+    return add_extremum(statement, code);
+  });
   const auto is_own_write = [](const Access& access) {
     return access.writes && !access.is_hand_over;
   };

@@ -142,11 +142,11 @@ class Planner {
   }
 
   /// Of a band of one loop.
-  bool allows_threads(const Band& band, const Level& level) const {
+  Freedom freedom_in(const Band& band, const Level& level) const {
     const Instances instances = instances_of(band.units);
     Node loop = Node::around(band.loops[0], {});
     for (const auto& [s, own] : instances) loop.body.push_back(Node::statement(s, own));
-    return freedom_of(problem_, loop, level.among(instances)).allows_threads();
+    return freedom_of(problem_, loop, level.among(instances));
   }
 
   /// Joins two bands that walk the same data in the same way, unless their loops would carry more.
@@ -163,7 +163,11 @@ class Planner {
         free_and_far.emplace_back(is_free(axis.loop, own), axis.has(Stride::far, part.units));
       return free_and_far;
     };
-    if (traits(band) != traits(next)) return false;
+    // A flag or a running best is cheap beside a second pass over the data.
+    const auto selects = [&](const Band& part) {
+      return part.loops.size() == 1 && !freedom_in(part, level).contests.empty();
+    };
+    if (traits(band) != traits(next) && !selects(band) && !selects(next)) return false;
     Band joined = band;
     joined.units.insert(joined.units.end(), next.units.begin(), next.units.end());
     const Dependences across =
@@ -172,9 +176,12 @@ class Planner {
       joined.loops[k].position.insert(next.loops[k].position.begin(), next.loops[k].position.end());
       if (!carried_by(across, joined.loops[k].position).empty()) return false;
     }
+    const auto allows_threads = [&](const Band& part) {
+      return freedom_in(part, level).allows_threads();
+    };
     // A reduction and a scan, or two scans, can have threads only apart.
-    if (joined.loops.size() == 1 && !allows_threads(joined, level) &&
-        (allows_threads(band, level) || allows_threads(next, level)))
+    if (joined.loops.size() == 1 && !allows_threads(joined) &&
+        (allows_threads(band) || allows_threads(next)))
       return false;
     band = joined;
     return true;
@@ -370,8 +377,9 @@ class Planner {
       return !nest_.arrays[reduction.array].variable_name().empty() ||
              !node.loop.unrolling.moves.empty();
     };
-    node.loop.is_vector = freedom.obstacles.empty() && freedom.scan == kNone &&
-                          freedom.scratch.empty() && freedom.stretched.empty() &&
+    node.loop.is_vector = freedom.obstacles.empty() && freedom.contests.empty() &&
+                          freedom.scan == kNone && freedom.scratch.empty() &&
+                          freedom.stretched.empty() &&
                           std::ranges::all_of(freedom.reductions, is_in_register);
   }
 

@@ -68,6 +68,17 @@ std::optional<Reduction> reduction_into(const Problem& problem, int array,
   return Reduction{op, array, "", has_copies};
 }
 
+/// A target that the loop does not carry may be declared inside it.
+Contest contest_in(const Nest& nest, const Node& loop, const Dependences& carried, int array) {
+  std::vector<int> statements;
+  for (const auto& [s, ignored] : loop.instances()) statements.push_back(s);
+  const Contest contest = contest_for(nest, statements, array);
+  const auto is_carried = [&](int a) {
+    return std::ranges::count(carried, a, &Dependence::array) > 0;
+  };
+  return std::ranges::all_of(contest.arrays, is_carried) ? contest : Contest();
+}
+
 /// Whether it is the only outermost loop of the nest, with the iterations that it has in the text.
 bool is_outermost(const Nest& nest, const Node& loop, const Level& level) {
   return level.outer.empty() && nest.code[0] == nest.loops[0].code && nest.code.size() == 1 &&
@@ -142,7 +153,7 @@ void recognise_scan(const Problem& problem, const Node& loop, const Level& level
                     Freedom& freedom) {
   const int array = freedom.obstacles[0].array;
   const auto is_statement = [](const Node& child) { return child.kind == Node::Kind::statement; };
-  if (!freedom.reductions.empty() || !freedom.scratch.empty() || !freedom.stretched.empty() ||
+  if (freedom.reduces() || !freedom.scratch.empty() || !freedom.stretched.empty() ||
       !std::ranges::all_of(loop.body, is_statement) ||
       std::ranges::count(freedom.obstacles, array, &Dependence::array) !=
           std::ssize(freedom.obstacles)) {
@@ -183,7 +194,8 @@ Freedom freedom_of(const Problem& problem, const Node& loop, const Level& level)
   Freedom freedom;
   const Nest& nest = problem.nest;
   std::set<int> resolved;
-  for (const Dependence& carried : carried_by(level.dependences, loop.loop.position)) {
+  const Dependences all_carried = carried_by(level.dependences, loop.loop.position);
+  for (const Dependence& carried : all_carried) {
     const int array = carried.array;
     if (resolved.contains(array)) continue;
     if (nest.arrays[array].scratch != Array::Scratch::no && is_outermost(nest, loop, level)) {
@@ -192,6 +204,10 @@ Freedom freedom_of(const Problem& problem, const Node& loop, const Level& level)
       freedom.stretched.push_back(array);
     } else if (const auto reduction = reduction_into(problem, array, loop.instances())) {
       freedom.reductions.push_back(*reduction);
+    } else if (const Contest contest = contest_in(nest, loop, all_carried, array);
+               !contest.arrays.empty()) {
+      freedom.contests.push_back(contest);
+      resolved.insert(contest.arrays.begin(), contest.arrays.end());
     } else {
       freedom.obstacles.push_back(carried);
       continue;

@@ -9,6 +9,18 @@ namespace {
 
 std::string reason_for(const Nest& nest, const Dependence& obstacle) {
   const Array& array = nest.arrays[obstacle.array];
+  for (const Statement& statement : nest.statements) {
+    const auto is_it = [&](int target) {
+      return statement.accesses[target].array == obstacle.array;
+    };
+    for (const Selection& selection : statement.selections) {
+      if (!selection.does_more || std::ranges::none_of(selection.targets, is_it)) continue;
+      return fmt::format(
+          "the branch that finds a better {} does more than to store what it has at hand; note "
+          "just the index there, and do the rest after the loop",
+          nest.arrays[statement.accesses[selection.targets[0]].array].name);
+    }
+  }
   const auto sets_a_flag = [&](const Statement& statement) {
     const auto is_read = [&](const Access& access) {
       return access.array == obstacle.array && !access.writes;
@@ -17,7 +29,8 @@ std::string reason_for(const Nest& nest, const Dependence& obstacle) {
   };
   if (array.rank == 0 && std::ranges::all_of(nest.statements, sets_a_flag)) {
     return fmt::format(
-        "{0} keeps what the last iteration to set it has stored; for a flag, write `{0} |= 1`",
+        "{0} keeps what the last iteration to set it has stored; "
+        "for a flag, assign a number to it in the loop itself, not in a macro or a callee",
         array.name);
   }
   if (array.rank == 0) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "loops/analysis/dependences.hpp"
+#include "loops/model/selections.hpp"
 
 namespace treadle::loops {
 
@@ -20,13 +21,14 @@ struct Reduction {
 /// What stands between a loop and running its iterations at once.
 struct Freedom {
   bool is_total() const {
-    return obstacles.empty() && reductions.empty() && scan == kNone && scratch.empty() &&
-           stretched.empty();
+    return obstacles.empty() && !reduces() && scan == kNone && scratch.empty() && stretched.empty();
   }
   bool allows_threads() const;
+  bool reduces() const { return !reductions.empty() || !contests.empty(); }
 
   Dependences obstacles;
   std::vector<Reduction> reductions;
+  std::vector<Contest> contests;
   std::vector<int> scratch;  ///< arrays of which each thread needs a copy
   /// Arrays of which each iteration may keep to a stretch of its own, as an inspector must show.
   std::vector<int> stretched;

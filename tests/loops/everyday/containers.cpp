@@ -100,3 +100,25 @@ void count(const std::vector<int>& keys, std::vector<long>& counts, int& most) {
     most = std::max(most, key);
   }
 }
+
+constexpr int kCells = 50000;
+double cells[kCells];
+int table[kCells][4];
+
+void cool(double factor) {
+  for (double& cell : cells) cell *= factor;
+}
+
+long sum_of_table() {
+  long sum = 0;
+  for (const auto& row : table)
+    for (const int entry : row) sum += entry;
+  return sum;
+}
+
+long lightest(const std::vector<double>& mass) {
+  std::size_t at = 0;
+  for (std::size_t i = 1; i < mass.size(); ++i)
+    if (mass[i] < mass[at]) at = i;
+  return static_cast<long>(at);
+}

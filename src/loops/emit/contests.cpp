@@ -1,0 +1,117 @@
+#include "loops/emit/contests.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "loops/c/spelling.hpp"
+
+namespace treadle::loops {
+namespace {
+
+constexpr const char* kNever = "-__LONG_MAX__";
+
+std::string type_of_target(const Nest& nest, const Access& target) {
+  const Array& array = nest.arrays[target.array];
+  if (array.is_variable()) return type_text_of(nest, *array.root);
+  return type_text_of(nest, target.site->type, std::string(nest.unit->source[target.site->span]));
+}
+
+/// Whether all store one integer constant, so that it does not matter when. That suits vector
+/// lanes.
+bool is_flag(const Contest& contest) {
+  const Selection& first = *contest.entries[0].selection;
+  return !first.incumbent && first.value->bare().value &&
+         std::ranges::all_of(contest.entries, [&](const Contest::Entry& entry) {
+           return is_same_code(*entry.selection->value, *first.value);
+         });
+}
+
+/// The user's test, between two values of the key.
+std::string beats(const Nest& nest, const Contest::Entry& entry, const std::string& challenger,
+                  const std::string& incumbent) {
+  const auto rank_of = [&](const std::string& key) {
+    StatementText text{nest, *entry.statement};
+    for (const int read : entry.selection->key_reads)
+      text.replacements[entry.statement->accesses[read].site] = key;
+    return as_operand(text.part(*entry.selection->incumbent));
+  };
+  return fmt::format("{} {} {}", rank_of(challenger), entry.selection->order, rank_of(incumbent));
+}
+
+}  // namespace
+
+ContestPrinter::ContestPrinter(Scope& scope, const Counting& counting) {
+  const Sum now = Sum(counting.name) * (counting.step > 0 ? 1 : -1);
+  for (const Contest& contest : scope.loop().freedom.contests)
+    add(contest, scope, is_flag(contest) ? "0" : now.text());
+}
+
+void ContestPrinter::add(const Contest& contest, Scope& scope, const std::string& now) {
+  const Nest& nest = *scope.nest;
+  const Contest::Entry& first = contest.entries[0];
+  const bool has_key = first.selection->incumbent != nullptr;
+  const std::string stem = nest.arrays[contest.arrays[0]].stem();
+  const std::string when = scope.declare(stem + "_when");
+  const std::string own_when = scope.declare("own_" + when);
+  shared_.push_back(fmt::format("long {} = {};", when, kNever));
+  own_.push_back(fmt::format("long {} = {};", own_when, kNever));
+  std::string mark = fmt::format("{} = {}", own_when, now);
+  if (has_key) mark = "TL_SELDOM(" + mark + ')';
+
+  std::string wins = fmt::format("{} > {}", own_when, when);
+  Lines stores{fmt::format("{} = {};", when, own_when)};
+  for (std::size_t k = 0; k < contest.arrays.size(); ++k) {
+    const std::string place = StatementText{nest, *first.statement}.part(*first.target(k).site);
+    const std::string type = type_of_target(nest, first.target(k));
+    const std::string own = scope.declare("own_" + nest.arrays[contest.arrays[k]].stem());
+    std::string start = fmt::format("({})0", type);
+    if (has_key && k == 0) {
+      start = scope.declare("first_" + stem);
+      shared_.push_back(fmt::format("const {} = {};", declaration_of(type, start), place));
+      wins += fmt::format(" ? {} : {} != {} && !({})", beats(nest, first, own, place), own_when,
+                          kNever, beats(nest, first, place, own));
+    }
+    own_.push_back(fmt::format("{} = {};", declaration_of(type, own), start));
+    stores.push_back(fmt::format("{} = {};", place, own));
+    for (const Contest::Entry& entry : contest.entries) {
+      scope.replacements[entry.target(k).site] = k == 0 ? fmt::format("{}, {}", mark, own) : own;
+      for (const int read : entry.selection->key_reads)
+        scope.replacements.try_emplace(entry.statement->accesses[read].site, own);
+    }
+  }
+  merge_ += braced(fmt::format("if ({})", wins), stores);
+}
+
+Lines ContestPrinter::around_all(const Lines& lines) const {
+  Lines all = shared_;
+  return shared_.empty() ? lines : braced("", all += lines);
+}
+
+Lines ContestPrinter::around_thread(const Lines& lines) const {
+  if (merge_.empty()) return lines;
+  Lines all = own_;
+  (all += lines) += {"#pragma omp critical(tl_selection)"};
+  return all += braced("", merge_);
+}
+
+Lines ContestPrinter::around_share(const Lines& lines) const {
+  Lines all = own_;
+  return (all += lines) += merge_;
+}
+
+/// A key that rounds would turn near ties into ties, and change whose companions are kept.
+std::vector<std::string> checks_of_keys(const Nest& nest, const Loop& loop) {
+  std::vector<std::string> checks;
+  for (const Contest& contest : loop.freedom.contests) {
+    const Access& key = contest.entries[0].target(0);
+    Names rivals = nest.premises.floating_types;
+    if (rivals.empty() || contest.arrays.size() == 1 || key.site->type.is_integer()) continue;
+    rivals.insert(key.site->type.canonical);
+    for (const std::string& type : rivals)
+      checks.push_back(fmt::format("sizeof({}) >= sizeof({})", type_of_target(nest, key), type));
+  }
+  return checks;
+}
+
+}  // namespace treadle::loops
