@@ -12,6 +12,7 @@ class NestGenerator {
 
   std::string nest() {
     depth_limit_ = 2 + below(2);
+    order_ = pick({"<", "<=", ">", ">="});
     return loop(0) + (below(3) == 0 ? loop(0) : "");
   }
 
@@ -48,7 +49,7 @@ class NestGenerator {
     const std::string first = element(depth);
     const std::string second = locals_.empty() || below(3) == 0 ? element(depth) : pick(locals_);
     const std::string index = counter(depth);
-    switch (below(11)) {
+    switch (below(14)) {
       case 0:
         return fmt::format("{{ t = {} + {}; {} = t * t; }}\n", first, index, target);
       case 1:
@@ -63,6 +64,13 @@ class NestGenerator {
         return fmt::format("if ({} & 4) {{ sum += {}; totals.first++; }}\n", first, second);
       case 6:
         return fmt::format("{{ unsigned u = {}; {} = u + {}; }}\n", first, target, second);
+      case 7:
+        return fmt::format("if ({} % 7 == 0) {} = {};\n", first, pick({"seen", "totals.second[0]"}),
+                           pick({"1", index, second}));
+      case 8:
+      case 9:
+        return fmt::format("if ({0} % 9 {1} best) {{ best = {0} % 9; where = i + 999 * {2}; }}\n",
+                           first, order_, index);
       case 3:
         return fmt::format("{} = 3 * {} + {};\n", target, first, second);
       default:
@@ -105,16 +113,19 @@ class NestGenerator {
 
   std::mt19937 random_;
   int depth_limit_ = 0;
-  Texts locals_;  // that are in scope
+  std::string order_;  // in which a value beats the best so far
+  Texts locals_;       // that are in scope
 };
 
 std::string function_around(const std::string& nest, const std::string& result) {
   return R"(unsigned a[340][340], b[340][340], c[340][340], v[340];
-unsigned NAME(int n, int m) { unsigned t = 5, sum = 0; int parts = 1 + m % 2;
+unsigned NAME(int n, int m) { unsigned t = 5, sum = 0, seen = 2, best = 4, where = 7; int parts = 1 + m % 2;
 struct { unsigned first, second[2]; } totals = {1, {2, 3}};
 #pragma scop
 )" + nest +
-         "#pragma endscop\nreturn 3 * totals.first + 5 * totals.second[1] + " + result + "; }\n";
+         "#pragma endscop\nreturn 3 * totals.first + 5 * totals.second[1] + 9 * totals.second[0] + "
+         "11 * seen + 13 * best + 17 * where + " +
+         result + "; }\n";
 }
 
 constexpr const char* kComparingMain = R"(
