@@ -22,9 +22,9 @@ add_library(treadle_loops STATIC
   model/accumulators.cpp model/affine.cpp model/arrays.cpp model/control.cpp model/definitions.cpp
   model/estimates.cpp model/extract.cpp model/flat_index.cpp model/holders.cpp model/idioms.cpp
   model/invariants.cpp model/isl.cpp model/limit.cpp model/loop_head.cpp model/memory_calls.cpp
-  model/nest.cpp model/places.cpp model/premises.cpp model/privates.cpp model/references.cpp
-  model/scratch.cpp model/selections.cpp model/sum.cpp model/surroundings.cpp model/updates.cpp
-  model/weights.cpp model/windows.cpp
+  model/nest.cpp model/places.cpp model/premises.cpp model/privates.cpp model/ranking.cpp
+  model/references.cpp model/scratch.cpp model/selections.cpp model/sum.cpp model/surroundings.cpp
+  model/updates.cpp model/weights.cpp model/windows.cpp
   plan/bands.cpp plan/pivots.cpp plan/planner.cpp plan/registers.cpp plan/sinking.cpp
   plan/strides.cpp plan/threads.cpp plan/units.cpp plan/work.cpp
   schedule/freedom.cpp schedule/misfit.cpp schedule/obstacles.cpp schedule/perfect_nest.cpp

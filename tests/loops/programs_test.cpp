@@ -21,6 +21,7 @@ void PrintTo(const Program& program, std::ostream* out) {
 const std::vector<Program> kPrograms{
     {"hidden_reads", {{"-DOTHER", "200000 2\n200000\n3\n200000\n200000\n200000\n"}}},
     {"large_sizes", {{"-ftrapv", "2\n26\n2\n26\n"}}},
+    {"narrower_key", {{"-O1", "1\n"}, {"-DREAL=float", "-1\n"}}},
     {"openmp_words", {{"-O1", "250\n"}}},
     {"other_macros",
      {{"-DOTHER", "199999\n0\n200000\n400000\n100000000000000000\n7\n18021\n-1 65536\n"}}},

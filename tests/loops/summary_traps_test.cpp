@@ -59,6 +59,14 @@ const std::vector<Trap> kTrapsOfC{
     {"RankThatTheLoopChanges", "",
      "int p = 0; for (int i = 0; i < n; i++) { const int t = i % 3 - 1; if (x[i] * t > x[p] * t) p "
      "= i; } y[0] = p;"},
+    {"RankThatSearchesToo",
+     "__attribute__((const)) static int peak(int r) { double top = 0; for (int k = 0; k < (r == 77 "
+     "? 40000 : 1); k++) { const double v = k % 9; if (v > top) top = v; } return top; }",
+     "int p = 0; for (int i = 1; i < n; i++) if (peak(i % 9 ? 0 : i - 4) > peak(p % 9 ? 0 : p - "
+     "4)) p = i; y[0] = p;"},
+    {"JumpInAStoredValue", "",
+     "int last = -1; for (int i = 0; i < n; i++) if (x[i] > 0) last = __extension__({ if (i > 5) "
+     "continue; i; }); y[0] = last;"},
     {"OptionalFlag", "", "for (int i = 0; i < n; i++) if (x[i] < 0) *none = 1;"},
     {"OptionalKey", "",
      "for (int i = 0; i < n; i++) if (x[i] < 0 && x[i] < none[0]) { none[0] = x[i]; y[0] = i; }"},
@@ -97,6 +105,12 @@ const std::vector<Trap> kTrapsOfCxx{
      "std::span<int> all(y, n); for (int gain = 5; int &e : all) e += gain;"},
     {"RangeOfAnArrayThatAMacroSizes", "static int ramp[sizeof(long) * 5000];",
      "for (int &e : ramp) e = n; y[0] = ramp[39999];"},
+    {"RangeBehindAPointer", "", "int (*p)[50000] = (int (*)[50000])y; for (int &e : *p) e += n;"},
+    {"FunctionsOfOneName",
+     "namespace low { int at(int i) { return i % 977; } } namespace high { int at(int i) { return "
+     "i % 977 / 2; } }",
+     "int p = 0, b = 0; for (int i = 0; i < n; i++) if (low::at(i) > high::at(p)) p = i; for (int "
+     "i = 0; i < n; i++) if (low::at(i) > b) b = high::at(i); y[0] = p; y[1] = b;"},
     {"ReferenceThatChanges", "",
      "for (int i = 0; i < n; i++) { int &j = y[i]; if (j >= 0 && j < 8) { j += 8; h[j]++; } }"},
     {"MinimumOfAnExpression", "",

@@ -155,6 +155,7 @@ void TreeBuilder::read_call(CXCursor cursor, Syntax& node) {
   } else {
     node.is_library_call = is_from_library(function);
     if (unit_.is_cxx && read_cxx_call(function, node)) return;
+    node.referent = clang_getCanonicalCursor(function).data[0];
     node.is_pure = is_pure_function(function);
     node.mystery = "lies in no loop";
     if (loop_depth_ > 0) expand(function, node);

@@ -75,13 +75,16 @@ const Syntax* Syntax::find_jump(std::string_view name) const {
   return nullptr;
 }
 
-bool is_same_code(const Syntax& first, const Syntax& second) {
-  const Syntax& a = first.bare();
-  const Syntax& b = second.bare();
+bool is_same_node(const Syntax& a, const Syntax& b) {
   const bool is_same_number = a.value ? a.value == b.value : a.real && a.real == b.real;
   return (a.kind != Syntax::Kind::literal || is_same_number) && a.kind == b.kind &&
-         a.word == b.word && a.variable == b.variable && a.type.canonical == b.type.canonical &&
-         std::ranges::equal(a.children, b.children, is_same_code);
+         a.word == b.word && a.variable == b.variable && a.referent == b.referent &&
+         a.type.canonical == b.type.canonical;
+}
+
+bool is_same_code(const Syntax& first, const Syntax& second) {
+  return is_same_node(first.bare(), second.bare()) &&
+         std::ranges::equal(first.bare().children, second.bare().children, is_same_code);
 }
 
 }  // namespace treadle::loops

@@ -155,6 +155,7 @@ struct Syntax {
   Type type;
   std::vector<Syntax> children;
   const Variable* variable = nullptr;
+  const void* referent = nullptr;        ///< a function or a member, whose name others may share
   std::optional<std::int64_t> value;     ///< of an integer literal, a size or a constant variable
   std::optional<double> real;            ///< of a literal of type float or double
   std::vector<const Variable*> extents;  ///< in the type of a cast or a declaration
@@ -187,6 +188,8 @@ struct Callee {
   bool returns_reference = false;
 };
 
+/// Whether they differ in no more than their children.
+bool is_same_node(const Syntax& a, const Syntax& b);
 /// Whether they have the same value at any one time, unless they have side effects.
 bool is_same_code(const Syntax& first, const Syntax& second);
 

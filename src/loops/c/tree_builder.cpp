@@ -27,7 +27,8 @@ std::string description_of(CXCursorKind kind) {
       {CXCursor_DoStmt, "a do loop"},
       {CXCursor_ForStmt, "a for loop that lacks a start, a condition or a step"},
       {CXCursor_GCCAsmStmt, "inline assembly"},
-      {CXCursor_CXXForRangeStmt, "a range other than an array, a std::vector or a std::span"},
+      {CXCursor_CXXForRangeStmt,
+       "a range loop other than `for (T x : v)` over a fixed array, a std::vector or a std::span"},
       {CXCursor_LambdaExpr, "a lambda"},
       {CXCursor_CXXNewExpr, "new"},
       {CXCursor_CXXDeleteExpr, "delete"},
@@ -302,6 +303,7 @@ void TreeBuilder::read_member(CXCursor cursor, Syntax& node) {
   if (node.children.empty()) return;
   node.kind = Kind::member;
   node.word = (node[0].type.is_address() ? "->" : ".") + name_of(cursor);
+  node.referent = field.data[0];
   node.is_overlaid = lies_in_union(field);
 }
 

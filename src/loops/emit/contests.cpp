@@ -27,16 +27,18 @@ bool is_flag(const Contest& contest) {
          });
 }
 
-/// The user's test, between two values of the key.
-std::string beats(const Nest& nest, const Contest::Entry& entry, const std::string& challenger,
-                  const std::string& incumbent) {
-  const auto rank_of = [&](const std::string& key) {
-    StatementText text{nest, *entry.statement};
-    for (const int read : entry.selection->key_reads)
-      text.replacements[entry.statement->accesses[read].site] = key;
-    return as_operand(text.part(*entry.selection->incumbent));
-  };
-  return fmt::format("{} {} {}", rank_of(challenger), entry.selection->order, rank_of(incumbent));
+/// What the user's test compares, for this value of the key.
+std::string rank_of(const Nest& nest, const Contest::Entry& entry, const std::string& key) {
+  StatementText text{nest, *entry.statement};
+  for (const int read : entry.selection->key_reads)
+    text.replacements[entry.statement->accesses[read].site] = key;
+  return text.part(*entry.selection->incumbent);
+}
+
+/// One thread at a time.
+Lines locked(const std::string& condition, const Lines& stores) {
+  Lines lines{"#pragma omp critical(tl_selection)"};
+  return lines += braced(fmt::format("if ({})", condition), stores);
 }
 
 }  // namespace
@@ -50,37 +52,55 @@ ContestPrinter::ContestPrinter(Scope& scope, const Counting& counting) {
 void ContestPrinter::add(const Contest& contest, Scope& scope, const std::string& now) {
   const Nest& nest = *scope.nest;
   const Contest::Entry& first = contest.entries[0];
-  const bool has_key = first.selection->incumbent != nullptr;
+  const Syntax* incumbent = first.selection->incumbent;
   const std::string stem = nest.arrays[contest.arrays[0]].stem();
   const std::string when = scope.declare(stem + "_when");
   const std::string own_when = scope.declare("own_" + when);
   shared_.push_back(fmt::format("long {} = {};", when, kNever));
   own_.push_back(fmt::format("long {} = {};", own_when, kNever));
   std::string mark = fmt::format("{} = {}", own_when, now);
-  if (has_key) mark = "TL_SELDOM(" + mark + ')';
+  if (incumbent) mark = "TL_SELDOM(" + mark + ')';
 
-  std::string wins = fmt::format("{} > {}", own_when, when);
   Lines stores{fmt::format("{} = {};", when, own_when)};
+  std::vector<std::string> copies;
   for (std::size_t k = 0; k < contest.arrays.size(); ++k) {
     const std::string place = StatementText{nest, *first.statement}.part(*first.target(k).site);
     const std::string type = type_of_target(nest, first.target(k));
-    const std::string own = scope.declare("own_" + nest.arrays[contest.arrays[k]].stem());
+    const std::string own =
+        copies.emplace_back(scope.declare("own_" + nest.arrays[contest.arrays[k]].stem()));
     std::string start = fmt::format("({})0", type);
-    if (has_key && k == 0) {
+    if (incumbent && k == 0) {
       start = scope.declare("first_" + stem);
       shared_.push_back(fmt::format("const {} = {};", declaration_of(type, start), place));
-      wins += fmt::format(" ? {} : {} != {} && !({})", beats(nest, first, own, place), own_when,
-                          kNever, beats(nest, first, place, own));
     }
     own_.push_back(fmt::format("{} = {};", declaration_of(type, own), start));
     stores.push_back(fmt::format("{} = {};", place, own));
     for (const Contest::Entry& entry : contest.entries) {
+      // A target begins its statement, so the mark can go before it with a comma.
       scope.replacements[entry.target(k).site] = k == 0 ? fmt::format("{}, {}", mark, own) : own;
       for (const int read : entry.selection->key_reads)
         scope.replacements.try_emplace(entry.statement->accesses[read].site, own);
     }
   }
-  merge_ += braced(fmt::format("if ({})", wins), stores);
+  const std::string is_later = fmt::format("{} > {}", own_when, when);
+  if (!incumbent) {
+    merge_ += locked(is_later, stores);
+    return;
+  }
+  // The rank is found outside the lock, which a function that it calls may take too.
+  const std::string rank = scope.declare(stem + "_rank");
+  const std::string own_rank = scope.declare("own_" + rank);
+  const std::string type =
+      type_text_of(nest, incumbent->type,
+                   '+' + as_operand(StatementText{nest, *first.statement}.part(*incumbent)));
+  shared_.push_back(fmt::format("{0} = ({1})0;", declaration_of(type, rank), type));
+  Lines merge = lines_of(fmt::format("const {} = {};", declaration_of(type, own_rank),
+                                     rank_of(nest, first, copies[0])),
+                         "");
+  merge += locked(fmt::format("{0} == {1} || ({2} ? {3} {4} {5} : !({5} {4} {3}))", when, kNever,
+                              is_later, own_rank, first.selection->order, rank),
+                  stores += {fmt::format("{} = {};", rank, own_rank)});
+  merge_ += braced(fmt::format("if ({} != {})", own_when, kNever), merge);
 }
 
 Lines ContestPrinter::around_all(const Lines& lines) const {
@@ -88,25 +108,19 @@ Lines ContestPrinter::around_all(const Lines& lines) const {
   return shared_.empty() ? lines : braced("", all += lines);
 }
 
-Lines ContestPrinter::around_thread(const Lines& lines) const {
-  if (merge_.empty()) return lines;
-  Lines all = own_;
-  (all += lines) += {"#pragma omp critical(tl_selection)"};
-  return all += braced("", merge_);
-}
-
 Lines ContestPrinter::around_share(const Lines& lines) const {
   Lines all = own_;
   return (all += lines) += merge_;
 }
 
-/// A key that rounds would turn near ties into ties, and change whose companions are kept.
+/// A key that rounds would turn near ties into ties, and change the winner.
 std::vector<std::string> checks_of_keys(const Nest& nest, const Loop& loop) {
   std::vector<std::string> checks;
   for (const Contest& contest : loop.freedom.contests) {
     const Access& key = contest.entries[0].target(0);
     Names rivals = nest.premises.floating_types;
-    if (rivals.empty() || contest.arrays.size() == 1 || key.site->type.is_integer()) continue;
+    if (rivals.empty() || !contest.entries[0].selection->incumbent || key.site->type.is_integer())
+      continue;
     rivals.insert(key.site->type.canonical);
     for (const std::string& type : rivals)
       checks.push_back(fmt::format("sizeof({}) >= sizeof({})", type_of_target(nest, key), type));

@@ -17,9 +17,7 @@ class ContestPrinter {
 
   /// Of all the threads.
   Lines around_all(const Lines& lines) const;
-  /// Of one thread, which must run its iterations in their order.
-  Lines around_thread(const Lines& lines) const;
-  /// The same without threads, for a share of the iterations.
+  /// Of a share of the iterations, which run in their order on one thread.
   Lines around_share(const Lines& lines) const;
 
  private:

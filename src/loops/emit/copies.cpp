@@ -50,7 +50,7 @@ class CopyPrinter {
 
     Lines lines = allocation(is_thrifty);
     lines += {fmt::format("#pragma omp parallel num_threads({})", parts_)};
-    lines += braced("", contests_.around_thread(team));
+    lines += braced("", contests_.around_share(team));
     for (const ArrayCopy& copy : copies_) {
       if (!copy.op.empty()) lines += addition_of(copy);
     }

@@ -214,7 +214,7 @@ class LoopPrinter {
     Lines loop{shared_loop_pragma(*scope.nest, scope.loop(), counting)};
     loop += governed(counting.header(), print_body(ast.body(), scope));
     Lines lines{"#pragma omp parallel" + if_clause(scope, scope.loop())};
-    return contests.around_all(lines += braced("", contests.around_thread(loop)));
+    return contests.around_all(lines += braced("", contests.around_share(loop)));
   }
 
   static std::string pragma_for(const isl::ast_node_for& ast, const Scope& scope,

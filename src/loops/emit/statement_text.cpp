@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "loops/c/spelling.hpp"
 #include "loops/emit/comments.hpp"
 #include "loops/emit/expressions.hpp"
 #include "loops/model/affine.hpp"
@@ -97,7 +98,9 @@ Lines with_hidden_counters(const StatementText& text, const Lines& lines) {
           return node.variable == counter && node.written_at == std::string::npos;
         }))
       continue;
-    body.push_back(fmt::format("const {} = {};", declaration_of(counter->type.name, counter->name),
+    // NDEBUG may take away the assertion that names it.
+    body.push_back(fmt::format("const {} __attribute__((unused)) = {};",
+                               declaration_of(counter->type.name, counter->name),
                                text.counters[k].text()));
   }
   return body.empty() ? lines : braced("", body += lines);
@@ -109,8 +112,8 @@ std::string element_of_range(const StatementText& text) {
   const Syntax& element = declaration[0].bare();
   const Span name{declaration.span.begin,
                   declaration.variable->declared_at + declaration.variable->name.size()};
-  return fmt::format("{} = {}[{}];", text.nest.unit->source[name], text.part(element[0]),
-                     element[1].word);
+  return fmt::format("{} = {}[{}];", text.nest.unit->source[name],
+                     as_operand(text.part(element[0])), element[1].word);
 }
 
 Lines hand_over(const StatementText& text, const Access& access) {

@@ -21,13 +21,6 @@ constexpr int kLargeSize = 1 << 16;
   throw Refusal{code.span.begin, fmt::format("is not affine: {}", why)};
 }
 
-isl::set within_type(const isl::pw_aff& value, int bits, bool is_unsigned) {
-  const isl::val limit = isl::val(value.ctx(), is_unsigned ? bits : bits - 1).pow2();
-  const isl::pw_aff zero = number(value.ctx(), 0);
-  return value.ge_set(is_unsigned ? zero : zero.add_constant(limit.neg()))
-      .intersect(value.lt_set(zero.add_constant(limit)));
-}
-
 bool holds_every_value(const Type& to, const Type& from) {
   if (to.is_unsigned == from.is_unsigned) return to.bits >= from.bits;
   return from.is_unsigned && to.bits > from.bits;

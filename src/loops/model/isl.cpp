@@ -69,6 +69,13 @@ isl::pw_aff greatest(const isl::set& set, int index) {
   return isl::manage(isl_set_dim_max(set.copy(), index)).coalesce();
 }
 
+isl::set within_type(const isl::pw_aff& value, int bits, bool is_unsigned) {
+  const isl::val limit = isl::val(value.ctx(), is_unsigned ? bits : bits - 1).pow2();
+  const isl::pw_aff zero = number(value.ctx(), 0);
+  return value.ge_set(is_unsigned ? zero : zero.add_constant(limit.neg()))
+      .intersect(value.lt_set(zero.add_constant(limit)));
+}
+
 isl::set shadow(const isl::set& set) {
   return isl::manage(isl_set_remove_redundancies(isl_set_remove_divs(set.copy())));
 }

@@ -42,6 +42,8 @@ std::optional<std::int64_t> constant_of(const isl::pw_aff& function);
 /// The least and the greatest of a dimension, as functions of the parameters.
 isl::pw_aff least(const isl::set& set, int index);
 isl::pw_aff greatest(const isl::set& set, int index);
+/// Where an integer type holds the value.
+isl::set within_type(const isl::pw_aff& value, int bits, bool is_unsigned);
 
 /// A superset without strides or existential variables, which is far cheaper to work with.
 isl::set shadow(const isl::set& set);

@@ -122,8 +122,7 @@ struct Selection {
   const Syntax* incumbent = nullptr;  ///< the side of the test that has the key, if there is one
   std::string order;                  ///< in which a winner stands to that, such as `<`
   std::vector<int> key_reads;         ///< the accesses in it
-  /// Its branch holds code that is no such store, or may fail. Threads would run that more often.
-  bool does_more = false;
+  std::string flaw;                   ///< why threads may not take its branch, and what to change
 };
 
 struct Statement {  // NOLINT(bugprone-exception-escape): isl's objects have no moves

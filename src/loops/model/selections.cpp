@@ -1,50 +1,16 @@
 #include "loops/model/selections.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
 
+#include "loops/model/affine.hpp"
 #include "loops/model/idioms.hpp"
+#include "loops/model/ranking.hpp"
 
 namespace treadle::loops {
 namespace {
-
-/// Whether `challenger` is `incumbent` with the new value of `store` in place of its target.
-bool is_rival(const Syntax& challenger, const Syntax& incumbent, const Syntax& store) {
-  const Syntax& a = challenger.bare();
-  const Syntax& b = incumbent.bare();
-  if (is_same_code(b, store[0])) return is_same_code(a, store[1]);
-  if (b.children.empty()) return is_same_code(a, b);
-  return a.kind == b.kind && a.word == b.word && a.type.canonical == b.type.canonical &&
-         std::ranges::equal(a.children, b.children, [&](const Syntax& first, const Syntax& second) {
-           return is_rival(first, second, store);
-         });
-}
-
-/// Whether the key, once stored, compares as its value did.
-bool keeps_its_rank(const Syntax& store, const Syntax& incumbent) {
-  const std::string& type = store[0].type.canonical;
-  return store[1].bare().type.canonical == type ||
-         (is_same_code(incumbent, store[0]) && incumbent.type.canonical == type);
-}
-
-/// Whether `value` cannot fail wherever `challenger` has just been evaluated.
-bool is_safe_after(const Syntax& value, const Syntax& challenger) {
-  using enum Syntax::Kind;
-  const Syntax& code = value.bare();
-  const auto is_it = [&](const Syntax& node) { return is_same_code(node, code); };
-  if (code.kind == literal || (challenger.has(is_it) && !challenger.has(&Syntax::is_choice)))
-    return true;
-  if (code.is_place())
-    return code.owner() && !code.has([](const Syntax& node) {
-      return node.kind == subscript || (node.variable && node.variable->is_reference);
-    });
-  const bool divides = code.type.is_integer() && (code.word == "/" || code.word == "%");
-  const bool is_operation = code.kind == unary || code.kind == cast || code.kind == conditional ||
-                            (code.kind == binary && !divides);
-  return is_operation && std::ranges::all_of(code.children, [&](const Syntax& part) {
-           return is_safe_after(part, challenger);
-         });
-}
 
 std::vector<const Syntax*> statements_of(const Syntax& arm) {
   const Syntax& code = only_statement(arm);
@@ -57,19 +23,25 @@ std::vector<const Syntax*> statements_of(const Syntax& arm) {
 
 class SelectionFinder {
  public:
-  SelectionFinder(const Statement& statement, const Nest& nest, const Definitions& definitions)
-      : accesses_(statement.accesses), nest_(nest), definitions_(definitions) {}
+  SelectionFinder(const Statement& statement, Nest& nest, const Definitions& definitions)
+      : statement_(statement),
+        accesses_(statement.accesses),
+        nest_(nest),
+        definitions_(definitions) {}
 
-  std::optional<Selection> selection_in(const Syntax& code) const {
+  std::optional<Selection> selection_in(const Syntax& code) {
     if (const int target = target_of(code); target != kNone) return Selection{{target}, &code[1]};
-    if (code.kind != Syntax::Kind::branch || code.children.size() != 2) return std::nullopt;
-    const Syntax& test = last_conjunct(code[0]).bare();
-    if (!is_ordering(test) || changes_something(test)) return std::nullopt;
-    const std::vector<const Syntax*> items = statements_of(code[1]);
-    for (const Syntax* store : items) {
-      for (const int side : {0, 1}) {
-        if (std::optional<Selection> found = keyed_by(*store, test, side))
-          return with_companions(*std::move(found), items, test[1 - side]);
+    if (code.kind != Syntax::Kind::branch) return std::nullopt;
+    std::vector<const Syntax*> tests;
+    code[0].walk([&](const Syntax& node) {
+      if (is_ordering(node)) tests.insert(tests.begin(), &node);
+    });
+    for (const Syntax* test : tests) {
+      for (const Syntax* store : statements_of(code[1])) {
+        for (const int side : {0, 1}) {
+          if (std::optional<Selection> found = keyed_by(*store, *test, side))
+            return completed(*std::move(found), code, *test, *store);
+        }
       }
     }
     return std::nullopt;
@@ -103,6 +75,10 @@ class SelectionFinder {
   /// Of `place = value` under a condition on the data: the access. Else kNone.
   int target_of(const Syntax& store) const {
     if (!store.is(Syntax::Kind::assignment, "=") || !store[0].type.is_number()) return kNone;
+    // A call in the place would run under the threads' lock.
+    if (store[0].has([](const Syntax& node) { return node.kind == Syntax::Kind::call; }) ||
+        store[1].has([](const Syntax& node) { return node.kind == Syntax::Kind::jump; }))
+      return kNone;
     const int target = access_at(store[0], true);
     const bool fits = target != kNone && !accesses_[target].is_certain &&
                       is_fixed(store[0], accesses_[target].array);
@@ -114,7 +90,7 @@ class SelectionFinder {
     const int key = target_of(store);
     const Syntax& incumbent = test[side];
     if (key == kNone || !is_rival(test[1 - side], incumbent, store) ||
-        !keeps_its_rank(store, incumbent) || !is_fixed(incumbent, accesses_[key].array))
+        !incumbent.type.is_number() || !is_fixed(incumbent, accesses_[key].array))
       return std::nullopt;
     Selection selection{
         .targets = {key}, .value = &store[1], .incumbent = &incumbent, .order = test.word};
@@ -127,22 +103,59 @@ class SelectionFinder {
     return selection.key_reads.empty() ? std::nullopt : std::optional(selection);
   }
 
-  Selection with_companions(Selection selection, const std::vector<const Syntax*>& items,
-                            const Syntax& challenger) const {
-    for (const Syntax* item : items) {
-      const int target = target_of(*item);
-      if (target == selection.targets[0]) continue;
-      if (target != kNone && is_safe_after((*item)[1], challenger)) {
-        selection.targets.push_back(target);
-      } else {
-        selection.does_more = true;
-      }
+  /// Of `p = i`, with a counter of another type: whether the run-time check can see to it.
+  bool assume_fits(const Syntax& store) {
+    const Type& type = store[0].type;
+    for (int k = 0; k < statement_.depth() && type.is_integer() && type.bits >= 32; ++k) {
+      if (nest_.loops[statement_.loops[k]].counter != store[1].as_variable()) continue;
+      const isl::set domain =
+          statement_.domain.bind(counters_tuple(nest_.ctx(), statement_.depth(), statement_.name));
+      const isl::pw_aff counter = parameter(nest_.ctx(), counter_parameter(k));
+      const isl::set trouble =
+          without_counters(domain.subtract(within_type(counter, type.bits, type.is_unsigned)));
+      if (without_counters(domain).is_subset(trouble)) return false;
+      nest_.assumed = nest_.assumed.subtract(trouble).coalesce();
+      return true;
     }
+    return false;
+  }
+
+  /// With the other stores of its branch, and its flaw.
+  Selection completed(Selection selection, const Syntax& branch, const Syntax& test,
+                      const Syntax& store) {
+    const Syntax& incumbent = *selection.incumbent;
+    const Syntax& challenger = test[&incumbent == &test[0] ? 1 : 0];
+    bool only_stores = true;
+    for (const Syntax* item : statements_of(branch[1])) {
+      if (item == &store) continue;
+      const int target = target_of(*item);
+      only_stores = only_stores && target != kNone && is_safe_after((*item)[1], challenger);
+      if (target != kNone) selection.targets.push_back(target);
+    }
+    const auto flawed = [&](const char* how) {
+      selection.flaw =
+          fmt::format("the `if` that finds a better {} {}", nest_.unit->source[store[0].span], how);
+      return selection;
+    };
+    if (branch.children.size() > 2)
+      return flawed("has an `else`; give each test an `if` of its own");
+    if (&last_conjunct(branch[0]).bare() != &test || changes_something(test))
+      return flawed(
+          "does more than to compare with it last; put other tests before that with `&&`, "
+          "and start from a first candidate");
+    if (!only_stores)
+      return flawed(
+          "does more than to store numbers that cannot fail; note just the index there, "
+          "and do the rest after the loop");
+    if (!keeps_its_rank(store, incumbent) &&
+        !(is_only_a_subscript(store[0], incumbent) && assume_fits(store)))
+      return flawed("converts what it stores there; give both one type");
     return selection;
   }
 
+  const Statement& statement_;
   const std::vector<Access>& accesses_;
-  const Nest& nest_;
+  Nest& nest_;
   const Definitions& definitions_;
 };
 
@@ -160,12 +173,12 @@ bool are_alike(const Contest::Entry& first, const Contest::Entry& second) {
 
 }  // namespace
 
-void find_selections(Statement& statement, const Nest& nest, const Definitions& definitions) {
-  const SelectionFinder finder(statement, nest, definitions);
+void find_selections(Statement& statement, Nest& nest, const Definitions& definitions) {
+  SelectionFinder finder(statement, nest, definitions);
   offer_statements(*statement.code, [&](const Syntax& code) {
     const std::optional<Selection> selection = finder.selection_in(code);
     if (selection) statement.selections.push_back(*selection);
-    return selection.has_value();
+    return selection && selection->flaw.empty();
   });
 }
 
@@ -197,7 +210,7 @@ Contest contest_for(const Nest& nest, const std::vector<int>& statements, int ar
       unexplained += std::ranges::count(nest.statements[s].accesses, a, &Access::array);
   }
   for (const Contest::Entry& entry : contest.entries) {
-    if (entry.selection->does_more || !are_alike(first, entry)) return {};
+    if (!entry.selection->flaw.empty() || !are_alike(first, entry)) return {};
     unexplained -= std::ssize(entry.selection->targets) + std::ssize(entry.selection->key_reads);
   }
   return unexplained == 0 ? contest : Contest();

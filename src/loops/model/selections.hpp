@@ -7,8 +7,8 @@
 namespace treadle::loops {
 
 /// Recognises `if (test) found = 1`, `if (d < best) { best = d; at = i; }`,
-/// `if (fabs(x[i]) > fabs(x[p])) p = i` and their like.
-void find_selections(Statement& statement, const Nest& nest, const Definitions& definitions);
+/// `if (fabs(x[i]) > fabs(x[p])) p = i` and their like. It may add to what the nest assumes.
+void find_selections(Statement& statement, Nest& nest, const Definitions& definitions);
 
 /// The selections of some statements that store to the same places, under the same key if any.
 struct Contest {

@@ -109,8 +109,9 @@ bool add_extremum(Statement& statement, const Syntax& code) {
   if (!store.is(Syntax::Kind::assignment, "=") || changes_something(code[0])) return false;
   const Syntax& target = store[0].bare();
   const Combination choice = extremum(last_conjunct(code[0]), store[1], target, target);
+  if (choice.op.empty()) return false;
   add_update(statement, store, choice);
-  return !choice.op.empty();
+  return true;
 }
 
 }  // namespace

@@ -14,11 +14,8 @@ std::string reason_for(const Nest& nest, const Dependence& obstacle) {
       return statement.accesses[target].array == obstacle.array;
     };
     for (const Selection& selection : statement.selections) {
-      if (!selection.does_more || std::ranges::none_of(selection.targets, is_it)) continue;
-      return fmt::format(
-          "the branch that finds a better {} does more than to store what it has at hand; note "
-          "just the index there, and do the rest after the loop",
-          nest.arrays[statement.accesses[selection.targets[0]].array].name);
+      if (!selection.flaw.empty() && std::ranges::any_of(selection.targets, is_it))
+        return selection.flaw;
     }
   }
   const auto sets_a_flag = [&](const Statement& statement) {
@@ -30,7 +27,7 @@ std::string reason_for(const Nest& nest, const Dependence& obstacle) {
   if (array.rank == 0 && std::ranges::all_of(nest.statements, sets_a_flag)) {
     return fmt::format(
         "{0} keeps what the last iteration to set it has stored; "
-        "for a flag, assign a number to it in the loop itself, not in a macro or a callee",
+        "for a flag, write `if (test) {0} = 1` in the loop itself, and no other store to it",
         array.name);
   }
   if (array.rank == 0) {

@@ -117,8 +117,21 @@ long sum_of_table() {
 }
 
 long lightest(const std::vector<double>& mass) {
-  std::size_t at = 0;
+  int at = 0;
   for (std::size_t i = 1; i < mass.size(); ++i)
     if (mass[i] < mass[at]) at = i;
-  return static_cast<long>(at);
+  return at;
+}
+
+struct Item {
+  float price;
+  int id;
+};
+
+int dearest(const std::vector<Item>* items) {
+  float most = 0;
+  int id = -1;
+  for (const Item& item : *items)
+    if (item.price > most) { most = item.price; id = item.id; }
+  return id;
 }

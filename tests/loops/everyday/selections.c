@@ -86,3 +86,11 @@ void jacobi(int steps, int n, double *u, double *v, double *errors) {
     errors[t] = error;
   }
 }
+
+int loudest_block(int n, const float *x) {
+  float most = 0;
+  int block = 0;
+  for (int i = 0; i < n; i++)
+    if (fabs(x[i]) > most) { most = fabs(x[i]); block = i / 64; }
+  return block;
+}
