@@ -24,6 +24,24 @@ StatementNote describe_statement(const Nest& nest, int s) {
   return note;
 }
 
+/// What threads need, in a loop that nothing binds.
+std::string provisos_of(const Nest& nest, const Freedom& freedom) {
+  std::string text;
+  const auto add = [&](const std::string& words, int array) {
+    text += (text.empty() ? "" : ", ") + words + nest.arrays[array].name;
+  };
+  for (const Reduction& reduction : freedom.reductions)
+    add(reduction.op + " into ", reduction.array);
+  for (const Contest& contest : freedom.contests) {
+    const bool has_key = contest.entries[0].selection->has_key();
+    for (const int array : contest.arrays)
+      add(has_key ? "the best iteration's " : "the last value of ", array);
+  }
+  for (const int array : freedom.scratch) add("each thread has its own ", array);
+  for (const int array : freedom.stretched) add("if each iteration has its own stretch of ", array);
+  return text;
+}
+
 /// `strict` allows what the user does, and `lax` also any order of floating-point operations.
 void judge_source_loop(const Problem& strict, const Problem& lax, const Node& loop,
                        const Level& level, LoopNote& note) {
@@ -42,19 +60,7 @@ void judge_source_loop(const Problem& strict, const Problem& lax, const Node& lo
                               nest.statements[freedom.scan].update.op);
   } else {
     note.verdict = freedom.reduces() ? "reduction" : "parallel";
-    const auto add = [&](const std::string& words, int array) {
-      note.reason += (note.reason.empty() ? "" : ", ") + words + nest.arrays[array].name;
-    };
-    for (const Reduction& reduction : freedom.reductions)
-      add(reduction.op + " into ", reduction.array);
-    for (const Contest& contest : freedom.contests) {
-      const bool has_key = contest.entries[0].selection->incumbent != nullptr;
-      for (const int array : contest.arrays)
-        add(has_key ? "the best iteration's " : "the last value of ", array);
-    }
-    for (const int array : freedom.scratch) add("each thread has its own ", array);
-    for (const int array : freedom.stretched)
-      add("if each iteration has its own stretch of ", array);
+    note.reason = provisos_of(nest, freedom);
   }
 }
 

@@ -100,23 +100,22 @@ TEST(LoopInspection, StopsAtAnAssertionThatGuardsAnIndex) {
 #include <unistd.h>
 enum { N = 40000, FAR = 1 << 30 };
 static int checked(int k) { if (k >= N) abort(); return k; }
-void f(int n, const int *p, const int *q, const int *start, const double *x, double *y) {
+void f(int n, const int *p, const int *q, const int *s, const double *x, double *y) {
   for (int i = 0; i < n; i++) { BODY }
 }
 static void on_abort(int number) { write(1, "aborted", 7); _exit(0); }
-static int p[N], q[N], start[N + 1];
+static int p[N], q[N], s[N + 1];
 static double x[N], y[N];
 int main(void) {
   close(2), signal(SIGABRT, on_abort);
-  p[N - 9] = start[N] = FAR;
-  f(N, p, q, start, x, y);
+  p[N - 9] = s[N] = FAR;
+  f(N, p, q, s, x, y);
 })";
   for (const char* body :
        {"assert(p[i] < N); y[i] = x[q[p[i]]];", "y[i] = x[q[checked(p[i])]];",
         "assert(p[i] != FAR); y[i] = x[i / (p[i] - FAR)];",
         "y[i] += 1; assert(y[i] > 0); assert(p[i] < N); y[i] += x[q[p[i]]];",
-        "for (int k = start[i]; k < start[i + 1]; k++) { assert(k < N && q[k] < N); y[i] += "
-        "x[q[k]]; }"}) {
+        "for (int k = s[i]; k < s[i + 1]; k++) { assert(k < N && q[k] < N); y[i] += x[q[k]]; }"}) {
     std::string text = program;
     const Rewriting rewriting = rewrite(whole(text.replace(text.find("BODY"), 4, body)));
     EXPECT_THAT(rewriting.text, HasSubstr("TL_NOTE")) << body;

@@ -177,7 +177,7 @@ void TreeBuilder::read_range_loop(CXCursor cursor, Syntax& node) {
                              (part.type.is_integer() && node[2].assigns(part.variable)));
   };
   if (node[0].kind != declaration || semicolons_of(cursor) != std::vector<std::size_t>() ||
-      !range.is_place() || !(is_c_array || range.type.container != Type::Container::none) ||
+      !range.is_place() || (!is_c_array && range.type.container == Type::Container::none) ||
       range.has(may_change))
     return;
   node.hides_a_loop = false;

@@ -17,11 +17,10 @@ std::string type_of_target(const Nest& nest, const Access& target) {
   return type_text_of(nest, target.site->type, std::string(nest.unit->source[target.site->span]));
 }
 
-/// Whether all store one integer constant, so that it does not matter when. That suits vector
-/// lanes.
+/// Whether all store one integer. Then the time does not matter, which suits vector lanes.
 bool is_flag(const Contest& contest) {
   const Selection& first = *contest.entries[0].selection;
-  return !first.incumbent && first.value->bare().value &&
+  return !first.has_key() && first.value->bare().value.has_value() &&
          std::ranges::all_of(contest.entries, [&](const Contest::Entry& entry) {
            return is_same_code(*entry.selection->value, *first.value);
          });
@@ -52,14 +51,14 @@ ContestPrinter::ContestPrinter(Scope& scope, const Counting& counting) {
 void ContestPrinter::add(const Contest& contest, Scope& scope, const std::string& now) {
   const Nest& nest = *scope.nest;
   const Contest::Entry& first = contest.entries[0];
-  const Syntax* incumbent = first.selection->incumbent;
+  const bool has_key = first.selection->has_key();
   const std::string stem = nest.arrays[contest.arrays[0]].stem();
   const std::string when = scope.declare(stem + "_when");
   const std::string own_when = scope.declare("own_" + when);
   shared_.push_back(fmt::format("long {} = {};", when, kNever));
   own_.push_back(fmt::format("long {} = {};", own_when, kNever));
   std::string mark = fmt::format("{} = {}", own_when, now);
-  if (incumbent) mark = "TL_SELDOM(" + mark + ')';
+  if (has_key) mark = "TL_SELDOM(" + mark + ')';
 
   Lines stores{fmt::format("{} = {};", when, own_when)};
   std::vector<std::string> copies;
@@ -69,7 +68,7 @@ void ContestPrinter::add(const Contest& contest, Scope& scope, const std::string
     const std::string own =
         copies.emplace_back(scope.declare("own_" + nest.arrays[contest.arrays[k]].stem()));
     std::string start = fmt::format("({})0", type);
-    if (incumbent && k == 0) {
+    if (has_key && k == 0) {
       start = scope.declare("first_" + stem);
       shared_.push_back(fmt::format("const {} = {};", declaration_of(type, start), place));
     }
@@ -82,25 +81,29 @@ void ContestPrinter::add(const Contest& contest, Scope& scope, const std::string
         scope.replacements.try_emplace(entry.statement->accesses[read].site, own);
     }
   }
-  const std::string is_later = fmt::format("{} > {}", own_when, when);
-  if (!incumbent) {
-    merge_ += locked(is_later, stores);
-    return;
-  }
-  // The rank is found outside the lock, which a function that it calls may take too.
-  const std::string rank = scope.declare(stem + "_rank");
+  const Times times{when, own_when};
+  merge_ += has_key ? merge_by_rank(first, scope, times, copies[0], stores)
+                    : locked(times.is_later(), stores);
+}
+
+/// The rank is found outside the lock, which a function that it calls may take too.
+Lines ContestPrinter::merge_by_rank(const Contest::Entry& entry, Scope& scope, const Times& times,
+                                    const std::string& key, Lines stores) {
+  const Nest& nest = *scope.nest;
+  const Syntax& incumbent = *entry.selection->incumbent;
+  const std::string rank = scope.declare(nest.arrays[entry.target(0).array].stem() + "_rank");
   const std::string own_rank = scope.declare("own_" + rank);
-  const std::string type =
-      type_text_of(nest, incumbent->type,
-                   '+' + as_operand(StatementText{nest, *first.statement}.part(*incumbent)));
-  shared_.push_back(fmt::format("{0} = ({1})0;", declaration_of(type, rank), type));
-  Lines merge = lines_of(fmt::format("const {} = {};", declaration_of(type, own_rank),
-                                     rank_of(nest, first, copies[0])),
-                         "");
-  merge += locked(fmt::format("{0} == {1} || ({2} ? {3} {4} {5} : !({5} {4} {3}))", when, kNever,
-                              is_later, own_rank, first.selection->order, rank),
-                  stores += {fmt::format("{} = {};", rank, own_rank)});
-  merge_ += braced(fmt::format("if ({} != {})", own_when, kNever), merge);
+  const std::string example = StatementText{nest, *entry.statement}.part(incumbent);
+  const std::string type = type_text_of(nest, incumbent.type, '+' + as_operand(example));
+  shared_.push_back(fmt::format("{} = ({})0;", declaration_of(type, rank), type));
+
+  const std::string wins =
+      fmt::format("{0} == {1} || ({2} ? {3} {4} {5} : !({5} {4} {3}))", times.winner, kNever,
+                  times.is_later(), own_rank, entry.selection->order, rank);
+  Lines merge = lines_of(
+      fmt::format("const {} = {};", declaration_of(type, own_rank), rank_of(nest, entry, key)), "");
+  merge += locked(wins, stores += {fmt::format("{} = {};", rank, own_rank)});
+  return braced(fmt::format("if ({} != {})", times.own, kNever), merge);
 }
 
 Lines ContestPrinter::around_all(const Lines& lines) const {
@@ -119,7 +122,7 @@ std::vector<std::string> checks_of_keys(const Nest& nest, const Loop& loop) {
   for (const Contest& contest : loop.freedom.contests) {
     const Access& key = contest.entries[0].target(0);
     Names rivals = nest.premises.floating_types;
-    if (rivals.empty() || !contest.entries[0].selection->incumbent || key.site->type.is_integer())
+    if (rivals.empty() || !contest.entries[0].selection->has_key() || key.site->type.is_integer())
       continue;
     rivals.insert(key.site->type.canonical);
     for (const std::string& type : rivals)

@@ -21,7 +21,17 @@ class ContestPrinter {
   Lines around_share(const Lines& lines) const;
 
  private:
+  /// The variables for the iterations that have stored.
+  struct Times {
+    std::string is_later() const { return own + " > " + winner; }
+
+    std::string winner;  // so far
+    std::string own;
+  };
+
   void add(const Contest& contest, Scope& scope, const std::string& now);
+  Lines merge_by_rank(const Contest::Entry& entry, Scope& scope, const Times& times,
+                      const std::string& key, Lines stores);
 
   Lines shared_;
   Lines own_;

@@ -155,17 +155,9 @@ class LoopPrinter {
     const Loop& loop = scope.loop();
     const bool forks = loop.is_threaded && !scope.has_threads;
     const Counting counting = scope.enter(bounds);
-    if (forks && loop.freedom.scan != kNone) {
-      const std::optional<Lines> scan = print_scan(scope, counting, ast.body(), is_reversed_);
-      return scan.value_or(governed(counting.header(), print_body(ast.body(), scope)));
-    }
-    if (forks && is_reversed_ && !(loop.freedom.scratch.empty() && loop.freedom.contests.empty()))
-      return print_with_last_at_end(ast, counting, scope);
-    if (forks && !is_reversed_ && !arrays_with_copies(*scope.nest, loop).empty()) {
-      return print_with_copies(scope, counting, guard_, variant_ == Variant::openmp,
-                               [&](const Scope& inner) { return print_body(ast.body(), inner); });
-    }
-    if (forks && !loop.freedom.contests.empty()) return print_with_contests(ast, counting, scope);
+    if (const std::optional<Lines> own =
+            forks ? print_with_state(ast, counting, scope) : std::nullopt)
+      return *own;
     bool is_plain = bounds.step == 1;
     scope.loops.back()->for_each_loop(
         [&](const Node& node) { is_plain = is_plain && !node.loop.is_threaded; });
@@ -191,6 +183,26 @@ class LoopPrinter {
     body += print_body(ast.body(), scope);
     return lines +=
            governed((is_reversed_ && is_unordered ? counting.reversed() : counting).header(), body);
+  }
+
+  /// Of a loop whose threads keep more than OpenMP's clauses can name. Else nothing.
+  std::optional<Lines> print_with_state(const isl::ast_node_for& ast, const Counting& counting,
+                                        const Scope& scope) const {
+    const Freedom& freedom = scope.loop().freedom;
+    if (freedom.scan != kNone) {
+      const std::optional<Lines> scan = print_scan(scope, counting, ast.body(), is_reversed_);
+      return scan.value_or(governed(counting.header(), print_body(ast.body(), scope)));
+    }
+    if (is_reversed_) {
+      if (freedom.scratch.empty() && freedom.contests.empty()) return std::nullopt;
+      return print_with_last_at_end(ast, counting, scope);
+    }
+    if (!arrays_with_copies(*scope.nest, scope.loop()).empty()) {
+      return print_with_copies(scope, counting, guard_, variant_ == Variant::openmp,
+                               [&](const Scope& inner) { return print_body(ast.body(), inner); });
+    }
+    if (freedom.contests.empty()) return std::nullopt;
+    return print_with_contests(ast, counting, scope);
   }
 
   /// Backwards, but for the last iteration, whose scratch values later code may read.

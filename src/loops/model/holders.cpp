@@ -25,7 +25,7 @@ bool needs_holder(const Nest& nest, int a) {
       is_updated = is_updated || statement.accesses[update.target].array == a;
     for (const Selection& selection : statement.selections) {
       is_updated = is_updated ||
-                   (selection.incumbent && statement.accesses[selection.targets[0]].array == a);
+                   (selection.has_key() && statement.accesses[selection.targets[0]].array == a);
     }
   }
   if (!is_updated) return false;

@@ -117,6 +117,8 @@ struct Update {
 /// Stores of which only those of one iteration last: the last to make them or, if the first target
 /// is a key, the one that beats all others, as with `if (d < best) { best = d; at = i; }`.
 struct Selection {
+  bool has_key() const { return incumbent != nullptr; }
+
   std::vector<int> targets;           ///< accesses
   const Syntax* value = nullptr;      ///< that the first of them gets
   const Syntax* incumbent = nullptr;  ///< the side of the test that has the key, if there is one

@@ -59,7 +59,7 @@ bool is_safe_after(const Syntax& value, const Syntax& challenger) {
     const auto leads_away = [](const Syntax& node) {
       return node.kind == subscript || (node.variable && node.variable->is_reference);
     };
-    return code.owner() && !code.has(leads_away);
+    return code.owner() != nullptr && !code.has(leads_away);
   }
   const bool may_trap = code.type.is_integer() && (code.is(binary, "/") || code.is(binary, "%")) &&
                         code[1].bare().value.value_or(0) <= 0;

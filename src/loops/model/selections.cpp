@@ -60,7 +60,7 @@ class SelectionFinder {
     const Array& array = nest_.arrays[own];
     const auto names_another = [&](const Syntax& node) {
       return node.variable && definitions_.changes(node.variable) &&
-             !(array.is_variable() && node.variable == array.root);
+             (!array.is_variable() || node.variable != array.root);
     };
     const auto reads_another = [&](const Syntax& node) {
       const auto is_changing = [&](const Access& access) {
@@ -168,7 +168,7 @@ bool are_alike(const Contest::Entry& first, const Contest::Entry& second) {
         !is_same_code(*first.target(k).site, *second.target(k).site))
       return false;
   }
-  return !a.incumbent || is_same_code(*a.incumbent, *b.incumbent);
+  return !a.has_key() || is_same_code(*a.incumbent, *b.incumbent);
 }
 
 }  // namespace
@@ -202,7 +202,7 @@ Contest contest_for(const Nest& nest, const std::vector<int>& statements, int ar
   }
   // Each thread starts from the key, which only a variable is sure to have.
   const Array& key = nest.arrays[contest.arrays[0]];
-  if (first.selection->incumbent && key.variable_name().empty()) return {};
+  if (first.selection->has_key() && key.variable_name().empty()) return {};
 
   std::ptrdiff_t unexplained = 0;
   for (const int s : statements) {
