@@ -14,8 +14,9 @@ add_library(treadle_loops STATIC
   c/syntax.cpp c/thread_state.cpp c/tree_builder.cpp c/types.cpp c/written_type.cpp
   emit/ast.cpp emit/comments.cpp emit/contests.cpp emit/copies.cpp emit/counters.cpp
   emit/expressions.cpp emit/guard.cpp emit/holding.cpp emit/kernel.cpp emit/lines.cpp
-  emit/pragmas.cpp emit/preamble.cpp emit/printer.cpp emit/ranges.cpp emit/replacement.cpp
-  emit/scan.cpp emit/scope.cpp emit/size_tests.cpp emit/statement_text.cpp
+  emit/narrowing.cpp emit/pragmas.cpp emit/preamble.cpp emit/printer.cpp emit/ranges.cpp
+  emit/replacement.cpp emit/scan.cpp emit/scope.cpp emit/size_tests.cpp emit/statement_text.cpp
+  emit/stealing.cpp
   inspect/inspections.cpp inspect/inspector.cpp inspect/rows.cpp inspect/slice.cpp
   inspect/slice_aborts.cpp inspect/slice_effects.cpp inspect/slice_loops.cpp
   inspect/slice_values.cpp

@@ -141,8 +141,8 @@ TEST(LoopInspection, UnevenRowsAreDealtOutAsThreadsFallIdle) {
                               "; k++) y[i] += p[k * k];"))
         .text;
   };
-  EXPECT_THAT(schedule_for("p[i]"), HasSubstr("schedule(dynamic, "));
-  EXPECT_THAT(schedule_for("n"), HasSubstr("schedule(static)"));
+  EXPECT_THAT(schedule_for("p[i]"), HasSubstr("tl_claimed"));
+  EXPECT_THAT(schedule_for("n"), HasSubstr("parallel for schedule(static)"));
 }
 
 }  // namespace

@@ -67,6 +67,13 @@ const std::vector<Trap> kTrapsOfC{
     {"JumpInAStoredValue", "",
      "int last = -1; for (int i = 0; i < n; i++) if (x[i] > 0) last = __extension__({ if (i > 5) "
      "continue; i; }); y[0] = last;"},
+    {"CounterAtTheEndsOfItsType", "static int byte(int j) { return j & 255; }",
+     "const int top = 2147483647 - x[0], bottom = -top - 1; for (int j = top - n; j < top; j++) "
+     "y[top - 1 - j] = byte(j); for (int j = bottom + n; j > bottom; j -= 2) h[j - bottom - 1] = "
+     "byte(j);"},
+    {"EmptyLoopWhoseStartDoesNotFit", "static int odd(int j) { return j & 1; }",
+     "const int top = 2147483647 - x[0]; for (int i = 0; i < n; i++) for (int j = 0; j < 9; j++) "
+     "if (j - 4 > top - i) h[i] += odd(j);"},
     {"OptionalFlag", "", "for (int i = 0; i < n; i++) if (x[i] < 0) *none = 1;"},
     {"OptionalKey", "",
      "for (int i = 0; i < n; i++) if (x[i] < 0 && x[i] < none[0]) { none[0] = x[i]; y[0] = i; }"},
@@ -190,6 +197,13 @@ for (int b = 0; b < batch; b++) for (int t = 0; t < n; t++)
 #pragma GCC unroll 2
   for (int c = 0; c < m; c++) a[(b * n + t) * m + c] += p[p[c]];)");
   EXPECT_THAT(rewrite(request).text, HasSubstr("collapse(2)"));
+  expect_verified(request);
+}
+
+TEST(LoopSummaries, CountInIntWhereACalleeTakesOne) {
+  const Request request = whole(R"(static double at(const double *a, int k) { return a[k]; }
+void f(int n, const double *a, double *b) { for (int j = 1; j < n; j += 2) b[j] = at(a, j); })");
+  EXPECT_THAT(rewrite(request).text, HasSubstr("for (int j = (int)1; "));
   expect_verified(request);
 }
 

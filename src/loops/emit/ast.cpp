@@ -133,6 +133,14 @@ isl::ast_node unmarked(const isl::ast_node& ast) {
   return unmarked(ast.as<isl::ast_node_mark>().node());
 }
 
+std::vector<isl::ast_node> parts_of(const isl::ast_node& ast) {
+  if (!ast.isa<isl::ast_node_block>()) return {ast};
+  std::vector<isl::ast_node> parts;
+  ast.as<isl::ast_node_block>().children().foreach (
+      [&](const isl::ast_node& part) { parts.push_back(part); });
+  return parts;
+}
+
 bool does_nothing(const isl::ast_node& ast) {
   bool has_statement = false;
   const auto look = [](isl_ast_node* node, void* found) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "loops/schedule/schedule.hpp"
 
@@ -22,6 +23,8 @@ Mark mark_of(const isl::ast_node& mark);
 std::string iterator_name(int depth);
 /// What lies under any marks that declare nothing.
 isl::ast_node unmarked(const isl::ast_node& ast);
+/// Those of a block, or else just itself.
+std::vector<isl::ast_node> parts_of(const isl::ast_node& ast);
 /// isl leaves a call in the place of a group that holds no instance.
 bool does_nothing(const isl::ast_node& ast);
 bool mentions(const isl::ast_expr& expression, const std::string& iterator);

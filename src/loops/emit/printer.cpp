@@ -7,20 +7,14 @@
 #include "loops/emit/contests.hpp"
 #include "loops/emit/copies.hpp"
 #include "loops/emit/kernel.hpp"
+#include "loops/emit/narrowing.hpp"
 #include "loops/emit/pragmas.hpp"
 #include "loops/emit/scan.hpp"
 #include "loops/emit/size_tests.hpp"
+#include "loops/emit/stealing.hpp"
 
 namespace treadle::loops {
 namespace {
-
-std::vector<isl::ast_node> parts_of(const isl::ast_node& ast) {
-  if (!ast.isa<isl::ast_node_block>()) return {ast};
-  std::vector<isl::ast_node> parts;
-  ast.as<isl::ast_node_block>().children().foreach (
-      [&](const isl::ast_node& part) { parts.push_back(part); });
-  return parts;
-}
 
 /// Whether only loops whose bounds ignore `iterator` lie between here and one statement.
 bool can_jam(const isl::ast_node& body, const std::string& iterator) {
@@ -179,6 +173,11 @@ class LoopPrinter {
     if (!is_reversed_ && (forks || is_vector))
       lines.push_back(pragma_for(ast, scope, counting, forks, is_vector));
     scope.has_threads = scope.has_threads || forks;
+    const bool may_narrow = !is_reversed_ && forks == loop.is_threaded && loop.rotated_by.empty();
+    if (may_narrow && is_cast_to_int(ast.body(), counting, scope)) {
+      return print_with_int(scope, counting, lines,
+                            [&](const Scope& inner) { return print_body(ast.body(), inner); });
+    }
     Lines body = rotation(counting, scope);
     body += print_body(ast.body(), scope);
     return lines +=
@@ -197,12 +196,13 @@ class LoopPrinter {
       if (freedom.scratch.empty() && freedom.contests.empty()) return std::nullopt;
       return print_with_last_at_end(ast, counting, scope);
     }
-    if (!arrays_with_copies(*scope.nest, scope.loop()).empty()) {
-      return print_with_copies(scope, counting, guard_, variant_ == Variant::openmp,
-                               [&](const Scope& inner) { return print_body(ast.body(), inner); });
-    }
-    if (freedom.contests.empty()) return std::nullopt;
-    return print_with_contests(ast, counting, scope);
+    const auto body = [&](const Scope& inner) { return print_body(ast.body(), inner); };
+    if (!arrays_with_copies(*scope.nest, scope.loop()).empty())
+      return print_with_copies(scope, counting, guard_, variant_ == Variant::openmp, body);
+    if (!freedom.contests.empty()) return print_with_contests(ast, counting, scope);
+    if (scope.loop().is_balanced && freedom.scratch.empty() && collapsed_depth(ast) == 1)
+      return print_with_stealing(scope, counting, body);
+    return std::nullopt;
   }
 
   /// Backwards, but for the last iteration, whose scratch values later code may read.

@@ -51,7 +51,8 @@ std::string counter_text(const Sum& value, const Type& type, Setting setting) {
   // A bare number would turn the product `i * n` of a wide counter into one of ints.
   const bool narrows = value.is_constant() && type.bits > 32;
   if (setting == Setting::subscript) return narrows ? "(long)" + value.operand() : value.operand();
-  return fmt::format("({}){}", type.name, value.operand());
+  const bool is_widened = value.alone() != value.text();
+  return fmt::format("({}){}", type.name, is_widened ? value.alone() : value.operand());
 }
 
 Setting setting_of(const Nest& nest, const Syntax& child, const Syntax& parent, Setting outer) {

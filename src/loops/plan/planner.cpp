@@ -370,7 +370,8 @@ class Planner {
         !axis.has(Stride::near, units))
       return;
     for (const auto& [s, ignored] : instances_of(units)) {
-      if (!suits_vector_lanes(nest_.statements[s])) return;
+      // A pragma would force gathers, where the compiler may find the plain loop faster.
+      if (!suits_vector_lanes(nest_.statements[s]) || axis.stuttering.contains(s)) return;
     }
     const Freedom freedom = freedom_of(problem_, node, level);
     const auto is_in_register = [&](const Reduction& reduction) {

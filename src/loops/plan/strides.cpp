@@ -47,6 +47,9 @@ Axis axis_of(const Nest& nest, const Band& band, const Loop& loop, Level level) 
       std::vector<Stride>& strides = axis.strides[s];
       for (const Access& access : nest.statements[s].accesses) {
         strides.push_back(stride_of(access, onward));
+        if (strides.back() == Stride::near && access.is_exact &&
+            !meeting(access, access).is_disjoint(onward))
+          axis.stuttering.insert(s);
         if (strides.back() == Stride::none && nest.arrays[access.array].rank > 0 &&
             !onward.is_empty())
           axis.reusing.insert(s);

@@ -18,9 +18,10 @@ struct Axis {
 
   Loop loop;
   std::map<int, std::vector<Stride>>
-      strides;              ///< of each statement's accesses of arrays and scalars
-  std::set<int> recurrent;  ///< the statements that depend on themselves along it
-  std::set<int> reusing;    ///< those in which it keeps to one element of an array
+      strides;               ///< of each statement's accesses of arrays and scalars
+  std::set<int> recurrent;   ///< the statements that depend on themselves along it
+  std::set<int> stuttering;  ///< those with a subscript such as `j / 2`, which moves but repeats
+  std::set<int> reusing;     ///< those in which it keeps to one element of an array
 };
 using Axes = std::vector<Axis>;
 
