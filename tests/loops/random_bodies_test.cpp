@@ -110,7 +110,7 @@ free(heap); return sum + 31 * (found + 31 * (best + 31 * (where + 31 * top))) + 
   std::string selection() {
     if (is_daring() || order_.empty()) order_ = pick({" < ", " <= ", " > ", " >= "});
     const std::string key = operand() + " % 5";
-    const std::string at = counters_.empty() ? "i" : "i * 9 + " + counters_.back();
+    const std::string at = counters_.empty() ? "i" : "i * 9u + " + counters_.back();
     const std::string only = below(3) == 0 ? '(' + test() + ") && " : "";
     const std::string more = is_daring() ? pick({"sum++;", "found = x[i];", "s = i;"}) : "";
     return pick({"if (" + test() + ") found = " + pick({"0", "1", at, value()}) + ';',

@@ -69,7 +69,7 @@ class NestGenerator {
                            pick({"1", index, second}));
       case 8:
       case 9:
-        return fmt::format("if ({0} % 9 {1} best) {{ best = {0} % 9; where = i + 999 * {2}; }}\n",
+        return fmt::format("if ({0} % 9 {1} best) {{ best = {0} % 9; where = i + 999u * {2}; }}\n",
                            first, order_, index);
       case 3:
         return fmt::format("{} = 3 * {} + {};\n", target, first, second);

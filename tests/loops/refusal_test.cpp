@@ -24,6 +24,7 @@ TEST(LoopRefusals, GivePlaceCauseAndRemedyAndChangeNothing) {
        "k carries a value from one iteration to the next", "from the counter"},
       {"if (at[i] > k) { k = at[i]; a[0] = a[i + 1]; }",
        "the `if` that finds a better k does more than to store", "after the loop"},
+      {"if (at[i] > k) { k = at[i]; a[0] = at[i] * at[i]; }", "numbers that cannot fail", "index"},
       {"if (at[i] > k) k = at[i]; else at[i] = 0;", "a better k has an `else`", "of its own"},
       {"if (at[i] > k && a[i] > 0) k = at[i];", "to compare with it last", "before that"},
       {"if (a[i] > k) k = a[i];", "a better k converts what it stores", "one type"},

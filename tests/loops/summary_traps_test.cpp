@@ -71,9 +71,9 @@ const std::vector<Trap> kTrapsOfC{
      "const int top = 2147483647 - x[0], bottom = -top - 1; for (int j = top - n; j < top; j++) "
      "y[top - 1 - j] = byte(j); for (int j = bottom + n; j > bottom; j -= 2) h[j - bottom - 1] = "
      "byte(j);"},
-    {"EmptyLoopWhoseStartDoesNotFit", "static int odd(int j) { return j & 1; }",
-     "const int top = 2147483647 - x[0]; for (int i = 0; i < n; i++) for (int j = 0; j < 9; j++) "
-     "if (j - 4 > top - i) h[i] += odd(j);"},
+    {"RangeThatAnIntCannotMeasure", "static unsigned high(int j) { return (unsigned)j >> 20; }",
+     "const int end = 2000000000 + x[0]; unsigned s = 0; for (int j = -end; j < end; j += 1000) s "
+     "+= high(j); y[0] = s;"},
     {"OptionalFlag", "", "for (int i = 0; i < n; i++) if (x[i] < 0) *none = 1;"},
     {"OptionalKey", "",
      "for (int i = 0; i < n; i++) if (x[i] < 0 && x[i] < none[0]) { none[0] = x[i]; y[0] = i; }"},

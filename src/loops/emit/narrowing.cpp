@@ -5,6 +5,12 @@
 #include <algorithm>
 
 namespace treadle::loops {
+namespace {
+
+/// Of the bounds and the step. OpenMP computes `last - first + step` in the counter's type.
+constexpr int kNarrowBits = 29;
+
+}  // namespace
 
 bool is_cast_to_int(isl::ast_node body, const Counting& counting, const Scope& scope) {
   if (body.isa<isl::ast_node_mark>() && mark_of(body).is_body)
@@ -15,29 +21,34 @@ bool is_cast_to_int(isl::ast_node body, const Counting& counting, const Scope& s
   };
   const auto casts_it = [&](const isl::ast_node& call) {
     const StatementText text = scope.text_of(call, {});
-    for (int k = 0; k < text.statement.depth(); ++k) {
-      const SourceLoop& source = scope.nest->loops[text.statement.loops[k]];
-      const Type& type = source.counter->type;
-      if (text.counters[k].text() == counting.name && source.step == counting.step &&
-          type.canonical == "int")
-        return joined(text.whole(), "", " ").find('(' + type.name + ')' + counting.name) !=
-               std::string::npos;
-    }
-    return false;
+    const std::string written = joined(text.whole(), "", " ");
+    return std::ranges::any_of(text.statement.loops, [&](int loop) {
+      const Type& type = scope.nest->loops[loop].counter->type;
+      return type.canonical == "int" &&
+             written.find('(' + type.name + ')' + counting.name) != std::string::npos;
+    });
   };
-  return std::ranges::all_of(calls, is_call) && std::ranges::any_of(calls, casts_it);
+  return std::abs(counting.step) < 1 << kNarrowBits && std::ranges::all_of(calls, is_call) &&
+         std::ranges::any_of(calls, casts_it);
 }
 
-Lines print_with_int(Scope scope, const Counting& counting, Lines pragma,
-                     const std::function<Lines(const Scope&)>& print_body) {
-  scope.expressions.iterators.at(iterator_name(static_cast<int>(scope.loops.size()) - 1)) =
+Lines print_in_both_widths(const Scope& scope, const Counting& counting, const Lines& pragma,
+                           const std::function<Lines(const Scope&)>& print_body) {
+  Lines wide = pragma;
+  wide += governed(counting.header(), print_body(scope));
+
+  Scope inner = scope;
+  inner.expressions.iterators.at(iterator_name(static_cast<int>(scope.loops.size()) - 1)) =
       Sum::widened(counting.name) * (counting.step > 0 ? 1 : -1);
-  const std::string header =
-      fmt::format("for (int {} = (int){}; {}; {})", counting.name, counting.first.operand(),
-                  counting.test(), counting.advance());
-  // The bounds of an empty loop need not fit.
-  return braced(fmt::format("if ({})", counting.is_entered()),
-                pragma += governed(header, print_body(scope)));
+  const Counting cast{counting.name, Sum("(int)" + counting.first.operand()),
+                      Sum("(int)" + counting.last.operand()), counting.step};
+  Lines narrow = pragma;
+  narrow += governed(fmt::format("for (int {} = {}; {}; {})", cast.name, cast.first.text(),
+                                 cast.test(), cast.advance()),
+                     print_body(inner));
+  const std::string fits = fmt::format("if (TL_FITS({0}, {2}) && TL_FITS({1}, {2}))",
+                                       counting.first.text(), counting.last.text(), kNarrowBits);
+  return with_else(braced(fits, narrow), wide);
 }
 
 }  // namespace treadle::loops

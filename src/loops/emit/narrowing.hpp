@@ -1,5 +1,5 @@
 // New loops count in `long`. But compilers cannot step an address along `(int)j`, so an innermost
-// loop that would have that cast counts in `int`, as the user's does.
+// loop that would have that cast counts in `int` where its bounds allow.
 #pragma once
 
 #include <functional>
@@ -8,12 +8,11 @@
 
 namespace treadle::loops {
 
-/// Whether `body` is just statements, of which one casts the counter to the `int` that it stands
-/// for. The user's own loop then takes each of its values, and the one after the last.
+/// Whether `body` is just statements, of which one casts the counter to `int`.
 bool is_cast_to_int(isl::ast_node body, const Counting& counting, const Scope& scope);
 
-/// Of the loop that `scope` has entered, under its `pragma`.
-Lines print_with_int(Scope scope, const Counting& counting, Lines pragma,
-                     const std::function<Lines(const Scope&)>& print_body);
+/// Both forms of the loop that `scope` has entered, each under `pragma`.
+Lines print_in_both_widths(const Scope& scope, const Counting& counting, const Lines& pragma,
+                           const std::function<Lines(const Scope&)>& print_body);
 
 }  // namespace treadle::loops

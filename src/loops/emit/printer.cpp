@@ -175,8 +175,9 @@ class LoopPrinter {
     scope.has_threads = scope.has_threads || forks;
     const bool may_narrow = !is_reversed_ && forks == loop.is_threaded && loop.rotated_by.empty();
     if (may_narrow && is_cast_to_int(ast.body(), counting, scope)) {
-      return print_with_int(scope, counting, lines,
-                            [&](const Scope& inner) { return print_body(ast.body(), inner); });
+      return print_in_both_widths(scope, counting, lines, [&](const Scope& inner) {
+        return print_body(ast.body(), inner);
+      });
     }
     Lines body = rotation(counting, scope);
     body += print_body(ast.body(), scope);

@@ -37,12 +37,12 @@ Lines print_with_stealing(Scope scope, const Counting& counting,
   const Sum steps =
       std::abs(counting.step) == 1
           ? distance
-          : Sum(fmt::format("({} / {})", distance.operand(), std::abs(counting.step)));
+          : Sum(fmt::format("TL_FLOOR({}, {})", distance.text(), std::abs(counting.step)));
   Lines lines{
       fmt::format("const long tl_iterations = {};", (steps + 1).text()),
       fmt::format("char tl_claimed[{}] = {{0}};", tuning::kChunks),
       "#pragma omp parallel" + reduction_clauses(scope.loop()) + if_clause(scope, scope.loop())};
-  return braced(fmt::format("if ({})", counting.is_entered()), lines += braced("", thread));
+  return braced("", lines += braced("", thread));
 }
 
 }  // namespace treadle::loops

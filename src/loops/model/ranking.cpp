@@ -26,6 +26,18 @@ bool is_read_by(const Syntax& place, const Syntax& challenger) {
   return challenger.has(is_near) && !challenger.has(may_skip);
 }
 
+/// For some values of its operands.
+bool may_be_undefined(const Syntax& operation) {
+  if (!operation.type.is_integer()) return false;
+  if (operation.kind == Syntax::Kind::cast) return !operation[0].bare().type.is_integer();
+  const bool has_constant = operation.children.back().bare().value.value_or(0) > 0;
+  const bool overflows =
+      !operation.type.is_unsigned && has_any({operation.word}, {"+", "-", "*", "<<"});
+  const bool is_negative_constant = operation.children.size() == 1 && has_constant;
+  return (overflows && !is_negative_constant) ||
+         (has_any({operation.word}, {"/", "%", "<<", ">>"}) && !has_constant);
+}
+
 }  // namespace
 
 bool is_rival(const Syntax& challenger, const Syntax& incumbent, const Syntax& store) {
@@ -54,6 +66,7 @@ bool is_only_a_subscript(const Syntax& key, const Syntax& incumbent) {
 bool is_safe_after(const Syntax& value, const Syntax& challenger) {
   using enum Syntax::Kind;
   const Syntax& code = value.bare();
+  if (value.type.is_integer() && code.type.kind == Type::Kind::floating) return false;
   if (code.kind == literal || is_read_by(code, challenger)) return true;
   if (code.is_place()) {
     const auto leads_away = [](const Syntax& node) {
@@ -61,13 +74,11 @@ bool is_safe_after(const Syntax& value, const Syntax& challenger) {
     };
     return code.owner() != nullptr && !code.has(leads_away);
   }
-  const bool may_trap = code.type.is_integer() && (code.is(binary, "/") || code.is(binary, "%")) &&
-                        code[1].bare().value.value_or(0) <= 0;
   const bool is_operation =
       code.kind == unary || code.kind == binary || code.kind == cast || code.kind == conditional;
-  return is_operation && !may_trap && std::ranges::all_of(code.children, [&](const Syntax& part) {
-           return is_safe_after(part, challenger);
-         });
+  return is_operation && !may_be_undefined(code) &&
+         std::ranges::all_of(code.children,
+                             [&](const Syntax& part) { return is_safe_after(part, challenger); });
 }
 
 }  // namespace treadle::loops
