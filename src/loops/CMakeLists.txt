@@ -9,9 +9,9 @@ add_library(treadle_loops STATIC
   describe.cpp loops.cpp modelling.cpp new_file.cpp search.cpp transformation.cpp
   analysis/dependences.cpp analysis/diagram.cpp analysis/null_space.cpp analysis/partitions.cpp
   c/arguments.cpp c/build_flags.cpp c/calls.cpp c/clang.cpp c/cxx.cpp c/file_text.cpp
-  c/hidden_text.cpp c/library.cpp c/liveness.cpp c/macros.cpp c/origins.cpp c/parse.cpp
-  c/pragmas.cpp c/preprocessor.cpp c/purity.cpp c/reliance.cpp c/source.cpp c/spelling.cpp
-  c/syntax.cpp c/thread_state.cpp c/tree_builder.cpp c/types.cpp c/written_type.cpp
+  c/hidden_text.cpp c/library.cpp c/liveness.cpp c/macros.cpp c/origins.cpp c/ownership.cpp
+  c/parse.cpp c/pragmas.cpp c/preprocessor.cpp c/purity.cpp c/reliance.cpp c/source.cpp
+  c/spelling.cpp c/syntax.cpp c/thread_state.cpp c/tree_builder.cpp c/types.cpp c/written_type.cpp
   emit/ast.cpp emit/comments.cpp emit/contests.cpp emit/copies.cpp emit/counters.cpp
   emit/expressions.cpp emit/guard.cpp emit/holding.cpp emit/kernel.cpp emit/lines.cpp
   emit/narrowing.cpp emit/pragmas.cpp emit/preamble.cpp emit/printer.cpp emit/ranges.cpp
@@ -26,8 +26,8 @@ add_library(treadle_loops STATIC
   model/nest.cpp model/places.cpp model/premises.cpp model/privates.cpp model/ranking.cpp
   model/references.cpp model/scratch.cpp model/selections.cpp model/sum.cpp model/surroundings.cpp
   model/updates.cpp model/weights.cpp model/windows.cpp
-  plan/bands.cpp plan/pivots.cpp plan/planner.cpp plan/registers.cpp plan/sinking.cpp
-  plan/strides.cpp plan/threads.cpp plan/units.cpp plan/work.cpp
+  plan/bands.cpp plan/fusion.cpp plan/pivots.cpp plan/planner.cpp plan/registers.cpp
+  plan/sinking.cpp plan/strides.cpp plan/threads.cpp plan/units.cpp plan/work.cpp
   schedule/freedom.cpp schedule/misfit.cpp schedule/obstacles.cpp schedule/perfect_nest.cpp
   schedule/schedule.cpp schedule/script.cpp schedule/settle.cpp schedule/steps.cpp
   verify/coverage.cpp verify/harness.cpp verify/process.cpp verify/roles.cpp verify/trial.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "loops/c/ownership.hpp"
 #include "loops/c/types.hpp"
 #include "loops/c/written_type.hpp"
 
@@ -67,39 +68,6 @@ const Syntax* countdown_in(const Syntax& loop) {
   return step.span.begin == step[0].span.begin ? &step : nullptr;
 }
 
-/// For the span of each child, those of other children that may overlap it, as macros make them.
-std::map<Span, std::vector<Span>> overlaps_among(const std::vector<Syntax>& children) {
-  std::map<Span, std::vector<Span>> found;
-  for (const Syntax& child : children) {
-    const auto [entry, is_new] = found.try_emplace(child.span);
-    if (!is_new) entry->second = {child.span};
-  }
-  for (auto a = found.begin(); a != found.end(); ++a) {
-    for (auto b = std::next(a); b != found.end() && b->first.begin < a->first.end; ++b) {
-      a->second.push_back(b->first);
-      b->second.push_back(a->first);
-    }
-  }
-  return found;
-}
-
-/// `foreign` holds the spans of other code that reach into the text of `node`.
-void mark_owners(Syntax& node, const std::vector<Span>& foreign, bool is_all_of_parent) {
-  node.owns_span = foreign.empty() && !is_all_of_parent;
-  const bool only_wraps = &node.bare() != &node || node.kind == Kind::declarations;
-  const std::map<Span, std::vector<Span>> overlaps = overlaps_among(node.children);
-  for (Syntax& child : node.children) {
-    std::vector<Span> others = overlaps.at(child.span);
-    others.insert(others.end(), foreign.begin(), foreign.end());
-    if (node.kind == Kind::block && !node.is_range) {
-      others.push_back({node.span.begin, node.span.begin + 1});
-      others.push_back({node.span.end - 1, node.span.end});
-    }
-    std::erase_if(others, [&](Span other) { return !other.overlaps(child.span); });
-    mark_owners(child, others, child.span == node.span && (!only_wraps || !node.owns_span));
-  }
-}
-
 bool is_any_loop(CXCursorKind kind) {
   return kind == CXCursor_ForStmt || kind == CXCursor_WhileStmt || kind == CXCursor_DoStmt ||
          kind == CXCursor_CXXForRangeStmt;
@@ -145,7 +113,7 @@ Syntax TreeBuilder::body_of(CXCursor function) {
     if (clang_isDeclaration(part.kind) != 0) local_names_.insert(name_of(part));
   });
   Syntax body = convert(*std::ranges::find(parts, CXCursor_CompoundStmt, &CXCursor::kind));
-  mark_owners(body, {}, false);
+  mark_owners_of_text(body);
   return body;
 }
 

@@ -43,7 +43,7 @@ Lines locked(const std::string& condition, const Lines& stores) {
 }  // namespace
 
 ContestPrinter::ContestPrinter(Scope& scope, const Counting& counting) {
-  const Sum now = Sum(counting.name) * (counting.step > 0 ? 1 : -1);
+  const Sum now = Sum(counting.name) * counting.sign();
   for (const Contest& contest : scope.loop().freedom.contests)
     add(contest, scope, is_flag(contest) ? "0" : now.text());
 }
@@ -54,13 +54,13 @@ void ContestPrinter::add(const Contest& contest, Scope& scope, const std::string
   const bool has_key = first.selection->has_key();
   const std::string stem = nest.arrays[contest.arrays[0]].stem();
   const std::string when = scope.declare(stem + "_when");
-  const std::string own_when = scope.declare("own_" + when);
-  shared_.push_back(fmt::format("long {} = {};", when, kNever));
-  own_.push_back(fmt::format("long {} = {};", own_when, kNever));
-  std::string mark = fmt::format("{} = {}", own_when, now);
+  const Times times{when, scope.declare("own_" + when)};
+  shared_.push_back(fmt::format("long {} = {};", times.winner, kNever));
+  own_.push_back(fmt::format("long {} = {};", times.own, kNever));
+  std::string mark = fmt::format("{} = {}", times.own, now);
   if (has_key) mark = "TL_SELDOM(" + mark + ')';
 
-  Lines stores{fmt::format("{} = {};", when, own_when)};
+  Lines stores{fmt::format("{} = {};", times.winner, times.own)};
   std::vector<std::string> copies;
   for (std::size_t k = 0; k < contest.arrays.size(); ++k) {
     const std::string place = StatementText{nest, *first.statement}.part(*first.target(k).site);
@@ -81,7 +81,6 @@ void ContestPrinter::add(const Contest& contest, Scope& scope, const std::string
         scope.replacements.try_emplace(entry.statement->accesses[read].site, own);
     }
   }
-  const Times times{when, own_when};
   merge_ += has_key ? merge_by_rank(first, scope, times, copies[0], stores)
                     : locked(times.is_later(), stores);
 }

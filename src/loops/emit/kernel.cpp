@@ -12,9 +12,7 @@ class KernelPrinter {
  public:
   KernelPrinter(Scope scope, const Counting& counting, const isl::ast_node& call)
       : scope_(std::move(scope)), at_start_(scope_), counting_(counting), call_(call) {
-    const int depth = static_cast<int>(scope_.loops.size()) - 1;
-    at_start_.expressions.iterators.at(iterator_name(depth)) =
-        counting.first * (counting.step > 0 ? 1 : -1);
+    at_start_.replace_counter(counting, counting.first);
   }
 
   Lines print(bool is_reversed) {

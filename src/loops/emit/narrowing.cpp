@@ -38,14 +38,11 @@ Lines print_in_both_widths(const Scope& scope, const Counting& counting, const L
   wide += governed(counting.header(), print_body(scope));
 
   Scope inner = scope;
-  inner.expressions.iterators.at(iterator_name(static_cast<int>(scope.loops.size()) - 1)) =
-      Sum::widened(counting.name) * (counting.step > 0 ? 1 : -1);
+  inner.replace_counter(counting, Sum::widened(counting.name));
   const Counting cast{counting.name, Sum("(int)" + counting.first.operand()),
                       Sum("(int)" + counting.last.operand()), counting.step};
   Lines narrow = pragma;
-  narrow += governed(fmt::format("for (int {} = {}; {}; {})", cast.name, cast.first.text(),
-                                 cast.test(), cast.advance()),
-                     print_body(inner));
+  narrow += governed(cast.header("int"), print_body(inner));
   const std::string fits = fmt::format("if (TL_FITS({0}, {2}) && TL_FITS({1}, {2}))",
                                        counting.first.text(), counting.last.text(), kNarrowBits);
   return with_else(braced(fits, narrow), wide);

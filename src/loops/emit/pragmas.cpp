@@ -31,10 +31,10 @@ std::string private_clauses(const Nest& nest, const Loop& loop) {
 std::string schedule_clause(const Loop& loop, const Counting& counting) {
   if (!loop.is_balanced) return schedule_clause(loop);
   // Clang lets the thread with the last chunk steal earlier ones, and copies its scratch too late.
+  // A contest needs each thread to run its iterations in their order.
   const bool keeps_order = !loop.freedom.scratch.empty() || !loop.freedom.contests.empty();
   return fmt::format(" schedule({}dynamic, TL_MAX({} / {}, 1))", keeps_order ? "monotonic : " : "",
-                     ((counting.last - counting.first) * (counting.step > 0 ? 1 : -1)).operand(),
-                     tuning::kChunks * std::abs(counting.step));
+                     counting.distance().operand(), tuning::kChunks * std::abs(counting.step));
 }
 
 std::string schedule_clause(const Loop& loop) {

@@ -248,7 +248,7 @@ class LoopPrinter {
     const auto turn =
         scope.expressions.iterators.find(iterator_name(static_cast<int>(by - scope.loops.begin())));
     if (turn == scope.expressions.iterators.end()) return {};
-    const int sign = counting.step > 0 ? 1 : -1;
+    const int sign = counting.sign();
     const auto steps_to = [&](const Sum& value) {
       const Sum distance = (value - counting.first) * sign;
       return counting.step == sign
@@ -259,8 +259,7 @@ class LoopPrinter {
                                 (steps_to(Sum(counting.name)) + turn->second).text(),
                                 (steps_to(counting.last) + 1).text()));
     const std::string name = scope.declare(counting.name + "_rotated");
-    scope.expressions.iterators.at(iterator_name(static_cast<int>(scope.loops.size()) - 1)) =
-        Sum(name) * sign;
+    scope.replace_counter(counting, Sum(name));
     return {
         fmt::format("const long {} = {};", name, (counting.first + steps * counting.step).text())};
   }

@@ -34,8 +34,7 @@ RunningTotal total_in_elements(Scope& scope, const Counting& counting, const isl
   update.replacements[target] = total;
 
   Scope at_start = scope;
-  at_start.expressions.iterators.at(iterator_name(static_cast<int>(scope.loops.size()) - 1)) =
-      counting.first * (counting.step > 0 ? 1 : -1);
+  at_start.replace_counter(counting, counting.first);
   const std::string start = at_start.text_of(call, {}).part(*previous);
   RunningTotal result{total, target->type, type_text_of(*scope.nest, target->type, start)};
   result.declaration = lines_of(fmt::format("{} {} = {};", result.type_text, total, start), "");
@@ -74,12 +73,10 @@ class BlockScan {
         is_reversed_(is_reversed) {}
 
   Lines print() const {
-    const std::int64_t sign = counting_.step > 0 ? 1 : -1;
     Lines lines{kScanComment};
     lines += total_.declaration;
-    lines += {fmt::format("const long {} = {} / {} + 1;", length_,
-                          ((counting_.last - counting_.first) * sign).operand(),
-                          tuning::kScanBlocks * counting_.step * sign),
+    lines += {fmt::format("const long {} = {} / {} + 1;", length_, counting_.distance().operand(),
+                          tuning::kScanBlocks * std::abs(counting_.step)),
               fmt::format("{} {}[{}];", sum_type(), totals_, tuning::kScanBlocks + 1),
               fmt::format("{}[0] = {};", totals_, total_.name)};
 
@@ -159,12 +156,7 @@ std::optional<Lines> print_scan(Scope scope, const Counting& counting, isl::ast_
     locals = local_declarations(*scope.nest, *mark_of(body).node);
     body = body.as<isl::ast_node_mark>().node();
   }
-  std::vector<isl::ast_node> calls{body};
-  if (body.isa<isl::ast_node_block>()) {
-    calls.clear();
-    body.as<isl::ast_node_block>().children().foreach (
-        [&](const isl::ast_node& child) { calls.push_back(child); });
-  }
+  const std::vector<isl::ast_node> calls = parts_of(body);
   const auto is_call = [](const isl::ast_node& node) { return node.isa<isl::ast_node_user>(); };
   if (calls.size() != scope.loops.back()->body.size() || !std::ranges::all_of(calls, is_call))
     return std::nullopt;

@@ -21,19 +21,21 @@ std::string Counting::advance(std::int64_t steps) const {
   return size == 1 ? name + sign + sign : fmt::format("{} {}= {}", name, sign, size);
 }
 
-std::string Counting::header() const {
-  return fmt::format("for (long {} = {}; {}; {})", name, first.alone(), test(), advance());
+std::string Counting::header(std::string_view type) const {
+  return fmt::format("for ({} {} = {}; {}; {})", type, name, first.alone(), test(), advance());
 }
 
 std::string Counting::is_entered() const {
   return fmt::format("{} {} {}", first.alone(), step > 0 ? "<=" : ">=", last.alone());
 }
 
+Sum Counting::steps() const {
+  if (std::abs(step) == 1) return distance();
+  return Sum(fmt::format("TL_FLOOR({}, {})", distance().text(), std::abs(step)));
+}
+
 Counting Counting::reversed() const {
-  if (std::abs(step) == 1) return {name, last, first, -step};
-  const Sum steps(fmt::format("TL_FLOOR({}, {})", (step > 0 ? last - first : first - last).text(),
-                              std::abs(step)));
-  return {name, first + steps * step, first, -step};
+  return {name, std::abs(step) == 1 ? last : first + steps() * step, first, -step};
 }
 
 Scope::Scope(const Nest& model) : nest(&model), expressions(model), names(names_in_use(model)) {
@@ -69,6 +71,11 @@ Counting Scope::enter(const Bounds& bounds) {
                     bounds.step * sign};
   expressions.iterators.insert_or_assign(bounds.iterator, Sum(counting.name) * sign);
   return counting;
+}
+
+void Scope::replace_counter(const Counting& counting, const Sum& value) {
+  expressions.iterators.at(iterator_name(static_cast<int>(loops.size()) - 1)) =
+      value * counting.sign();
 }
 
 StatementText Scope::text_of(const isl::ast_node& call, const Copy& copy) const {

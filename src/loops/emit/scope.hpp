@@ -15,8 +15,12 @@ namespace treadle::loops {
 struct Counting {
   std::string test(std::int64_t ahead = 0) const;
   std::string advance(std::int64_t steps = 1) const;
-  std::string header() const;
+  std::string header(std::string_view type = "long") const;
   std::string is_entered() const;
+  int sign() const { return step > 0 ? 1 : -1; }
+  /// From `first` to `last`. Both are negative if the loop is empty.
+  Sum distance() const { return (last - first) * sign(); }
+  Sum steps() const;
   Counting reversed() const;
 
   std::string name;
@@ -36,6 +40,8 @@ struct Scope {
   std::string declare(const std::string& wish);
   /// Declares the counter of the loop that the last mark announced.
   Counting enter(const Bounds& bounds);
+  /// From now on, statements get `value` in the place of that counter.
+  void replace_counter(const Counting& counting, const Sum& value);
   const Loop& loop() const { return loops.back()->loop; }
   /// The statement that `call` runs, in one of the copies.
   StatementText text_of(const isl::ast_node& call, const Copy& copy) const;

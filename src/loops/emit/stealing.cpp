@@ -33,13 +33,8 @@ Lines print_with_stealing(Scope scope, const Counting& counting,
   thread +=
       braced(fmt::format("for (long tl_turn = 0; tl_turn < {}; tl_turn++)", tuning::kChunks), turn);
 
-  const Sum distance = (counting.last - counting.first) * (counting.step > 0 ? 1 : -1);
-  const Sum steps =
-      std::abs(counting.step) == 1
-          ? distance
-          : Sum(fmt::format("TL_FLOOR({}, {})", distance.text(), std::abs(counting.step)));
   Lines lines{
-      fmt::format("const long tl_iterations = {};", (steps + 1).text()),
+      fmt::format("const long tl_iterations = {};", (counting.steps() + 1).text()),
       fmt::format("char tl_claimed[{}] = {{0}};", tuning::kChunks),
       "#pragma omp parallel" + reduction_clauses(scope.loop()) + if_clause(scope, scope.loop())};
   return braced("", lines += braced("", thread));

@@ -131,6 +131,7 @@ Slice slice_of(const Nest& nest, const std::map<int, Purpose>& wanted) {
   try {
     return Slicer(nest, wanted, {aborts.begin(), aborts.end()}).write();
   } catch (const Refusal&) {
+    if (aborts.empty()) throw;
     // Some tests need what the loop computes, such as one that a result is finite.
     std::set<const Syntax*> heeded;
     Slice slice = Slicer(nest, wanted, heeded).write();

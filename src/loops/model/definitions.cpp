@@ -53,6 +53,10 @@ Definition definition_in(const Syntax& code) {
 std::vector<const Syntax*> items_of(const Syntax& code) {
   if (code.kind != Syntax::Kind::declarations && !code.is(Syntax::Kind::binary, ","))
     return {&code};
+  return items_within(code);
+}
+
+std::vector<const Syntax*> items_within(const Syntax& code) {
   std::vector<const Syntax*> items;
   for (const Syntax& child : code.children)
     std::ranges::copy(items_of(child), std::back_inserter(items));
@@ -112,9 +116,7 @@ void Definitions::read(const Syntax& code) {
     items.insert(items.end(), {&code[1], &code[2], &code[3]});
     read_sequence(items, count);
   } else if (code.kind == block) {
-    std::vector<const Syntax*> items;
-    for (const Syntax& child : code.children)
-      std::ranges::copy(items_of(child), std::back_inserter(items));
+    const std::vector<const Syntax*> items = items_within(code);
     read_sequence(items, items.size());
   } else {
     for (const Syntax& child : code.children) read(child);

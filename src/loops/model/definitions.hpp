@@ -21,6 +21,8 @@ Definition definition_in(const Syntax& code);
 
 /// The parts of `int a = 1, b = 2` or `i++, j++`.
 std::vector<const Syntax*> items_of(const Syntax& code);
+/// Those of all its children.
+std::vector<const Syntax*> items_within(const Syntax& code);
 
 /// Of a `for`: the variable that it starts or, of several, the one that it steps and tests.
 Definition counter_of(const Syntax& loop);

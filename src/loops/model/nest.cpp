@@ -91,6 +91,15 @@ bool Nest::is_irregular() const {
          });
 }
 
+std::vector<const Selection*> Statement::selections_of(int array) const {
+  std::vector<const Selection*> found;
+  const auto is_it = [&](int target) { return accesses[target].array == array; };
+  for (const Selection& selection : selections) {
+    if (std::ranges::any_of(selection.targets, is_it)) found.push_back(&selection);
+  }
+  return found;
+}
+
 int Nest::shared_depth(int first, int second) const {
   const std::vector<int>& around = statements[first].loops;
   return static_cast<int>(std::ranges::mismatch(around, statements[second].loops).in1 -

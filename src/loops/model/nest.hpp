@@ -129,6 +129,8 @@ struct Selection {
 
 struct Statement {  // NOLINT(bugprone-exception-escape): isl's objects have no moves
   int depth() const { return static_cast<int>(loops.size()); }
+  /// Those that store to the array.
+  std::vector<const Selection*> selections_of(int array) const;
 
   std::string name;
   const Syntax* code = nullptr;

@@ -14,11 +14,7 @@ namespace {
 
 std::vector<const Syntax*> statements_of(const Syntax& arm) {
   const Syntax& code = only_statement(arm);
-  if (code.kind != Syntax::Kind::block) return items_of(code);
-  std::vector<const Syntax*> items;
-  for (const Syntax& child : code.children)
-    std::ranges::copy(items_of(child), std::back_inserter(items));
-  return items;
+  return code.kind == Syntax::Kind::block ? items_within(code) : items_of(code);
 }
 
 class SelectionFinder {
@@ -186,11 +182,8 @@ Contest contest_for(const Nest& nest, const std::vector<int>& statements, int ar
   Contest contest;
   for (const int s : statements) {
     const Statement& statement = nest.statements[s];
-    const auto is_it = [&](int target) { return statement.accesses[target].array == array; };
-    for (const Selection& selection : statement.selections) {
-      if (std::ranges::any_of(selection.targets, is_it))
-        contest.entries.push_back({&statement, &selection});
-    }
+    for (const Selection* selection : statement.selections_of(array))
+      contest.entries.push_back({&statement, selection});
   }
   if (contest.entries.empty()) return {};
   const Contest::Entry first = contest.entries[0];

@@ -190,6 +190,10 @@ Level Level::among(const Instances& instances) const {
   return {outer, loops::among(dependences, instances)};
 }
 
+bool is_free(const Loop& loop, const Level& level) {
+  return carried_by(level.dependences, loop.position).empty();
+}
+
 Freedom freedom_of(const Problem& problem, const Node& loop, const Level& level) {
   Freedom freedom;
   const Nest& nest = problem.nest;

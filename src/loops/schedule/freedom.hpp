@@ -25,6 +25,9 @@ struct Level {
   Dependences dependences;  ///< those that no outer loop carries
 };
 
+/// Whether it carries no dependence at all.
+bool is_free(const Loop& loop, const Level& level);
+
 /// `level` holds only the dependences among the instances of `loop`.
 Freedom freedom_of(const Problem& problem, const Node& loop, const Level& level);
 

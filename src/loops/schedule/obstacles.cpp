@@ -10,12 +10,8 @@ namespace {
 std::string reason_for(const Nest& nest, const Dependence& obstacle) {
   const Array& array = nest.arrays[obstacle.array];
   for (const Statement& statement : nest.statements) {
-    const auto is_it = [&](int target) {
-      return statement.accesses[target].array == obstacle.array;
-    };
-    for (const Selection& selection : statement.selections) {
-      if (!selection.flaw.empty() && std::ranges::any_of(selection.targets, is_it))
-        return selection.flaw;
+    for (const Selection* selection : statement.selections_of(obstacle.array)) {
+      if (!selection->flaw.empty()) return selection->flaw;
     }
   }
   const auto sets_a_flag = [&](const Statement& statement) {

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-struct search { double best; int at; bool is_tied; };
+struct search { double best; int at; };
 
 int is_sorted(int n, const double *x) {
   int sorted = 1;
